@@ -1,0 +1,1 @@
+"""The web in, pages out: search engines, spiders and the manners they keep."""

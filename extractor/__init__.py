@@ -1,0 +1,1 @@
+"""One page in, findings out. Pure functions: no network, store or terminal."""

@@ -1,0 +1,1 @@
+"""Many findings in, one answer out. Pure functions: no network, store or terminal."""

@@ -1,0 +1,1 @@
+"""Name a few things; get the rest of their kind."""

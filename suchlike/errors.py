@@ -1,0 +1,9 @@
+"""The errors that callers see. Their messages are written for the user."""
+
+
+class SuchlikeError(Exception):
+    """The job could not run: search blocked, no page readable, store down. The command exits 1."""
+
+
+class UsageError(SuchlikeError, ValueError):
+    """An argument, setting or input file is wrong. The command exits 2."""

@@ -1,0 +1,1 @@
+"""What stands between a spider and the network: the crawler's manners and its safeguards."""

@@ -1,0 +1,10 @@
+"""The keys of `Request.meta` that spiders set for the middlewares."""
+
+from typing import Final
+
+# An origin that the user configured. While the request stays on it, its address need not be public.
+TRUSTED_ORIGIN: Final = "trusted_origin"
+# True to abandon the download unless the answer is HTML.
+HTML_ONLY: Final = "html_only"
+# True to send the request without asking robots.txt.
+DONT_OBEY_ROBOTSTXT: Final = "dont_obey_robotstxt"

@@ -1,0 +1,110 @@
+"""The spider that downloads a list of URLs."""
+
+from collections import defaultdict, deque
+from collections.abc import AsyncIterator, Iterable, Iterator
+from typing import Any, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from crawler.items import Fetched, HostPause, Missed, Target, Unchanged
+from crawler.middlewares.causes import Cause, cause_of, fault_of
+from crawler.middlewares.meta import HTML_ONLY
+from crawler.middlewares.throttle import pause_requested
+from crawler.urls import host
+
+_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+
+
+class PagesSpider(Spider):
+    """Yields exactly one Fetched, Unchanged or Missed for each target, and HostPauses on the way.
+
+    From the command line: scrapy crawl pages -a urls="https://example.org/a https://example.org/b"
+
+    Each host has only a few requests under way, and each that ends brings in the next. A host with
+    a long list therefore cannot fill the downloader.
+    """
+
+    name = "pages"
+    custom_settings = {"HTTPERROR_ALLOW_ALL": True}  # noqa: RUF012
+
+    def __init__(self, targets: Iterable[Target] = (), urls: str = "", **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._waiting: defaultdict[str, deque[Target]] = defaultdict(deque)
+        for target in (*targets, *map(Target, urls.split())):
+            self._waiting[host(target.url)].append(target)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.signals.connect(spider._pass_on, pause_requested)
+        return spider
+
+    async def start(self) -> AsyncIterator[Request | Missed]:
+        for target in self._waiting.pop("", ()):
+            yield Missed(target.url, fault_of(target.url).value)
+        for _ in range(self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")):
+            for name in self._waiting:
+                for output in self._next_of(name):
+                    yield output
+
+    def _next_of(self, name: str) -> Iterator[Request | Missed]:
+        """The host's next request, after the misses of any targets that Scrapy will not take."""
+        waiting = self._waiting[name]
+        while waiting:
+            target = waiting.popleft()
+            try:
+                request = self._request(target)
+            except ValueError:
+                yield Missed(target.url, Cause.BAD_URL.value)
+            else:
+                yield request
+                return
+
+    def _request(self, target: Target) -> Request:
+        validators = {"If-None-Match": target.etag, "If-Modified-Since": target.last_modified}
+        return Request(
+            target.url.strip(),
+            callback=self._answered,
+            errback=self._failed,
+            headers={name: value.encode("latin-1", "replace") for name, value in validators.items() if value},
+            meta={HTML_ONLY: True},
+            cb_kwargs={"target": target},
+            dont_filter=True,
+        )
+
+    def _answered(
+        self, response: Response, target: Target
+    ) -> Iterator[Request | Fetched | Unchanged | Missed]:
+        yield from self._next_of(host(target.url))
+        yield _outcome(target, response)
+
+    def _failed(self, failure: Failure) -> Iterator[Request | Missed]:
+        target: Target = failure.request.cb_kwargs["target"]  # type: ignore[attr-defined]
+        yield from self._next_of(host(target.url))
+        yield Missed(target.url, cause_of(failure.value).value)
+
+    async def _pass_on(self, pause: HostPause) -> None:
+        # The next callback would be too late: it comes only when the pause is over.
+        await self.crawler.engine.scraper.start_itemproc_async(pause, response=None)
+
+
+def _outcome(target: Target, response: Response) -> Fetched | Unchanged | Missed:
+    if response.status in (200, 203):
+        return Fetched(target.url, response.url, _headers(response), response.body)
+    if response.status == 304 and (target.etag or target.last_modified):
+        return Unchanged(target.url)
+    if response.status in _REDIRECT_STATUSES and response.headers.get("Location"):
+        # Scrapy follows every other redirect.
+        return Missed(target.url, Cause.NOT_HTTP.value)
+    return Missed(target.url, f"HTTP {response.status}")
+
+
+def _headers(response: Response) -> dict[str, str]:
+    return {
+        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
+        for name, values in response.headers.items()
+        if not name.lower().startswith(b"set-cookie")
+    }

@@ -7,3 +7,7 @@ class SuchlikeError(Exception):
 
 class UsageError(SuchlikeError, ValueError):
     """An argument, setting or input file is wrong. The command exits 2."""
+
+
+class StoreError(SuchlikeError):
+    """The store cannot be reached, read or written."""

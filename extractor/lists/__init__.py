@@ -1,0 +1,1 @@
+"""Finding the lists on a page that hold a seed."""

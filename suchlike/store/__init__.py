@@ -1,0 +1,64 @@
+"""The store: the only truth about pages, runs and their results."""
+
+from pathlib import Path
+from typing import Self
+
+from suchlike import settings
+from suchlike.errors import StoreError, UsageError
+from suchlike.store import schema
+from suchlike.store.database import Database
+from suchlike.store.items import Items
+from suchlike.store.leases import Leases
+from suchlike.store.outputs import Findings, ResultRows
+from suchlike.store.pages import Pages
+from suchlike.store.runs import Runs
+from suchlike.store.searches import Searches
+from suchlike.store.sqlite import SqliteDatabase
+from suchlike.store.tasks import Tasks
+
+SQLITE = "sqlite:///"
+
+
+class Store:
+    """Opens the store at `url`, by default the configured one, and creates it if need be."""
+
+    def __init__(self, url: str | None = None) -> None:
+        self.url, self.database = _connect(url or settings.store_url())
+        try:
+            self._check_format()
+        except StoreError:
+            self.database.close()
+            raise
+        self.runs = Runs(self.database)
+        self.searches = Searches(self.database)
+        self.items = Items(self.database)
+        self.pages = Pages(self.database)
+        self.findings = Findings(self.database)
+        self.rows = ResultRows(self.database)
+        self.tasks = Tasks(self.database)
+        self.leases = Leases(self.database)
+
+    def _check_format(self) -> None:
+        self.database.create([schema.META])
+        row = self.database.first(schema.META, {"id": "format"})
+        if row and row["value"] > schema.FORMAT_VERSION:
+            raise StoreError(
+                f"The store has format {row['value']}, and this suchlike reads up to format "
+                f"{schema.FORMAT_VERSION}. Upgrade suchlike, or point SUCHLIKE_STORE elsewhere."
+            )
+        self.database.create(schema.TABLES)
+        if not row:
+            self.database.write(schema.META, [{"id": "format", "value": schema.FORMAT_VERSION}], replace=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+
+def _connect(url: str) -> tuple[str, Database]:
+    if url.startswith(SQLITE) and url != SQLITE:
+        path = Path(url.removeprefix(SQLITE)).expanduser().absolute()
+        return f"{SQLITE}{path}", SqliteDatabase(path)
+    raise UsageError("SUCHLIKE_STORE must be sqlite:/// followed by a path.")

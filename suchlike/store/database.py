@@ -1,0 +1,98 @@
+"""The few operations that a database must offer. All that the store means is written once, above them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+from suchlike.store.schema import Table
+
+T = TypeVar("T")
+Row = dict[str, Any]
+# Column to value, `OneOf` or `Between`. All conditions must hold.
+Where = Mapping[str, object]
+
+BATCH = 500
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Equal to one of at most a few thousand values."""
+
+    values: Sequence[object]
+
+
+@dataclass(frozen=True)
+class Between:
+    """Greater than `above` and less than `below`; either may be left out."""
+
+    above: object = None
+    below: object = None
+
+
+def batched(values: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    iterator = iter(values)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+class Database(ABC):
+    """Each change to one row is atomic and durable. Nothing more is promised, and nothing more is used."""
+
+    @abstractmethod
+    def create(self, tables: Sequence[Table]) -> None:
+        """Make whichever of these tables and their indexes are missing."""
+
+    @abstractmethod
+    def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
+        """Add whole rows. Where an id is taken, replace its row or keep it."""
+
+    @abstractmethod
+    def update(self, table: Table, where: Where, values: Row) -> int:
+        """Set columns of the matching rows, and return how many matched."""
+
+    @abstractmethod
+    def update_each(self, table: Table, changes: Sequence[tuple[Where, Row]]) -> None:
+        """Many updates in one round trip."""
+
+    @abstractmethod
+    def find(
+        self,
+        table: Table,
+        where: Where,
+        *,
+        columns: Sequence[str] | None = None,
+        order: str = "id",
+        limit: int | None = None,
+        skip: int = 0,
+    ) -> list[Row]:
+        """Matching rows with their `id`, sorted by the column `order` ("-name" for descending)."""
+
+    @abstractmethod
+    def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
+        """The number of matching rows for each combination of values in `columns`."""
+
+    @abstractmethod
+    def count(self, table: Table, where: Where) -> int: ...
+
+    @abstractmethod
+    def delete(self, table: Table, where: Where) -> int: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def first(
+        self, table: Table, where: Where, *, columns: Sequence[str] | None = None, order: str = "id"
+    ) -> Row | None:
+        return next(iter(self.find(table, where, columns=columns, order=order, limit=1)), None)
+
+    def scan(self, table: Table, where: Where, *, columns: Sequence[str] | None = None) -> Iterator[Row]:
+        """Matching rows by id, a batch at a time, so that the caller may write meanwhile."""
+        after = ""
+        while True:
+            rows = self.find(table, {**where, "id": Between(above=after)}, columns=columns, limit=BATCH)
+            yield from rows
+            if len(rows) < BATCH:
+                return
+            after = rows[-1]["id"]

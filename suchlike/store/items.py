@@ -1,0 +1,75 @@
+"""Items: the pages that a run is to read, and how far each has come."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from suchlike.store.database import Database, OneOf, Row, batched
+from suchlike.store.packing import digest
+from suchlike.store.schema import ITEMS
+
+# queued (to download) -> ready (to mine) -> mined; or failed, with a cause.
+State = Literal["queued", "ready", "mined", "failed"]
+Origin = Literal["fetched", "reused", "file"]
+
+
+@dataclass(frozen=True)
+class Item:
+    """`source` is the URL or path that users see. The bytes are in the stored `page` or the `file` URI."""
+
+    id: str
+    run: str
+    source: str
+    site: str
+    state: State
+    shard: int = 0
+    depth: int = 0
+    origin: Origin | None = None
+    page: str | None = None
+    file: str | None = None
+    cause: str | None = None
+    attempts: int = 0
+
+
+def item_id(run_id: str, source: str) -> str:
+    """Items sort alike in every run, whatever order they arrived in."""
+    return f"{run_id}/{digest(source)}"
+
+
+def failure(cause: str) -> Row:
+    return {"state": "failed", "cause": cause}
+
+
+class Items:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, items: Iterable[Item]) -> None:
+        """Add those that the run does not have yet."""
+        for batch in batched(items):
+            self._database.write(ITEMS, list(map(vars, batch)), replace=False)
+
+    def get(self, ids: Sequence[str]) -> list[Item]:
+        return [Item(**row) for row in self._database.find(ITEMS, {"id": OneOf(ids)})]
+
+    def scan(self, run_id: str, **where: object) -> Iterator[Item]:
+        return (Item(**row) for row in self._database.scan(ITEMS, {"run": run_id, **where}))
+
+    def ids(self, run_id: str, state: State, limit: int) -> list[str]:
+        rows = self._database.find(ITEMS, {"run": run_id, "state": state}, columns=(), limit=limit)
+        return [row["id"] for row in rows]
+
+    def change(self, state: State, changes: Mapping[str, Row]) -> None:
+        """Apply each item's change if the item is still in `state`, so that doing it twice is harmless."""
+        self._database.update_each(ITEMS, [({"id": id_, "state": state}, row) for id_, row in changes.items()])
+
+    def change_all(self, run_id: str, where: Row, values: Row) -> int:
+        return self._database.update(ITEMS, {"run": run_id, **where}, values)
+
+    def count(self, run_id: str, **where: object) -> int:
+        return self._database.count(ITEMS, {"run": run_id, **where})
+
+    def tally(self, run_id: str, column: str, **where: object) -> Counter[str]:
+        counts = self._database.tally(ITEMS, {"run": run_id, **where}, column)
+        return Counter({value: count for (value,), count in counts.items()})

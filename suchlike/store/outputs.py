@@ -1,0 +1,52 @@
+"""What runs produce: findings for each page, then the rows of the answer."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from suchlike.store.database import Between, Database, batched
+from suchlike.store.packing import to_json, unpack
+from suchlike.store.schema import FINDINGS, ROWS
+
+
+class Findings:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def save(self, run_id: str, packed: Mapping[str, bytes]) -> None:
+        """Keep packed findings by item id. Mining a page again replaces them."""
+        rows = [{"id": id_, "run": run_id, "data": data} for id_, data in packed.items()]
+        self._database.write(FINDINGS, rows, replace=True)
+
+    def scan(self, run_id: str) -> Iterator[Any]:
+        return (unpack(row["data"]) for row in self._database.scan(FINDINGS, {"run": run_id}))
+
+    def count(self, run_id: str) -> int:
+        return self._database.count(FINDINGS, {"run": run_id})
+
+
+class ResultRows:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def replace(self, run_id: str, rows: Iterable[tuple[bool, object]]) -> None:
+        """Make these the run's answer, in this order. Each comes with whether it is accepted."""
+        last = ""
+        for batch in batched(enumerate(rows)):
+            stored = [
+                {"id": f"{run_id}/{number:010}", "run": run_id, "accepted": int(accepted), "data": to_json(row)}
+                for number, (accepted, row) in batch
+            ]
+            self._database.write(ROWS, stored, replace=True)
+            last = f"{run_id}/{batch[-1][0]:010}"
+        self._database.delete(ROWS, {"run": run_id, "id": Between(above=last)})
+
+    def scan(self, run_id: str, *, only_accepted: bool) -> Iterator[Any]:
+        return (json.loads(row["data"]) for row in self._database.scan(ROWS, _where(run_id, only_accepted)))
+
+    def count(self, run_id: str, *, only_accepted: bool) -> int:
+        return self._database.count(ROWS, _where(run_id, only_accepted))
+
+
+def _where(run_id: str, only_accepted: bool) -> dict[str, object]:
+    return {"run": run_id, "accepted": 1} if only_accepted else {"run": run_id}

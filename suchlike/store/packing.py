@@ -1,0 +1,31 @@
+"""How values become ids, text and blobs."""
+
+import hashlib
+import json
+from typing import Any
+
+import zstandard
+
+# MongoDB's limit for a document, less room for the other columns. It holds in both stores, so they agree.
+MAX_BLOB_BYTES = 15 * 2**20
+
+
+def digest(*parts: str | bytes) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        hashed.update(part if isinstance(part, bytes) else part.encode("utf-8", "backslashreplace"))
+        hashed.update(b"\0")
+    return hashed.hexdigest()[:32]
+
+
+def to_json(value: object) -> str:
+    """Dataclasses become objects."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=vars)
+
+
+def pack(value: object) -> bytes:
+    return zstandard.compress(to_json(value).encode("utf-8", "replace"))
+
+
+def unpack(blob: bytes) -> Any:
+    return json.loads(zstandard.decompress(blob))

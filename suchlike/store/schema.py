@@ -1,0 +1,54 @@
+"""The tables of a store. Every row also has a text `id`, its key."""
+
+from dataclasses import dataclass
+
+# Rises when stored data changes its meaning or shape. A new table or index needs no new version.
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: dict[str, type]
+    indexes: tuple[tuple[str, ...], ...] = ()
+
+
+META = Table("meta", {"value": int})
+RUNS = Table(
+    "runs",
+    {"job": str, "concept": str, "state": str, "round": int, "created": float, "finished": float}
+    | {"spec": str, "outcome": str, "error": str},
+    (("state", "id"), ("created",), ("concept", "created")),
+)
+SEARCHES = Table(
+    "searches",
+    {"run": str, "key": str, "engine": str, "query": str, "quota": int}
+    | {"outcome": str, "note": str, "urls": str, "searched": float},
+    (("run", "id"), ("key", "searched")),
+)
+ITEMS = Table(
+    "items",
+    {"run": str, "source": str, "site": str, "shard": int, "depth": int, "state": str}
+    | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int},
+    (("run", "id"), ("run", "state", "id"), ("run", "state", "shard", "id"), ("page",)),
+)
+PAGES = Table(
+    "pages",
+    {"url": str, "final_url": str, "headers": str, "private": int, "checked": float, "stored": float}
+    | {"body": bytes},
+    (("url", "checked"),),
+)
+FINDINGS = Table("findings", {"run": str, "data": bytes}, (("run", "id"),))
+ROWS = Table(
+    "result_rows",
+    {"run": str, "accepted": int, "data": str},
+    (("run", "id"), ("run", "accepted", "id")),
+)
+TASKS = Table(
+    "tasks",
+    {"run": str, "stage": str, "part": str, "holder": str, "until": float, "attempts": int, "sent": float},
+    (("run", "id"), ("holder",)),
+)
+LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("holder",),))
+
+TABLES = (META, RUNS, SEARCHES, ITEMS, PAGES, FINDINGS, ROWS, TASKS, LEASES)

@@ -1,0 +1,48 @@
+"""The searches of each run. They double as a cache, since searching again costs money and captchas."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from suchlike.store.database import Between, Database, OneOf, Row
+from suchlike.store.packing import to_json
+from suchlike.store.schema import SEARCHES
+
+ANSWERED = ("results", "empty")
+
+
+@dataclass(frozen=True)
+class StoredSearch:
+    """`outcome` is None until it has run. Searches with one `key` would get the same answer."""
+
+    id: str
+    run: str
+    engine: str
+    query: str
+    quota: int
+    key: str | None = None
+    outcome: str | None = None
+    note: str = ""
+    urls: list[str] = field(default_factory=list)
+    searched: float | None = None
+
+
+class Searches:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def save(self, searches: Iterable[StoredSearch], *, replace: bool) -> None:
+        rows = [vars(search) | {"urls": to_json(search.urls)} for search in searches]
+        self._database.write(SEARCHES, rows, replace=replace)
+
+    def of_run(self, run_id: str) -> list[StoredSearch]:
+        return list(map(_search, self._database.find(SEARCHES, {"run": run_id})))
+
+    def answered(self, key: str, since: float) -> StoredSearch | None:
+        where = {"key": key, "searched": Between(above=since), "outcome": OneOf(ANSWERED)}
+        row = self._database.first(SEARCHES, where, order="-searched")
+        return _search(row) if row else None
+
+
+def _search(row: Row) -> StoredSearch:
+    return StoredSearch(**row | {"urls": json.loads(row["urls"])})

@@ -1,0 +1,156 @@
+"""The embedded database: one SQLite file that several processes may share."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from suchlike.errors import StoreError
+from suchlike.store.database import Between, Database, OneOf, Row, Where
+from suchlike.store.schema import Table
+
+BUSY_SECONDS = 60
+_TYPES = {str: "TEXT", int: "INTEGER", float: "REAL", bytes: "BLOB"}
+
+
+class SqliteDatabase(Database):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.RLock()
+        with self._guarded():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(
+                path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            self._use_write_ahead_log()
+            self._connection.execute("PRAGMA synchronous = NORMAL")
+
+    def _use_write_ahead_log(self) -> None:
+        # This pragma does not wait for a lock, and two commands may be creating the file at once.
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise StoreError(f"Cannot use the store {self._path}: {error}. Check SUCHLIKE_STORE.") from error
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._guarded(), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield self._connection
+
+    def _select(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        with self._guarded():
+            return self._connection.execute(sql, values).fetchall()
+
+    def create(self, tables: Sequence[Table]) -> None:
+        statements = {}
+        for table in tables:
+            columns = ", ".join(f'"{name}" {_TYPES[kind]}' for name, kind in table.columns.items())
+            statements[table.name] = f"CREATE TABLE IF NOT EXISTS {table.name} (id TEXT PRIMARY KEY, {columns})"
+            for index in table.indexes:
+                name = "_".join((table.name, *index))
+                statements[name] = f"CREATE INDEX IF NOT EXISTS {name} ON {table.name} ({_quoted(index)})"
+        if statements.keys() - {name for (name,) in self._select("SELECT name FROM sqlite_master")}:
+            with self._transaction() as connection:
+                for statement in statements.values():
+                    connection.execute(statement)
+
+    def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
+        columns = ["id", *table.columns]
+        verb = "REPLACE" if replace else "INSERT OR IGNORE"
+        sql = f"{verb} INTO {table.name} ({_quoted(columns)}) VALUES ({_marks(columns)})"
+        if rows:
+            with self._transaction() as connection:
+                connection.executemany(sql, ([row.get(column) for column in columns] for row in rows))
+
+    def update(self, table: Table, where: Where, values: Row) -> int:
+        with self._transaction() as connection:
+            return connection.execute(*_update(table, where, values)).rowcount
+
+    def update_each(self, table: Table, changes: Sequence[tuple[Where, Row]]) -> None:
+        if changes:
+            with self._transaction() as connection:
+                for where, values in changes:
+                    connection.execute(*_update(table, where, values))
+
+    def find(
+        self,
+        table: Table,
+        where: Where,
+        *,
+        columns: Sequence[str] | None = None,
+        order: str = "id",
+        limit: int | None = None,
+        skip: int = 0,
+    ) -> list[Row]:
+        names = ["id", *(table.columns if columns is None else columns)]
+        condition, values = _condition(where)
+        ordering = f'"{order.removeprefix("-")}" {"DESC" if order.startswith("-") else "ASC"}'
+        sql = f"SELECT {_quoted(names)} FROM {table.name} WHERE {condition} ORDER BY {ordering}"
+        rows = self._select(f"{sql} LIMIT ? OFFSET ?", [*values, -1 if limit is None else limit, skip])
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
+        condition, values = _condition(where)
+        names = _quoted(columns)
+        sql = f"SELECT {names}, count(*) FROM {table.name} WHERE {condition} GROUP BY {names}"
+        return {row[:-1]: row[-1] for row in self._select(sql, values)}
+
+    def count(self, table: Table, where: Where) -> int:
+        condition, values = _condition(where)
+        return int(self._select(f"SELECT count(*) FROM {table.name} WHERE {condition}", values)[0][0])
+
+    def delete(self, table: Table, where: Where) -> int:
+        condition, values = _condition(where)
+        with self._transaction() as connection:
+            return connection.execute(f"DELETE FROM {table.name} WHERE {condition}", values).rowcount
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+
+def _quoted(columns: Sequence[str]) -> str:
+    return ", ".join(f'"{column}"' for column in columns)
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
+
+
+def _update(table: Table, where: Where, values: Row) -> tuple[str, list[object]]:
+    condition, compared = _condition(where)
+    assignments = ", ".join(f'"{column}" = ?' for column in values)
+    return f"UPDATE {table.name} SET {assignments} WHERE {condition}", [*values.values(), *compared]
+
+
+def _condition(where: Where) -> tuple[str, list[object]]:
+    terms = ["1"]
+    values: list[object] = []
+    for column, wanted in where.items():
+        if isinstance(wanted, OneOf):
+            terms.append(f'"{column}" IN ({_marks(wanted.values)})')
+            values.extend(wanted.values)
+            continue
+        tests = {">": wanted.above, "<": wanted.below} if isinstance(wanted, Between) else {"IS": wanted}
+        for operator, value in tests.items():
+            if value is not None or operator == "IS":
+                terms.append(f'"{column}" {operator} ?')
+                values.append(value)
+    return " AND ".join(terms), values

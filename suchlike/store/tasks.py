@@ -1,0 +1,92 @@
+"""Tasks: the pieces of a run's present stage. A task exists until it is done."""
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from suchlike.store.database import Between, Database, Row, batched
+from suchlike.store.leases import LEASE_SECONDS, new_holder, renewing
+from suchlike.store.packing import to_json
+from suchlike.store.schema import TASKS
+
+Stage = Literal["search", "crawl", "mine", "rank"]
+
+
+@dataclass(frozen=True)
+class Task:
+    """`part` is a shard for crawling and a list of item ids for mining. `attempts` counts earlier claims."""
+
+    id: str
+    run: str
+    stage: Stage
+    part: Any
+    holder: str | None
+    until: float
+    attempts: int
+    sent: float
+
+
+class Tasks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, run_id: str, stage: Stage, parts: Sequence[object]) -> None:
+        prefix = f"{run_id}/{stage}/{new_holder()[:6]}"
+        fresh = {"run": run_id, "stage": stage, "until": 0.0, "attempts": 0, "sent": 0.0}
+        for batch in batched(enumerate(parts)):
+            rows = [fresh | {"id": f"{prefix}/{number:06}", "part": to_json(part)} for number, part in batch]
+            self._database.write(TASKS, rows, replace=False)
+
+    def first(self, run_id: str) -> Task | None:
+        row = self._database.first(TASKS, {"run": run_id})
+        return _task(row) if row else None
+
+    def free(self, run_id: str, limit: int, **where: object) -> list[Task]:
+        """Tasks that no living process holds."""
+        unheld = {"run": run_id, "until": Between(below=time.time()), **where}
+        return list(map(_task, self._database.find(TASKS, unheld, limit=limit)))
+
+    def held(self, run_id: str) -> int:
+        return self._database.count(TASKS, {"run": run_id, "until": Between(above=time.time())})
+
+    @contextmanager
+    def claim(self, task_id: str, holder: str) -> Iterator[Task | None]:
+        """Hold the task while the block runs, or yield None if it is done or held.
+
+        The task is done when the block ends, and free again if the block raises.
+        """
+        row = self._database.first(TASKS, {"id": task_id})
+        now = time.time()
+        if not row or not self._database.update(
+            TASKS,
+            {"id": task_id, "until": Between(below=now), "attempts": row["attempts"]},
+            {"holder": holder, "until": now + LEASE_SECONDS, "attempts": row["attempts"] + 1},
+        ):
+            yield None
+            return
+        mine = {"id": task_id, "holder": holder}
+        try:
+            with renewing(lambda: self._database.update(TASKS, mine, {"until": time.time() + LEASE_SECONDS})):
+                yield _task(row)
+        except BaseException:
+            # Only a claim that ends in death counts as an attempt.
+            self._database.update(TASKS, mine, _FREE | {"attempts": row["attempts"]})
+            raise
+        self._database.delete(TASKS, {"id": task_id})
+
+    def release(self, holder: str) -> int:
+        """Free the tasks of a holder that is known to be dead."""
+        return self._database.update(TASKS, {"holder": holder}, _FREE)
+
+    def clear(self, run_id: str) -> None:
+        self._database.delete(TASKS, {"run": run_id})
+
+
+_FREE: Row = {"holder": None, "until": 0.0, "sent": 0.0}
+
+
+def _task(row: Row) -> Task:
+    return Task(**row | {"part": json.loads(row["part"])})

@@ -1,0 +1,171 @@
+"""The one place that reads TXT, CSV, TSV and XLSX files into rows."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime, time
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from extractor.decoding import decode
+from suchlike.errors import UsageError
+
+# A file is decoded whole, in memory. This is about ten million rows of a click log.
+MAX_BYTES = 500_000_000
+# The separator is chosen from this many lines, and no row may span more.
+SAMPLE_LINES = 200
+# In order of preference: the rarer a mark is inside a cell, the surer it is as a separator.
+SEPARATORS = "\t;,"
+
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+_SEPARATOR_HINT = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+
+class Row(NamedTuple):
+    """A row that is not empty, with its first line's number and its trimmed cells.
+
+    `text` is that line as typed, for callers to whom a comma may be part of a name. XLSX rows have none.
+    """
+
+    line: int
+    cells: list[str]
+    text: str = ""
+
+
+def read_rows(path: str | Path, *, max_bytes: int = MAX_BYTES) -> Iterator[Row]:
+    """Yield every row that holds something, titles and headers included. Rows may differ in length."""
+    path = Path(path)
+    try:
+        with path.open("rb") as file:
+            body = file.read(max_bytes + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Give the path of a readable file.") from None
+    if len(body) > max_bytes:
+        raise _too_large(path, max_bytes)
+    if body.startswith(_OLD_OFFICE_SIGNATURE):
+        raise UsageError(f"{path} is an old or password-protected Office file. Save it as plain XLSX or CSV.")
+    if body.startswith(_ZIP_SIGNATURE):
+        return _workbook_rows(path, body)
+    text = decode(body).lstrip("\ufeff").rstrip("\x1a")
+    if "\0" in text:
+        raise UsageError(f"{path} is not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
+    return _text_rows(path, text)
+
+
+def _too_large(path: Path, limit: int) -> UsageError:
+    return UsageError(f"{path} holds more than {limit / 1e6:g} MB, the limit. Use a smaller file.")
+
+
+def _text_rows(path: Path, text: str) -> Iterator[Row]:
+    hint = _SEPARATOR_HINT.match(text)
+    separator, width = (hint[1], 0) if hint else _layout(text, is_csv=path.suffix.lower() == ".csv")
+    next_row = 2 if hint else 1
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        if number < next_row:
+            continue
+        line = match[1]
+        cells = line.split(separator) if separator else [line]
+        if '"' not in line:
+            cells = [cell.strip() for cell in cells]
+        elif not separator or (separator == "\t" and len(cells) == width):
+            cells = [_unquoted(cell) for cell in cells]
+        else:
+            quoted, span = _quoted_row(text, match.start(), separator)
+            if quoted and (separator != "\t" or span == 1 or len(quoted) == width):
+                cells, next_row = [cell.strip() for cell in quoted], number + span
+            elif separator == "\t" or all(cell.count('"') % 2 == 0 for cell in cells):
+                # Raw logs do not escape quotes: `"iphone 12` and `"Weird Al" Yankovic` are what was typed.
+                cells = [_unquoted(cell) for cell in cells]
+            else:
+                raise UsageError(
+                    f"{path}, line {number}: a quoted cell does not end properly in {line[:60]!r}. "
+                    'Close it with a quote mark, and write a quote mark inside it as "".'
+                )
+        if any(cells):
+            yield Row(number, cells, line)
+
+
+def _layout(text: str, *, is_csv: bool) -> tuple[str, int]:
+    """Choose the separator and the usual number of cells. The separator is "" for a plain list."""
+    lines = [match[1] for match in islice(_LINE.finditer(text), SAMPLE_LINES)]
+    lines = [line for line in lines if line.strip() and not line.startswith("# ")]
+    best, most = ("", 1), 0
+    for separator in SEPARATORS:
+        # A mark inside a quoted cell separates nothing. A quote cannot hide a tab: raw logs have stray ones.
+        bare = lines if separator == "\t" else [_QUOTED.sub("", line) for line in lines]
+        widths = Counter(line.count(separator) + 1 for line in bare if separator in line)
+        split = widths.total()
+        if separator == "\t" and 2 * split > len(lines):
+            return separator, widths.most_common(1)[0][0]
+        # In a text file, a comma on a few lines belongs to names such as "Washington, D.C.".
+        if split > most and (is_csv or separator == "\t" or 2 * split > len(lines)):
+            best, most = (separator, widths.most_common(1)[0][0]), split
+    return ("," if is_csv and not most else best[0]), best[1]
+
+
+def _quoted_row(text: str, start: int, separator: str) -> tuple[list[str], int]:
+    """Return the cells of the row at `start` and how many lines it spans; no cells if it is malformed."""
+    lines = (match[1] + "\n" for match in islice(_LINE.finditer(text, start), SAMPLE_LINES))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return [], 1
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"').strip() if quoted else cell
+
+
+def _workbook_rows(path: Path, body: bytes) -> Iterator[Row]:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(body)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
+                raise _too_large(path, MAX_BYTES)
+        # openpyxl warns about styles and extensions that have no bearing on the values.
+        with warnings.catch_warnings(action="ignore"):
+            workbook = openpyxl.load_workbook(io.BytesIO(body), read_only=True, data_only=True)
+        filled = {}
+        for sheet in workbook.worksheets:
+            rows = _sheet_rows(sheet)
+            if sheet.sheet_state == "visible" and (first := next(rows, None)):
+                filled[sheet.title] = chain([first], rows)
+        if len(filled) > 1:
+            raise UsageError(
+                f"{path} has data on several sheets ({', '.join(map(repr, filled))}). "
+                "Hide or delete all but the one to read."
+            )
+        yield from chain(*filled.values())
+    except UsageError:
+        raise
+    except Exception as error:  # openpyxl lets the errors of zipfile, zlib and its XML parser through.
+        raise UsageError(f"{path} is not a readable XLSX workbook. Save it again as XLSX or CSV.") from error
+
+
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
+    # Some programs record a sheet's size wrongly, and openpyxl would stop there.
+    sheet.reset_dimensions()
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = [_cell_text(value) for value in values]
+        if any(cells):
+            yield Row(number, cells)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    elif isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    return "" if value is None else str(value).strip()

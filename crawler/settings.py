@@ -20,7 +20,7 @@ COOKIES_ENABLED = False
 REFERRER_POLICY = "no-referrer"
 
 # Pace.
-HOST_DELAY = float(os.environ.get("SUCHLIKE_HOST_DELAY") or 0.5)
+HOST_DELAY = os.environ.get("SUCHLIKE_HOST_DELAY") or 0.5
 # The longest Crawl-delay or Retry-After that is waited for. A host that asks for more is left alone.
 HOST_MAX_WAIT = 60
 # Timeouts, 429s and 503s in a row. It is well above what a host's queued pages give by failing once each.

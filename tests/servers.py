@@ -21,7 +21,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 @dataclass(frozen=True)
 class Visit:
-    """A request as it arrived. `path` includes the query, header names are lower-case, `time` is monotonic."""
+    """One request. `path` includes the query, header names are lower-case, `time` is monotonic."""
 
     method: str
     path: str
@@ -76,6 +76,7 @@ class Server:
         self._lock = threading.Lock()
         self._listener = _Listener((address, 0), _Handler)
         self._listener.answer = self._answer
+        self._listener.handlers = set()
         if tls:
             self._listener.socket = tls.wrap_socket(
                 self._listener.socket, server_side=True, do_handshake_on_connect=False
@@ -100,6 +101,10 @@ class Server:
         """What was requested, in order of arrival."""
         return [visit.path for visit in self.log]
 
+    @property
+    def open_connections(self) -> int:
+        return len(self._listener.handlers)
+
     def _answer(self, visit: Visit) -> Reply:
         with self._lock:
             self.log.append(visit)
@@ -118,6 +123,7 @@ class _Listener(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
     answer: Callable[[Visit], Reply]
+    handlers: set["_Handler"]
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         # Crawlers hang up on purpose: on a timeout, a large body or a bad certificate.
@@ -129,6 +135,13 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: _Listener
+
+    def handle(self) -> None:
+        self.server.handlers.add(self)
+        try:
+            super().handle()
+        finally:
+            self.server.handlers.discard(self)
 
     def do_GET(self) -> None:
         headers = {name.lower(): value for name, value in self.headers.items()}

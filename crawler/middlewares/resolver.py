@@ -3,14 +3,15 @@
 import socket
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import Any
 
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.resolver import HostResolution
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet import address
-from twisted.internet.interfaces import IAddress, IHostnameResolver, IHostResolution, IResolutionReceiver
+from twisted.internet.interfaces import IAddress, IHostnameResolver
 from twisted.internet.threads import deferToThread
-from zope.interface import implementer
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 Address = IPv4Address | IPv6Address
 
@@ -31,12 +32,12 @@ class PinningResolver:
 
     def resolveHostName(
         self,
-        resolutionReceiver: IResolutionReceiver,
+        resolutionReceiver: Any,
         hostName: str,
         portNumber: int = 0,
         addressTypes: Sequence[type[IAddress]] | None = None,
         transportSemantics: str = "TCP",
-    ) -> IHostResolution:
+    ) -> HostResolution:
         resolution = HostResolution(hostName)
         resolutionReceiver.resolutionBegan(resolution)
         for ip in self._pinned.get(_as_pinned(hostName), ()):

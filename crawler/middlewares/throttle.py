@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from typing import Self
@@ -69,11 +70,12 @@ class ThrottleMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
         self._signals = crawler.signals
-        self._delay = settings.getfloat("HOST_DELAY")
+        self._delay = _host_delay(settings["HOST_DELAY"])
         self._max_wait = settings.getfloat("HOST_MAX_WAIT")
         self._max_failures = settings.getint("HOST_MAX_FAILURES")
         self._max_host_transfers = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._backoff = settings.getfloat("RETRY_BACKOFF")
+        self._named_slots = set(settings.getdict("DOWNLOAD_SLOTS"))
         self._places = asyncio.Semaphore(settings.getint("MAX_TRANSFERS"))
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
         self._transferring: dict[Request, _Host] = {}
@@ -87,8 +89,8 @@ class ThrottleMiddleware:
     async def process_request(self, request: Request) -> None:
         if retries := request.meta.get("retry_times"):
             await asyncio.sleep(self._backoff * retries)
-        if "redirect_times" in request.meta:
-            # Scrapy would queue the request once more, behind those to the host that redirected it.
+        if request.meta.get("download_slot") not in self._named_slots:
+            # Scrapy would queue a redirected request once more, behind those to its former host.
             request.meta.pop("download_slot", None)
         state = self._hosts[host(request.url)]
         async with state.queue:
@@ -155,6 +157,13 @@ class ThrottleMiddleware:
         if seconds > state.longest_pause:
             state.longest_pause = seconds
             await self._signals.send_catch_log_async(pause_requested, pause=HostPause(name, seconds))
+
+
+def _host_delay(setting: str | float) -> float:
+    with suppress(ValueError):
+        if 0 <= float(setting) < math.inf:
+            return float(setting)
+    raise ValueError(f"SUCHLIKE_HOST_DELAY must be a number of seconds from 0 up, not {setting!r}")
 
 
 def _retry_after_of(response: Response) -> float:

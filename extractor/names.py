@@ -9,7 +9,7 @@ MAX_NAME_LENGTH = 60
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _RANK = re.compile(r"^(?:no\.?\s*)?\d{1,3}\s*[.、:)）．](?!\d)\s*", re.I)  # "1. Lakers", "12、湖人"
 _BRACKETED_TAIL = re.compile(r"(?<=\S)\s*[(（\[【][^()（）\[\]【】]*[)）\]】]$")  # "Ford (312)", "Go[1]"
-_EDGES = " |·•,，、;；:：/»›>《》“”\""
+_EDGES = ' |·•,，、;；:：/»›>《》“”"'
 
 
 def fold(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Instance:
-    """One member of the concept. `sources` are the pages that list it, best first."""
+    """One member of the concept. `sources` are pages that list it."""
 
     name: str
     score: float
@@ -27,8 +27,11 @@ class SearchReport:
 
 
 @dataclass(frozen=True)
-class Summary:
-    """What a run read. `fetched`, `reused` and `files` count pages by where they came from."""
+class Collected:
+    """What a run read. `fetched`, `reused` and `files` count readable pages by where they came from.
+
+    `used` counts those that gave findings, and `failed` the others by cause.
+    """
 
     fetched: int
     reused: int
@@ -36,13 +39,16 @@ class Summary:
     used: int
     failed: dict[str, int]
     searches: list[SearchReport]
-    seed_matches: dict[str, int]
 
 
 @dataclass(frozen=True)
 class Expansion:
-    """The answer of `expand`: instances best first, seeds included."""
+    """The answer of `expand`: instances best first, seeds included.
+
+    `seed_matches` gives the number of pages on which each seed stood in a list.
+    """
 
     run: str
     instances: list[Instance]
-    summary: Summary
+    pages: Collected
+    seed_matches: dict[str, int]

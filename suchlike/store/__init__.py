@@ -48,7 +48,9 @@ class Store:
             )
         self.database.create(schema.TABLES)
         if not row:
-            self.database.write(schema.META, [{"id": "format", "value": schema.FORMAT_VERSION}], replace=False)
+            self.database.write(
+                schema.META, [{"id": "format", "value": schema.FORMAT_VERSION}], replace=False
+            )
 
     def __enter__(self) -> Self:
         return self

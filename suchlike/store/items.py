@@ -13,6 +13,9 @@ from suchlike.store.schema import ITEMS
 State = Literal["queued", "ready", "mined", "failed"]
 Origin = Literal["fetched", "reused", "file"]
 
+# Work that has killed its process this many times is not tried again.
+MAX_ATTEMPTS = 3
+
 
 @dataclass(frozen=True)
 class Item:
@@ -37,6 +40,10 @@ def item_id(run_id: str, source: str) -> str:
     return f"{run_id}/{digest(source)}"
 
 
+def arrival(page_id: str, origin: Origin) -> Row:
+    return {"state": "ready", "origin": origin, "page": page_id, "attempts": 0}
+
+
 def failure(cause: str) -> Row:
     return {"state": "failed", "cause": cause}
 
@@ -53,6 +60,12 @@ class Items:
     def get(self, ids: Sequence[str]) -> list[Item]:
         return [Item(**row) for row in self._database.find(ITEMS, {"id": OneOf(ids)})]
 
+    def unknown(self, run_id: str, sources: Sequence[str]) -> list[str]:
+        """Those of `sources` that the run has no item for."""
+        batches = batched(item_id(run_id, source) for source in sources)
+        known = {item.source for batch in batches for item in self.get(batch)}
+        return [source for source in sources if source not in known]
+
     def scan(self, run_id: str, **where: object) -> Iterator[Item]:
         return (Item(**row) for row in self._database.scan(ITEMS, {"run": run_id, **where}))
 
@@ -62,7 +75,9 @@ class Items:
 
     def change(self, state: State, changes: Mapping[str, Row]) -> None:
         """Apply each item's change if the item is still in `state`, so that doing it twice is harmless."""
-        self._database.update_each(ITEMS, [({"id": id_, "state": state}, row) for id_, row in changes.items()])
+        self._database.update_each(
+            ITEMS, [({"id": id_, "state": state}, row) for id_, row in changes.items()]
+        )
 
     def change_all(self, run_id: str, where: Row, values: Row) -> int:
         return self._database.update(ITEMS, {"run": run_id, **where}, values)

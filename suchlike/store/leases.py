@@ -3,7 +3,7 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from suchlike.errors import StoreError
@@ -47,7 +47,9 @@ class Leases:
         """Take those of `names` that are free, and yield them. Afterwards each rests for `rest` seconds."""
         mine = {"holder": new_holder()}
         try:
-            with renewing(lambda: self._database.update(LEASES, mine, {"until": time.time() + LEASE_SECONDS})):
+            with renewing(
+                lambda: self._database.update(LEASES, mine, {"until": time.time() + LEASE_SECONDS})
+            ):
                 for batch in batched(names):
                     now = time.time()
                     taken = mine | {"until": now + LEASE_SECONDS, "pause": rest}
@@ -60,10 +62,10 @@ class Leases:
                 released = {"holder": None, "until": time.time() + pause}
                 self._database.update(LEASES, mine | {"pause": pause}, released)
 
-    def lengthen_rests(self, seconds: Mapping[str, float]) -> None:
+    def lengthen_rests(self, seconds: Iterable[tuple[str, float]]) -> None:
         """Make these held names rest at least so long once they are released."""
         self._database.update_each(
-            LEASES, [({"id": name, "pause": Between(below=s)}, {"pause": s}) for name, s in seconds.items()]
+            LEASES, [({"id": name, "pause": Between(below=s)}, {"pause": s}) for name, s in seconds]
         )
 
     def resting(self, prefix: str, beyond: float) -> set[str]:

@@ -34,7 +34,12 @@ class ResultRows:
         last = ""
         for batch in batched(enumerate(rows)):
             stored = [
-                {"id": f"{run_id}/{number:010}", "run": run_id, "accepted": int(accepted), "data": to_json(row)}
+                {
+                    "id": f"{run_id}/{number:010}",
+                    "run": run_id,
+                    "accepted": int(accepted),
+                    "data": to_json(row),
+                }
                 for number, (accepted, row) in batch
             ]
             self._database.write(ROWS, stored, replace=True)

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import zstandard
@@ -33,7 +33,9 @@ class Pages:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, pages: Sequence[StoredPage], *, downloaded: bool, private: bool = False) -> list[str | None]:
+    def save(
+        self, pages: Sequence[StoredPage], *, downloaded: bool, private: bool = False
+    ) -> list[str | None]:
         """Store the pages and return their ids, with None for one that is too large.
 
         Only downloads are ever reused for their URL. `private` marks those made without the address

@@ -45,6 +45,9 @@ class Runs:
         row = self._database.first(RUNS, {"id": run_id})
         return _run(row) if row else None
 
+    def is_running(self, run_id: str) -> bool:
+        return bool(self._database.count(RUNS, {"id": run_id, "state": "running"}))
+
     def get(self, name: str) -> Run:
         """The run with this id, the only one whose id starts so, or for "last" the newest."""
         name = name.strip().lower()

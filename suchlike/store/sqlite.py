@@ -62,7 +62,9 @@ class SqliteDatabase(Database):
         statements = {}
         for table in tables:
             columns = ", ".join(f'"{name}" {_TYPES[kind]}' for name, kind in table.columns.items())
-            statements[table.name] = f"CREATE TABLE IF NOT EXISTS {table.name} (id TEXT PRIMARY KEY, {columns})"
+            statements[table.name] = (
+                f"CREATE TABLE IF NOT EXISTS {table.name} (id TEXT PRIMARY KEY, {columns})"
+            )
             for index in table.indexes:
                 name = "_".join((table.name, *index))
                 statements[name] = f"CREATE INDEX IF NOT EXISTS {name} ON {table.name} ({_quoted(index)})"

@@ -1,0 +1,5 @@
+"""`python -m suchlike`."""
+
+from suchlike.cli import main
+
+main()

@@ -1,0 +1,74 @@
+"""Child processes that take their orders on stdin and die when it closes, so that none is ever orphaned.
+
+Scrapy's reactor runs once in a process, and a page can crash a parser. Neither may harm the caller,
+which may be a notebook or a Celery worker; nor is `multiprocessing` open to those.
+"""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+from suchlike.store.packing import to_json
+
+# Each child does one core's work; a pool of BLAS threads would only slow its start.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+class Child:
+    """Runs `module` as a script. Orders and replies are JSON lines, which keeps passwords out of `ps`."""
+
+    def __init__(self, module: str, stderr: IO[bytes] | None = None) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", module],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            env=os.environ | _ONE_THREAD,
+            start_new_session=True,
+        )
+
+    def send(self, order: object) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.write(to_json(order).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def receive(self) -> Any:
+        """The next reply, or None if the child has died."""
+        assert self._process.stdout
+        return json.loads(self._process.stdout.readline() or "null")
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._process.wait()
+        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(OSError):
+                pipe.close()
+
+
+def orders() -> Iterator[Any]:
+    """In the child: each order in turn. The process ends at once when the parent goes."""
+    received: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        for line in sys.stdin.buffer:
+            received.put(json.loads(line))
+        os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        yield received.get()
+
+
+def reply(value: object) -> None:
+    sys.stdout.buffer.write(to_json(value).encode() + b"\n")
+    sys.stdout.buffer.flush()

@@ -1,0 +1,45 @@
+"""The command line. Commands translate and delegate, and import what they need only when they run."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from suchlike.cli import demo, evaluate, expand, runs
+from suchlike.cli.options import group
+from suchlike.errors import SuchlikeError, UsageError
+
+app = group("Name a few things; get the rest of their kind from the web, ranked, with evidence.")
+app.command()(demo.demo)
+app.command()(expand.expand)
+app.command()(evaluate.evaluate)
+app.add_typer(runs.app, name="runs")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"suchlike {version('suchlike')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="suchlike")
+    except SuchlikeError as error:
+        from suchlike.cli.output import say
+
+        say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,30 @@
+"""`suchlike demo`."""
+
+import os
+import shlex
+
+
+def demo() -> None:
+    """Run the whole pipeline on a few example sites, served on this machine."""
+    import tempfile
+
+    from suchlike.cli.expand import expand
+    from suchlike.cli.output import say
+    from suchlike.demo.server import EXAMPLES, example_web
+
+    say("These are example sites, served on this machine. The search, crawl, mining and ranking are real.")
+    with tempfile.TemporaryDirectory() as folder, example_web() as search_url:
+        os.environ.pop("SUCHLIKE_BROKER", None)
+        os.environ["SUCHLIKE_STORE"] = f"sqlite:///{folder}/demo.db"
+        os.environ["SUCHLIKE_SEARXNG_URL"] = search_url
+        # The sites differ only in their ports, so the crawler paces them as one host.
+        os.environ["SUCHLIKE_HOST_DELAY"] = "0.02"
+        for example in EXAMPLES:
+            say("", f"$ {_command(example.seeds, example.query)}")
+            expand(example.seeds, queries=[example.query], engines=["searxng"], allow_private=True)
+    say("", "To ask the live web instead of the examples, run:")
+    say(f"  {_command(EXAMPLES[-1].seeds, EXAMPLES[-1].query)}")
+
+
+def _command(seeds: list[str], query: str) -> str:
+    return f"suchlike expand {' '.join(seeds)} --query {shlex.quote(query)}"

@@ -1,0 +1,72 @@
+"""`suchlike expand`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from suchlike.cli import options
+from suchlike.specs import DEFAULT_MAX_AGE, DEFAULT_RESULTS, Method
+
+
+def expand(
+    seeds: Annotated[
+        list[str] | None, Argument(metavar="SEED...", help="Names of one kind, or a,b or 甲、乙.")
+    ] = None,
+    seeds_file: Annotated[
+        Path | None, Option(metavar="FILE", help="Read seeds from TXT, CSV or XLSX.")
+    ] = None,
+    queries: options.Queries = None,
+    pages: Annotated[
+        list[str] | None, Option(metavar="PATH", help="A file, folder, wget mirror or WARC. Repeatable.")
+    ] = None,
+    urls: Annotated[
+        list[str] | None, Option("--url", metavar="URL", help="Fetch this page. Repeatable.")
+    ] = None,
+    engines: options.Engines = None,
+    results: options.Results = DEFAULT_RESULTS,
+    method: Annotated[Method, Option(case_sensitive=False, help="How to mine and rank.")] = "default",
+    everything: options.All = False,
+    top: options.Top = None,
+    follow: options.Follow = 0,
+    budget: options.Budget = None,
+    max_age: options.MaxAge = DEFAULT_MAX_AGE,
+    allow_private: options.AllowPrivate = False,
+    form: Annotated[str | None, options.format_option(options.FORMATS["expand"])] = None,
+    output: options.Output = None,
+) -> None:
+    """Find the rest of the seeds' kind.
+
+    \b
+    suchlike expand 湖人 勇士 火箭 --query 'NBA 球队'
+    suchlike expand Toyota Ford --pages saved/ -o makers.xlsx
+    """
+    from suchlike.cli.delivery import deliver
+    from suchlike.cli.output import destination
+    from suchlike.cli.watching import wait_for
+    from suchlike.expansion.spec import ExpandSpec, checked_seeds
+    from suchlike.inputs.names import read_seeds
+    from suchlike.specs import make_sources, require
+    from suchlike.store import Store
+
+    to = destination(form, output, options.FORMATS["expand"])
+    given = [*(seeds or []), *(read_seeds(seeds_file) if seeds_file else [])]
+    lone = given[0] if len(given) == 1 and not seeds_file else None
+    if lone and lone.lower().endswith((".txt", ".csv", ".tsv", ".xlsx")):
+        require(not Path(lone).is_file(), f"{lone} is a file. To read seeds from it, use --seeds-file.")
+    names = checked_seeds(lone or given)
+    sources = make_sources(
+        seeds=names,
+        queries=queries or (),
+        engines=engines or (),
+        results=results,
+        urls=urls or (),
+        pages=pages or (),
+        follow=follow,
+        budget=budget,
+        max_age=max_age,
+        allow_private=allow_private,
+    )
+    spec = ExpandSpec(names, method, sources)
+    with Store() as store:
+        deliver(store, wait_for(store, store.runs.add("expand", spec)), to, everything=everything, top=top)

@@ -1,0 +1,79 @@
+"""Where answers go: results to stdout or a file, and notes to stderr."""
+
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from suchlike.errors import SuchlikeError, UsageError
+from suchlike.exports.formats import Export, write
+from suchlike.exports.sheet import Sheet
+from suchlike.exports.terminal import printable
+
+_SUFFIXES = {"txt": "table", "ndjson": "jsonl", "htm": "html"}
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr)
+
+
+@dataclass(frozen=True)
+class Destination:
+    form: str = "table"
+    path: Path | None = None
+
+    def send(self, export: Export) -> None:
+        if not self.path:
+            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+            write(export, self.form, sys.stdout.buffer, width)
+            sys.stdout.buffer.flush()
+            return
+        # A failed export must not cost the user the file that was there. A device or pipe is written as is.
+        path = self.path.resolve() if self.path.is_file() else self.path
+        in_place = path.exists() and not path.is_file()
+        partial = path if in_place else path.with_name(f".suchlike-{os.getpid()}.part")
+        try:
+            try:
+                with partial.open("wb") as file:
+                    write(export, self.form, file)
+                if not in_place:
+                    partial.replace(path)
+            finally:
+                if not in_place:
+                    partial.unlink(missing_ok=True)
+        except OSError as error:
+            raise SuchlikeError(f"Cannot write {self.path}: {error.strerror}.") from error
+        say(f"Wrote {self.path}.")
+
+    def send_document(self, document: object) -> None:
+        self.send(Export(lambda: document, lambda: [document], lambda: Sheet([], []), lambda: Sheet([], [])))
+
+    def send_rows(self, columns: list[str], rows: list[dict[str, object]]) -> None:
+        """A plain listing. JSON has every key of a row, and the other formats these columns."""
+
+        def sheet() -> Sheet:
+            cells = ([row[column] for column in columns] for row in rows)
+            return Sheet(
+                columns, ([c if isinstance(c, int | float | None) else str(c) for c in r] for r in cells)
+            )
+
+        self.send(Export(lambda: rows, lambda: rows, sheet, sheet))
+
+
+def destination(form: str | None, path: Path | None, formats: tuple[str, ...]) -> Destination:
+    """Check the choice before the work, so that a typing slip does not cost a crawl."""
+    path = None if str(path) == "-" else path
+    suffix = path.suffix.lower().removeprefix(".") if path else ""
+    chosen = form.lower() if form else _SUFFIXES.get(suffix, suffix) or "table"
+    if chosen not in formats:
+        what = f"Unknown format {form!r}" if form else f"Cannot tell the format from {path}"
+        raise UsageError(f"{what}. Choose with --format from {', '.join(formats)}.")
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        raise UsageError(
+            f"Cannot write {path}: " + ("it is a folder." if path.is_dir() else "no such folder.")
+        )
+    if chosen == "xlsx" and not path and sys.stdout.isatty():
+        raise UsageError("XLSX is not for a terminal. Add -o FILE.xlsx.")
+    return Destination(chosen, path)

@@ -1,0 +1,59 @@
+"""The closing summary of a run, for stderr."""
+
+from collections.abc import Iterator
+
+from suchlike.pipeline.reports import collected, progress, state_of
+from suchlike.results import Collected
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+
+def search_lines(pages: Collected) -> Iterator[str]:
+    for search in pages.searches:
+        outcome = "" if search.outcome == "results" else f", {search.outcome}"
+        note = f" ({search.note})" if search.note else ""
+        yield f"Search {search.engine} for {search.query!r}: {search.results} results{outcome}{note}"
+
+
+def page_lines(pages: Collected) -> Iterator[str]:
+    yield from search_lines(pages)
+    origins = {
+        "fetched": pages.fetched,
+        "reused from the store": pages.reused,
+        "read from files": pages.files,
+    }
+    counts = [f"{count} {origin}" for origin, count in origins.items() if count] or ["0 fetched"]
+    causes = ", ".join(f"{count} {cause}" for cause, count in pages.failed.items())
+    failed = f"{sum(pages.failed.values())} failed or skipped" + (f" ({causes})" if causes else "")
+    yield f"Pages: {', '.join(counts)}; {failed}; {pages.used} used"
+
+
+def summary(store: Store, run: Run) -> Iterator[str]:
+    yield from page_lines(collected(store, run.id))
+    if run.job == "expand":
+        yield from _expansion_lines(store, run)
+
+
+def unfinished_lines(store: Store, run: Run) -> Iterator[str]:
+    now = progress(store, run.id)
+    yield from page_lines(collected(store, run.id))
+    yield f"Waiting: {now.pages['queued']} pages to fetch, {now.pages['ready']} to mine"
+    state = state_of(store, run)
+    yield f"Run {run.id}: {state}" + (f". {run.error}" if run.error else "")
+    if state != "running":
+        yield f"`suchlike runs resume {run.id}` takes it on from there."
+
+
+def _expansion_lines(store: Store, run: Run) -> Iterator[str]:
+    matches: dict[str, int] = run.outcome["seed_matches"]
+    yield "Pages listing each seed: " + ", ".join(f"{seed} {count}" for seed, count in matches.items())
+    accepted, found = (store.rows.count(run.id, only_accepted=only) for only in (True, False))
+    if not found:
+        yield (
+            "Nothing found: no page has a list that holds a seed. Check the spelling, try better-known "
+            "seeds, or add a --query that finds pages which list such things."
+        )
+    elif unmatched := [seed for seed, count in matches.items() if not count]:
+        yield f"No list holds {', '.join(unmatched)}. Check the spelling, or try the name that sites use."
+    rest = f" of {found} found (--all shows the rest)" if found > accepted else ""
+    yield f"Run {run.id}: {accepted} names accepted{rest}"

@@ -1,0 +1,75 @@
+"""Waiting for a run: progress on a terminal, and what to do after Ctrl-C."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+
+import typer
+
+from suchlike.cli.output import say
+from suchlike.cli.summary import search_lines
+from suchlike.errors import StoreError, SuchlikeError
+from suchlike.pipeline.reports import collected, progress
+from suchlike.runners import finish
+from suchlike.specs import Sources
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+REFRESH_SECONDS = 0.25
+INTERRUPTED = 130
+_DOING = {"search": "searching", "crawl": "fetching", "mine": "mining", "rank": "gathering"}
+
+
+def wait_for(store: Store, run: Run) -> Run:
+    say(*_notices(run))
+    try:
+        with _bars(store, run.id) if sys.stderr.isatty() else nullcontext():
+            return finish(store, run.id)
+    except KeyboardInterrupt:
+        say(f"Stopped. Nothing stored is lost: `suchlike runs resume {run.id}` goes on from here.")
+        raise typer.Exit(INTERRUPTED) from None
+    except StoreError:
+        raise
+    except SuchlikeError:
+        say(*search_lines(collected(store, run.id)))
+        raise
+
+
+def _notices(run: Run) -> Iterator[str]:
+    for name in Sources.of(run.spec).engines:
+        from crawler import engines
+
+        with suppress(ValueError):
+            if notice := engines.create(name, os.environ).notice:
+                yield notice
+
+
+@contextmanager
+def _bars(store: Store, run_id: str) -> Iterator[None]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (TextColumn("{task.description:22}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    bars = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    fetching, mining = bars.add_task("Pages collected", total=None), bars.add_task(run_id, total=None)
+    ended = threading.Event()
+
+    def follow() -> None:
+        while not ended.wait(REFRESH_SECONDS):
+            with suppress(StoreError):
+                now = progress(store, run_id)
+                total, readable = now.pages.total(), now.pages.total() - now.pages["failed"]
+                bars.update(fetching, total=total or None, completed=total - now.pages["queued"])
+                doing = f"{run_id}: {_DOING.get(now.stage or '', 'starting')}"
+                bars.update(mining, total=readable or None, completed=now.pages["mined"], description=doing)
+
+    thread = threading.Thread(target=follow, daemon=True)
+    with bars:
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()

@@ -1,0 +1,1 @@
+"""Getting a run its pages: from files, search engines and sites."""

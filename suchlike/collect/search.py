@@ -1,0 +1,71 @@
+"""The search stage: queries in, URLs queued."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+from crawler.items import Search
+from crawler.urls import without_password
+from suchlike.collect.spider_process import run_spider
+from suchlike.collect.targets import add_urls, budget_left
+from suchlike.errors import SuchlikeError
+from suchlike.specs import Sources
+from suchlike.store import Store
+from suchlike.store.packing import digest
+from suchlike.store.runs import Run
+from suchlike.store.searches import StoredSearch
+
+
+def add_searches(store: Store, run: Run, queries: Mapping[str, int]) -> None:
+    """Ask each of the run's engines for these queries, unless the run has asked already."""
+    known = list(dict.fromkeys([*(search.query for search in store.searches.of_run(run.id)), *queries]))
+    searches = [
+        StoredSearch(f"{run.id}/{known.index(query):04}/{number}", run.id, engine, query, quota)
+        for query, quota in queries.items()
+        for number, engine in enumerate(Sources.of(run.spec).engines)
+    ]
+    store.searches.save(searches, replace=False)
+
+
+def search(store: Store, run: Run) -> None:
+    """Run the searches that have no fresh answer, and queue the best results of each query."""
+    sources = Sources.of(run.spec)
+    waiting = [_reusing(store, s, sources) for s in store.searches.of_run(run.id) if s.outcome is None]
+    store.searches.save(waiting, replace=True)
+    if asked := [Search(s.engine, s.query, s.quota, sources.language) for s in waiting if s.outcome is None]:
+        # One search of an engine at a time, across runs and workers, keeps to that engine's pace.
+        wanted = {f"engine/{search.engine}" for search in asked}
+        while store.runs.is_running(run.id):
+            with store.leases.hold(sorted(wanted)) as held:
+                if mine := [search for search in asked if f"engine/{search.engine}" in held]:
+                    run_spider(store, run, "search", mine)
+            if not (wanted := wanted - held):
+                break
+            time.sleep(0.5)
+    by_query = defaultdict(list)
+    for stored in store.searches.of_run(run.id):
+        by_query[stored.query, stored.quota].append(stored.urls)
+    urls = _interleaved([_interleaved(lists)[:quota] for (_, quota), lists in by_query.items()])
+    if sources.budget:
+        urls = store.items.unknown(run.id, urls)[: max(0, budget_left(store, run.id, sources.budget))]
+    add_urls(store, run.id, urls)
+
+
+def _reusing(store: Store, search: StoredSearch, sources: Sources) -> StoredSearch:
+    from crawler import engines
+
+    try:
+        endpoint = without_password(engines.create(search.engine, os.environ).base_url)
+    except ValueError as error:
+        raise SuchlikeError(f"Where this run searches, {error}") from None
+    key = digest(search.engine, endpoint, search.query, str(search.quota), sources.language)
+    if earlier := store.searches.answered(key, time.time() - sources.max_age * 3600):
+        return replace(earlier, id=search.id, run=search.run)
+    return replace(search, key=key)
+
+
+def _interleaved(rankings: list[list[str]]) -> list[str]:
+    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*rankings)))))

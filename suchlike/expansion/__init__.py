@@ -1,0 +1,1 @@
+"""The expand job: seeds in, the rest of their kind out."""

@@ -1,0 +1,1 @@
+"""The stages of a run: idempotent functions of a store and a run. A runner decides where to call them."""

@@ -1,0 +1,35 @@
+"""What sets one kind of run apart from another: how a page is read, and how the findings are gathered."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Protocol, cast
+
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+_MODULES = {"expand": "suchlike.expansion.job"}
+
+
+@dataclass(frozen=True)
+class Document:
+    """A decoded page. `source` is the URL or path that users see, and `url` where its links start from."""
+
+    source: str
+    url: str
+    site: str
+    markup: str
+
+
+class Job(Protocol):
+    """A module with these two functions."""
+
+    def reader(self, run: Run) -> Callable[[Document], object | None]:
+        """The function that gives a page's findings, as dataclasses or JSON values, or None."""
+
+    def gather(self, store: Store, run: Run) -> bool:
+        """Store the run's answer and return True, or give the run more to do and return False."""
+
+
+def job_of(run: Run) -> Job:
+    return cast(Job, import_module(_MODULES[run.job]))

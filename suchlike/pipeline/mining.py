@@ -1,0 +1,99 @@
+"""The mine stage: ready pages become findings."""
+
+import faulthandler
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from extractor.decoding import decode
+from extractor.markup import UnreadablePage, check_html
+from suchlike.collect.files import read_file
+from suchlike.collect.targets import add_urls, same_site_links
+from suchlike.errors import StoreError
+from suchlike.pipeline.jobs import Document, job_of
+from suchlike.specs import Sources
+from suchlike.store import Store
+from suchlike.store.database import Row
+from suchlike.store.items import MAX_ATTEMPTS, Item, failure
+from suchlike.store.packing import MAX_BLOB_BYTES, pack
+from suchlike.store.runs import Run
+
+# The largest page allowed takes a few seconds. One that takes this long ends its process.
+PAGE_SECONDS = 60
+
+logger = logging.getLogger(__name__)
+
+
+def mine(store: Store, run: Run, item_ids: list[str], *, after_a_death: bool) -> None:
+    """Mine those of these items that are ready.
+
+    If a process has died on this batch, each page is mined alone with its tries counted beforehand,
+    which finds the culprit and spares its batch-mates.
+    """
+    items = [item for item in store.items.get(item_ids) if item.state == "ready"]
+    if not after_a_death:
+        _mine_together(store, run, items)
+        return
+    for item in items:
+        if 1 + item.attempts >= MAX_ATTEMPTS:
+            store.items.change("ready", {item.id: failure("crashed its worker")})
+        else:
+            store.items.change("ready", {item.id: {"attempts": item.attempts + 1}})
+            _mine_together(store, run, [item])
+
+
+def load(store: Store, item: Item) -> Document:
+    if item.file:
+        url, body = item.file, read_file(item.file)
+    elif item.page and (page := store.pages.get(item.page)):
+        url, body = page.final_url, page.body
+    else:
+        raise UnreadablePage("no longer stored")
+    markup = decode(body)
+    check_html(markup)
+    return Document(item.source, url, item.site, markup)
+
+
+def _mine_together(store: Store, run: Run, items: list[Item]) -> None:
+    read, follow = job_of(run).reader(run), Sources.of(run.spec).follow
+    findings: dict[str, bytes] = {}
+    changes: dict[str, Row] = {}
+    for item in items:
+        try:
+            document = load(store, item)
+            with _time_limit():
+                found = read(document)
+                follows = item.depth < follow and item.origin != "file"
+                links = same_site_links(document.markup, document.url) if follows else []
+            if found is not None:
+                if len(packed := pack(found)) > MAX_BLOB_BYTES:
+                    raise UnreadablePage("too large")
+                findings[item.id] = packed
+            add_urls(store, run.id, links, item.depth + 1)
+            changes[item.id] = {"state": "mined", "attempts": 0}
+        except UnreadablePage as error:
+            changes[item.id] = failure(str(error))
+        except StoreError:
+            raise
+        except Exception as error:
+            logger.info("Could not mine %s", item.source, exc_info=True)
+            changes[item.id] = failure(f"mining error ({type(error).__name__})")
+    store.findings.save(run.id, findings)
+    store.items.change("ready", changes)
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    # Unlike a signal handler, this also stops a parser or a pattern that is stuck in C.
+    faulthandler.dump_traceback_later(PAGE_SECONDS, exit=True, file=_nowhere())
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+@cache
+def _nowhere() -> int:
+    return os.open(os.devnull, os.O_WRONLY)

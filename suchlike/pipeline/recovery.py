@@ -1,0 +1,21 @@
+"""Giving a run that failed or was cancelled another go."""
+
+from dataclasses import replace
+
+from suchlike.collect.targets import OVER_BUDGET
+from suchlike.store import Store
+from suchlike.store.runs import Run
+from suchlike.store.searches import ANSWERED
+
+
+def reopen(store: Store, run: Run) -> None:
+    """What was fetched and mined stays. Searches and downloads that failed are tried again."""
+    if run.state not in ("failed", "cancelled"):
+        return
+    store.tasks.clear(run.id)
+    unanswered = [search for search in store.searches.of_run(run.id) if search.outcome not in ANSWERED]
+    store.searches.save([replace(search, outcome=None) for search in unanswered], replace=True)
+    for cause in store.items.tally(run.id, "cause", state="failed").keys() - {OVER_BUDGET}:
+        undownloaded = {"state": "failed", "cause": cause, "origin": None}
+        store.items.change_all(run.id, undownloaded, {"state": "queued", "cause": None})
+    store.runs.move(run.id, ["failed", "cancelled"], "preparing")

@@ -1,0 +1,89 @@
+"""How far a run has come, and what it read."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import unquote
+
+from suchlike.results import Collected, SearchReport
+from suchlike.specs import Sources
+from suchlike.store import Store
+from suchlike.store.runs import Run
+from suchlike.store.searches import ANSWERED
+
+_ADVICE = {
+    "private address": "Add --allow-private to crawl addresses that are not public.",
+    "DNS": "Check the network. A proxy is used only with --allow-private.",
+}
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`stage` is that of the tasks in hand, and `pages` counts the run's pages by state."""
+
+    stage: str | None
+    pages: Counter[str]
+
+
+def progress(store: Store, run_id: str) -> Progress:
+    task = store.tasks.first(run_id)
+    return Progress(task.stage if task else None, store.items.tally(run_id, "state"))
+
+
+def state_of(store: Store, run: Run) -> str:
+    """The stored state, or "stopped" if the run has work that no process is doing."""
+    idle = run.state == "running" and store.tasks.first(run.id) and not store.tasks.held(run.id)
+    return "stopped" if idle else run.state
+
+
+def describe(store: Store, run: Run) -> dict[str, object]:
+    """A run in a line, for lists."""
+    sources = Sources.of(run.spec)
+    about = run.spec.get("seeds") or [*sources.queries, *sources.urls, *map(unquote, sources.paths)]
+    return {
+        "run": run.id,
+        "started": datetime.fromtimestamp(run.created).astimezone().isoformat(timespec="seconds"),
+        "job": run.job,
+        "state": state_of(store, run),
+        "rows": store.rows.count(run.id, only_accepted=True) if run.state == "done" else None,
+        "concept": run.concept,
+        "about": ", ".join(about[:5]) + ", …" * (len(about) > 5),
+        "error": run.error,
+    }
+
+
+def collected(store: Store, run_id: str) -> Collected:
+    read = store.items.tally(run_id, "origin", state="mined") + store.items.tally(
+        run_id, "origin", state="ready"
+    )
+    failed = store.items.tally(run_id, "cause", state="failed")
+    return Collected(
+        fetched=read["fetched"],
+        reused=read["reused"],
+        files=read["file"],
+        used=store.findings.count(run_id),
+        failed=dict(sorted(failed.items(), key=lambda pair: (-pair[1], pair[0]))),
+        searches=[
+            SearchReport(search.engine, search.query, search.outcome, len(search.urls), search.note)
+            for search in store.searches.of_run(run_id)
+            if search.outcome
+        ],
+    )
+
+
+def why_no_pages(store: Store, run: Run) -> str | None:
+    """Why the run could not do its job, if that is so. A search that found nothing has done its job."""
+    if store.items.ids(run.id, "mined", 1):
+        return None
+    report = collected(store, run.id)
+    if report.failed:
+        causes = ", ".join(f"{count} {cause}" for cause, count in report.failed.items())
+        advice = [_ADVICE[cause] for cause in report.failed if cause in _ADVICE]
+        return " ".join([f"No page could be read: {causes}.", *advice])
+    if refused := [search for search in report.searches if search.outcome not in ANSWERED]:
+        outcomes = ", ".join(dict.fromkeys(f"{search.engine}: {search.outcome}" for search in refused))
+        return (
+            f"The search gave no pages ({outcomes}). Try again later, set SUCHLIKE_SEARXNG_URL or "
+            "SUCHLIKE_BRAVE_KEY, or give pages with --url or --pages."
+        )
+    return None if report.searches else "No page could be read: the folder holds no files."

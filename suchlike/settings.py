@@ -1,6 +1,9 @@
 """Settings, all of which come from the environment."""
 
 import os
+from contextlib import suppress
+
+from suchlike.errors import UsageError
 
 
 def store_url() -> str:
@@ -10,3 +13,13 @@ def store_url() -> str:
     import platformdirs
 
     return f"sqlite:///{platformdirs.user_data_path('suchlike', appauthor=False) / 'store.db'}"
+
+
+def host_delay() -> float:
+    """Seconds between requests to one host, as the crawler reads them from SUCHLIKE_HOST_DELAY."""
+    from crawler.settings import HOST_DELAY, HOST_MAX_WAIT
+
+    with suppress(ValueError):
+        if 0 <= float(HOST_DELAY) <= HOST_MAX_WAIT:
+            return float(HOST_DELAY)
+    raise UsageError(f"SUCHLIKE_HOST_DELAY must be from 0 to {HOST_MAX_WAIT} seconds, not {HOST_DELAY!r}.")

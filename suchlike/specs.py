@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from crawler.urls import host, without_password
+from suchlike import settings
 from suchlike.errors import UsageError
 
 DEFAULT_RESULTS = 150
@@ -74,6 +75,8 @@ def make_sources(
     require(0 <= follow <= MAX_FOLLOW, f"The link depth must be from 0 to {MAX_FOLLOW}.")
     require(budget is None or budget > 0, "The page budget must be 1 or more.")
     require(0 <= max_age < float("inf"), "The maximum age must be 0 hours or more.")
+    if quotas or url_list:
+        settings.host_delay()
     return Sources(
         queries=quotas,
         engines=_checked_engines(named_engines) if quotas else [],

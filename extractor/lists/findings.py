@@ -22,4 +22,6 @@ class PageFindings:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(data["source"], data["site"], data["seeds"], [NameList(**found) for found in data["lists"]])
+        return cls(
+            data["source"], data["site"], data["seeds"], [NameList(**found) for found in data["lists"]]
+        )

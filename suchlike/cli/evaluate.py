@@ -40,7 +40,9 @@ def evaluate(
         expansions = [
             expansion_of(store, store.runs.get(name), everything=True) for name in names or ["last"]
         ]
-    rows: list[dict[str, Any]] = [{"run": found.run} | vars(evaluation.evaluate(found.instances, wanted)) for found in expansions]
+    rows: list[dict[str, Any]] = [
+        {"run": found.run} | vars(evaluation.evaluate(found.instances, wanted)) for found in expansions
+    ]
     precision, recall, f1, mean_average = (fmean(row[measure] for row in rows) for measure in _MEASURES)
     document = {"precision": precision, "recall": recall, "f1": f1, "map": mean_average, "runs": rows}
     cells = [[row["run"], *(row[measure] for measure in _MEASURES)] for row in rows]

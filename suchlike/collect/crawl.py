@@ -4,6 +4,7 @@ import time
 from itertools import islice
 
 from crawler.items import Target
+from suchlike import settings
 from suchlike.collect.spider_process import SpiderDied, run_spider
 from suchlike.specs import Sources
 from suchlike.store import Store
@@ -23,15 +24,15 @@ def host_lease(host: str) -> str:
 
 def crawl(store: Store, run: Run, shards: range) -> None:
     """Leave no URL of these shards queued. A host is crawled by one process at a time, across all runs."""
-    from crawler.settings import HOST_DELAY
-
     in_shards = Between(shards.start - 1, shards.stop)
     while store.runs.is_running(run.id):
         queued = list(islice(store.items.scan(run.id, state="queued", shard=in_shards), URLS_PER_PROCESS))
         if not queued:
             return
         wanted = _reuse_fresh(store, run, queued)
-        with store.leases.hold({host_lease(item.site) for item in wanted}, rest=HOST_DELAY) as held:
+        with store.leases.hold(
+            {host_lease(item.site) for item in wanted}, rest=settings.host_delay()
+        ) as held:
             # Whoever held a host until now may have fetched the same pages.
             mine = _reuse_fresh(store, run, [item for item in wanted if host_lease(item.site) in held])
             if mine:

@@ -1,0 +1,28 @@
+import os
+import socket
+
+import pytest
+from hypothesis import settings
+
+from crawler.engines import NAMES
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def closed_port():
+    """A loopback port that is ours and refuses connections."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path, closed_port):
+    """No test touches the user's store or settings, or reaches a real search engine."""
+    for name in [name for name in os.environ if name.startswith("SUCHLIKE_")]:
+        monkeypatch.delenv(name)
+    for engine in set(NAMES) - {"searxng"}:
+        monkeypatch.setenv(f"SUCHLIKE_{engine.upper()}_URL", f"http://127.0.0.1:{closed_port}")
+    monkeypatch.setenv("SUCHLIKE_STORE", f"sqlite:///{tmp_path}/store/store.db")

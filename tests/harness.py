@@ -1,0 +1,76 @@
+"""Pages to mine, and the command to mine them with."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.servers import Reply
+
+PLANETS = ["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn", "Uranus", "Neptune"]
+COMMAND = [sys.executable, "-m", "suchlike"]
+
+
+def listing(names, title="Planets"):
+    items = "".join(f'<li><a href="/wiki/{name}">{name}</a></li>' for name in names)
+    return f"<html><head><title>{title}</title></head><body><h1>{title}</h1><ul>{items}</ul></body></html>"
+
+
+def save_pages(folder, pages):
+    for name, page in pages.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(page if isinstance(page, bytes) else page.encode())
+    return folder
+
+
+def searxng(hits):
+    """A route that answers each query with the URLs that `hits` gives for it, ten to a page."""
+
+    def answer(visit):
+        start = (int(visit.query["pageno"]) - 1) * 10
+        results = [{"url": url, "title": "A hit"} for url in hits(visit.query["q"])[start : start + 10]]
+        return Reply(json.dumps({"results": results}), content_type="application/json")
+
+    return answer
+
+
+def suchlike(*arguments, code=0, **options):
+    done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, timeout=150, **options)
+    done.stderr = done.stderr.decode()
+    done.stdout = done.stdout.decode(errors="surrogateescape")
+    assert done.returncode == code, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def suchlike_json(*arguments):
+    return json.loads(suchlike(*arguments, "--format", "json").stdout)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.03)
+    return value
+
+
+def descendants(pid):
+    found = [
+        int(child) for path in Path(f"/proc/{pid}/task").glob("*/children") for child in _read(path).split()
+    ]
+    return found + [grandchild for child in found for grandchild in descendants(child)]
+
+
+def alive(pid):
+    status = _read(Path(f"/proc/{pid}/stat"))
+    return bool(status) and status.rpartition(") ")[2][0] != "Z"
+
+
+def _read(path):
+    try:
+        return path.read_text()
+    except OSError:
+        return ""

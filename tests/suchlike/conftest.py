@@ -1,0 +1,25 @@
+import pytest
+
+from suchlike.store import Store
+from tests.harness import PLANETS, listing, save_pages
+
+
+@pytest.fixture(autouse=True)
+def quick_crawls(isolated, monkeypatch):
+    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0")
+
+
+@pytest.fixture
+def store():
+    with Store() as opened:
+        yield opened
+
+
+@pytest.fixture
+def planet_pages(tmp_path):
+    pages = {
+        "a.example/index.html": listing(PLANETS),
+        "b.example/planets.php?page=1": listing(PLANETS[1:], "Worlds"),
+        "c.example/fruit": listing(["Apple", "Pear", "Plum", "Fig"], "Fruit"),
+    }
+    return save_pages(tmp_path / "pages", pages)

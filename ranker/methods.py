@@ -12,6 +12,8 @@ from ranker.pagerank import Floats, pagerank
 # A list weighs this many times more for each further seed that it holds.
 SEED_FACTOR = 8.0
 MAX_SEEDS_WEIGHED = 5
+# Longer walks than the paper's reach the names that share no list with two seeds.
+SEED_RESTART = 0.05
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ def rank(pages: Iterable[PageFindings], method: str) -> list[Ranked]:
     elif method == "paper":
         scores = pagerank(size, graph.edges)
     else:
-        scores = pagerank(size, graph.edges, np.array([kind == "seed" for kind in graph.kinds], np.float64))
+        seeds = np.array([kind == "seed" for kind in graph.kinds], np.float64)
+        scores = pagerank(size, graph.edges, seeds, SEED_RESTART)
     nodes = list(graph.names.values())
     relative = (scores[nodes] / scores[nodes].max()).round(9).tolist()
     ranked = [

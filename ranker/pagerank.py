@@ -22,14 +22,14 @@ class Edges:
     weights: Floats
 
 
-def pagerank(size: int, edges: Edges, restart_at: Floats | None = None) -> Floats:
+def pagerank(size: int, edges: Edges, restart_at: Floats | None = None, restart: float = RESTART) -> Floats:
     """The stationary distribution of a walk that jumps to `restart_at`, or anywhere."""
     from scipy.sparse import coo_array
 
     one_way = coo_array((edges.weights, (edges.left, edges.right)), shape=(size, size))
     matrix = (one_way + one_way.T).tocsr()
     degrees = matrix.sum(axis=1)
-    share = np.divide(1 - RESTART, degrees, out=np.zeros(size), where=degrees > 0)
+    share = np.divide(1 - restart, degrees, out=np.zeros(size), where=degrees > 0)
     jump = np.full(size, 1 / size) if restart_at is None else restart_at / restart_at.sum()
     ranks: Floats = jump
     for _ in range(MAX_STEPS):

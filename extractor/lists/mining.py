@@ -7,8 +7,6 @@ from extractor.lists.parallel import parallel_slots
 from extractor.names import clean, fold, tidy
 from extractor.page import Page
 
-PAPER_MIN_UNIT = 4
-
 
 def mine_as_published(page: Page, seeds: Collection[str]) -> list[NameList]:
     """The paper's structures and candidates. `seeds` are folded."""
@@ -17,7 +15,7 @@ def mine_as_published(page: Page, seeds: Collection[str]) -> list[NameList]:
         return []
     return [
         NameList([tidy(page.texts[position]) for position in slot if page.keys[position]])
-        for slot in parallel_slots(page, positions, PAPER_MIN_UNIT)
+        for slot in parallel_slots(page, positions, as_published=True)
     ]
 
 
@@ -34,4 +32,7 @@ def mine(page: Page, seeds: Collection[str]) -> list[NameList]:
     ]
     if not positions:
         return []
-    return [NameList(list(filter(None, map(name_at, slot)))) for slot in parallel_slots(page, positions, 1)]
+    return [
+        NameList(list(filter(None, map(name_at, slot))))
+        for slot in parallel_slots(page, positions, as_published=False)
+    ]

@@ -6,12 +6,17 @@ from collections.abc import Iterator, Sequence
 from extractor.lists.repeats import tandem_repeats
 from extractor.page import Page
 
+PAPER_MIN_UNIT = 4
 
-def parallel_slots(page: Page, seed_positions: Sequence[int], min_unit: int) -> Iterator[range]:
-    """For each repeat and each slot of its unit that holds a seed, that slot's positions."""
-    for repeat in tandem_repeats(page.symbols, min_unit):
-        inside = seed_positions[
-            bisect_left(seed_positions, repeat.start) : bisect_left(seed_positions, repeat.whole_stop)
-        ]
-        for slot in sorted({(position - repeat.start) % repeat.unit for position in inside}):
-            yield range(repeat.start + slot, repeat.whole_stop, repeat.unit)
+
+def parallel_slots(page: Page, seed_positions: Sequence[int], *, as_published: bool) -> Iterator[range]:
+    """For each repeat and each slot of its unit that holds a seed, that slot's positions.
+
+    The paper's units have four tags or more, which takes every other item of a plain list, and it drops a
+    last unit that is cut short.
+    """
+    for repeat in tandem_repeats(page.symbols, PAPER_MIN_UNIT if as_published else 1):
+        start, stop = repeat.start, repeat.whole_stop if as_published else repeat.stop
+        inside = seed_positions[bisect_left(seed_positions, start) : bisect_left(seed_positions, stop)]
+        for slot in sorted({(position - start) % repeat.unit for position in inside}):
+            yield range(start + slot, stop, repeat.unit)

@@ -44,9 +44,9 @@ def main(folder: Path) -> bool:
             web.kill()
     forbidden = [url for url in requested if url.hostname.endswith(FORBIDDING) and url.path != "/robots.txt"]
     missed = evaluate(found.instances, concept["entities"]).missed
-    print(f"{found.pages.fetched} fetched, failed: {found.pages.failed}")
+    print(f"{found.collected.fetched} fetched, failed: {found.collected.failed}")
     print(f"teams missed: {missed}; forbidden pages fetched: {len(forbidden)}")
-    return not missed and not forbidden and set(found.pages.failed) <= {"robots.txt"}
+    return not missed and not forbidden and set(found.collected.failed) <= {"robots.txt"}
 
 
 if __name__ == "__main__":

@@ -1,11 +1,8 @@
 """Bytes to text, for pages and for the files that users bring."""
 
-import chardet
+from w3lib.encoding import html_to_unicode
 
 
-def decode(body: bytes) -> str:
-    """Read `body` in the encoding that its bytes bear out, since declared charsets are often wrong."""
-    guess = chardet.detect(
-        body, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(body) + 1, prefer_superset=True
-    )
-    return body.decode(guess["encoding"] or "utf-8", "replace")
+def decode(body: bytes, content_type: str | None = None) -> str:
+    """Read `body` as a browser would: by its BOM, header or meta tag, and else by a guess."""
+    return html_to_unicode(content_type, body)[1]

@@ -2,6 +2,6 @@
 
 from suchlike.api import expand
 from suchlike.errors import SuchlikeError, UsageError
-from suchlike.results import Expansion, Instance
+from suchlike.results import Collected, Expansion, Instance, SearchReport
 
-__all__ = ["Expansion", "Instance", "SuchlikeError", "UsageError", "expand"]
+__all__ = ["Collected", "Expansion", "Instance", "SearchReport", "SuchlikeError", "UsageError", "expand"]

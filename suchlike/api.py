@@ -21,7 +21,7 @@ def expand(
     budget: int | None = None,
     max_age: float = DEFAULT_MAX_AGE,
     allow_private: bool = False,
-    store: str | None = None,
+    store: PathLike | None = None,
 ) -> Expansion:
     """Find the rest of the seeds' kind, as `suchlike expand` does, and wait for the answer.
 

@@ -50,5 +50,5 @@ class Expansion:
 
     run: str
     instances: list[Instance]
-    pages: Collected
+    collected: Collected
     seed_matches: dict[str, int]

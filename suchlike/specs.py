@@ -92,7 +92,10 @@ def make_sources(
 
 def listed(values: PathLike | Iterable[PathLike]) -> list[str]:
     """One value or several, without repeats."""
-    several = [values] if isinstance(values, str | os.PathLike) else values
+    several = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    several = [] if values is None else several
+    for value in several:
+        require(isinstance(value, str | os.PathLike), f"Expected text, not {value!r}.")
     return list(dict.fromkeys(os.fspath(value) for value in several))
 
 
@@ -132,8 +135,9 @@ def _checked_engines(names: list[str]) -> list[str]:
 
 
 def _checked_url(url: str) -> str:
-    url, shown = url.strip(), without_password(url.strip())
-    require(url == shown, f"{shown} came with a password, which would be stored. Leave it out.")
+    url = url.strip()
+    has_password = url != without_password(url) or ("@" in url and not host(url))
+    require(not has_password, f"The URL ending {url.rpartition('@')[2]!r} has a password. Leave it out.")
     require(bool(host(url)) and url.isprintable(), f"{url!r} is not an http:// or https:// URL.")
     return url.partition("#")[0]
 

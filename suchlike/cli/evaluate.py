@@ -34,7 +34,7 @@ def evaluate(
     from suchlike.inputs.names import read_answers
     from suchlike.store import Store
 
-    to = destination(form, output, options.TABULAR)
+    to = destination(form, output, options.TABULAR, answers)
     wanted = read_answers(answers)
     with Store() as store:
         expansions = [
@@ -48,6 +48,7 @@ def evaluate(
     cells = [[row["run"], *(row[measure] for measure in _MEASURES)] for row in rows]
     sheet = Sheet(["run", *_MEASURES], [*cells, ["mean (MAP)", precision, recall, f1, mean_average]])
     to.send(Export(lambda: document, lambda: rows, lambda: sheet, lambda: sheet))
+    say(f"{len(wanted)} answers read from {answers}.")
     for row in rows:
         for kind in ("wrong", "missed"):
             if row[kind]:

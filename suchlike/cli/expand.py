@@ -1,5 +1,6 @@
 """`suchlike expand`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -49,11 +50,14 @@ def expand(
     from suchlike.specs import make_sources, require
     from suchlike.store import Store
 
-    to = destination(form, output, options.FORMATS["expand"])
+    to = destination(form, output, options.FORMATS["expand"], seeds_file, *pages or ())
     given = [*(seeds or []), *(read_seeds(seeds_file) if seeds_file else [])]
     lone = given[0] if len(given) == 1 and not seeds_file else None
-    if lone and lone.lower().endswith((".txt", ".csv", ".tsv", ".xlsx")):
-        require(not Path(lone).is_file(), f"{lone} is a file. To read seeds from it, use --seeds-file.")
+    for seed in seeds or ():
+        require(
+            not (Path(seed).suffix and os.path.isfile(seed)),  # noqa: PTH113 (Path raises for a long name)
+            f"The seed {seed} is a file. Put --pages before each page, or --seeds-file before seeds.",
+        )
     names = checked_seeds(lone or given)
     sources = make_sources(
         seeds=names,

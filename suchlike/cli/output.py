@@ -27,8 +27,14 @@ class Destination:
     def send(self, export: Export) -> None:
         if not self.path:
             width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-            write(export, self.form, sys.stdout.buffer, width)
-            sys.stdout.buffer.flush()
+            try:
+                write(export, self.form, sys.stdout.buffer, width)
+                sys.stdout.buffer.flush()
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
+                raise SuchlikeError(f"Cannot write the output: {error.strerror}.") from error
             return
         # A failed export must not cost the user the file that was there. A device or pipe is written as is.
         path = self.path.resolve() if self.path.is_file() else self.path
@@ -39,6 +45,8 @@ class Destination:
                 with partial.open("wb") as file:
                     write(export, self.form, file)
                 if not in_place:
+                    if path.exists():
+                        shutil.copymode(path, partial)
                     partial.replace(path)
             finally:
                 if not in_place:
@@ -46,9 +54,6 @@ class Destination:
         except OSError as error:
             raise SuchlikeError(f"Cannot write {self.path}: {error.strerror}.") from error
         say(f"Wrote {self.path}.")
-
-    def send_document(self, document: object) -> None:
-        self.send(Export(lambda: document, lambda: [document], lambda: Sheet([], []), lambda: Sheet([], [])))
 
     def send_rows(self, columns: list[str], rows: list[dict[str, object]]) -> None:
         """A plain listing. JSON has every key of a row, and the other formats these columns."""
@@ -62,7 +67,9 @@ class Destination:
         self.send(Export(lambda: rows, lambda: rows, sheet, sheet))
 
 
-def destination(form: str | None, path: Path | None, formats: tuple[str, ...]) -> Destination:
+def destination(
+    form: str | None, path: Path | None, formats: tuple[str, ...], *inputs: str | Path | None
+) -> Destination:
     """Check the choice before the work, so that a typing slip does not cost a crawl."""
     path = None if str(path) == "-" else path
     suffix = path.suffix.lower().removeprefix(".") if path else ""
@@ -74,6 +81,8 @@ def destination(form: str | None, path: Path | None, formats: tuple[str, ...]) -
         raise UsageError(
             f"Cannot write {path}: " + ("it is a folder." if path.is_dir() else "no such folder.")
         )
+    if path and path.is_file() and any(path.resolve() == Path(given).resolve() for given in inputs if given):
+        raise UsageError(f"{path} is also an input, and would be overwritten. Choose another name.")
     if chosen == "xlsx" and not path and sys.stdout.isatty():
         raise UsageError("XLSX is not for a terminal. Add -o FILE.xlsx.")
     return Destination(chosen, path)

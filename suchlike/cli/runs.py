@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from suchlike.cli import options
+from suchlike.errors import SuchlikeError
 
 app = options.group("List, show, resume and delete runs.")
 Format = Annotated[
@@ -43,7 +44,6 @@ def show(
     from suchlike.cli.delivery import deliver
     from suchlike.cli.output import destination, say
     from suchlike.cli.summary import unfinished_lines
-    from suchlike.pipeline.reports import describe
     from suchlike.store import Store
 
     with Store() as store:
@@ -52,9 +52,9 @@ def show(
         if run.state == "done":
             deliver(store, run, to, everything=everything, top=top)
             return
-        if to.form == "json" and not to.path:
-            to.send_document(describe(store, run))
         say(*unfinished_lines(store, run))
+        if form or output:
+            raise SuchlikeError(f"Run {run.id} has no answer to export.")
 
 
 @app.command()

@@ -1,11 +1,14 @@
 """Pages that are already on disk: files, folders, wget mirrors and WARC archives."""
 
+import gzip
 import os
 import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from crawler.urls import host, without_password
@@ -13,6 +16,7 @@ from extractor.markup import MAX_PAGE_BYTES, UnreadablePage
 from suchlike.store import Store
 from suchlike.store.database import batched
 from suchlike.store.items import Item, item_id
+from suchlike.store.packing import digest
 from suchlike.store.pages import StoredPage
 
 # Scripts and feeds quote enough markup to pass for pages. Any other file is judged by its content.
@@ -103,28 +107,37 @@ def _archived(archive: Item) -> Iterator[Entry]:
     if archive.state == "failed" or not archive.file:
         yield archive, None
         return
+    path = path_of(archive.file)
     try:
-        with path_of(archive.file).open("rb") as file:
-            for record in ArchiveIterator(file):
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            # read1 gives up what precedes a damaged spot, where read would drop its whole buffer.
+            for record in ArchiveIterator(SimpleNamespace(read=file.read1, tell=file.tell)):
                 url = without_password((record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"))
-                if record.rec_type not in ("response", "resource") or not host(url):
-                    continue
-                item = Item(item_id(archive.run, url), archive.run, url, host(url), "ready", origin="file")
-                http = record.http_headers
-                headers = {name.lower(): value for name, value in http.headers} if http else {}
-                headers.pop("set-cookie", None)
-                if http and http.get_statuscode() != "200":
-                    # Under an id of its own: a later record may hold the page that this one failed to get.
-                    own_id = item_id(archive.run, f"{http.get_statuscode()} {url}")
-                    yield _failed(replace(item, id=own_id), f"HTTP {http.get_statuscode()[:3]}"), None
-                elif "html" not in headers.get("content-type", "html").lower():
-                    yield _failed(item, "not HTML"), None
-                elif len(body := record.content_stream().read(MAX_PAGE_BYTES + 1)) > MAX_PAGE_BYTES:
-                    yield _failed(item, "too large"), None
-                else:
-                    yield item, StoredPage(url, url, headers, body)
+                if record.rec_type in ("response", "resource") and host(url):
+                    yield _entry(archive.run, url, record)
+            # warcio takes a file that is cut short for one that has ended. gzip does not.
+            file.read(1)
     except (ArchiveLoadFailed, AttributeError, EOFError, OSError, ValueError, zlib.error):
         yield _failed(archive, "damaged WARC"), None
+
+
+def _entry(run_id: str, url: str, record: Any) -> Entry:
+    http = record.http_headers
+    status = http.get_statuscode()[:3] if http else "200"
+    headers = {name.lower(): value for name, value in http.headers} if http else {}
+    headers.pop("set-cookie", None)
+    body = record.content_stream().read(MAX_PAGE_BYTES + 1)
+    # An archive may hold several versions of one URL.
+    item = Item(item_id(run_id, url + digest(status, body)), run_id, url, host(url), "ready", origin="file")
+    if status != "200":
+        return _failed(item, f"HTTP {status}"), None
+    if "html" not in headers.get("content-type", "html").lower():
+        return _failed(item, "not HTML"), None
+    if len(body) > MAX_PAGE_BYTES:
+        return _failed(item, "too large"), None
+    if not record.raw_stream.read(1) and record.raw_stream.limit:
+        return _failed(item, "damaged WARC"), None
+    return item, StoredPage(url, url, headers, body)
 
 
 def _store(store: Store, entries: Iterator[Entry]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Self, get_args
 from extractor.names import fold
 from suchlike.errors import UsageError
 from suchlike.inputs.names import split_seeds
-from suchlike.specs import Method, Sources
+from suchlike.specs import Method, Sources, listed
 
 
 @dataclass(frozen=True)
@@ -28,5 +28,5 @@ class ExpandSpec:
 
 def checked_seeds(seeds: str | Iterable[str]) -> list[str]:
     """A string may hold several names ("a,b"). In a collection, each item is one name."""
-    names = split_seeds([seeds]) if isinstance(seeds, str) else split_seeds([*seeds, ""])
+    names = split_seeds([seeds]) if isinstance(seeds, str) else split_seeds([*listed(seeds), ""])
     return list({fold(name): name for name in map(html.unescape, names)}.values())

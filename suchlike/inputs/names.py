@@ -38,7 +38,7 @@ _FORMULA_GUARD = re.compile(r"(?:^|(?<=;))'(?=[=+\-@＝＋－＠])")
 
 def split_seeds(arguments: Sequence[str]) -> list[str]:
     """Return the seeds in `arguments`. Only a lone argument is split, so `"Paris, Texas" Rome` is two."""
-    names = _split(arguments[0]) if len(arguments) == 1 else arguments
+    names = _split(arguments[0]) if len(arguments) == 1 else [a.strip(" ,，、;；") for a in arguments]
     return _checked((("", _tidy(name)) for name in names), "")
 
 
@@ -67,6 +67,11 @@ def read_answers(path: str | Path) -> list[list[str]]:
         raise UsageError(
             f"{path}, line {rows[1].line}: the rows hold numbers beside the names. "
             'Add a header row that calls the column of names "name".'
+        )
+    if not header and len(rows) == 1 and re.search("[,，、;；\t]", "\t".join(_filled(rows[0]))):
+        raise UsageError(
+            f"{path}, line {rows[0].line}: this may be several answers or one with its other names. "
+            'Write one answer per line, with its other names after " | ".'
         )
     answers = []
     for row in rows:

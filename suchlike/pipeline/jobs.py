@@ -13,10 +13,9 @@ _MODULES = {"expand": "suchlike.expansion.job"}
 
 @dataclass(frozen=True)
 class Document:
-    """A decoded page. `source` is the URL or path that users see, and `url` where its links start from."""
+    """A decoded page. `source` is its path, or its URL after redirects, and `site` its host if known."""
 
     source: str
-    url: str
     site: str
     markup: str
 

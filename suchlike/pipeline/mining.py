@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from crawler.urls import host
 from extractor.decoding import decode
 from extractor.markup import UnreadablePage, check_html
 from suchlike.collect.files import read_file
@@ -16,8 +17,8 @@ from suchlike.pipeline.jobs import Document, job_of
 from suchlike.specs import Sources
 from suchlike.store import Store
 from suchlike.store.database import Row
-from suchlike.store.items import MAX_ATTEMPTS, Item, failure
-from suchlike.store.packing import MAX_BLOB_BYTES, pack
+from suchlike.store.items import MAX_ATTEMPTS, Item, failure, item_id
+from suchlike.store.packing import MAX_BLOB_BYTES, digest, pack
 from suchlike.store.runs import Run
 
 # The largest page allowed takes a few seconds. One that takes this long ends its process.
@@ -46,14 +47,19 @@ def mine(store: Store, run: Run, item_ids: list[str], *, after_a_death: bool) ->
 
 def load(store: Store, item: Item) -> Document:
     if item.file:
-        url, body = item.file, read_file(item.file)
+        document = Document(item.source, item.site, decode(read_file(item.file)))
     elif item.page and (page := store.pages.get(item.page)):
-        url, body = page.final_url, page.body
+        markup = decode(page.body, page.headers.get("content-type"))
+        document = Document(page.final_url, host(page.final_url) or item.site, markup)
     else:
         raise UnreadablePage("no longer stored")
-    markup = decode(body)
-    check_html(markup)
-    return Document(item.source, url, item.site, markup)
+    check_html(document.markup)
+    return document
+
+
+def _findings_id(item: Item, document: Document) -> str:
+    """Several URLs may redirect to one page, which then counts once."""
+    return item.id if item.origin == "file" else item_id(item.run, document.source + digest(document.markup))
 
 
 def _mine_together(store: Store, run: Run, items: list[Item]) -> None:
@@ -66,11 +72,11 @@ def _mine_together(store: Store, run: Run, items: list[Item]) -> None:
             with _time_limit():
                 found = read(document)
                 follows = item.depth < follow and item.origin != "file"
-                links = same_site_links(document.markup, document.url) if follows else []
+                links = same_site_links(document.markup, document.source) if follows else []
             if found is not None:
                 if len(packed := pack(found)) > MAX_BLOB_BYTES:
                     raise UnreadablePage("too large")
-                findings[item.id] = packed
+                findings[_findings_id(item, document)] = packed
             add_urls(store, run.id, links, item.depth + 1)
             changes[item.id] = {"state": "mined", "attempts": 0}
         except UnreadablePage as error:

@@ -12,7 +12,7 @@ from suchlike.store.runs import Run
 from suchlike.store.searches import ANSWERED
 
 _ADVICE = {
-    "private address": "Add --allow-private to crawl addresses that are not public.",
+    "private address": "Start it again with --allow-private to crawl addresses that are not public.",
     "DNS": "Check the network. A proxy is used only with --allow-private.",
 }
 

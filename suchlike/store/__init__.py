@@ -1,5 +1,6 @@
 """The store: the only truth about pages, runs and their results."""
 
+import os
 from pathlib import Path
 from typing import Self
 
@@ -22,8 +23,10 @@ SQLITE = "sqlite:///"
 class Store:
     """Opens the store at `url`, by default the configured one, and creates it if need be."""
 
-    def __init__(self, url: str | None = None) -> None:
-        self.url, self.database = _connect(url or settings.store_url())
+    def __init__(self, url: str | os.PathLike[str] | None = None) -> None:
+        if url and "://" not in (url := os.fspath(url)):
+            url = SQLITE + url
+        self.url, self.database = _connect(os.fspath(url or "") or settings.store_url())
         try:
             self._check_format()
         except StoreError:

@@ -81,6 +81,9 @@ def test_runs_are_listed_evaluated_and_deleted(planet_pages, tmp_path):
         (["expand", "a", "--results", "0"], "1 to 1000"),
         (["expand", "a", "-o", "out.doc"], "Cannot tell the format"),
         (["expand", "a", "-o", "missing/out.csv"], "no such folder"),
+        (["expand", "a", "--pages", __file__, __file__], "is a file"),
+        (["expand", "--seeds-file", __file__, "-o", __file__, "--format", "csv"], "also an input"),
+        (["expand", "a", "--url", "http://user:hunter2/x@127.0.0.1/"], "password"),
         (["runs", "show", "nothing"], "no run"),
     ],
 )

@@ -31,7 +31,7 @@ def test_resume_finishes_an_interrupted_crawl_without_fetching_stored_pages_agai
     assert (f"runs resume {run.id}" in notes) == (sent == signal.SIGINT)
     assert "Traceback" not in notes
     assert {row["name"] for row in answer["instances"]} == set(PLANETS)
-    assert answer["pages"]["used"] == 20
+    assert answer["collected"]["used"] == 20
     assert {Counter(site.paths)[path] for path in stored} == {1}
 
 

@@ -22,7 +22,7 @@ def test_a_mirror_is_read_in_place(planet_pages, store):
     (planet_pages / "loop").symlink_to(planet_pages)
     found = suchlike.expand("Mars, Venus", pages=planet_pages)
     assert names(found) == set(PLANETS)
-    assert (found.pages.files, found.pages.used, found.pages.failed) == (3, 2, {"not HTML": 1})
+    assert (found.collected.files, found.collected.used, found.collected.failed) == (3, 2, {"not HTML": 1})
     assert store.items.tally(found.run, "site", state="mined") == dict.fromkeys(
         ["a.example", "b.example", "c.example"], 1
     )
@@ -36,7 +36,9 @@ def test_bad_pages_give_a_result_or_a_counted_skip(tmp_path, method):
         "empty.html": b"",
         "binary.html": bytes(range(256)) * 400,
         "truncated.html": page.encode()[:-20],
-        "gbk.html": ('<meta charset="utf-8">' + page).encode("gbk"),
+        "gbk.html": ('<meta charset="gb2312">' + page).encode("gbk"),
+        "undeclared-gbk.html": page.encode("gbk"),
+        "stray-byte.html": b'<meta charset="utf-8"><!-- \xe7\x90 -->' + page.encode(),
         "large.html": page + "<div><p>Filler, <b>and more</b> of it.</p></div>" * 220_000,
         "deep.html": "<div>" * 10_000 + page,
         "bottomless.html": "<div>" * 200_000 + page,
@@ -45,14 +47,15 @@ def test_bad_pages_give_a_result_or_a_counted_skip(tmp_path, method):
     }
     found = suchlike.expand(TEAMS[:2], pages=save_pages(tmp_path / "bad", pages), method=method)
     assert names(found) == set(TEAMS)
-    assert found.pages.used == 5
-    assert found.pages.failed == {"empty": 1, "not HTML": 1, "nested too deeply": 1, "too large": 1}
+    assert found.collected.used == 7
+    assert found.collected.failed == {"empty": 1, "not HTML": 1, "nested too deeply": 1, "too large": 1}
 
 
 @pytest.mark.parametrize("name", ["crawl.warc", "crawl.WARC.gz"])
 def test_a_warc_gives_its_html_responses(tmp_path, name):
     responses = [
         ("http://a.example/", "503 Busy", "text/html", "<p>Later"),
+        ("http://a.example/", "200 OK", "text/html", "<p>Closed for repairs"),
         ("http://a.example/", "200 OK", "text/html", listing(PLANETS)),
         ("http://a.example/logo", "200 OK", "image/png", "PNG"),
     ]
@@ -70,7 +73,10 @@ def test_a_warc_gives_its_html_responses(tmp_path, name):
 
     assert names(found) == set(PLANETS)
     assert found.instances[0].sources == ["http://a.example/"]
-    assert found.pages.failed == {"HTTP 503": 1, "not HTML": 1, "damaged WARC": 1}
+    assert found.collected.failed == {"HTTP 503": 1, "not HTML": 1, "damaged WARC": 1}
+
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-480])
+    assert suchlike.expand("Mars", pages=tmp_path / name).collected.failed["damaged WARC"] >= 1
 
 
 def test_no_readable_page_is_an_error(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 import suchlike
 from tests.harness import PLANETS, listing, searxng
 from tests.harness import suchlike as command
-from tests.servers import Reply, Server
+from tests.servers import Reply, Server, redirect
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_each_query_has_its_quota_and_other_seeds_cost_no_downloads(site, engine
     expected = {f"/inner/{n}" for n in range(12)} | {f"/outer/{n}" for n in range(3)}
     assert sorted(site.paths) == sorted([*expected, "/robots.txt"])
     assert (len(site.log), len(engine.log)) == requests
-    assert (first.pages.fetched, second.pages.fetched, second.pages.reused) == (15, 0, 15)
+    assert (first.collected.fetched, second.collected.fetched, second.collected.reused) == (15, 0, 15)
     assert {row.name for row in second.instances} == set(PLANETS)
 
 
@@ -62,7 +62,7 @@ def test_a_stale_page_is_revalidated(site):
     site.routes["/"] = [Reply(listing(PLANETS), headers={"ETag": '"1"'}), Reply(status=304)]
     runs = [suchlike.expand("Mars,Venus", urls=site.url(), max_age=0, allow_private=True) for _ in range(2)]
     assert site.log[-1].headers["if-none-match"] == '"1"'
-    assert runs[1].pages.reused == 1
+    assert runs[1].collected.reused == 1
     assert runs[0].instances == runs[1].instances
 
 
@@ -79,8 +79,12 @@ def test_links_are_followed_on_the_same_site_within_depth_and_budget(site):
         site.routes["/"] = "".join(f'<a href="{link}">go</a>' for link in links)
         near = suchlike.expand("Mars", urls=site.url(), follow=1, allow_private=True)
         far = suchlike.expand("Mars", urls=site.url(), follow=2, budget=6, allow_private=True)
-    assert (near.pages.fetched, near.pages.failed) == (2, {"robots.txt": 1})
-    assert (far.pages.fetched, far.pages.reused, far.pages.failed["over the page budget"]) == (3, 2, 5)
+    assert (near.collected.fetched, near.collected.failed) == (2, {"robots.txt": 1})
+    assert (far.collected.fetched, far.collected.reused, far.collected.failed["over the page budget"]) == (
+        3,
+        2,
+        5,
+    )
     assert elsewhere.log == []
 
 
@@ -91,4 +95,21 @@ def test_plain_scrapy_stores_pages_that_a_run_reuses(site):
 
     assert scrapy("list").split() == ["pages", "search"]
     scrapy("crawl", "pages", "-a", f"urls={site.url()}", "-s", "ALLOW_PRIVATE=1", "--nolog")
-    assert suchlike.expand("Mars", urls=site.url(), allow_private=True).pages.reused == 1
+    assert suchlike.expand("Mars", urls=site.url(), allow_private=True).collected.reused == 1
+
+
+def test_a_page_behind_redirects_counts_once_and_its_header_charset_is_used(site):
+    page = Reply(
+        listing(["Łódź", "Kraków", "Gdańsk", "Poznań"]).encode("iso-8859-2"),
+        content_type="text/html; charset=iso-8859-2",
+    )
+    site.routes |= {"/old": redirect("/"), "/older": redirect("/old"), "/": page}
+    found = suchlike.expand("Łódź", urls=map(site.url, ["/", "/old", "/older"]), allow_private=True)
+    assert found.seed_matches == {"Łódź": 1}
+    assert found.instances[0].sources == [site.url()]
+
+
+@pytest.mark.parametrize("arguments", [{"seeds": [1984]}, {"seeds": None}, {"seeds": "a", "method": "x"}])
+def test_wrong_arguments_raise_usage_errors(arguments):
+    with pytest.raises(suchlike.UsageError):
+        suchlike.expand(**arguments)

@@ -32,7 +32,7 @@ def expand(
     """
     from suchlike.expansion.answer import expansion_of
     from suchlike.expansion.spec import ExpandSpec, checked_seeds
-    from suchlike.runners import finish
+    from suchlike.runners import create, finish
     from suchlike.specs import require
     from suchlike.store import Store
 
@@ -53,5 +53,5 @@ def expand(
     spec = ExpandSpec(names, method, sources)
     with Store(store) as opened:
         return expansion_of(
-            opened, finish(opened, opened.runs.add("expand", spec).id), everything=all, top=top
+            opened, finish(opened, create(opened, "expand", spec).id), everything=all, top=top
         )

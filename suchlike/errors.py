@@ -11,3 +11,7 @@ class UsageError(SuchlikeError, ValueError):
 
 class StoreError(SuchlikeError):
     """The store cannot be reached, read or written."""
+
+
+class BrokerError(SuchlikeError):
+    """The broker cannot be reached."""

@@ -1,7 +1,9 @@
 """Settings, all of which come from the environment."""
 
 import os
+import re
 from contextlib import suppress
+from ipaddress import ip_address
 
 from suchlike.errors import UsageError
 
@@ -13,6 +15,33 @@ def store_url() -> str:
     import platformdirs
 
     return f"sqlite:///{platformdirs.user_data_path('suchlike', appauthor=False) / 'store.db'}"
+
+
+def broker_url() -> str | None:
+    """SUCHLIKE_BROKER. When it is set, work goes to the cluster."""
+    if not (url := os.environ.get("SUCHLIKE_BROKER", "").strip()):
+        return None
+    if not re.fullmatch(r"rediss?://([^/?#@]*@)?(\[[\da-f:]+\]|[\w.-]+)(:\d{1,5})?(/\d*)?(\?[^#@]*)?", url):
+        raise UsageError(
+            "SUCHLIKE_BROKER is not a usable Redis URL. Write redis://:PASSWORD@HOST:PORT/NUMBER, "
+            "with any of :/?#@% in the password percent-encoded."
+        )
+    return url
+
+
+def redacted(url: str) -> str:
+    """A server's URL as it may be shown: without its login, or options that may hold secrets."""
+    return url if url.startswith("sqlite:") else re.sub(r"(?<=://).*@", "", url).partition("?")[0]
+
+
+def is_loopback(address: str) -> bool:
+    with suppress(ValueError):
+        return address == "localhost" or ip_address(address).is_loopback
+    return False
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def host_delay() -> float:

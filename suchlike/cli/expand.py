@@ -33,6 +33,7 @@ def expand(
     budget: options.Budget = None,
     max_age: options.MaxAge = DEFAULT_MAX_AGE,
     allow_private: options.AllowPrivate = False,
+    detach: options.Detach = False,
     form: Annotated[str | None, options.format_option(options.FORMATS["expand"])] = None,
     output: options.Output = None,
 ) -> None:
@@ -42,13 +43,11 @@ def expand(
     suchlike expand 湖人 勇士 火箭 --query 'NBA 球队'
     suchlike expand Toyota Ford --pages saved/ -o makers.xlsx
     """
-    from suchlike.cli.delivery import deliver
+    from suchlike.cli.delivery import carry_out
     from suchlike.cli.output import destination
-    from suchlike.cli.watching import wait_for
     from suchlike.expansion.spec import ExpandSpec, checked_seeds
     from suchlike.inputs.names import read_seeds
     from suchlike.specs import make_sources, require
-    from suchlike.store import Store
 
     to = destination(form, output, options.FORMATS["expand"], seeds_file, *pages or ())
     given = [*(seeds or []), *(read_seeds(seeds_file) if seeds_file else [])]
@@ -71,6 +70,4 @@ def expand(
         max_age=max_age,
         allow_private=allow_private,
     )
-    spec = ExpandSpec(names, method, sources)
-    with Store() as store:
-        deliver(store, wait_for(store, store.runs.add("expand", spec)), to, everything=everything, top=top)
+    carry_out("expand", ExpandSpec(names, method, sources), to, detach=detach, everything=everything, top=top)

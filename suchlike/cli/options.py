@@ -40,6 +40,7 @@ MaxAge = Annotated[
     float, Option("--max-age", metavar="HOURS", help="Reuse stored pages and searches up to this old.")
 ]
 AllowPrivate = Annotated[bool, Option("--allow-private", help="Also crawl addresses that are not public.")]
+Detach = Annotated[bool, Option("--detach", help="Hand the run to the cluster, print its id and return.")]
 All = Annotated[bool, Option("--all", help="Include the rows that were not accepted.")]
 Top = Annotated[int | None, Option("--top", metavar="N", min=1, help="Give only the first N rows.")]
 Output = Annotated[

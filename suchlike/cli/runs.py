@@ -7,7 +7,7 @@ from typer import Argument, Option
 from suchlike.cli import options
 from suchlike.errors import SuchlikeError
 
-app = options.group("List, show, resume and delete runs.")
+app = options.group("Work with past and present runs.")
 Format = Annotated[
     str | None, Option("--format", metavar="NAME", help="Any format of the run's own command.")
 ]
@@ -62,21 +62,33 @@ def resume(
     name: options.RunName,
     everything: options.All = False,
     top: options.Top = None,
+    detach: options.Detach = False,
     form: Format = None,
     output: options.Output = None,
 ) -> None:
-    """Finish a run that was interrupted, failed or cancelled."""
-    from suchlike.cli.delivery import deliver
+    """Finish a run that was interrupted, failed or cancelled, or wait for one on the cluster."""
+    from suchlike.cli.delivery import check_detach, see_through
     from suchlike.cli.output import destination
-    from suchlike.cli.watching import wait_for
     from suchlike.pipeline.recovery import reopen
     from suchlike.store import Store
 
     with Store() as store:
         run = store.runs.get(name)
         to = destination(form, output, options.FORMATS[run.job])
+        check_detach(detach, to)
         reopen(store, run)
-        deliver(store, wait_for(store, run), to, everything=everything, top=top)
+        see_through(store, store.runs.get(run.id), to, detach=detach, everything=everything, top=top)
+
+
+@app.command()
+def cancel(name: options.RunName) -> None:
+    """Stop a run. What it has stored stays, and it can be resumed."""
+    from suchlike.cli.output import say
+    from suchlike.store import Store
+
+    with Store() as store:
+        run = store.runs.get(name)
+        say(f"Cancelled run {run.id}." if store.runs.cancel(run.id) else f"Run {run.id} had already ended.")
 
 
 @app.command()

@@ -40,7 +40,7 @@ def unfinished_lines(store: Store, run: Run) -> Iterator[str]:
     yield f"Waiting: {now.pages['queued']} pages to fetch, {now.pages['ready']} to mine"
     state = state_of(store, run)
     yield f"Run {run.id}: {state}" + (f". {run.error}" if run.error else "")
-    if state != "running":
+    if state not in ("running", "queued"):
         yield f"`suchlike runs resume {run.id}` takes it on from there."
 
 

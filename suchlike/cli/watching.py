@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
@@ -23,12 +24,16 @@ _DOING = {"search": "searching", "crawl": "fetching", "mine": "mining", "rank": 
 
 
 def wait_for(store: Store, run: Run) -> Run:
-    say(*_notices(run))
     try:
         with _bars(store, run.id) if sys.stderr.isatty() else nullcontext():
             return finish(store, run.id)
     except KeyboardInterrupt:
-        say(f"Stopped. Nothing stored is lost: `suchlike runs resume {run.id}` goes on from here.")
+        if run.cluster:
+            say(
+                f"The cluster goes on with the run. `suchlike runs resume|cancel {run.id}` waits for it or stops it."
+            )
+        else:
+            say(f"Stopped. Nothing stored is lost: `suchlike runs resume {run.id}` goes on from here.")
         raise typer.Exit(INTERRUPTED) from None
     except StoreError:
         raise
@@ -37,7 +42,7 @@ def wait_for(store: Store, run: Run) -> Run:
         raise
 
 
-def _notices(run: Run) -> Iterator[str]:
+def notices(run: Run) -> Iterator[str]:
     for name in Sources.of(run.spec).engines:
         from crawler import engines
 
@@ -57,9 +62,13 @@ def _bars(store: Store, run_id: str) -> Iterator[None]:
     ended = threading.Event()
 
     def follow() -> None:
-        while not ended.wait(REFRESH_SECONDS):
+        pause = REFRESH_SECONDS
+        while not ended.wait(pause):
             with suppress(StoreError):
+                began = time.monotonic()
                 now = progress(store, run_id)
+                # Counting a large run's pages is slow, and must not become the store's main work.
+                pause = max(REFRESH_SECONDS, 10 * (time.monotonic() - began))
                 total, readable = now.pages.total(), now.pages.total() - now.pages["failed"]
                 bars.update(fetching, total=total or None, completed=total - now.pages["queued"])
                 doing = f"{run_id}: {_DOING.get(now.stage or '', 'starting')}"

@@ -17,12 +17,13 @@ MAX_MINING_TASKS = 2000
 URLS_PER_CRAWL_TASK = 100
 
 
-def prepare(store: Store, run: Run, *, upload: bool) -> None:
+def prepare(store: Store, run: Run) -> None:
     """Enter the run's files, URLs and queries, and set it running."""
     sources = Sources.of(run.spec)
-    add_files(store, run.id, sources.paths, upload=upload)
+    add_files(store, run.id, sources.paths, upload=run.cluster)
     add_urls(store, run.id, sources.urls)
     add_searches(store, run, sources.queries)
+    store.runs.begin_round(run.id, 1)
     store.runs.move(run.id, ["preparing"], "running")
 
 

@@ -18,4 +18,5 @@ def reopen(store: Store, run: Run) -> None:
     for cause in store.items.tally(run.id, "cause", state="failed").keys() - {OVER_BUDGET}:
         undownloaded = {"state": "failed", "cause": cause, "origin": None}
         store.items.change_all(run.id, undownloaded, {"state": "queued", "cause": None})
-    store.runs.move(run.id, ["failed", "cancelled"], "preparing")
+    # A run that was prepared must not look for its files again: this machine may not have them.
+    store.runs.move(run.id, ["failed", "cancelled"], "running" if run.round else "preparing")

@@ -31,9 +31,9 @@ def progress(store: Store, run_id: str) -> Progress:
 
 
 def state_of(store: Store, run: Run) -> str:
-    """The stored state, or "stopped" if the run has work that no process is doing."""
+    """The stored state, unless the run has work that no process is doing: then "queued" or "stopped"."""
     idle = run.state == "running" and store.tasks.first(run.id) and not store.tasks.held(run.id)
-    return "stopped" if idle else run.state
+    return run.state if not idle else "queued" if run.cluster else "stopped"
 
 
 def describe(store: Store, run: Run) -> dict[str, object]:

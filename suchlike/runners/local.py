@@ -1,9 +1,9 @@
 """The embedded runner: mining in a pool of child processes, and the other stages in this one."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from suchlike import settings
 from suchlike.children import Child
 from suchlike.errors import StoreError, SuchlikeError
 from suchlike.pipeline.planner import advance
@@ -17,9 +17,7 @@ WAIT_SECONDS = 0.2
 
 def drive(store: Store, run_id: str) -> None:
     """Work on the run until it stops running. Tasks that another process holds are waited for."""
-    size = min(
-        MAX_MINERS, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    size = min(MAX_MINERS, settings.cores())
     miners = [_Miner(store, run_id) for _ in range(size)]
     with ThreadPoolExecutor(size) as threads:
         try:

@@ -66,4 +66,8 @@ def _connect(url: str) -> tuple[str, Database]:
     if url.startswith(SQLITE) and url != SQLITE:
         path = Path(url.removeprefix(SQLITE)).expanduser().absolute()
         return f"{SQLITE}{path}", SqliteDatabase(path)
-    raise UsageError("SUCHLIKE_STORE must be sqlite:/// followed by a path.")
+    if url.startswith(("mongodb://", "mongodb+srv://")):
+        from suchlike.store.mongo import MongoDatabase
+
+        return url, MongoDatabase(url)
+    raise UsageError("SUCHLIKE_STORE must be sqlite:/// followed by a path, or mongodb://HOST/DATABASE.")

@@ -72,3 +72,7 @@ class Leases:
         """The names with this prefix that will not be free within `beyond` seconds."""
         where = {"id": Between(prefix, prefix + "\uffff"), "until": Between(above=time.time() + beyond)}
         return {row["id"] for row in self._database.find(LEASES, where, columns=())}
+
+    def forget_lapsed(self) -> None:
+        """Drop leases that lapsed so long ago that no stalled holder will renew them."""
+        self._database.delete(LEASES, {"until": Between(below=time.time() - 24 * 3600)})

@@ -16,13 +16,17 @@ State = Literal["preparing", "running", "done", "failed", "cancelled"]
 
 @dataclass(frozen=True)
 class Run:
-    """`spec` is the request and `outcome` what the job noted at the end, both as JSON values."""
+    """`spec` is the request and `outcome` what the job noted at the end, both as JSON values.
+
+    `round` is 0 until it has been prepared. A `cluster` run has all its pages in the store, so any worker can take it on.
+    """
 
     id: str
     job: str
     concept: str | None
     state: State
     round: int
+    cluster: bool
     created: float
     finished: float | None
     spec: dict[str, Any]
@@ -34,12 +38,20 @@ class Runs:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, job: str, spec: object, concept: str | None = None, run_id: str | None = None) -> Run:
-        run_id = run_id or new_run_id()
-        row = {"id": run_id, "job": job, "concept": concept, "state": "preparing", "round": 0}
-        row_data = {"created": time.time(), "spec": to_json(spec), "outcome": "{}"}
-        self._database.write(RUNS, [row | row_data], replace=False)
-        return self.get(run_id)
+    def add(
+        self,
+        job: str,
+        spec: object,
+        concept: str | None = None,
+        *,
+        cluster: bool = False,
+        run_id: str | None = None,
+    ) -> Run:
+        run_id = run_id or secrets.token_hex(5)
+        run = Run(run_id, job, concept, "preparing", 0, cluster, time.time(), None, {}, {}, None)
+        row = vars(run) | {"cluster": int(cluster), "spec": to_json(spec), "outcome": "{}"}
+        self._database.write(RUNS, [row], replace=False)
+        return _run(row)
 
     def find(self, run_id: str) -> Run | None:
         row = self._database.first(RUNS, {"id": run_id})
@@ -68,8 +80,17 @@ class Runs:
         values = {"state": new, "finished": finished, "error": error}
         return bool(self._database.update(RUNS, {"id": run_id, "state": OneOf(old)}, values))
 
+    def begin_round(self, run_id: str, number: int) -> None:
+        self._database.update(RUNS, {"id": run_id, "round": Between(below=number)}, {"round": number})
+
     def note(self, run_id: str, outcome: object) -> None:
         self._database.update(RUNS, {"id": run_id}, {"outcome": to_json(outcome)})
+
+    def cancel(self, run_id: str) -> bool:
+        """Stop the run if it is unfinished. Crawls in hand notice within seconds."""
+        cancelled = self.move(run_id, ["preparing", "running"], "cancelled")
+        self._database.delete(TASKS, {"run": run_id})
+        return cancelled
 
     def delete(self, run_id: str) -> None:
         """Remove the run and its results. Its pages stay."""
@@ -79,9 +100,6 @@ class Runs:
         self._database.delete(RUNS, {"id": run_id})
 
 
-def new_run_id() -> str:
-    return secrets.token_hex(5)
-
-
 def _run(row: Row) -> Run:
-    return Run(**row | {"spec": json.loads(row["spec"]), "outcome": json.loads(row["outcome"])})
+    decoded: Row = {name: json.loads(row[name]) for name in ("spec", "outcome")}
+    return Run(**row | decoded | {"cluster": bool(row["cluster"])})

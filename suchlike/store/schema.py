@@ -17,8 +17,8 @@ META = Table("meta", {"value": int})
 RUNS = Table(
     "runs",
     {"job": str, "concept": str, "state": str, "round": int, "created": float, "finished": float}
-    | {"spec": str, "outcome": str, "error": str},
-    (("state", "id"), ("created",), ("concept", "created")),
+    | {"cluster": int, "spec": str, "outcome": str, "error": str},
+    (("state", "created"), ("created",), ("concept", "created")),
 )
 SEARCHES = Table(
     "searches",
@@ -49,6 +49,6 @@ TASKS = Table(
     {"run": str, "stage": str, "part": str, "holder": str, "until": float, "attempts": int, "sent": float},
     (("run", "id"), ("holder",)),
 )
-LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("holder",),))
+LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("holder",), ("until",)))
 
 TABLES = (META, RUNS, SEARCHES, ITEMS, PAGES, FINDINGS, ROWS, TASKS, LEASES)

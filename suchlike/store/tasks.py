@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from suchlike.store.database import Between, Database, Row, batched
+from suchlike.store.database import Between, Database, OneOf, Row, batched
 from suchlike.store.leases import LEASE_SECONDS, new_holder, renewing
 from suchlike.store.packing import to_json
 from suchlike.store.schema import TASKS
 
 Stage = Literal["search", "crawl", "mine", "rank"]
+QUEUES = ("crawl", "mine", "rank")
+QUEUE_OF: dict[Stage, str] = {"search": "crawl", "crawl": "crawl", "mine": "mine", "rank": "rank"}
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,9 @@ class Tasks:
             self._database.update(TASKS, mine, _FREE | {"attempts": row["attempts"]})
             raise
         self._database.delete(TASKS, {"id": task_id})
+
+    def mark_sent(self, task_ids: Sequence[str], when: float) -> None:
+        self._database.update(TASKS, {"id": OneOf(task_ids)}, {"sent": when})
 
     def release(self, holder: str) -> int:
         """Free the tasks of a holder that is known to be dead."""

@@ -1,0 +1,62 @@
+"""`suchlike worker`, `beat`, `flower` and `doctor`."""
+
+from typing import Annotated
+
+import typer
+from typer import Option
+
+
+def worker(
+    queues: Annotated[
+        list[str] | None,
+        Option("--queue", metavar="NAME", help="crawl, mine or rank; all by default. Repeatable."),
+    ] = None,
+    concurrency: Annotated[
+        int | None, Option(metavar="N", min=1, max=1024, help="Processes; one for each core by default.")
+    ] = None,
+) -> None:
+    """Do the cluster's work. Start more to go faster."""
+    from suchlike import settings
+    from suchlike.runners import cluster_store
+    from suchlike.runners.cluster.worker import work
+    from suchlike.specs import require
+    from suchlike.store.tasks import QUEUES
+
+    named = {name.strip().lower() for text in queues or QUEUES for name in text.split(",")}
+    require(named <= set(QUEUES), f"The queues are {', '.join(QUEUES)}.")
+    settings.host_delay()
+    with cluster_store() as store:
+        work(store, [queue for queue in QUEUES if queue in named], concurrency or settings.cores())
+
+
+def beat() -> None:
+    """Start concepts when they are due, and queue lost work again."""
+    from suchlike.runners import cluster_store
+    from suchlike.runners.cluster.beat import keep_time
+
+    with cluster_store() as store:
+        keep_time(store)
+
+
+def flower(
+    address: Annotated[
+        str, Option(help="Any but loopback needs SUCHLIKE_FLOWER_AUTH=user:password.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", min=1, max=65535)] = 5555,
+) -> None:
+    """Watch the workers in a browser."""
+    from suchlike.runners.cluster.flower import watch
+
+    watch(address, port)
+
+
+def doctor() -> None:
+    """Check the store, broker, workers, beat and search settings, and say how to fix each."""
+    from suchlike.diagnosis import examine
+    from suchlike.exports.terminal import printable
+
+    failed = False
+    for check in examine():
+        print(printable(f"{check.verdict:8}{check.subject:9}{check.advice}"), flush=True)
+        failed |= check.verdict == "FAILED"
+    raise typer.Exit(failed)

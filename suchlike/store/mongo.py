@@ -1,0 +1,139 @@
+"""The cluster's database."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import parse_qsl
+
+from pymongo import IndexModel, MongoClient, ReplaceOne, UpdateMany, UpdateOne
+from pymongo.errors import BulkWriteError, ConfigurationError, PyMongoError
+
+from suchlike.errors import StoreError, UsageError
+from suchlike.settings import redacted
+from suchlike.store.database import Between, Database, OneOf, Row, Where
+from suchlike.store.schema import Table
+
+# Options in the URL take precedence. Journalling matters: a stage relies on what it wrote a moment ago.
+_OPTIONS = {"journal": True, "serverSelectionTimeoutMS": 8000, "socketTimeoutMS": 300_000}
+_DUPLICATE_KEY = 11000
+
+
+class MongoDatabase(Database):
+    def __init__(self, url: str) -> None:
+        self._url = url
+        given = {name.lower() for name, _ in parse_qsl(url.partition("?")[2])}
+        options: dict[str, Any] = {
+            name: value for name, value in _OPTIONS.items() if name.lower() not in given
+        }
+        try:
+            self._client: MongoClient[Row] = MongoClient(url, appname="suchlike", **options)
+        except (ConfigurationError, ValueError):
+            # The driver's message may quote the password.
+            raise UsageError(
+                "SUCHLIKE_STORE is not a usable MongoDB URL. Write mongodb://USER:PASSWORD@HOST:PORT/DATABASE, "
+                "with any of :/?#@% in the password percent-encoded."
+            ) from None
+        self._database = self._client.get_default_database("suchlike")
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except PyMongoError as error:
+            cause = str(error).partition(" (configured timeouts")[0].partition(", full error")[0][:200]
+            raise StoreError(
+                f"Cannot use the store {redacted(self._url)}: {cause}. Check SUCHLIKE_STORE and the server."
+            ) from None
+
+    def create(self, tables: Sequence[Table]) -> None:
+        with self._guarded():
+            for table in filter(lambda table: table.indexes, tables):
+                indexes = [IndexModel([(_field(column), 1) for column in index]) for index in table.indexes]
+                self._database[table.name].create_indexes(indexes)
+
+    def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
+        documents = [
+            {"_id": row["id"]} | {column: row.get(column) for column in table.columns} for row in rows
+        ]
+        if not documents:
+            return
+        collection = self._database[table.name]
+        with self._guarded():
+            if replace:
+                collection.bulk_write([ReplaceOne({"_id": d["_id"]}, d, upsert=True) for d in documents])
+                return
+            try:
+                collection.insert_many(documents, ordered=False)
+            except BulkWriteError as error:
+                codes = {fault["code"] for fault in error.details["writeErrors"]}
+                if codes != {_DUPLICATE_KEY} or error.details["writeConcernErrors"]:
+                    raise
+
+    def update(self, table: Table, where: Where, values: Row) -> int:
+        with self._guarded():
+            return self._database[table.name].update_many(_filter(where), {"$set": values}).matched_count
+
+    def update_each(self, table: Table, changes: Sequence[tuple[Where, Row]]) -> None:
+        requests = [
+            (UpdateOne if isinstance(where.get("id"), str) else UpdateMany)(_filter(where), {"$set": values})
+            for where, values in changes
+        ]
+        if requests:
+            with self._guarded():
+                self._database[table.name].bulk_write(requests)
+
+    def find(
+        self,
+        table: Table,
+        where: Where,
+        *,
+        columns: Sequence[str] | None = None,
+        order: str = "id",
+        limit: int | None = None,
+        skip: int = 0,
+    ) -> list[Row]:
+        names = list(table.columns if columns is None else columns)
+        sort = [(_field(order.removeprefix("-")), -1 if order.startswith("-") else 1)]
+        if limit == 0:
+            return []
+        with self._guarded():
+            found = self._database[table.name].find(
+                _filter(where), ["_id", *names], skip, limit or 0, sort=sort
+            )
+            return [
+                {"id": document["_id"]} | {name: document.get(name) for name in names} for document in found
+            ]
+
+    def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
+        group = {"_id": {column: f"${column}" for column in columns}, "count": {"$sum": 1}}
+        with self._guarded():
+            groups = self._database[table.name].aggregate([{"$match": _filter(where)}, {"$group": group}])
+            return {tuple(map(found["_id"].get, columns)): found["count"] for found in groups}
+
+    def count(self, table: Table, where: Where) -> int:
+        with self._guarded():
+            return self._database[table.name].count_documents(_filter(where))
+
+    def delete(self, table: Table, where: Where) -> int:
+        with self._guarded():
+            return self._database[table.name].delete_many(_filter(where)).deleted_count
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _field(column: str) -> str:
+    return "_id" if column == "id" else column
+
+
+def _filter(where: Where) -> Row:
+    """Values only ever stand after an operator, so none can be taken for one."""
+    conditions: Row = {}
+    for column, wanted in where.items():
+        if isinstance(wanted, OneOf):
+            conditions[_field(column)] = {"$in": list(wanted.values)}
+        elif not isinstance(wanted, Between):
+            conditions[_field(column)] = {"$eq": wanted}
+        elif bounds := {op: v for op, v in (("$gt", wanted.above), ("$lt", wanted.below)) if v is not None}:
+            conditions[_field(column)] = bounds
+    return conditions

@@ -1,0 +1,1 @@
+"""Ways to run the cluster. Not part of the installed package."""

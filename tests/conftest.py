@@ -5,6 +5,8 @@ import pytest
 from hypothesis import settings
 
 from crawler.engines import NAMES
+from deploy.servers import Mongo
+from tests.harness import PASSWORD
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,3 +28,9 @@ def isolated(monkeypatch, tmp_path, closed_port):
     for engine in set(NAMES) - {"searxng"}:
         monkeypatch.setenv(f"SUCHLIKE_{engine.upper()}_URL", f"http://127.0.0.1:{closed_port}")
     monkeypatch.setenv("SUCHLIKE_STORE", f"sqlite:///{tmp_path}/store/store.db")
+
+
+@pytest.fixture(scope="session")
+def mongo(tmp_path_factory):
+    with Mongo(tmp_path_factory.mktemp("mongo"), password=PASSWORD) as server:
+        yield server

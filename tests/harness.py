@@ -10,6 +10,7 @@ from tests.servers import Reply
 
 PLANETS = ["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn", "Uranus", "Neptune"]
 COMMAND = [sys.executable, "-m", "suchlike"]
+PASSWORD = "s3cret-of-the-servers"
 
 
 def listing(names, title="Planets"):

@@ -29,9 +29,7 @@ def wait_for(store: Store, run: Run) -> Run:
             return finish(store, run.id)
     except KeyboardInterrupt:
         if run.cluster:
-            say(
-                f"The cluster goes on with the run. `suchlike runs resume|cancel {run.id}` waits for it or stops it."
-            )
+            say(f"The cluster goes on with the run. `suchlike runs cancel {run.id}` stops it.")
         else:
             say(f"Stopped. Nothing stored is lost: `suchlike runs resume {run.id}` goes on from here.")
         raise typer.Exit(INTERRUPTED) from None

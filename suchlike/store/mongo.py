@@ -30,7 +30,7 @@ class MongoDatabase(Database):
         except (ConfigurationError, ValueError):
             # The driver's message may quote the password.
             raise UsageError(
-                "SUCHLIKE_STORE is not a usable MongoDB URL. Write mongodb://USER:PASSWORD@HOST:PORT/DATABASE, "
+                "SUCHLIKE_STORE is not a usable MongoDB URL. Write mongodb://USER:PASSWORD@HOST/DATABASE, "
                 "with any of :/?#@% in the password percent-encoded."
             ) from None
         self._database = self._client.get_default_database("suchlike")

@@ -18,7 +18,8 @@ State = Literal["preparing", "running", "done", "failed", "cancelled"]
 class Run:
     """`spec` is the request and `outcome` what the job noted at the end, both as JSON values.
 
-    `round` is 0 until it has been prepared. A `cluster` run has all its pages in the store, so any worker can take it on.
+    `round` is 0 until it has been prepared. A `cluster` run has all its pages in the store, so any worker
+    can take it on.
     """
 
     id: str
@@ -102,4 +103,5 @@ class Runs:
 
 def _run(row: Row) -> Run:
     decoded: Row = {name: json.loads(row[name]) for name in ("spec", "outcome")}
-    return Run(**row | decoded | {"cluster": bool(row["cluster"])})
+    decoded["cluster"] = bool(row["cluster"])
+    return Run(**row | decoded)

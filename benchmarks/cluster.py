@@ -36,7 +36,8 @@ def page(number: int) -> bytes:
     names = NAMES[:2] + chance.sample(NAMES[2:], 30) if number % 5 == 0 else words[:32]
     rows = "".join(f'<li><a href="/m/{name}">{name}</a> <em>{len(name)}</em></li>' for name in names)
     stories = "".join(
-        f'<div class="story"><h3><a href="/s/{word}">{word}</a></h3><p>{" ".join(chance.choices(words, k=34))}</p></div>'
+        f'<div class="story"><h3><a href="/s/{word}">{word}</a></h3>'
+        f"<p>{' '.join(chance.choices(words, k=34))}</p></div>"
         for word in words[:280]
     )
     return f"<html><title>Page {number}</title><body><ul>{rows}</ul>{stories}</body></html>".encode()

@@ -11,8 +11,9 @@ import scipy.sparse  # noqa: F401 (both sides need it, so neither pays for the i
 
 from extractor.lists.findings import NameList, PageFindings
 from extractor.names import fold
-from ranker.pagerank import RESTART
+from ranker.graph import Graph
 from ranker.methods import rank
+from ranker.pagerank import RESTART
 
 SEED = "name0"
 
@@ -46,7 +47,8 @@ def with_networkx(pages: list[PageFindings]) -> tuple[list[str], int]:
 def main() -> None:
     pages = findings()
     began = time.perf_counter()
-    ours = [row.name for row in rank(pages, "paper")]
+    graph = Graph(pages)
+    ours = [graph.names[candidate] for candidate, _ in rank(graph, "paper")]
     between = time.perf_counter()
     theirs, edges = with_networkx(pages)
     here, there = between - began, time.perf_counter() - between

@@ -1,75 +1,81 @@
 """The graph of seeds, pages, structures and candidates (Zhang and Sui, figure 2)."""
 
 from array import array
-from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import cache
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import count
 
 import numpy as np
 
 from extractor.lists.findings import PageFindings
 from extractor.names import fold
+from extractor.page import Indices
 from ranker.pagerank import Edges
-
-Kind = Literal["seed", "page", "structure", "candidate"]
 
 # A row names this many of its pages, so that its size does not grow with the run's.
 MAX_SOURCES = 20
 
 
 class Graph:
-    """Nodes are numbered in order of arrival. A seed and its candidate are one node.
+    """Candidates are numbered first, then structures, then pages. A seed is one of the candidates.
 
-    `weigh` gives the weight of a structure's edges from the number of seeds that it holds.
+    Structure `structures[i]` holds candidate `candidates[i]`. Findings are read once and not kept, and
+    nothing is done for each edge outside C.
     """
 
-    def __init__(self, pages: Iterable[PageFindings], weigh: Callable[[int], float] = lambda _: 1.0) -> None:
-        self.kinds: list[Kind] = []
-        self.labels: list[str] = []
-        self.names: dict[str, int] = {}
-        self.sources: dict[int, list[str]] = {}
-        self.extractions: Counter[int] = Counter()
-        self._left, self._right, self._weights = array("q"), array("q"), array("d")
-        self._fold = cache(fold)
-        for page in pages:
-            self._add_page(page, weigh)
+    def __init__(self, findings: Iterable[PageFindings]) -> None:
+        spellings: defaultdict[str, int] = defaultdict(count().__next__)
+        mentions, sizes, pages = array("q"), [], []
+        self.pages: list[str] = []
+        seeds_of_pages: list[tuple[str, int]] = []
+        for number, page in enumerate(findings):
+            self.pages.append(page.source)
+            seeds_of_pages += ((seed, number) for seed in page.seeds)
+            for found in page.lists:
+                mentions.fromlist(list(map(spellings.__getitem__, found.names)))
+                sizes.append(len(found.names))
+                pages.append(number)
+        keys: defaultdict[str, int] = defaultdict(count().__next__)
+        folded = fold("\0".join(spellings)).split("\0") if spellings else []
+        candidate_of = np.array(list(map(keys.__getitem__, folded)), np.int64)
+        first_spellings = np.unique(candidate_of, return_index=True)[1].tolist()
+        self.names: list[str] = list(map(list(spellings).__getitem__, first_spellings))
+        self.page_of = np.array(pages, np.int64)
+        self.seeds = np.array([keys[seed] for seed, _ in seeds_of_pages], np.int64)
+        self._pages_of_seeds = np.array([number for _, number in seeds_of_pages], np.int64)
+        width = max(1, len(sizes))
+        pairs = np.sort(candidate_of[np.asarray(mentions)] * width + np.repeat(np.arange(len(sizes)), sizes))
+        self.candidates, self.structures = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], width)
+        self.size = len(self.names) + len(sizes) + len(self.pages)
 
     @property
     def edges(self) -> Edges:
-        return Edges(np.asarray(self._left), np.asarray(self._right), np.asarray(self._weights))
+        first_structure = len(self.names)
+        first_page = first_structure + len(self.page_of)
+        left = (self.candidates, np.arange(first_structure, first_page), self.seeds)
+        right = (
+            self.structures + first_structure,
+            self.page_of + first_page,
+            self._pages_of_seeds + first_page,
+        )
+        return Edges(np.concatenate(left), np.concatenate(right), np.ones(sum(map(len, left))))
 
-    def _add_page(self, page: PageFindings, weigh: Callable[[int], float]) -> None:
-        page_node = self._add_node("page", page.source)
-        on_page: dict[int, None] = {}
-        for number, found in enumerate(page.lists, 1):
-            structure = self._add_node("structure", f"list {number} of {page.source}")
-            members = dict.fromkeys(map(self._candidate, found.names))
-            weight = weigh(sum(self.names.get(seed) in members for seed in page.seeds))
-            self._join(structure, [page_node, *members], weight)
-            self.extractions.update(members.keys())
-            on_page.update(members)
-        seeds = [self.names[seed] for seed in page.seeds]
-        self._join(page_node, seeds, 1.0)
-        for seed in seeds:
-            self.kinds[seed] = "seed"
-        for node in on_page:
-            if len(sources := self.sources[node]) < MAX_SOURCES:
-                sources.append(page.source)
+    def nodes(self) -> list[tuple[str, str]]:
+        """The kind and label of each node."""
+        seeds = set(self.seeds.tolist())
+        return [
+            *(("seed" if number in seeds else "candidate", name) for number, name in enumerate(self.names)),
+            *(("structure", f"a list on {self.pages[page]}") for page in self.page_of),
+            *(("page", source) for source in self.pages),
+        ]
 
-    def _candidate(self, name: str) -> int:
-        key = self._fold(name)
-        if (node := self.names.get(key)) is None:
-            node = self.names[key] = self._add_node("candidate", name)
-            self.sources[node] = []
-        return node
+    def sources(self, candidate: int) -> list[str]:
+        structures = self.structures[self._starts[candidate] : self._starts[candidate + 1]]
+        return [
+            self.pages[page] for page in list(dict.fromkeys(self.page_of[structures].tolist()))[:MAX_SOURCES]
+        ]
 
-    def _add_node(self, kind: Kind, label: str) -> int:
-        self.kinds.append(kind)
-        self.labels.append(label)
-        return len(self.kinds) - 1
-
-    def _join(self, node: int, others: list[int], weight: float) -> None:
-        self._left.extend([node] * len(others))
-        self._right.extend(others)
-        self._weights.extend([weight] * len(others))
+    @cached_property
+    def _starts(self) -> Indices:
+        return np.searchsorted(self.candidates, np.arange(len(self.names) + 1))

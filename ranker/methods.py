@@ -1,11 +1,7 @@
-"""The ways to turn findings into a ranked list."""
-
-from collections.abc import Iterable
-from dataclasses import dataclass
+"""The ways to rank a graph's candidates."""
 
 import numpy as np
 
-from extractor.lists.findings import PageFindings
 from ranker.graph import Graph
 from ranker.pagerank import Floats, pagerank
 
@@ -16,37 +12,27 @@ MAX_SEEDS_WEIGHED = 5
 SEED_RESTART = 0.05
 
 
-@dataclass(frozen=True)
-class Ranked:
-    """A candidate. `score` is relative to the best one's."""
-
-    name: str
-    score: float
-    sources: list[str]
-
-
-def rank(pages: Iterable[PageFindings], method: str) -> list[Ranked]:
-    """Every candidate, best first."""
-    graph = Graph(pages, _seed_weight) if method == "default" else Graph(pages)
+def rank(graph: Graph, method: str) -> list[tuple[int, float]]:
+    """Every candidate, best first, with its score relative to the best one's."""
     if not graph.names:
         return []
-    size = len(graph.kinds)
-    scores: Floats
     if method == "frequency":
-        scores = np.array([graph.extractions[node] for node in range(size)], np.float64)
-    elif method == "paper":
-        scores = pagerank(size, graph.edges)
+        scores = np.bincount(graph.candidates).astype(np.float64)
     else:
-        seeds = np.array([kind == "seed" for kind in graph.kinds], np.float64)
-        scores = pagerank(size, graph.edges, seeds, SEED_RESTART)
-    nodes = list(graph.names.values())
-    relative = (scores[nodes] / scores[nodes].max()).round(9).tolist()
-    ranked = [
-        Ranked(graph.labels[node], score, graph.sources[node])
-        for node, score in zip(nodes, relative, strict=True)
-    ]
-    return sorted(ranked, key=lambda row: -row.score)
+        scores = (pagerank(graph.size, graph.edges) if method == "paper" else _from_seeds(graph))[
+            : len(graph.names)
+        ]
+    scores = (scores / scores.max()).round(9)
+    order = np.argsort(-scores, kind="stable")
+    return list(zip(order.tolist(), scores[order].tolist(), strict=True))
 
 
-def _seed_weight(seeds: int) -> float:
-    return SEED_FACTOR ** (min(seeds, MAX_SEEDS_WEIGHED) - 1)
+def _from_seeds(graph: Graph) -> Floats:
+    is_seed = np.isin(np.arange(graph.size), graph.seeds).astype(np.float64)
+    seeds_held = np.bincount(graph.structures, is_seed[graph.candidates])
+    weights = SEED_FACTOR ** (np.minimum(seeds_held, MAX_SEEDS_WEIGHED) - 1)
+    edges = graph.edges
+    edges.weights[: len(graph.structures) + len(weights)] = np.concatenate(
+        (weights[graph.structures], weights)
+    )
+    return pagerank(graph.size, edges, is_seed, SEED_RESTART)

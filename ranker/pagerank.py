@@ -9,7 +9,7 @@ Floats = NDArray[np.float64]
 
 # The paper's λ: the chance of jumping instead of following an edge.
 RESTART = 0.15
-TOLERANCE = 1e-10
+TOLERANCE = 1e-9
 MAX_STEPS = 200
 
 
@@ -26,15 +26,20 @@ def pagerank(size: int, edges: Edges, restart_at: Floats | None = None, restart:
     """The stationary distribution of a walk that jumps to `restart_at`, or anywhere."""
     from scipy.sparse import coo_array
 
-    one_way = coo_array((edges.weights, (edges.left, edges.right)), shape=(size, size))
-    matrix = (one_way + one_way.T).tocsr()
-    degrees = matrix.sum(axis=1)
+    one_way = coo_array((edges.weights, (edges.left, edges.right)), shape=(size, size)).tocsr()
+    other_way = one_way.T
+    degrees = one_way.sum(axis=0) + one_way.sum(axis=1)
     share = np.divide(1 - restart, degrees, out=np.zeros(size), where=degrees > 0)
     jump = np.full(size, 1 / size) if restart_at is None else restart_at / restart_at.sum()
+    # An undirected walk has real eigenvalues, so Chebyshev's extrapolation applies. This graph is nearly
+    # bipartite, and plain iteration would take over three times the steps.
     ranks: Floats = jump
-    for _ in range(MAX_STEPS):
-        walked = matrix @ (ranks * share)
-        previous, ranks = ranks, walked + (1 - walked.sum()) * jump
-        if np.abs(ranks - previous).sum() < TOLERANCE:
+    previous, boost = jump, 1.0
+    for step in range(MAX_STEPS):
+        leaving = ranks * share
+        walked = one_way @ leaving + other_way @ leaving + restart * jump
+        if np.abs(walked - ranks).sum() < TOLERANCE:
             break
-    return ranks
+        previous, ranks = ranks, previous + boost * (walked - previous)
+        boost = 1 / (1 - (1 - restart) ** 2 * (boost / 4 if step else 1 / 2))
+    return np.asarray(ranks / ranks.sum())

@@ -62,7 +62,7 @@ def _write_graphml(store: Store, run: Run, file: BinaryIO) -> None:
 
     graph = graph_of(store, run)
     drawn = networkx.Graph()
-    for node, (kind, label) in enumerate(zip(graph.kinds, graph.labels, strict=True)):
+    for node, (kind, label) in enumerate(graph.nodes()):
         drawn.add_node(node, kind=kind, label=printable(label).translate({0xFFFE: None, 0xFFFF: None}))
     edges = graph.edges
     drawn.add_weighted_edges_from(

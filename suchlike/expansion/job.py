@@ -39,10 +39,12 @@ def graph_of(store: Store, run: Run) -> Graph:
 
 def gather(store: Store, run: Run) -> bool:
     spec = ExpandSpec.of(run.spec)
-    ranked = rank(findings(store, run), spec.method)
-    store.rows.replace(
-        run.id, ((True, Instance(row.name, row.score, True, sources=row.sources)) for row in ranked)
+    graph = graph_of(store, run)
+    rows = (
+        Instance(graph.names[n], score, True, sources=graph.sources(n))
+        for n, score in rank(graph, spec.method)
     )
+    store.rows.replace(run.id, ((True, row) for row in rows))
     matches = Counter(seed for page in findings(store, run) for seed in page.seeds)
     store.runs.note(run.id, {"seed_matches": {seed: matches[fold(seed)] for seed in spec.seeds}})
     return True

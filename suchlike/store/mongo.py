@@ -1,17 +1,20 @@
 """The cluster's database."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import parse_qsl
 
-from pymongo import IndexModel, MongoClient, ReplaceOne, UpdateMany, UpdateOne
-from pymongo.errors import BulkWriteError, ConfigurationError, PyMongoError
-
 from suchlike.errors import StoreError, UsageError
 from suchlike.settings import redacted
 from suchlike.store.database import Between, Database, OneOf, Row, Where
 from suchlike.store.schema import Table
+
+# Importing pymongo warns about its own use of cryptography, which a user can do nothing about.
+with warnings.catch_warnings(action="ignore"):
+    from pymongo import IndexModel, MongoClient, ReplaceOne, UpdateMany, UpdateOne
+    from pymongo.errors import BulkWriteError, ConfigurationError, PyMongoError
 
 # Options in the URL take precedence. Journalling matters: a stage relies on what it wrote a moment ago.
 _OPTIONS = {"journal": True, "serverSelectionTimeoutMS": 8000, "socketTimeoutMS": 300_000}

@@ -2,12 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint
+.PHONY: demo cluster cluster-stop test lint
 
 demo: $(INSTALLED)
 	$(BIN)/suchlike demo
 
+cluster: $(INSTALLED)
+	@$(BIN)/python -m deploy.local start
+
+cluster-stop:
+	@$(PYTHON) -m deploy.local stop
+
 test: $(INSTALLED)
+	$(BIN)/python -m deploy.programs
 	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: $(INSTALLED)

@@ -109,7 +109,7 @@ class Redis(Server):
             lines.append(f'requirepass "{escaped}"')
         config = self.folder / "redis.conf"
         write_private(config, "\n".join(lines) + "\n")
-        return [find("redis-server", "redis-server"), str(config), "--dir", str(self.folder)]
+        return [find("redis-server"), str(config), "--dir", str(self.folder)]
 
     def _answers(self, connection: socket.socket) -> bool:
         connection.sendall(b"PING\r\n")
@@ -133,7 +133,7 @@ class Mongo(Server):
         data = self.folder / "data"
         data.mkdir(exist_ok=True)
         return [
-            find("mongod", "mongodb"),
+            find("mongod"),
             f"--dbpath={data}",
             f"--bind_ip={HOST}",
             f"--port={self.port}",

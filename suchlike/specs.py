@@ -66,9 +66,9 @@ def make_sources(
     seeds, named_engines = list(seeds), listed(engines)
     url_list = [_checked_url(url) for url in listed(urls)]
     paths = [_checked_path(path) for path in listed(pages)]
-    quotas = _quotas(queries, results)
+    quotas = quotas_of(queries, results)
     if not quotas and seeds and (named_engines or not (url_list or paths)):
-        quotas = _quotas({query_from(seeds): results}, results)
+        quotas = quotas_of({query_from(seeds): results}, results)
     if not (quotas or url_list or paths):
         raise UsageError("Nothing to read: give a file, a folder, a URL or a query.")
     require(len(url_list) <= MAX_URLS, f"At most {MAX_URLS:,} start URLs fit in one run.")
@@ -108,7 +108,7 @@ def language_of(text: str) -> str:
     return next((language for language, letters in _SCRIPTS.items() if re.search(letters, text)), "en")
 
 
-def _quotas(queries: Queries, results: int) -> dict[str, int]:
+def quotas_of(queries: Queries, results: int) -> dict[str, int]:
     if not isinstance(queries, Mapping):
         matches = {query: _QUOTA.fullmatch(query) for query in listed(queries)}
         queries = {m[1] if m else query: int(m[2]) if m else results for query, m in matches.items()}

@@ -50,6 +50,17 @@ def suchlike_json(*arguments):
     return json.loads(suchlike(*arguments, "--format", "json").stdout)
 
 
+def add_concept(folder, urls, schedule, more=""):
+    text = f"name = 'planets'\nseeds = ['Mars', 'Venus']\nallow_private = true\nurls = {urls}\n"
+    (folder / "planets.toml").write_text(f"{text}schedule = '{schedule}'\n{more}")
+    suchlike("concept", "add", folder / "planets.toml")
+
+
+def make_due(store):
+    concept = store.concepts.get("planets")
+    store.concepts.save(concept.name, concept.definition, time.time() - 1)
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from suchlike.cli import cluster, demo, evaluate, expand, runs
+from suchlike.cli import cluster, concepts, demo, evaluate, expand, runs
 from suchlike.cli.options import group
 from suchlike.errors import SuchlikeError, UsageError
 
@@ -15,6 +15,7 @@ app.command()(demo.demo)
 app.command()(expand.expand)
 app.command()(evaluate.evaluate)
 app.add_typer(runs.app, name="runs")
+app.add_typer(concepts.app, name="concept")
 for command in (cluster.worker, cluster.beat, cluster.flower, cluster.doctor):
     app.command()(command)
 

@@ -4,6 +4,7 @@ from suchlike import runners, settings
 from suchlike.cli.output import Destination, say
 from suchlike.cli.summary import summary
 from suchlike.cli.watching import notices, wait_for
+from suchlike.errors import SuchlikeError
 from suchlike.exports.runs import export_of
 from suchlike.specs import require
 from suchlike.store import Store
@@ -36,11 +37,17 @@ def see_through(
     store: Store, run: Run, to: Destination, *, detach: bool, everything: bool = False, top: int | None = None
 ) -> None:
     say(*notices(run))
-    if not detach:
+    if detach:
+        hand_over(store, run, to)
+    else:
         deliver(store, wait_for(store, run), to, everything=everything, top=top)
-        return
+
+
+def hand_over(store: Store, run: Run, to: Destination) -> None:
     from suchlike.runners.cluster import client, presence
 
+    if run.error:
+        raise SuchlikeError(run.error)
     require(runners.launch(store, run), f"Run {run.id} was not started on the cluster. Leave out --detach.")
     print(f'{{"run": "{run.id}"}}' if to.form.startswith("json") else run.id)
     if unserved := [queue for queue in QUEUES if not presence.live(store, queue)]:

@@ -46,6 +46,9 @@ Top = Annotated[int | None, Option("--top", metavar="N", min=1, help="Give only 
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here. Its suffix sets the format.")
 ]
+RunFormat = Annotated[
+    str | None, Option("--format", metavar="NAME", help="Any format of the run's own command.")
+]
 RunName = Annotated[str, Argument(metavar="RUN", help='A run id, its first letters, or "last".')]
 
 TABULAR = ("table", "json", "jsonl", "csv", "xlsx")

@@ -5,12 +5,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from suchlike.cli import options
-from suchlike.errors import SuchlikeError
+from suchlike.errors import SuchlikeError, UsageError
 
 app = options.group("Work with past and present runs.")
-Format = Annotated[
-    str | None, Option("--format", metavar="NAME", help="Any format of the run's own command.")
-]
 
 
 @app.command("list")
@@ -37,7 +34,7 @@ def show(
     name: options.RunName,
     everything: options.All = False,
     top: options.Top = None,
-    form: Format = None,
+    form: options.RunFormat = None,
     output: options.Output = None,
 ) -> None:
     """Give a run's answer in any format, or say how far it has come."""
@@ -63,7 +60,7 @@ def resume(
     everything: options.All = False,
     top: options.Top = None,
     detach: options.Detach = False,
-    form: Format = None,
+    form: options.RunFormat = None,
     output: options.Output = None,
 ) -> None:
     """Finish a run that was interrupted, failed or cancelled, or wait for one on the cluster."""
@@ -101,3 +98,56 @@ def delete(names: Annotated[list[str], Argument(metavar="RUN...")]) -> None:
         for run in [store.runs.get(name) for name in names]:
             store.runs.delete(run.id)
             say(f"Deleted run {run.id}.")
+
+
+@app.command()
+def diff(
+    first: Annotated[str, Argument(metavar="CONCEPT|RUN", help="Alone, it is compared with the run before.")],
+    second: Annotated[str | None, Argument(metavar="[RUN]", help="The newer run.")] = None,
+    form: Annotated[str | None, options.format_option(options.TABULAR)] = None,
+    output: options.Output = None,
+) -> None:
+    """Show what joined and what left between two runs."""
+    from suchlike.cli.output import destination, say
+    from suchlike.concepts import history
+    from suchlike.exports.formats import Export
+    from suchlike.exports.sheet import Sheet
+    from suchlike.store import Store
+
+    to = destination(form, output, options.TABULAR)
+    with Store() as store:
+        concept = None if second else store.concepts.find(first)
+        new = history.latest(store, concept) if concept else store.runs.get(second or first)
+        old = store.runs.get(first) if second else new and history.previous(store, new)
+        if not (old and new):
+            raise UsageError(
+                f"{first} has no earlier answer to compare with. Name two runs, the older first."
+            )
+        change = history.change(store, old, new)
+    rows = [*(("joined", name) for name in change.joined), *(("left", name) for name in change.left)]
+    sheet = Sheet(["change", "name"], rows)
+    lines = [{"change": how, "name": name} for how, name in rows]
+    to.send(Export(lambda: change, lambda: lines, lambda: sheet, lambda: sheet))
+    drop = " That is a sudden drop: see which pages failed." * change.sudden_drop
+    say(f"From run {old.id} to {new.id}: {len(change.joined)} joined, {len(change.left)} left.{drop}")
+
+
+@app.command()
+def prune(
+    older_than: Annotated[float, Option(metavar="DAYS", min=0, help="Runs that ended this long ago.")],
+    keep: Annotated[int, Option(metavar="N", min=0, help="Keep each concept's newest N answers.")] = 2,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would go.")] = False,
+) -> None:
+    """Delete old runs, and the old pages that no other run uses."""
+    import time
+
+    from suchlike.cli.output import say
+    from suchlike.store import Store, pruning
+
+    if not older_than < float("inf"):
+        raise UsageError("--older-than needs a number of days.")
+    before = time.time() - older_than * 24 * 3600
+    with Store() as store:
+        runs = pruning.old_runs(store, before, keep)
+        pages = pruning.prune(store, runs, before, dry_run=dry_run)
+    say(f"{'Would delete' if dry_run else 'Deleted'} {len(runs)} runs and {pages} pages.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from suchlike.concepts.history import drop_warning
 from suchlike.pipeline.reports import collected, progress, state_of
 from suchlike.results import Collected
 from suchlike.store import Store
@@ -32,6 +33,8 @@ def summary(store: Store, run: Run) -> Iterator[str]:
     yield from page_lines(collected(store, run.id))
     if run.job == "expand":
         yield from _expansion_lines(store, run)
+    if warning := drop_warning(store, run):
+        yield f"{warning} `suchlike runs diff {run.id}` shows what left."
 
 
 def unfinished_lines(store: Store, run: Run) -> Iterator[str]:

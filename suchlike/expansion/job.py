@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from extractor.lists.findings import PageFindings
 from extractor.lists.mining import mine, mine_as_published
@@ -27,6 +28,10 @@ def reader(run: Run) -> Callable[[Document], PageFindings | None]:
         return PageFindings(document.source, document.site, sorted(matched), lists) if lists else None
 
     return read
+
+
+def names_of(row: dict[str, Any]) -> list[str]:
+    return [row["name"], *row["aliases"]]
 
 
 def findings(store: Store, run: Run) -> Iterator[PageFindings]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -21,13 +21,16 @@ class Document:
 
 
 class Job(Protocol):
-    """A module with these two functions."""
+    """A module with these functions."""
 
     def reader(self, run: Run) -> Callable[[Document], object | None]:
         """The function that gives a page's findings, as dataclasses or JSON values, or None."""
 
     def gather(self, store: Store, run: Run) -> bool:
         """Store the run's answer and return True, or give the run more to do and return False."""
+
+    def names_of(self, row: Any) -> list[str]:
+        """What a stored row is called, and whatever else would identify it in another run."""
 
 
 def job_of(run: Run) -> Job:

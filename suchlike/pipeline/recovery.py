@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from suchlike.collect.targets import OVER_BUDGET
+from suchlike.errors import SuchlikeError
 from suchlike.store import Store
 from suchlike.store.runs import Run
 from suchlike.store.searches import ANSWERED
@@ -12,6 +13,10 @@ def reopen(store: Store, run: Run) -> None:
     """What was fetched and mined stays. Searches and downloads that failed are tried again."""
     if run.state not in ("failed", "cancelled"):
         return
+    if not run.spec["sources"]:
+        raise SuchlikeError(f"Run {run.id} never started. Use `suchlike concept run` instead.")
+    if run.concept and (other := store.runs.unfinished(run.concept)):
+        raise SuchlikeError(f"{run.concept} is already running, as run {other.id}.")
     store.tasks.clear(run.id)
     unanswered = [search for search in store.searches.of_run(run.id) if search.outcome not in ANSWERED]
     store.searches.save([replace(search, outcome=None) for search in unanswered], replace=True)

@@ -7,6 +7,7 @@ from typing import Self
 from suchlike import settings
 from suchlike.errors import StoreError, UsageError
 from suchlike.store import schema
+from suchlike.store.concepts import Concepts
 from suchlike.store.database import Database
 from suchlike.store.items import Items
 from suchlike.store.leases import Leases
@@ -40,6 +41,7 @@ class Store:
         self.rows = ResultRows(self.database)
         self.tasks = Tasks(self.database)
         self.leases = Leases(self.database)
+        self.concepts = Concepts(self.database)
 
     def _check_format(self) -> None:
         self.database.create([schema.META])

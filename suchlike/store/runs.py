@@ -39,16 +39,8 @@ class Runs:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(
-        self,
-        job: str,
-        spec: object,
-        concept: str | None = None,
-        *,
-        cluster: bool = False,
-        run_id: str | None = None,
-    ) -> Run:
-        run_id = run_id or secrets.token_hex(5)
+    def add(self, job: str, spec: object, concept: str | None = None, *, cluster: bool = False) -> Run:
+        run_id = secrets.token_hex(5)
         run = Run(run_id, job, concept, "preparing", 0, cluster, time.time(), None, {}, {}, None)
         row = vars(run) | {"cluster": int(cluster), "spec": to_json(spec), "outcome": "{}"}
         self._database.write(RUNS, [row], replace=False)
@@ -74,6 +66,9 @@ class Runs:
 
     def newest(self, *, limit: int | None = None, skip: int = 0, **where: object) -> list[Run]:
         return list(map(_run, self._database.find(RUNS, where, order="-created", limit=limit, skip=skip)))
+
+    def unfinished(self, concept: str) -> Run | None:
+        return next(iter(self.newest(limit=1, concept=concept, state=OneOf(["preparing", "running"]))), None)
 
     def move(self, run_id: str, old: list[State], new: State, error: str | None = None) -> bool:
         """Change the state if it is one of `old`. Of several callers, one succeeds."""

@@ -50,5 +50,6 @@ TASKS = Table(
     (("run", "id"), ("holder",)),
 )
 LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("holder",), ("until",)))
+CONCEPTS = Table("concepts", {"name": str, "definition": str, "due": float, "last_run": str}, (("due",),))
 
-TABLES = (META, RUNS, SEARCHES, ITEMS, PAGES, FINDINGS, ROWS, TASKS, LEASES)
+TABLES = (META, RUNS, SEARCHES, ITEMS, PAGES, FINDINGS, ROWS, TASKS, LEASES, CONCEPTS)

@@ -21,7 +21,7 @@ def keep_time(store: Store) -> None:
     def tick() -> None:
         sweep(store)
         for run in start_due(store):
-            logger.info("Started run %s of %s", run.id, run.concept)
+            logger.info("%s, run %s: %s", run.concept, run.id, run.error or "started")
 
     logger.info("Watching the concepts' schedules")
     presence.serve(store, ["beat"], tick, stopped)

@@ -10,6 +10,7 @@ from typing import get_args
 
 from celery import signals
 
+from suchlike.concepts.history import drop_warning
 from suchlike.errors import BrokerError, StoreError
 from suchlike.pipeline.stages import perform
 from suchlike.runners.cluster import broker, presence
@@ -65,7 +66,8 @@ def _result(store: Store, task: Task) -> str:
     if not run or run.state != "running":
         state = run.state if run else "deleted"
         rows = f", {store.rows.count(task.run, only_accepted=True)} rows" if state == "done" else ""
-        return f"run {state}{rows}" + (f": {run.error}" if run and run.error else "")
+        warning = run and (run.error or drop_warning(store, run))
+        return f"run {state}{rows}" + (f". {warning}" if warning else "")
     if task.stage == "mine":
         return f"mined {len(task.part)} pages"
     if task.stage == "crawl":

@@ -1,0 +1,101 @@
+"""The concept file, and the run that it asks for."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from suchlike.concepts import cron
+from suchlike.errors import UsageError
+from suchlike.expansion.spec import ExpandSpec, checked_seeds
+from suchlike.inputs.toml import read_toml, validated
+from suchlike.specs import DEFAULT_RESULTS, Method, Sources, make_sources, quotas_of
+
+
+class Definition(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, str_strip_whitespace=True)
+
+    name: str = Field(min_length=1, max_length=80)
+    seeds: list[str] = []
+    method: Method = "default"
+    queries: dict[str, int] = {}
+    engines: list[str] = []
+    urls: list[str] = []
+    follow: int = 0
+    budget: int | None = None
+    # A concept is run again to see what has changed, so by default every page is asked for.
+    max_age: float = 0
+    allow_private: bool = False
+    schedule: str | None = None
+    timezone: str = "UTC"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _plain_keys(cls, values: dict[str, Any]) -> dict[str, Any]:
+        plain = {key.lower().replace("-", "_"): value for key, value in values.items()}
+        if len(plain) < len(values):
+            raise ValueError("a key is given twice, in different spellings")
+        return plain
+
+    @field_validator("name")
+    @classmethod
+    def _printable(cls, name: str) -> str:
+        if not (name := " ".join(name.split())).isprintable():
+            raise ValueError("it holds characters that are not text")
+        return name
+
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _split(cls, seeds: object) -> object:
+        return checked_seeds(seeds) if isinstance(seeds, str) else seeds
+
+    @field_validator("engines", "urls", mode="before")
+    @classmethod
+    def _several(cls, values: object) -> object:
+        return [values] if isinstance(values, str) else values
+
+    @field_validator("method", mode="before")
+    @classmethod
+    def _lower(cls, word: object) -> object:
+        return word.lower() if isinstance(word, str) else word
+
+    @field_validator("queries", mode="before")
+    @classmethod
+    def _with_quotas(cls, queries: object) -> object:
+        if not isinstance(queries, dict):
+            return quotas_of(queries, DEFAULT_RESULTS) if isinstance(queries, str | list) else queries
+        if strays := sorted(queries.keys() & cls.model_fields.keys()):
+            raise ValueError(f"move {strays[0]} above [queries], where it would be taken for a query")
+        return queries
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        return cron.zone_name(name)
+
+    @field_validator("schedule")
+    @classmethod
+    def _cron(cls, schedule: str | None) -> str | None:
+        return cron.checked(schedule) if schedule else None
+
+    def next_due(self, after: float) -> float | None:
+        return cron.next_time(self.schedule, self.timezone, after) if self.schedule else None
+
+    def request(self) -> tuple[str, object]:
+        """The job and its spec. Engines that are not named are chosen now, by this process's settings."""
+        seeds = checked_seeds(self.seeds)
+        return "expand", ExpandSpec(seeds, self.method, self._sources(seeds))
+
+    def _sources(self, seeds: list[str]) -> Sources:
+        keys = {"queries", "engines", "urls", "follow", "budget", "max_age", "allow_private"}
+        return make_sources(seeds=seeds, **self.model_dump(include=keys))
+
+
+def read_definition(path: Path) -> Definition:
+    """Read a concept file, and check it as far as starting a run would."""
+    definition = validated(Definition, read_toml(path), path)
+    try:
+        definition.request()
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+    return definition

@@ -1,0 +1,62 @@
+"""Concepts: named definitions of runs, each with the time at which it is next due."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from suchlike.errors import UsageError
+from suchlike.store.database import Between, Database, Row
+from suchlike.store.packing import to_json
+from suchlike.store.schema import CONCEPTS
+
+
+@dataclass(frozen=True)
+class Concept:
+    """`id` is the name without regard to case. `due` is None if there is no schedule."""
+
+    id: str
+    name: str
+    definition: dict[str, Any]
+    due: float | None
+    last_run: str | None
+
+
+class Concepts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def save(self, name: str, definition: dict[str, Any], due: float | None) -> None:
+        values = {"definition": to_json(definition), "due": due}
+        self._database.write(CONCEPTS, [values | {"id": _id(name), "name": name}], replace=False)
+        self._database.update(CONCEPTS, {"id": _id(name)}, values)
+
+    def find(self, name: str) -> Concept | None:
+        row = self._database.first(CONCEPTS, {"id": _id(name)})
+        return _concept(row) if row else None
+
+    def get(self, name: str) -> Concept:
+        if concept := self.find(name):
+            return concept
+        raise UsageError(f"There is no concept {name!r}. `suchlike concept list` shows them.")
+
+    def all(self) -> list[Concept]:
+        return list(map(_concept, self._database.scan(CONCEPTS, {})))
+
+    def due(self, now: float) -> list[Concept]:
+        return list(map(_concept, self._database.find(CONCEPTS, {"due": Between(below=now)}, order="due")))
+
+    def begin(self, concept: Concept, run_id: str, due: float | None) -> bool:
+        """Record its new run, unless another was recorded or it was changed since `concept` was read."""
+        unchanged = {"id": concept.id, "last_run": concept.last_run, "due": concept.due}
+        return bool(self._database.update(CONCEPTS, unchanged, {"last_run": run_id, "due": due}))
+
+    def remove(self, concept: Concept) -> None:
+        self._database.delete(CONCEPTS, {"id": concept.id})
+
+
+def _id(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _concept(row: Row) -> Concept:
+    return Concept(**row | {"definition": json.loads(row["definition"])})

@@ -1,0 +1,28 @@
+import time
+
+from suchlike.runners.cluster import presence
+from tests.harness import PLANETS, add_concept, listing, make_due, wait_until
+from tests.servers import Server
+
+
+def test_two_beats_start_a_concept_once_and_follow_its_new_schedule(cluster):
+    store = cluster.store
+    for _ in range(2):
+        cluster.start("beat")
+    with Server({"*": listing(PLANETS)}) as site:
+        add_concept(cluster.folder, [site.url()], "0 0 1 1 *")
+        wait_until(lambda: presence.live(store, "beat") == 2)
+        assert store.runs.newest() == []
+        add_concept(cluster.folder, [site.url()], "* * * * *")
+        wait_until(store.runs.newest, seconds=90)
+
+        add_concept(cluster.folder, [site.url()], "0 0 1 1 *")
+        make_due(store)
+        time.sleep(2 * presence.TICK_SECONDS + 1)
+        assert len(store.runs.newest()) == 1
+
+        cluster.worker()
+        wait_until(lambda: len(store.runs.newest(state="done")) == 2)
+    second, first = store.runs.newest()
+    assert first.finished < second.created
+    assert store.concepts.get("planets").due > time.time()

@@ -1,10 +1,9 @@
 """The graph of seeds, pages, structures and candidates (Zhang and Sui, figure 2)."""
 
-from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
@@ -26,16 +25,20 @@ class Graph:
 
     def __init__(self, findings: Iterable[PageFindings]) -> None:
         spellings: defaultdict[str, int] = defaultdict(count().__next__)
-        mentions, sizes, pages = array("q"), [], []
+        sizes, pages = [], []
         self.pages: list[str] = []
         seeds_of_pages: list[tuple[str, int]] = []
-        for number, page in enumerate(findings):
-            self.pages.append(page.source)
-            seeds_of_pages += ((seed, number) for seed in page.seeds)
-            for found in page.lists:
-                mentions.fromlist(list(map(spellings.__getitem__, found.names)))
-                sizes.append(len(found.names))
-                pages.append(number)
+
+        def lists() -> Iterator[list[str]]:
+            for number, page in enumerate(findings):
+                self.pages.append(page.source)
+                seeds_of_pages.extend((seed, number) for seed in page.seeds)
+                for found in page.lists:
+                    sizes.append(len(found.names))
+                    pages.append(number)
+                    yield found.names
+
+        mentions = np.fromiter(map(spellings.__getitem__, chain.from_iterable(lists())), np.int32)
         keys: defaultdict[str, int] = defaultdict(count().__next__)
         folded = fold("\0".join(spellings)).split("\0") if spellings else []
         candidate_of = np.array(list(map(keys.__getitem__, folded)), np.int64)
@@ -45,8 +48,11 @@ class Graph:
         self.seeds = np.array([keys[seed] for seed, _ in seeds_of_pages], np.int64)
         self._pages_of_seeds = np.array([number for _, number in seeds_of_pages], np.int64)
         width = max(1, len(sizes))
-        pairs = np.sort(candidate_of[np.asarray(mentions)] * width + np.repeat(np.arange(len(sizes)), sizes))
-        self.candidates, self.structures = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], width)
+        pairs = (candidate_of * width)[mentions]
+        pairs += np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        pairs.sort()
+        pairs = np.delete(pairs, np.flatnonzero(pairs[1:] == pairs[:-1]))
+        self.candidates, self.structures = np.divmod(pairs, width)
         self.size = len(self.names) + len(sizes) + len(self.pages)
 
     @property
@@ -59,7 +65,8 @@ class Graph:
             self.page_of + first_page,
             self._pages_of_seeds + first_page,
         )
-        return Edges(np.concatenate(left), np.concatenate(right), np.ones(sum(map(len, left))))
+        ends = (np.concatenate(side, dtype=np.int32) for side in (left, right))
+        return Edges(next(ends), next(ends), np.ones(sum(map(len, left))))
 
     def nodes(self) -> list[tuple[str, str]]:
         """The kind and label of each node."""

@@ -1,5 +1,7 @@
 """The ways to rank a graph's candidates."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ranker.graph import Graph
@@ -12,10 +14,10 @@ MAX_SEEDS_WEIGHED = 5
 SEED_RESTART = 0.05
 
 
-def rank(graph: Graph, method: str) -> list[tuple[int, float]]:
+def rank(graph: Graph, method: str) -> Iterator[tuple[int, float]]:
     """Every candidate, best first, with its score relative to the best one's."""
     if not graph.names:
-        return []
+        return iter(())
     if method == "frequency":
         scores = np.bincount(graph.candidates).astype(np.float64)
     else:
@@ -24,7 +26,7 @@ def rank(graph: Graph, method: str) -> list[tuple[int, float]]:
         ]
     scores = (scores / scores.max()).round(9)
     order = np.argsort(-scores, kind="stable")
-    return list(zip(order.tolist(), scores[order].tolist(), strict=True))
+    return zip(order.tolist(), scores[order].tolist(), strict=True)
 
 
 def _from_seeds(graph: Graph) -> Floats:

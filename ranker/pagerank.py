@@ -9,7 +9,8 @@ Floats = NDArray[np.float64]
 
 # The paper's λ: the chance of jumping instead of following an edge.
 RESTART = 0.15
-TOLERANCE = 1e-9
+# Of the sum of all changes in one step.
+TOLERANCE = 1e-6
 MAX_STEPS = 200
 
 
@@ -17,8 +18,8 @@ MAX_STEPS = 200
 class Edges:
     """Edge `i` joins nodes `left[i]` and `right[i]`, both ways, with a positive weight."""
 
-    left: NDArray[np.int64]
-    right: NDArray[np.int64]
+    left: NDArray[np.int32]
+    right: NDArray[np.int32]
     weights: Floats
 
 

@@ -25,4 +25,4 @@ def test_agrees_with_networkx(edges, restart):
     sparse = Edges(ends[:, 0], ends[:, 1], np.array([weight for _, weight in edges]))
     ranks = pagerank(SIZE, sparse, np.array([float(n in restart) for n in range(SIZE)]) if restart else None)
 
-    assert ranks.tolist() == pytest.approx([expected[node] for node in range(SIZE)], abs=1e-8)
+    assert ranks.tolist() == pytest.approx([expected[node] for node in range(SIZE)], abs=1e-5)

@@ -142,12 +142,14 @@ def prune(
     import time
 
     from suchlike.cli.output import say
+    from suchlike.concepts.history import last_good_answers
     from suchlike.store import Store, pruning
 
     if not older_than < float("inf"):
         raise UsageError("--older-than needs a number of days.")
     before = time.time() - older_than * 24 * 3600
     with Store() as store:
-        runs = pruning.old_runs(store, before, keep)
+        spared = last_good_answers(store)
+        runs = [run for run in pruning.old_runs(store, before, keep) if run.id not in spared]
         pages = pruning.prune(store, runs, before, dry_run=dry_run)
     say(f"{'Would delete' if dry_run else 'Deleted'} {len(runs)} runs and {pages} pages.")

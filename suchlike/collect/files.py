@@ -13,6 +13,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from crawler.urls import host, without_password
 from extractor.markup import MAX_PAGE_BYTES, UnreadablePage
+from suchlike.errors import SuchlikeError
 from suchlike.store import Store
 from suchlike.store.database import batched
 from suchlike.store.items import Item, item_id
@@ -35,6 +36,8 @@ def add_files(store: Store, run_id: str, uris: list[str], *, upload: bool) -> No
     """Make an item of each page under these paths. With `upload`, the bytes go into the store too."""
     for uri in uris:
         root = path_of(uri)
+        if not root.exists():
+            raise SuchlikeError(f"Run {run_id} has yet to read {root}. Resume it on a machine that has that.")
         items = [_file_item(run_id, path, root) for path in _walk(root)]
         archives = [item for item in items if _ARCHIVE.search(item.source.lower())]
         plain = [item for item in items if not _ARCHIVE.search(item.source.lower())]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 from extractor.names import fold
@@ -15,6 +16,8 @@ from suchlike.store.runs import Run
 
 # Concepts change slowly. Losing this share at once points at a block, an outage or a redesign.
 SUDDEN_DROP = 0.3
+# After this many smaller answers, the smaller size is taken for the truth.
+ANSWERS_REMEMBERED = 5
 
 
 @dataclass(frozen=True)
@@ -30,16 +33,25 @@ class Change:
 
 def previous(store: Store, run: Run) -> Run | None:
     """The concept's last answer before this run."""
-    earlier = {"concept": run.concept, "job": run.job, "state": "done", "created": Between(below=run.created)}
-    return next(iter(store.runs.newest(limit=1, skip=0, **earlier)), None) if run.concept else None
+    return next(iter(_earlier(store, run, limit=1)), None)
 
 
 def latest(store: Store, concept: Concept) -> Run | None:
     return next(iter(store.runs.newest(limit=1, concept=concept.name, state="done")), None)
 
 
+def before_the_drop(store: Store, run: Run) -> Run | None:
+    """If this answer is far smaller than one of the last few, the newest such. Empty ones are not counted."""
+    if run.state != "done":
+        return None
+    after = store.rows.count(run.id, only_accepted=True)
+    sizes = ((old, store.rows.count(old.id, only_accepted=True)) for old in _earlier(store, run))
+    recent = islice(((old, size) for old, size in sizes if size), ANSWERS_REMEMBERED)
+    return next((old for old, size in recent if _dropped(size, after)), None)
+
+
 def drop_warning(store: Store, run: Run) -> str | None:
-    if run.state != "done" or not (old := previous(store, run)):
+    if not (old := before_the_drop(store, run)):
         return None
     before, after = (store.rows.count(each.id, only_accepted=True) for each in (old, run))
     return f"Sudden drop: from {before} rows to {after}." if _dropped(before, after) else None
@@ -76,6 +88,17 @@ def describe(store: Store, concept: Concept) -> dict[str, object]:
         "rows": store.rows.count(answer.id, only_accepted=True) if answer else None,
         "warning": (run.error if run else None) or (drop_warning(store, answer) if answer else None),
     }
+
+
+def _earlier(store: Store, run: Run, limit: int | None = None) -> list[Run]:
+    where = {"concept": run.concept, "job": run.job, "state": "done", "created": Between(below=run.created)}
+    return store.runs.newest(limit=limit, skip=0, **where) if run.concept else []
+
+
+def last_good_answers(store: Store) -> set[str]:
+    """For each concept that has dropped, the run to go back to."""
+    answers = filter(None, (latest(store, concept) for concept in store.concepts.all()))
+    return {old.id for answer in answers if (old := before_the_drop(store, answer))}
 
 
 def _dropped(before: int, after: int) -> bool:

@@ -19,7 +19,10 @@ def add(store: Store, definition: Definition) -> Concept:
     store.concepts.save(
         definition.name, values, known.due if known and on_time else definition.next_due(time.time())
     )
-    return store.concepts.get(definition.name)
+    concept = store.concepts.get(definition.name)
+    if not known:
+        store.concepts.adopt_runs(concept)
+    return concept
 
 
 @contextmanager
@@ -41,10 +44,13 @@ def turn(store: Store, name: str, *, only_if_due: bool = False) -> Iterator[Run 
 def start_due(store: Store) -> Iterator[Run]:
     """Hand each concept that is due to the cluster."""
     for concept in store.concepts.due(time.time()):
-        if store.runs.unfinished(concept.name):
+        if (unfinished := store.runs.unfinished(concept.name)) and unfinished.cluster:
             continue
         with turn(store, concept.name, only_if_due=True) as run:
-            if run:
+            if run and not run.cluster and not run.error:
+                # Its process is dead, or it would hold the concept. The next tick starts a new run.
+                store.runs.move(run.id, ["preparing", "running"], "failed", "Its process was stopped.")
+            elif run:
                 runners.launch(store, run)
                 yield run
 

@@ -19,6 +19,7 @@ from suchlike.store import Store
 from suchlike.store.database import Row
 from suchlike.store.items import MAX_ATTEMPTS, Item, failure, item_id
 from suchlike.store.packing import MAX_BLOB_BYTES, digest, pack
+from suchlike.store.pages import StoredPage
 from suchlike.store.runs import Run
 
 # The largest page allowed takes a few seconds. One that takes this long ends its process.
@@ -45,10 +46,10 @@ def mine(store: Store, run: Run, item_ids: list[str], *, after_a_death: bool) ->
             _mine_together(store, run, [item])
 
 
-def load(store: Store, item: Item) -> Document:
+def _load(item: Item, page: StoredPage | None) -> Document:
     if item.file:
         document = Document(item.source, item.site, decode(read_file(item.file)))
-    elif item.page and (page := store.pages.get(item.page)):
+    elif page:
         markup = decode(page.body, page.headers.get("content-type"))
         document = Document(page.final_url, host(page.final_url) or item.site, markup)
     else:
@@ -66,9 +67,9 @@ def _mine_together(store: Store, run: Run, items: list[Item]) -> None:
     read, follow = job_of(run).reader(run), Sources.of(run.spec).follow
     findings: dict[str, bytes] = {}
     changes: dict[str, Row] = {}
-    for item in items:
+    for item, page in zip(items, store.pages.each([item.page for item in items]), strict=True):
         try:
-            document = load(store, item)
+            document = _load(item, page)
             with _time_limit():
                 found = read(document)
                 follows = item.depth < follow and item.origin != "file"

@@ -7,7 +7,7 @@ from typing import Any
 from suchlike.errors import UsageError
 from suchlike.store.database import Between, Database, Row
 from suchlike.store.packing import to_json
-from suchlike.store.schema import CONCEPTS
+from suchlike.store.schema import CONCEPTS, RUNS
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,12 @@ class Concepts:
         """Record its new run, unless another was recorded or it was changed since `concept` was read."""
         unchanged = {"id": concept.id, "last_run": concept.last_run, "due": concept.due}
         return bool(self._database.update(CONCEPTS, unchanged, {"last_run": run_id, "due": due}))
+
+    def adopt_runs(self, concept: Concept) -> None:
+        """Give it the runs of a removed concept whose name differed only in case."""
+        for (name,) in self._database.tally(RUNS, {}, "concept"):
+            if name and _id(name) == concept.id:
+                self._database.update(RUNS, {"concept": name}, {"concept": concept.name})
 
     def remove(self, concept: Concept) -> None:
         self._database.delete(CONCEPTS, {"id": concept.id})

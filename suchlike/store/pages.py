@@ -2,14 +2,16 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import zstandard
 
-from suchlike.store.database import Between, Database, OneOf, Row
+from suchlike.store.database import Between, Database, OneOf, Row, batched
 from suchlike.store.packing import MAX_BLOB_BYTES, digest, to_json
 from suchlike.store.schema import PAGES
+
+_READ_TOGETHER = 10
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,13 @@ class Pages:
         self._database.write(PAGES, [row for row in rows if len(row["body"]) <= MAX_BLOB_BYTES], replace=True)
         return [row["id"] if len(row["body"]) <= MAX_BLOB_BYTES else None for row in rows]
 
-    def get(self, page_id: str) -> StoredPage | None:
-        if not (row := self._database.first(PAGES, {"id": page_id})):
-            return None
-        return StoredPage(
-            row["url"], row["final_url"], json.loads(row["headers"]), zstandard.decompress(row["body"])
-        )
+    def each(self, page_ids: Sequence[str | None]) -> Iterator[StoredPage | None]:
+        """The page of each id, or None. A few are read at a time, since they may be large."""
+        for batch in batched(page_ids, _READ_TOGETHER):
+            wanted = list(filter(None, batch))
+            found = self._database.find(PAGES, {"id": OneOf(wanted)}) if wanted else []
+            rows = {row["id"]: row for row in found}
+            yield from (_page(rows[page_id]) if page_id in rows else None for page_id in batch)
 
     def copies(self, urls: Sequence[str], *, private: bool) -> dict[str, Copy]:
         """The newest download of each of these URLs."""
@@ -74,3 +77,9 @@ class Pages:
     def confirm(self, page_ids: Sequence[str]) -> None:
         """Note that the servers still give these pages."""
         self._database.update(PAGES, {"id": OneOf(page_ids)}, {"checked": time.time()})
+
+
+def _page(row: Row) -> StoredPage:
+    return StoredPage(
+        row["url"], row["final_url"], json.loads(row["headers"]), zstandard.decompress(row["body"])
+    )

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from suchlike import UsageError
-from suchlike.concepts import cron
-from suchlike.concepts.definition import read_definition
+from suchlike.concepts import cron, history, schedule
+from suchlike.concepts.definition import Definition, read_definition
+from suchlike.expansion.spec import ExpandSpec
+from suchlike.specs import make_sources
 from suchlike.store.schema import PAGES
 from tests.harness import (
     COMMAND,
@@ -102,8 +104,10 @@ def test_due_runs_revalidate_pages_and_show_what_changed(store, tmp_path):
     assert "Sudden drop" in suchlike("concept", "list").stdout
 
     store.database.update(PAGES, {}, {"stored": 1.0, "checked": 1.0})
-    assert "Deleted 0 runs and 0 pages" in suchlike("runs", "prune", "--older-than", 0).stderr
     pruning = ("runs", "prune", "--older-than", 0, "--keep", 1)
+    assert "Deleted 0 runs and 0 pages" in suchlike(*pruning).stderr
+    suchlike("concept", "remove", "planets")
+    assert "Deleted 0 runs and 0 pages" in suchlike("runs", "prune", "--older-than", 0).stderr
     assert "Would delete 1 runs and 1 pages" in suchlike(*pruning, "--dry-run").stderr
     assert "Deleted 1 runs and 1 pages" in suchlike(*pruning).stderr
     assert store.database.count(PAGES, {}) == 2
@@ -128,3 +132,22 @@ def test_a_concept_that_cannot_start_here_leaves_a_failed_run(store, tmp_path, m
     make_due(store)
     suchlike("concept", "run", "--due", code=1)
     assert "SUCHLIKE_BRAVE_KEY" in suchlike_json("concept", "list")[0]["warning"]
+
+
+def test_a_drop_stays_flagged_until_confirmed_and_history_outlives_a_change_of_case(store):
+    def answer(size):
+        run = store.runs.add("expand", {}, "PLANETS")
+        store.rows.replace(run.id, [(True, {})] * size)
+        store.runs.move(run.id, ["preparing"], "done")
+        return history.drop_warning(store, store.runs.get(run.id))
+
+    assert [bool(answer(size)) for size in [8, *[0] * 6, *[3] * 6]] == [False, *[True] * 11, False]
+    assert history.latest(store, schedule.add(store, Definition(name="Planets")))
+
+
+def test_a_run_whose_files_are_not_here_is_not_finished_without_them(store, tmp_path):
+    (tmp_path / "pages").mkdir()
+    run = store.runs.add("expand", ExpandSpec(["Mars"], "default", make_sources(pages=tmp_path / "pages")))
+    (tmp_path / "pages").rmdir()
+    assert "has yet to read" in suchlike("runs", "resume", run.id, code=1).stderr
+    assert store.runs.get(run.id).state == "preparing"

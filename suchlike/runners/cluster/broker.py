@@ -14,13 +14,15 @@ from suchlike import settings
 from suchlike.errors import BrokerError, UsageError
 from suchlike.store import Store
 from suchlike.store.runs import Run
-from suchlike.store.tasks import QUEUE_OF, Task
+from suchlike.store.tasks import QUEUE_OF, QUEUES, Task
 
 _SENT = "suchlike_sent"
 _CONFIG = {
     "accept_content": ["json"],
     "task_serializer": "json",
     "task_default_queue": "rank",
+    # Flower shows the length of those that are declared.
+    "task_queues": {name: {"exchange": name, "routing_key": name} for name in QUEUES},
     "task_ignore_result": True,
     # The store knows what is undone, so a message may be lost or doubled. Late acks would only make a
     # page that kills its worker come back for ever, and a long crawl start twice.

@@ -11,7 +11,7 @@ from typing import get_args
 from celery import signals
 
 from suchlike.concepts.history import drop_warning
-from suchlike.errors import BrokerError, StoreError
+from suchlike.errors import BrokerError, SuchlikeError
 from suchlike.pipeline.stages import perform
 from suchlike.runners.cluster import broker, presence
 from suchlike.runners.cluster.dispatch import move_on, sweep
@@ -26,7 +26,7 @@ def work(store: Store, queues: Sequence[str], concurrency: int) -> None:
     """Serve these queues until stopped. Each worker also sweeps, so runs recover without a beat."""
     app = broker.celery_app()
     for stage in get_args(Stage):
-        app.task(name=f"suchlike.{stage}", shared=False, throws=(StoreError,))(_do)
+        app.task(name=f"suchlike.{stage}", shared=False, throws=(SuchlikeError,))(_do)
     stopped = threading.Event()
     keeper = threading.Thread(
         target=presence.serve, args=(store, queues, lambda: sweep(store), stopped), daemon=True
@@ -58,6 +58,8 @@ def _do(task_id: str, concept: str, run: str) -> str:
         move_on(store, run)
     except BrokerError as error:
         logger.warning("%s", error)  # the next sweep sends them
+    if task and (ended := store.runs.find(run)) and ended.state == "failed":
+        raise SuchlikeError(f"{concept}: run failed. {ended.error}")  # so that Flower shows a failure
     return f"{concept}: {_result(store, task) if task else 'nothing left to do'}"
 
 
@@ -66,7 +68,7 @@ def _result(store: Store, task: Task) -> str:
     if not run or run.state != "running":
         state = run.state if run else "deleted"
         rows = f", {store.rows.count(task.run, only_accepted=True)} rows" if state == "done" else ""
-        warning = run and (run.error or drop_warning(store, run))
+        warning = run and drop_warning(store, run)
         return f"run {state}{rows}" + (f". {warning}" if warning else "")
     if task.stage == "mine":
         return f"mined {len(task.part)} pages"

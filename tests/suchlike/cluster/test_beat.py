@@ -1,5 +1,6 @@
 import time
 
+from suchlike.concepts.schedule import start_due
 from suchlike.runners.cluster import presence
 from tests.harness import PLANETS, add_concept, listing, make_due, wait_until
 from tests.servers import Server
@@ -26,3 +27,12 @@ def test_two_beats_start_a_concept_once_and_follow_its_new_schedule(cluster):
     second, first = store.runs.newest()
     assert first.finished < second.created
     assert store.concepts.get("planets").due > time.time()
+
+
+def test_an_abandoned_embedded_run_does_not_block_its_concept(cluster, closed_port):
+    add_concept(cluster.folder, [f"http://127.0.0.1:{closed_port}/"], "0 0 1 1 *")
+    abandoned = cluster.store.runs.add("expand", {"sources": {}}, "planets")
+    make_due(cluster.store)
+    (started,) = [run for _ in range(2) for run in start_due(cluster.store)]
+    assert started.cluster
+    assert cluster.store.runs.get(abandoned.id).state == "failed"

@@ -110,5 +110,8 @@ def test_flower_needs_a_password_off_loopback_and_names_concept_and_stage(cluste
         "suchlike.mine": "'(expand): mined 3 pages'",
         "suchlike.rank": "'(expand): run done, 8 rows'",
     }
+    (cluster.folder / "empty").mkdir()
+    suchlike("expand", "Mars", "--pages", cluster.folder / "empty", code=1)
+    wait_until(lambda: get("/api/tasks?state=FAILURE"))
     with pytest.raises(HTTPError, match="401"):
         urlopen(f"http://127.0.0.1:{port}/api/tasks")

@@ -44,7 +44,7 @@ def test_conditions_order_and_paging(store):
 def test_a_page_is_stored_once_and_comes_back_whole(store):
     (first,), (second,) = (store.pages.save([PAGE], downloaded=True) for _ in range(2))
     assert first == second
-    assert store.pages.get(first) == PAGE
+    assert list(store.pages.each([first, None])) == [PAGE, None]
     assert store.database.count(schema.PAGES, {}) == 1
 
 
@@ -66,7 +66,7 @@ def test_a_page_that_will_not_compress_to_fit_is_refused_alone(store):
     huge = StoredPage("http://b.example/", "", {}, os.urandom(16 * 2**20))
     refused, kept = store.pages.save([huge, PAGE], downloaded=True)
     assert refused is None
-    assert store.pages.get(kept) == PAGE
+    assert list(store.pages.each([kept, None])) == [PAGE, None]
 
 
 def test_items_are_added_once_and_change_only_from_the_expected_state(store):
@@ -78,9 +78,15 @@ def test_items_are_added_once_and_change_only_from_the_expected_state(store):
     assert store.items.unknown("r", ["b", "c"]) == ["c"]
 
 
+def add_run(store, run_id):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("secrets.token_hex", lambda _: run_id)
+        return store.runs.add("expand", {"seeds": ["湖人"]})
+
+
 def test_runs_are_found_by_prefix_and_change_state_once(store):
-    first = store.runs.add("expand", {"seeds": ["湖人"]}, run_id="abc1")
-    store.runs.add("expand", {}, run_id="abd2")
+    first = add_run(store, "abc1")
+    add_run(store, "abd2")
     assert store.runs.get("ABC") == first
     assert store.runs.get("last").id == "abd2"
     for name in ("ab", "x", ""):
@@ -93,7 +99,7 @@ def test_runs_are_found_by_prefix_and_change_state_once(store):
 def test_deleting_a_run_leaves_other_runs_and_pages(store):
     (page,) = store.pages.save([PAGE], downloaded=True)
     for run_id in ("r1", "r2"):
-        store.runs.add("expand", {}, run_id=run_id)
+        add_run(store, run_id)
         store.items.add([item(run_id, "a")])
         store.findings.save(run_id, {item_id(run_id, "a"): pack({"n": run_id})})
         store.rows.replace(run_id, [(True, 1)])
@@ -101,7 +107,7 @@ def test_deleting_a_run_leaves_other_runs_and_pages(store):
     assert [run.id for run in store.runs.newest()] == ["r2"]
     assert (list(store.findings.scan("r1")), list(store.findings.scan("r2"))) == ([], [{"n": "r2"}])
     assert (store.items.count("r1"), store.rows.count("r1", only_accepted=False)) == (0, 0)
-    assert store.pages.get(page) == PAGE
+    assert list(store.pages.each([page, None])) == [PAGE, None]
 
 
 def test_rows_keep_their_order_and_are_replaced_whole(store):

@@ -10,6 +10,7 @@ MAX_PAGE_BYTES = 16 * 2**20
 MAX_TOTAL_DEPTH = 500_000_000
 
 _VOID = "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr"
+VOID = frozenset(_VOID.split())
 _SELF_ENDING = "p li dd dt option optgroup td th tr tbody thead tfoot a rt rp"
 _NEVER_NESTS = "|".join(f"{_VOID} {_SELF_ENDING}".split())
 _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_NEVER_NESTS})[\s/>])[a-z]", re.I)

@@ -1,15 +1,12 @@
-"""When two spellings are one name, and what is clutter around a name."""
+"""When two spellings are one name."""
 
 import re
 import unicodedata
-
-# No list of names holds longer entries; sentences and headlines do.
-MAX_NAME_LENGTH = 60
+from functools import cache
+from typing import Any
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
-_RANK = re.compile(r"^(?:no\.?\s*)?\d{1,3}\s*[.、:)）．](?!\d)\s*", re.I)  # "1. Lakers", "12、湖人"
-_BRACKETED_TAIL = re.compile(r"(?<=\S)\s*[(（\[【][^()（）\[\]【】]*[)）\]】]$")  # "Ford (312)", "Go[1]"
-_EDGES = ' |·•,，、;；:：/»›>《》“”"'
+_HAN = re.compile("[\u3400-\u9fff]")
 
 
 def fold(text: str) -> str:
@@ -22,7 +19,22 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
-def clean(text: str) -> str:
-    """The name in a list entry, without its rank, count or separator; "" if there is none."""
-    name = _BRACKETED_TAIL.sub("", _RANK.sub("", tidy(text)).strip(_EDGES)).strip(_EDGES)
-    return name if len(name) <= MAX_NAME_LENGTH and any(map(str.isalnum, name)) else ""
+def has_han(text: str) -> bool:
+    return bool(_HAN.search(text))
+
+
+def simplified(text: str) -> str:
+    return str(_converter("t2s").convert(text)) if has_han(text) else text
+
+
+def in_both_scripts(name: str) -> list[str]:
+    """The name, and if it is Chinese its simplified and traditional spellings."""
+    others = [simplified(name), _converter("s2tw").convert(name)] if has_han(name) else []
+    return list(dict.fromkeys([name, *others]))
+
+
+@cache
+def _converter(table: str) -> Any:
+    from opencc import OpenCC
+
+    return OpenCC(table)

@@ -42,5 +42,19 @@ class Page:
     @cached_property
     def symbols(self) -> Indices:
         """The tag sequence, with a number for each tag name."""
-        numbers = {tag: number for number, tag in enumerate(dict.fromkeys(self.tags))}
+        numbers = {tag: number for number, tag in enumerate(self.tag_names)}
         return np.fromiter(map(numbers.__getitem__, self.tags), np.int64, len(self.tags))
+
+    @cached_property
+    def tag_names(self) -> list[str]:
+        return list(dict.fromkeys(self.tags))
+
+    @cached_property
+    def filled(self) -> Indices:
+        """The positions of the texts that are more than space."""
+        return np.flatnonzero(np.fromiter(map(bool, self.keys), np.bool_, len(self.keys)))
+
+    def attribute(self, position: int, name: str) -> str:
+        """An attribute of a tag, or "". The serialiser writes them all alike."""
+        value = self.attributes[position].partition(f' {name}="')[2].partition('"')[0]
+        return html.unescape(value).strip()

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 
 from suchlike.results import Expansion
-from suchlike.specs import DEFAULT_MAX_AGE, DEFAULT_RESULTS, Method, PathLike, Queries, make_sources
+from suchlike.specs import (
+    DEFAULT_MAX_AGE,
+    DEFAULT_RESULTS,
+    DEFAULT_ROUNDS,
+    Method,
+    PathLike,
+    Queries,
+    make_sources,
+)
 
 
 def expand(
@@ -14,6 +22,8 @@ def expand(
     urls: str | Iterable[str] = (),
     engines: str | Iterable[str] = (),
     results: int = DEFAULT_RESULTS,
+    exclude: str | Iterable[str] = (),
+    rounds: int = DEFAULT_ROUNDS,
     method: Method = "default",
     all: bool = False,
     top: int | None = None,
@@ -27,11 +37,12 @@ def expand(
 
     >>> [row.name for row in expand(["Mars", "Venus"], queries="planets").instances]  # doctest: +SKIP
 
-    `queries` may map each query to its own number of results. `store` is a URL like SUCHLIKE_STORE.
+    `queries` may map each query to its own number of results. `exclude` is `--not`.
+    `store` is a URL like SUCHLIKE_STORE.
     Raises `UsageError` for a wrong argument, and `SuchlikeError` if the job could not run.
     """
     from suchlike.expansion.answer import expansion_of
-    from suchlike.expansion.spec import ExpandSpec, checked_seeds
+    from suchlike.expansion.spec import ExpandSpec, checked_exclusions, checked_seeds
     from suchlike.runners import create, finish
     from suchlike.specs import require
     from suchlike.store import Store
@@ -50,7 +61,7 @@ def expand(
         max_age=max_age,
         allow_private=allow_private,
     )
-    spec = ExpandSpec(names, method, sources)
+    spec = ExpandSpec(names, method, sources, checked_exclusions(exclude), rounds)
     with Store(store) as opened:
         return expansion_of(
             opened, finish(opened, create(opened, "expand", spec).id), everything=all, top=top

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Instance:
-    """One member of the concept. `sources` are pages that list it."""
+    """One member of the concept. `sources` are pages that list it, and `attribute_sources` those that
+    give each attribute its value.
+    """
 
     name: str
     score: float
@@ -13,6 +15,7 @@ class Instance:
     aliases: list[str] = field(default_factory=list)
     attributes: dict[str, str] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
+    attribute_sources: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,14 @@ class Collected:
 class Expansion:
     """The answer of `expand`: instances best first, seeds included.
 
-    `seed_matches` gives the number of pages on which each seed stood in a list.
+    `seed_matches` gives the number of pages on which each seed stood in a list, and `stray_seeds` are those
+    that seem to be of another kind. `completeness` is the estimated share of the concept that was accepted.
     """
 
     run: str
     instances: list[Instance]
     collected: Collected
     seed_matches: dict[str, int]
+    rounds: int = 1
+    completeness: float | None = None
+    stray_seeds: list[str] = field(default_factory=list)

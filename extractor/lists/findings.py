@@ -1,27 +1,34 @@
 """What mining one page yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 
 @dataclass(frozen=True)
 class NameList:
-    """Names that a page sets side by side, at least one of them a seed."""
+    """Names that a page sets side by side. `kinds` are the sources that found them."""
 
     names: list[str]
+    kinds: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class PageFindings:
-    """The lists of one page. `source` is its URL or path, and `seeds` the folded seeds in its lists."""
+    """The lists of one page. `source` is its URL or path, and `seeds` the folded seeds in its lists.
+
+    `details` has the attributes of names, `targets` pairs of a name and its link or option value, and
+    `translations` pairs of names. Pages that share one of their `prints` are copies of each other.
+    """
 
     source: str
     site: str
     seeds: list[str]
     lists: list[NameList]
+    details: dict[str, dict[str, str]] = field(default_factory=dict)
+    targets: list[tuple[str, str]] = field(default_factory=list)
+    translations: list[tuple[str, str]] = field(default_factory=list)
+    prints: list[int] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(
-            data["source"], data["site"], data["seeds"], [NameList(**found) for found in data["lists"]]
-        )
+        return cls(**data | {"lists": [NameList(**found) for found in data["lists"]]})

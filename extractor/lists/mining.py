@@ -1,11 +1,37 @@
-"""One page and some seeds in, the lists that hold a seed out."""
+"""One page and some anchors in, the lists that hold them out."""
 
-from collections.abc import Collection
+import zlib
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 
-from extractor.lists.findings import NameList
+import numpy as np
+
+from extractor.lists import arrays, cells, contexts, delimited, links, paths, slots
+from extractor.lists.anchors import Anchors
+from extractor.lists.details import Details
+from extractor.lists.entries import USUAL, fields, names_in
+from extractor.lists.findings import NameList, PageFindings
 from extractor.lists.parallel import parallel_slots
-from extractor.names import clean, fold, tidy
+from extractor.lists.scene import MIN_ENTRIES, Entries, Scene
+from extractor.names import fold, tidy
 from extractor.page import Page
+
+Source = Callable[[Scene], Iterator[Entries]]
+SOURCES: Mapping[str, Source] = {
+    "table": cells.lists,
+    "path": paths.lists,
+    "class": paths.by_class,
+    "link": links.lists,
+    "repeat": slots.lists,
+    "text": delimited.lists,
+    "json": arrays.lists,
+    "context": contexts.lists,
+}
+# A page's prints are the least few hashes of its texts, in each of a few bands.
+BANDS, HASHES_PER_BAND = 4, 8
+
+_key = lru_cache(1 << 16)(fold)
 
 
 def mine_as_published(page: Page, seeds: Collection[str]) -> list[NameList]:
@@ -15,24 +41,64 @@ def mine_as_published(page: Page, seeds: Collection[str]) -> list[NameList]:
         return []
     return [
         NameList([tidy(page.texts[position]) for position in slot if page.keys[position]])
-        for slot in parallel_slots(page, positions, as_published=True)
+        for slot in parallel_slots(page, positions)
     ]
 
 
-def mine(page: Page, seeds: Collection[str]) -> list[NameList]:
-    """As the paper, but with units from one tag up, and with cleaned names."""
+def mine(
+    markup: str, anchors: Anchors, source: str, site: str, sources: Mapping[str, Source] = SOURCES
+) -> PageFindings | None:
+    """The distinct lists that hold a seed or several trusted names, with what the page says of their names."""
+    if not anchors.may_be_in(markup):
+        return None
+    scene = Scene(markup, anchors)
+    details = Details(scene)
+    lists: dict[frozenset[str], NameList] = {}
+    seen: dict[tuple[str, ...], NameList | None] = {}
+    for kind, find in sources.items():
+        for entries in find(scene):
+            if (texts := tuple(entries.texts)) not in seen:
+                seen[texts] = None
+                names = _names(texts, anchors) if len(texts) >= MIN_ENTRIES else []
+                distinct = list(filter(None, dict.fromkeys(names)))
+                if len(distinct) >= MIN_ENTRIES and anchors.suffice(set(map(_key, distinct))):
+                    seen[texts] = lists.setdefault(frozenset(distinct), NameList(distinct))
+                    details.add(names, entries)
+            if (found := seen[texts]) and kind not in found.kinds:
+                found.kinds.append(kind)
+    if not lists:
+        return None
+    keys = set(map(_key, frozenset().union(*lists)))
+    seeds = sorted({seed for key, seed in anchors.seeds.items() if key in keys})
+    return PageFindings(source, site, seeds, list(lists.values()), *details.read(), _prints(scene.page))
 
-    def name_at(position: int) -> str:
-        return tidy(page.texts[position]) if page.keys[position] in seeds else clean(page.texts[position])
 
-    positions = [
-        position
-        for position, key in enumerate(page.keys)
-        if key and any(seed in key for seed in seeds) and fold(name_at(position)) in seeds
+def _names(texts: Sequence[str], anchors: Anchors) -> list[str]:
+    """The names of a list are its whole entries, or else the same field of each."""
+    names = names_in(texts)
+    # A seed is a name as it stands, whatever clutter it looks like.
+    names = [
+        tidy(text) if _key(text) in anchors.seeds else name for text, name in zip(texts, names, strict=True)
     ]
-    if not positions:
-        return []
-    return [
-        NameList(list(filter(None, map(name_at, slot))))
-        for slot in parallel_slots(page, positions, as_published=False)
-    ]
+    whole = anchors.keys.intersection(map(_key, names))
+    if len(anchors.finder.find_matches_as_indexes("\0".join(map(_key, texts)))) <= len(whole):
+        return names
+    parted = list(map(fields, texts))
+    votes = Counter(
+        place
+        for parts in parted
+        if len(parts) > 1
+        for place in (0, 1, -1)
+        if _key(parts[place]) in anchors.keys
+    )
+    place, count = votes.most_common(1)[0] if votes else (0, 0)
+    if count > len(whole) and (count > 2 or sum(len(parts) > 1 for parts in parted) >= USUAL * len(parted)):
+        names = [parts[place] if len(parts) > 1 else name for parts, name in zip(parted, names, strict=True)]
+    return names
+
+
+def _prints(page: Page) -> list[int]:
+    texts = "\0".join(set(page.keys)).encode().split(b"\0")
+    hashes = np.sort(np.fromiter(map(zlib.crc32, texts), np.int64))
+    bands = (hashes[hashes % BANDS == band][:HASHES_PER_BAND] for band in range(BANDS))
+    return [int(band.sum()) for band in bands if len(band) == HASHES_PER_BAND]

@@ -9,14 +9,14 @@ from extractor.page import Page
 PAPER_MIN_UNIT = 4
 
 
-def parallel_slots(page: Page, seed_positions: Sequence[int], *, as_published: bool) -> Iterator[range]:
+def parallel_slots(page: Page, seed_positions: Sequence[int]) -> Iterator[range]:
     """For each repeat and each slot of its unit that holds a seed, that slot's positions.
 
     The paper's units have four tags or more, which takes every other item of a plain list, and it drops a
     last unit that is cut short.
     """
-    for repeat in tandem_repeats(page.symbols, PAPER_MIN_UNIT if as_published else 1):
-        start, stop = repeat.start, repeat.whole_stop if as_published else repeat.stop
+    for repeat in tandem_repeats(page.symbols, PAPER_MIN_UNIT):
+        start, stop = repeat.start, repeat.whole_stop
         inside = seed_positions[bisect_left(seed_positions, start) : bisect_left(seed_positions, stop)]
         for slot in sorted({(position - start) % repeat.unit for position in inside}):
             yield range(start + slot, stop, repeat.unit)

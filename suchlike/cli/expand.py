@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from suchlike.cli import options
-from suchlike.specs import DEFAULT_MAX_AGE, DEFAULT_RESULTS, Method
+from suchlike.specs import DEFAULT_MAX_AGE, DEFAULT_RESULTS, DEFAULT_ROUNDS, Method
 
 
 def expand(
@@ -26,6 +26,10 @@ def expand(
     ] = None,
     engines: options.Engines = None,
     results: options.Results = DEFAULT_RESULTS,
+    exclude: Annotated[
+        list[str] | None, Option("--not", metavar="NAME", help="Rule out this name and its like. Repeatable.")
+    ] = None,
+    rounds: Annotated[int, Option(metavar="N", help="At most this many rounds of mining.")] = DEFAULT_ROUNDS,
     method: Annotated[Method, Option(case_sensitive=False, help="How to mine and rank.")] = "default",
     everything: options.All = False,
     top: options.Top = None,
@@ -45,7 +49,7 @@ def expand(
     """
     from suchlike.cli.delivery import carry_out
     from suchlike.cli.output import destination
-    from suchlike.expansion.spec import ExpandSpec, checked_seeds
+    from suchlike.expansion.spec import ExpandSpec, checked_exclusions, checked_seeds
     from suchlike.inputs.names import read_seeds
     from suchlike.specs import make_sources, require
 
@@ -70,4 +74,6 @@ def expand(
         max_age=max_age,
         allow_private=allow_private,
     )
-    carry_out("expand", ExpandSpec(names, method, sources), to, detach=detach, everything=everything, top=top)
+    ruled_out = checked_exclusions(exclude[0] if exclude and len(exclude) == 1 else exclude or ())
+    spec = ExpandSpec(names, method, sources, ruled_out, rounds)
+    carry_out("expand", spec, to, detach=detach, everything=everything, top=top)

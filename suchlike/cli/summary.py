@@ -58,5 +58,13 @@ def _expansion_lines(store: Store, run: Run) -> Iterator[str]:
         )
     elif unmatched := [seed for seed, count in matches.items() if not count]:
         yield f"No list holds {', '.join(unmatched)}. Check the spelling, or try the name that sites use."
+    if strays := run.outcome.get("stray_seeds"):
+        yield f"Left out as another kind of thing than the other seeds: {', '.join(strays)}"
+    if "completeness" in run.outcome:
+        yield f"Rounds: {run.round}. Completeness: " + (
+            "cannot be estimated, since too few sites overlap."
+            if (share := run.outcome["completeness"]) is None
+            else f"about {share:.0%} of what such sites list, going by their overlap."
+        )
     rest = f" of {found} found (--all shows the rest)" if found > accepted else ""
     yield f"Run {run.id}: {accepted} names accepted{rest}"

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from suchlike.concepts import cron
 from suchlike.errors import UsageError
-from suchlike.expansion.spec import ExpandSpec, checked_seeds
+from suchlike.expansion.spec import ExpandSpec, checked_exclusions, checked_seeds
 from suchlike.inputs.toml import read_toml, validated
-from suchlike.specs import DEFAULT_RESULTS, Method, Sources, make_sources, quotas_of
+from suchlike.specs import DEFAULT_RESULTS, DEFAULT_ROUNDS, Method, Sources, make_sources, quotas_of
 
 
 class Definition(BaseModel):
@@ -17,6 +17,8 @@ class Definition(BaseModel):
 
     name: str = Field(min_length=1, max_length=80)
     seeds: list[str] = []
+    exclude: list[str] = []
+    rounds: int = DEFAULT_ROUNDS
     method: Method = "default"
     queries: dict[str, int] = {}
     engines: list[str] = []
@@ -33,6 +35,7 @@ class Definition(BaseModel):
     @classmethod
     def _plain_keys(cls, values: dict[str, Any]) -> dict[str, Any]:
         plain = {key.lower().replace("-", "_"): value for key, value in values.items()}
+        plain = {"exclude" if key == "not" else key: value for key, value in plain.items()}
         if len(plain) < len(values):
             raise ValueError("a key is given twice, in different spellings")
         return plain
@@ -44,7 +47,7 @@ class Definition(BaseModel):
             raise ValueError("it holds characters that are not text")
         return name
 
-    @field_validator("seeds", mode="before")
+    @field_validator("seeds", "exclude", mode="before")
     @classmethod
     def _split(cls, seeds: object) -> object:
         return checked_seeds(seeds) if isinstance(seeds, str) else seeds
@@ -84,7 +87,8 @@ class Definition(BaseModel):
     def request(self) -> tuple[str, object]:
         """The job and its spec. Engines that are not named are chosen now, by this process's settings."""
         seeds = checked_seeds(self.seeds)
-        return "expand", ExpandSpec(seeds, self.method, self._sources(seeds))
+        exclude = checked_exclusions(self.exclude)
+        return "expand", ExpandSpec(seeds, self.method, self._sources(seeds), exclude, self.rounds)
 
     def _sources(self, seeds: list[str]) -> Sources:
         keys = {"queries", "engines", "urls", "follow", "budget", "max_age", "allow_private"}

@@ -1,29 +1,38 @@
 """How the pipeline mines and ranks for an expansion."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from extractor.lists.anchors import Anchors
 from extractor.lists.findings import PageFindings
 from extractor.lists.mining import mine, mine_as_published
 from extractor.names import fold
 from extractor.page import Page
+from ranker.attributes import gathered
+from ranker.evidence import Evidence
+from ranker.expansion import Ranking
 from ranker.graph import Graph
-from ranker.methods import rank
+from suchlike.expansion import rounds
 from suchlike.expansion.spec import ExpandSpec
 from suchlike.pipeline.jobs import Document
 from suchlike.results import Instance
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
+# Rows below this score get no attributes.
+MIN_DESCRIBED = 0.05
+
 
 def reader(run: Run) -> Callable[[Document], PageFindings | None]:
     spec = ExpandSpec.of(run.spec)
+    if spec.method == "default":
+        anchors = Anchors(spec.seeds, rounds.trusted(run))
+        return lambda document: mine(document.markup, anchors, document.source, document.site)
     seeds = set(map(fold, spec.seeds))
-    find_lists = mine if spec.method == "default" else mine_as_published
 
     def read(document: Document) -> PageFindings | None:
-        lists = find_lists(Page(document.markup), seeds)
+        lists = mine_as_published(Page(document.markup), seeds)
         matched = seeds.intersection(fold(name) for found in lists for name in found.names)
         return PageFindings(document.source, document.site, sorted(matched), lists) if lists else None
 
@@ -42,14 +51,58 @@ def graph_of(store: Store, run: Run) -> Graph:
     return Graph(findings(store, run))
 
 
-def gather(store: Store, run: Run) -> bool:
+def ranking_of(store: Store, run: Run) -> Ranking | None:
+    """The default method's view of the run's findings, if it has any."""
     spec = ExpandSpec.of(run.spec)
-    graph = graph_of(store, run)
-    rows = (
-        Instance(graph.names[n], score, True, sources=graph.sources(n))
-        for n, score in rank(graph, spec.method)
-    )
-    store.rows.replace(run.id, ((True, row) for row in rows))
-    matches = Counter(seed for page in findings(store, run) for seed in page.seeds)
-    store.runs.note(run.id, {"seed_matches": {seed: matches[fold(seed)] for seed in spec.seeds}})
+    evidence = Evidence(findings(store, run), spec.seeds, spec.exclude)
+    return Ranking(evidence) if evidence.sources else None
+
+
+def gather(store: Store, run: Run) -> bool:
+    if rounds.under_way(store, run):
+        return False
+    spec = ExpandSpec.of(run.spec)
+    matches: Counter[str] = Counter()
+    outcome: dict[str, object] = {}
+    if spec.method != "default":
+        matches.update(seed for page in findings(store, run) for seed in page.seeds)
+        rows = _as_published(graph_of(store, run), spec.method)
+    elif ranking := ranking_of(store, run):
+        if rounds.go_on(store, run, ranking):
+            return False
+        matches, rows = ranking.evidence.seed_matches, _described(store, run, ranking)
+        outcome = {"completeness": ranking.completeness, "stray_seeds": ranking.stray_seeds()}
+    else:
+        rows = iter(())
+    store.rows.replace(run.id, ((row.accepted, row) for row in rows))
+    outcome["seed_matches"] = {seed: matches[fold(seed)] for seed in spec.seeds}
+    store.runs.note(run.id, outcome)
     return True
+
+
+def _as_published(graph: Graph, method: str) -> Iterator[Instance]:
+    from ranker.methods import rank
+
+    return (
+        Instance(graph.names[n], score, True, sources=graph.sources(n)) for n, score in rank(graph, method)
+    )
+
+
+def _described(store: Store, run: Run, ranking: Ranking) -> Iterator[Instance]:
+    rows, sources = list(ranking.rows()), ranking.evidence.sources
+    wanted: defaultdict[int, dict[str, tuple[int, int]]] = defaultdict(dict)
+    for row in rows:
+        for place, page in enumerate(row.pages if row.score >= MIN_DESCRIBED else ()):
+            wanted[page].update(dict.fromkeys(row.names, (row.entity, place)))
+    attributes = gathered(findings(store, run), wanted)
+    for row in rows:
+        own = attributes.get(row.entity, {})
+        yield Instance(
+            row.names[0],
+            row.score,
+            row.accepted,
+            row.names[1:],
+            {label: value for label, (value, _) in own.items()},
+            [sources[page] for page in row.pages],
+            {label: pages for label, (_, pages) in own.items()},
+        )

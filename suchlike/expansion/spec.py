@@ -2,13 +2,13 @@
 
 import html
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self, get_args
 
 from extractor.names import fold
 from suchlike.errors import UsageError
 from suchlike.inputs.names import split_seeds
-from suchlike.specs import Method, Sources, listed
+from suchlike.specs import DEFAULT_ROUNDS, MAX_ROUNDS, Method, Sources, listed, require
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,17 @@ class ExpandSpec:
     seeds: list[str]
     method: Method
     sources: Sources
+    exclude: list[str] = field(default_factory=list)
+    rounds: int = DEFAULT_ROUNDS
 
     def __post_init__(self) -> None:
         if self.method not in get_args(Method):
             raise UsageError(f"The method must be one of {', '.join(get_args(Method))}, not {self.method!r}.")
+        require(1 <= self.rounds <= MAX_ROUNDS, f"The number of rounds must be from 1 to {MAX_ROUNDS}.")
+        require(self.method == "default" or not self.exclude, "Only the default method can rule names out.")
+        seeds = set(map(fold, self.seeds))
+        for name in self.exclude:
+            require(fold(name) not in seeds, f"{name} is both a seed and ruled out. Choose one.")
 
     @classmethod
     def of(cls, spec: Mapping[str, Any]) -> Self:
@@ -30,3 +37,9 @@ def checked_seeds(seeds: str | Iterable[str]) -> list[str]:
     """A string may hold several names ("a,b"). In a collection, each item is one name."""
     names = split_seeds([seeds]) if isinstance(seeds, str) else split_seeds([*listed(seeds), ""])
     return list({fold(name): name for name in map(html.unescape, names)}.values())
+
+
+def checked_exclusions(names: str | Iterable[str]) -> list[str]:
+    """As `checked_seeds`, but there may be none."""
+    names = names if isinstance(names, str) else listed(names)
+    return checked_seeds(names) if "".join(names).strip() else []

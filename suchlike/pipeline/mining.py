@@ -46,7 +46,7 @@ def mine(store: Store, run: Run, item_ids: list[str], *, after_a_death: bool) ->
             _mine_together(store, run, [item])
 
 
-def _load(item: Item, page: StoredPage | None) -> Document:
+def load(item: Item, page: StoredPage | None) -> Document:
     if item.file:
         document = Document(item.source, item.site, decode(read_file(item.file)))
     elif page:
@@ -69,7 +69,7 @@ def _mine_together(store: Store, run: Run, items: list[Item]) -> None:
     changes: dict[str, Row] = {}
     for item, page in zip(items, store.pages.each([item.page for item in items]), strict=True):
         try:
-            document = _load(item, page)
+            document = load(item, page)
             with _time_limit():
                 found = read(document)
                 follows = item.depth < follow and item.origin != "file"

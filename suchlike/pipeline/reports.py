@@ -73,7 +73,7 @@ def collected(store: Store, run_id: str) -> Collected:
 
 def why_no_pages(store: Store, run: Run) -> str | None:
     """Why the run could not do its job, if that is so. A search that found nothing has done its job."""
-    if store.items.ids(run.id, "mined", 1):
+    if store.items.ids(run.id, "mined", 1) or store.items.ids(run.id, "ready", 1):
         return None
     report = collected(store, run.id)
     if report.failed:

@@ -1,0 +1,49 @@
+"""Lists between the characters that stand left and right of two anchors alike, as in SEAL.
+
+They find names in attributes, scripts and longer texts, where tags say nothing.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from os.path import commonprefix
+
+from extractor.lists.entries import MAX_NAME_LENGTH
+from extractor.lists.scene import Entries, Scene
+
+MAX_CONTEXT = 40
+MAX_ANCHORS = 12
+MAX_OCCURRENCES = 20
+MAX_WRAPPERS = 20
+
+# Digits are ids and ranks, which two neighbours may share by chance.
+_LEFT, _RIGHT = re.compile(r"\D*$"), re.compile(r"\D*")
+
+
+def lists(scene: Scene) -> Iterator[Entries]:
+    for left, right in islice(_wrappers(scene), MAX_WRAPPERS):
+        between = re.compile(rf"{re.escape(left)}([^<>\"\n]{{1,{MAX_NAME_LENGTH}}}?)(?={re.escape(right)})")
+        yield Entries([html.unescape(text) for text in between.findall(scene.markup)])
+
+
+def _wrappers(scene: Scene) -> Iterator[tuple[str, str]]:
+    markup, seen = scene.markup, set()
+    places = [
+        (
+            markup[max(0, match.start() - MAX_CONTEXT) : match.start()],
+            markup[match.end() : match.end() + MAX_CONTEXT],
+            name,
+        )
+        for name in scene.anchors.spellings[:MAX_ANCHORS]
+        for match in islice(re.finditer(re.escape(name), markup), MAX_OCCURRENCES)
+    ]
+    places.sort(key=lambda place: place[0][::-1])
+    for first, second in pairwise(places):
+        left = _LEFT.findall(commonprefix([first[0][::-1], second[0][::-1]])[::-1])[0]
+        right = _RIGHT.findall(commonprefix([first[1], second[1]]))[0]
+        whole_text = left.rstrip().endswith(">") and right.lstrip().startswith("<")
+        telling = left.strip() and right.strip() and len(left + right) > 3 and not left[-1].isalnum()
+        if first[2] != second[2] and telling and not whole_text and (left, right) not in seen:
+            seen.add((left, right))
+            yield left, right

@@ -1,0 +1,57 @@
+"""Lists within a line of text: "Ford, Fiat, Opel and Seat", "湖人、热火、火箭等球队"."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from extractor.lists.scene import MIN_ENTRIES, Entries, Scene
+
+MAX_WORDS = 4
+MAX_HAN = 12
+
+_DELIMITERS = [
+    re.compile(pattern)
+    for pattern in (
+        "、",
+        r",(?!\d{3})",
+        "，",
+        "[/／]",
+        "[|｜]",
+        "[;；]",
+        " [·•] ",
+        r"(?<=[\u3400-\u9fff])\s+",
+    )
+]
+_ASIDE = re.compile(r"[(（\[][^()（）\[\]]{0,40}[)）\]]")
+_BREAK = re.compile(r"[。！？：\n]|[.!?:](?:\s|$)")
+_CLAUSE = re.compile("[，；;,]")
+_LAST_TWO = re.compile(r"(?:^|\s)(?:and|or|&)\s|以及|[和及与]")
+_AND_SO_ON = re.compile(r"等.*|\setc\b.*|…+|\.{3}")
+_HAN = re.compile(r"[\u3400-\u9fff]")
+
+
+def lists(scene: Scene) -> Iterator[Entries]:
+    line = scene.tree.line
+    for start in sorted(set(line[scene.mentions].tolist())):
+        text = "".join(scene.page.texts[start : line.searchsorted(start, "right")])
+        for sentence in _BREAK.split(_ASIDE.sub("", " ".join(text.split()))):
+            for delimiter in _DELIMITERS:
+                for clause in _CLAUSE.split(sentence) if delimiter.pattern == "、" else [sentence]:
+                    if len(parts := delimiter.split(clause)) >= MIN_ENTRIES - 1:
+                        yield from _runs([part.strip() for part in parts], scene)
+
+
+def _runs(parts: list[str], scene: Scene) -> Iterator[Entries]:
+    """The first part may end a phrase and the last begin one, so they count only if no longer than the rest."""
+    parts[-1:] = filter(None, _LAST_TWO.split(_AND_SO_ON.sub("", parts[-1]), maxsplit=1))
+    longest = sorted(map(len, parts[1:-1]))[-1:] or [0]
+    for end in (0, -1):
+        if len(parts[end]) > longest[0] and parts[end] not in scene.anchors.spellings:
+            parts[end] = ""
+    for short, run in groupby(parts, _is_short):
+        if short:
+            yield Entries(list(run))
+
+
+def _is_short(part: str) -> bool:
+    return 0 < len(part.split()) <= MAX_WORDS and len(_HAN.findall(part)) <= MAX_HAN

@@ -1,0 +1,174 @@
+"""How likely each name is to belong, judged from lists whose purity is judged from the names.
+
+A list starts from the seeds that it holds. It then gains or loses by the share of its names that *other* sites
+confirm, against the share that good lists of this concept reach: nearly all for the US states, few for songs.
+A site has one vote for a name, that of its best list with it. Where a list only adds names to a better one, as
+a whole page does to its menu, what it adds is judged alone.
+"""
+
+import numpy as np
+
+from extractor.page import Indices
+from ranker.evidence import Evidence
+from ranker.pagerank import Floats
+from ranker.spelling import likeness
+from ranker.tuning import Tuning
+
+PASSES = 4
+# Seeds beyond this number weigh as confirmed names do.
+FULL_SEEDS = 3
+NEIGHBOURS = 5
+# A list's prior is multiplied by this if it holds a name that the user ruled out.
+RULED_OUT = 0.1
+SURE = 0.98
+_TINY = 1e-9
+
+
+class Belief:
+    """Beliefs in entities, where `entity[s]` is the entity that spelling `s` names.
+
+    A *claim* is a site's word for an entity: `claimed[c]` by `site[c]`, with the `vote[c]` of its `best[c]`
+    list. An *entry* is an entity in a list: `members[e]` in `lists[e]`, for the claim `claim[e]`.
+    """
+
+    def __init__(self, evidence: Evidence, entity: Indices, tuning: Tuning) -> None:
+        self.evidence, self.entity, self._tuning = evidence, entity, tuning
+        self._size = size = len(evidence.keys)
+        pairs = evidence.list_of * size + entity[evidence.spelling]
+        self.lists, self.members = np.divmod(pairs[np.sort(np.unique(pairs, return_index=True)[1])], size)
+        claims, self.claim = np.unique(
+            evidence.site_of[self.lists] * size + self.members, return_inverse=True
+        )
+        self.site, self.claimed = np.divmod(claims, size)
+        self.is_seed, self.is_ruled_out = (
+            np.isin(np.arange(size), entity[given]) for given in (evidence.seeds, evidence.negatives)
+        )
+        self.sizes = np.bincount(self.lists).astype(np.float64)
+        self.seeds_held = self._over_lists(self.is_seed[self.members])
+        self.tainted = self._over_lists(self.is_ruled_out[self.members]) > 0
+        most = self.seeds_held.max()
+        self._lacking = (most - self.seeds_held) * FULL_SEEDS / max(FULL_SEEDS, most)
+        self._open = ~self.is_seed[self.claimed] | (most > 2 * FULL_SEEDS)
+        self._prior = self._priors()
+        self.score: Floats = self.is_seed.astype(np.float64)
+        self.overlap = 0.0
+        confirmed = None
+        for _ in range(PASSES):
+            self.looks = looks = likeness(evidence.shape, self.score)
+            self._prior = self._priors() if confirmed is None else self._prior
+            if confirmed is None:
+                self._p0 = self._prior
+            q = self._p0 * (self._over_lists(looks[self.members]) / self.sizes) ** tuning.x9
+            self._prior = SURE * q / q.max()
+            self._judge_lists(confirmed)
+            self._judge_names(looks, first=confirmed is None)
+            confirmed = self._confirmation()
+
+    def _priors(self) -> Floats:
+        evidence, tuning = self.evidence, self._tuning
+        marks = np.random.default_rng(0).integers(2**40, size=self._size) * self.is_seed
+        same_seeds = self._over_lists(marks[self.members]) + evidence.site_of
+        group = np.unique(same_seeds, return_inverse=True)[1]
+        smallest = self.sizes.max() - _greatest(group, self.sizes.max() - self.sizes, len(group))[group]
+        priors: Floats = (
+            tuning.missing_seed**self._lacking
+            * ((smallest + NEIGHBOURS) / (self.sizes + NEIGHBOURS)) ** tuning.looseness
+            * np.array(list(map(len, evidence.kinds))).clip(1) ** tuning.agreement
+            * RULED_OUT**self.tainted
+        )
+        return SURE * priors / priors.max()
+
+    def _judge_lists(self, confirmed: Floats | None) -> None:
+        tuning, count = self._tuning, len(self.sizes)
+        unknown = self._over_lists(self._open[self.claim])
+        self.purity = self._prior
+        if confirmed is not None:
+            weights = self.vote**2 * self._open
+            self.overlap = float(weights @ confirmed / (weights.sum() + _TINY))
+            hits = self._over_lists(confirmed[self.claim])
+            share = hits / (unknown + _TINY)
+            prior = np.maximum(self._prior, (hits / (unknown + tuning.x1)) ** tuning.x2 * ~self.tainted)
+            purity = self._share(
+                hits, unknown, prior, tuning.prior_weight * (self.overlap + 0.02) ** tuning.x3
+            )
+            self.purity = purity * np.exp(
+                -tuning.sibling * self._lacking * (1 - share) ** tuning.x4 * hits / self.score.sum()
+            )
+        order = np.argsort(self.purity, kind="stable")
+        self.best = order[
+            _greatest(self.claim, np.argsort(order)[self.lists], len(self.site)).astype(np.int64)
+        ]
+        added = np.bincount(self.best, self._open, count)
+        rest = self.purity * (
+            1
+            - (1 - tuning.remainder)
+            * tuning.x5
+            ** np.array([len({"class", "link", "table"}.intersection(k)) for k in self.evidence.kinds])
+        )
+        if confirmed is not None:
+            rest = np.minimum(
+                self.purity, self._share(np.bincount(self.best, confirmed, count), added, rest, tuning.x6)
+            )
+        self.vote: Floats = np.where(added < unknown, rest, self.purity)[self.best]
+        if confirmed is not None:
+            own = self.best[self.claim] == self.lists
+            self.vote[self.claim[own]] *= self._company(confirmed)[own] ** tuning.neighbours
+        self.vote *= np.where(self.evidence.is_filler | self.is_ruled_out, 0.01, 1)[self.claimed]
+
+    def _share(self, hits: Floats, names: Floats, prior: Floats, weight: float) -> Floats:
+        """The confirmed names, against how many a pure list would have."""
+        expected = np.maximum(hits, names * (self.overlap + 1 - SURE))
+        return np.minimum(SURE, (hits + weight * prior) / (expected + weight))
+
+    def _company(self, confirmed: Floats) -> Floats:
+        """How well each entry's neighbours are confirmed, against those of the list's confirmed entries."""
+        hits = np.maximum(confirmed, self.is_seed[self.claimed])[self.claim]
+        ends, here = np.cumsum(self.sizes).astype(np.int64), np.arange(len(hits))
+        start = np.maximum(np.concatenate(([0], ends))[self.lists], here - NEIGHBOURS)
+        stop = np.minimum(ends[self.lists], here + NEIGHBOURS + 1)
+        running = np.concatenate(([0], np.cumsum(hits)))
+        near = (running[stop] - running[start]) / (stop - start)
+        usual = self._over_lists(hits * near) / (self._over_lists(hits) + _TINY)
+        company: Floats = np.minimum(1, (near + 0.5) / (usual[self.lists] + 0.5))
+        return company
+
+    def _judge_names(self, looks: Floats, *, first: bool) -> None:
+        tuning = self._tuning
+        best = _greatest(self.claimed, self.vote, self._size).clip(_TINY)
+        others = np.bincount(self.claimed, self.vote**2, self._size) - best**2
+        odds = (
+            np.log(best / (1 - best))
+            + tuning.x7 * others
+            + tuning.x8 * np.log(1.02 - self.overlap)
+            + tuning.shape * np.log(looks)
+        )
+        if not first:
+            # The more of the concept a site lists, the more its silence says.
+            covered = np.bincount(self.site, self.vote * self.score[self.claimed]) / self.score.sum()
+            silence = np.log1p(-np.minimum(0.9, covered))
+            odds += tuning.absence * (
+                silence.sum() - np.bincount(self.claimed, silence[self.site], self._size)
+            )
+        self.odds: Floats = odds + tuning.bias
+        self.score = np.maximum(logistic(odds), self.is_seed) * ~self.is_ruled_out
+
+    def _confirmation(self) -> Floats:
+        """For each claim, how far the other sites bear it out. Squaring keeps weak votes from adding up."""
+        doubt = np.log1p(-(self.vote**2) * ~self.tainted[self.best])
+        others = np.bincount(self.claimed, doubt, self._size)[self.claimed] - doubt
+        confirmed: Floats = -np.expm1(others) * self.score[self.claimed] * self._open
+        return confirmed.clip(0)
+
+    def _over_lists(self, values: np.ndarray) -> Floats:
+        return np.bincount(self.lists, values).astype(np.float64)
+
+
+def logistic(odds: Floats) -> Floats:
+    chance: Floats = 1 / (1 + np.exp(-odds.clip(-50, 50)))
+    return chance
+
+
+def _greatest(groups: Indices, values: np.ndarray, size: int) -> Floats:
+    greatest = np.zeros(size)
+    np.maximum.at(greatest, groups, values.astype(np.float64))
+    return greatest

@@ -1,0 +1,77 @@
+"""Which spellings the default method takes for one name, and what a name looks like."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from extractor.names import fold, has_han, simplified
+from extractor.page import Indices
+from ranker.pagerank import Floats
+
+_NOT_TELLING = re.compile(r"[^\w+#\0\u0900-\u0e7f\u3099\u309a]|_")
+_CUT_OFF = re.compile(r"(?:\.{2,}|…+)$")
+_HAN, _LETTER = re.compile("[\u3040-\u9fff\uac00-\ud7af]"), re.compile(r"[^\W\d]")
+_SENTENCE = re.compile(r"[，。！？!?《》“”\"{}<>=$%@,/_]|\.\.|…")
+_FILLER = re.compile(
+    r"(?:全部|更多|不限|其他|其它|请选择|未知|查看|所有).{0,3}|.{0,2}更多|(?i:all|any|more|none|others?|unknown)(?: [a-z]+)?"
+    r"|(?i:(?:please )?(?:select|choose)\b.*|(?:view|see|show) (?:all|more)\b.*)"
+)
+_PLAIN = re.compile(r"[\w ·'.&-]+")
+_KINDS = 8
+_LENGTHS = np.array([2, 3, 4, 5, 7, 10, 14, 20, 30])
+
+
+def keys_of(names: Sequence[str]) -> list[str]:
+    """Blind to case, width, spacing, punctuation, accents and the two Chinese scripts. C++ is not C#."""
+    text = _NOT_TELLING.sub(
+        "", unicodedata.normalize("NFKD", simplified("\n".join(names))).replace("\n", "\0")
+    )
+    return unicodedata.normalize("NFC", text).casefold().split("\0") if names else []
+
+
+def distinct(spellings: list[str]) -> list[str]:
+    """Without those that differ from an earlier one only in case, spacing or punctuation."""
+    first: dict[str, str] = {}
+    for spelling in spellings:
+        first.setdefault(_NOT_TELLING.sub("", fold(spelling)), spelling)
+    return list(first.values())
+
+
+def is_cut_off(name: str) -> bool:
+    return bool(_CUT_OFF.search(name))
+
+
+def is_filler(name: str) -> bool:
+    """Whether this is a word that menus put among the names of any kind."""
+    return bool(_FILLER.fullmatch(name))
+
+
+def cuts(name: str, key: str) -> Iterable[int]:
+    """The places in a name's key where a word may end."""
+    if not _PLAIN.fullmatch(name) or len(key) > 40:
+        return ()
+    if has_han(key):
+        return range(1, len(key) if len(key) < 13 else 0)
+    return accumulate(sum(map(str.isalnum, word)) for word in name.split()[:-1])
+
+
+def likeness(shapes: Indices, weights: Floats) -> Floats:
+    """How usual each shape is among the names of some weight, from near 0 to 1."""
+    steps = np.arange(len(_LENGTHS) + 1)
+    blur = 0.15 ** np.abs(steps[:, None] - steps)
+    usual = (np.bincount(shapes, weights, _KINDS * len(steps)).reshape(_KINDS, -1) @ blur).ravel()
+    return np.minimum(1, 1.3 * usual / usual.max() + 0.02)[shapes]
+
+
+def shapes_of(names: Sequence[str]) -> Indices:
+    """A small number for each name, from its script, its punctuation and its length."""
+    kinds = [
+        4 * bool(_SENTENCE.search(name))
+        + (0 if _HAN.search(name) else 3 if not _LETTER.search(name) else 1 + name.islower())
+        for name in names
+    ]
+    lengths = _LENGTHS.searchsorted(list(map(len, names)), "right")
+    return np.array(kinds, np.int64) * (len(_LENGTHS) + 1) + lengths

@@ -1,0 +1,134 @@
+"""Why a name is in a run's answer, or is not."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from extractor.markup import UnreadablePage
+from extractor.names import fold, in_both_scripts
+from extractor.page import Page
+from ranker.evidence import Evidence
+from ranker.expansion import GOOD_SHARE, Ranking
+from ranker.spelling import keys_of
+from suchlike.expansion.answer import require_answer
+from suchlike.expansion.job import findings, names_of
+from suchlike.expansion.spec import ExpandSpec
+from suchlike.pipeline.mining import load
+from suchlike.results import Instance
+from suchlike.specs import require
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+MAX_LISTS, NEIGHBOURS = 20, 3
+# A name that is in no list is looked for in the text of this many pages.
+MAX_PAGES_SEARCHED = 2000
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A list that holds the name. `purity` is the share of it that is thought to belong."""
+
+    source: str
+    size: int
+    purity: float | None
+    seeds: list[str]
+    found_by: list[str]
+    neighbours: list[str]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`lists` are the best of those that hold the name. If none does, `mentions` are pages with its text."""
+
+    name: str
+    rank: int | None
+    instance: Instance | None
+    reasons: list[str]
+    lists: list[Listing]
+    mentions: list[str]
+
+
+def explain(store: Store, run: Run, name: str) -> Explanation:
+    require_answer(run)
+    require(bool(fold(name)), "Give a name to explain.")
+    spec = ExpandSpec.of(run.spec)
+    key = keys_of([name := " ".join(name.split())])[0]
+    for rank, row in enumerate(store.rows.scan(run.id, only_accepted=False), 1):
+        if key in keys_of(names_of(row)):
+            ranking = Ranking(Evidence(findings(store, run), spec.seeds, spec.exclude))
+            entity = int(ranking.belief.entity[ranking.evidence.key == ranking.evidence.keys.index(key)][0])
+            judged = spec.method == "default"
+            reasons = (
+                _reasons(ranking, entity) if judged else [f"The {spec.method} method accepts every name."]
+            )
+            return Explanation(
+                name, rank, Instance(**row), list(reasons), _lists(ranking, entity, judged), []
+            )
+    mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
+    reason = (
+        "Pages mention it, but in no list with the seeds. Add it as a seed if it belongs."
+        if mentions
+        else "No page that was looked at mentions it. Check the spelling, or add a --query that finds it."
+    )
+    return Explanation(name, None, None, [reason], [], mentions)
+
+
+def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
+    belief = ranking.belief
+    votes = belief.vote[belief.claimed == entity]
+    lists = belief.lists[belief.members == entity]
+    if belief.is_ruled_out[entity]:
+        yield "It was ruled out."
+    elif ranking.strays[entity]:
+        yield "It is a seed, but no list holds it beside another seed."
+    elif belief.is_seed[entity]:
+        yield "It is a seed."
+    elif ranking.evidence.is_filler[entity]:
+        yield "It is a word that menus put among names of any kind."
+    good = int((votes > GOOD_SHARE).sum())
+    yield f"Sites that list it: {len(votes)}. Of the {ranking.sites} with a good list, {good} vouch for it."
+    if ranking.scores[entity] <= 0.5 and not belief.is_ruled_out[entity]:
+        if belief.tainted[lists].all():
+            yield "Every list that holds it also holds a name that was ruled out."
+        elif belief.purity[lists].max() <= GOOD_SHARE:
+            yield "Its lists hold too few of the seeds, or too much that other sites do not confirm."
+        elif not good:
+            yield "It is missing from the best list of each site that has it."
+        else:
+            yield "Too many of the sites that cover the concept leave it out."
+        if belief.looks[entity] < GOOD_SHARE:
+            yield "Its script, length or punctuation is unlike that of the accepted names."
+
+
+def _lists(ranking: Ranking, entity: int, judged: bool) -> list[Listing]:
+    belief, evidence, found = ranking.belief, ranking.evidence, []
+    lists = belief.lists[belief.members == entity]
+    for number in lists[np.argsort(-belief.purity[lists], kind="stable")][:MAX_LISTS].tolist():
+        entries = evidence.entries(number)
+        entities = belief.entity[entries]
+        at = int(np.argmax(entities == entity))
+        near = [*entries[max(0, at - NEIGHBOURS) : at], *entries[at + 1 : at + 1 + NEIGHBOURS]]
+        listing = Listing(
+            evidence.sources[evidence.page_of[number]],
+            len(entries),
+            round(float(belief.purity[number]), 2) if judged else None,
+            [evidence.spellings[seed] for seed in evidence.seeds if belief.entity[seed] in entities],
+            evidence.kinds[number],
+            [evidence.spellings[spelling] for spelling in near],
+        )
+        found.append(listing)
+    return found
+
+
+def _mentions(store: Store, run: Run, name: str) -> Iterator[str]:
+    keys = list(map(fold, in_both_scripts(name)))
+    for item in islice(store.items.scan(run.id, state="mined"), MAX_PAGES_SEARCHED):
+        try:
+            document = load(item, next(iter(store.pages.each([item.page]))))
+            text = "\0".join(Page(document.markup).keys)
+        except UnreadablePage:
+            continue
+        if any(key in text for key in keys):
+            yield document.source

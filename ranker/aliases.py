@@ -1,5 +1,6 @@
 """Which names are one thing. Each rule proposes pairs, and names that a list sets side by side stay apart."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -22,6 +23,8 @@ MAX_GROUP = 12
 # Endings that name the same thing wherever they stand, unlike 人 in 美国人.
 _DESIGNATORS = frozenset(["队", "省", "市", "汽车", "公司", "集团", "fc", "inc", "motors"])
 
+_TWO_SCRIPTS = re.compile("([a-z]{3,})([\u3400-\u9fff]{2,})|([\u3400-\u9fff]{2,})([a-z]{3,})")
+
 Pair = tuple[int, int]
 
 
@@ -30,7 +33,8 @@ def merged(belief: Belief) -> Indices:
     rules = _Rules(belief)
     groups = Groups(len(belief.evidence.keys))
     members: dict[int, list[int]] = {}
-    for rule in (rules.by_target, rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation):
+    spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts)
+    for rule in (rules.by_target, *spelt):
         for pair in sorted(set(rule())):
             roots = list(map(groups.find, pair))
             one, other = (members.get(root, [root]) for root in roots)
@@ -132,6 +136,19 @@ class _Rules:
         pairs = {pair for pair in pairs if pair[0] in self._plausible}
         uses = Counter(chain.from_iterable(pairs))
         return (pair for pair in pairs if uses[pair[0]] <= 2 and uses[pair[1]] == 1)
+
+    def by_both_scripts(self) -> Iterator[Pair]:
+        """Jeep吉普 and Jeep, unless several names are made from that part, as a brand's models are."""
+        accepted = {self._keys[key]: key for key in self._accepted}
+        pairs = [
+            (accepted[part], key)
+            for text, key in accepted.items()
+            if (match := _TWO_SCRIPTS.fullmatch(text))
+            for part in match.groups()
+            if part in accepted
+        ]
+        uses = Counter(part for part, _ in pairs)
+        return (pair for pair in pairs if uses[pair[0]] == 1)
 
     def _by_position(self, keys: list[int], known: dict[int, int]) -> Iterator[Pair]:
         """If the list follows another's order, the names that share nothing pair up too."""

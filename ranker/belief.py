@@ -22,6 +22,8 @@ NEIGHBOURS = 5
 RULED_OUT = 0.1
 SURE = 0.98
 _TINY = 1e-9
+# Sources that seldom take in what merely stands near a list.
+_STRICT = frozenset(["class", "link", "table"])
 
 
 class Belief:
@@ -49,17 +51,15 @@ class Belief:
         most = self.seeds_held.max()
         self._lacking = (most - self.seeds_held) * FULL_SEEDS / max(FULL_SEEDS, most)
         self._open = ~self.is_seed[self.claimed] | (most > 2 * FULL_SEEDS)
-        self._prior = self._priors()
+        self._strictness = np.array([len(_STRICT.intersection(kinds)) for kinds in evidence.kinds])
+        priors = self._priors()
         self.score: Floats = self.is_seed.astype(np.float64)
         self.overlap = 0.0
         confirmed = None
         for _ in range(PASSES):
             self.looks = looks = likeness(evidence.shape, self.score)
-            self._prior = self._priors() if confirmed is None else self._prior
-            if confirmed is None:
-                self._p0 = self._prior
-            q = self._p0 * (self._over_lists(looks[self.members]) / self.sizes) ** tuning.x9
-            self._prior = SURE * q / q.max()
+            shaped = priors * np.cbrt(self._over_lists(looks[self.members]) / self.sizes) ** tuning.shape
+            self._prior = SURE * shaped / shaped.max()
             self._judge_lists(confirmed)
             self._judge_names(looks, first=confirmed is None)
             confirmed = self._confirmation()
@@ -76,7 +76,7 @@ class Belief:
             * np.array(list(map(len, evidence.kinds))).clip(1) ** tuning.agreement
             * RULED_OUT**self.tainted
         )
-        return SURE * priors / priors.max()
+        return priors
 
     def _judge_lists(self, confirmed: Floats | None) -> None:
         tuning, count = self._tuning, len(self.sizes)
@@ -87,28 +87,20 @@ class Belief:
             self.overlap = float(weights @ confirmed / (weights.sum() + _TINY))
             hits = self._over_lists(confirmed[self.claim])
             share = hits / (unknown + _TINY)
-            prior = np.maximum(self._prior, (hits / (unknown + tuning.x1)) ** tuning.x2 * ~self.tainted)
-            purity = self._share(
-                hits, unknown, prior, tuning.prior_weight * (self.overlap + 0.02) ** tuning.x3
-            )
-            self.purity = purity * np.exp(
-                -tuning.sibling * self._lacking * (1 - share) ** tuning.x4 * hits / self.score.sum()
-            )
+            # A list that other sites confirm throughout needs no seed.
+            prior = np.maximum(self._prior, (hits / (unknown + 1)) ** 2 * ~self.tainted)
+            purity = self._share(hits, unknown, prior, tuning.prior_weight * np.cbrt(self.overlap + 1 - SURE))
+            unlike = self._lacking * np.sqrt(1 - share) * hits / self.score.sum()
+            self.purity = purity * np.exp(-tuning.sibling * unlike)
         order = np.argsort(self.purity, kind="stable")
         self.best = order[
             _greatest(self.claim, np.argsort(order)[self.lists], len(self.site)).astype(np.int64)
         ]
-        added = np.bincount(self.best, self._open, count)
-        rest = self.purity * (
-            1
-            - (1 - tuning.remainder)
-            * tuning.x5
-            ** np.array([len({"class", "link", "table"}.intersection(k)) for k in self.evidence.kinds])
-        )
+        added = np.bincount(self.best, self._open, count).astype(np.float64)
+        rest = self.purity * (1 - (1 - tuning.remainder) * 0.5**self._strictness)
         if confirmed is not None:
-            rest = np.minimum(
-                self.purity, self._share(np.bincount(self.best, confirmed, count), added, rest, tuning.x6)
-            )
+            added_hits = np.bincount(self.best, confirmed, count).astype(np.float64)
+            rest = np.minimum(self.purity, self._share(added_hits, added, rest, tuning.remainder_weight))
         self.vote: Floats = np.where(added < unknown, rest, self.purity)[self.best]
         if confirmed is not None:
             own = self.best[self.claim] == self.lists
@@ -136,12 +128,7 @@ class Belief:
         tuning = self._tuning
         best = _greatest(self.claimed, self.vote, self._size).clip(_TINY)
         others = np.bincount(self.claimed, self.vote**2, self._size) - best**2
-        odds = (
-            np.log(best / (1 - best))
-            + tuning.x7 * others
-            + tuning.x8 * np.log(1.02 - self.overlap)
-            + tuning.shape * np.log(looks)
-        )
+        odds = np.log(best / (1 - best)) + tuning.support * others + tuning.shape * np.log(looks)
         if not first:
             # The more of the concept a site lists, the more its silence says.
             covered = np.bincount(self.site, self.vote * self.score[self.claimed]) / self.score.sum()

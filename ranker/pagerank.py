@@ -23,24 +23,24 @@ class Edges:
     weights: Floats
 
 
-def pagerank(size: int, edges: Edges, restart_at: Floats | None = None, restart: float = RESTART) -> Floats:
-    """The stationary distribution of a walk that jumps to `restart_at`, or anywhere."""
+def pagerank(size: int, edges: Edges) -> Floats:
+    """The stationary distribution of a walk that may jump anywhere."""
     from scipy.sparse import coo_array
 
     one_way = coo_array((edges.weights, (edges.left, edges.right)), shape=(size, size)).tocsr()
     other_way = one_way.T
     degrees = one_way.sum(axis=0) + one_way.sum(axis=1)
-    share = np.divide(1 - restart, degrees, out=np.zeros(size), where=degrees > 0)
-    jump = np.full(size, 1 / size) if restart_at is None else restart_at / restart_at.sum()
+    share = np.divide(1 - RESTART, degrees, out=np.zeros(size), where=degrees > 0)
+    jump = np.full(size, 1 / size)
     # An undirected walk has real eigenvalues, so Chebyshev's extrapolation applies. This graph is nearly
     # bipartite, and plain iteration would take over three times the steps.
     ranks: Floats = jump
     previous, boost = jump, 1.0
     for step in range(MAX_STEPS):
         leaving = ranks * share
-        walked = one_way @ leaving + other_way @ leaving + restart * jump
+        walked = one_way @ leaving + other_way @ leaving + RESTART * jump
         if np.abs(walked - ranks).sum() < TOLERANCE:
             break
         previous, ranks = ranks, previous + boost * (walked - previous)
-        boost = 1 / (1 - (1 - restart) ** 2 * (boost / 4 if step else 1 / 2))
+        boost = 1 / (1 - (1 - RESTART) ** 2 * (boost / 4 if step else 1 / 2))
     return np.asarray(ranks / ranks.sum())

@@ -63,7 +63,8 @@ def likeness(shapes: Indices, weights: Floats) -> Floats:
     steps = np.arange(len(_LENGTHS) + 1)
     blur = 0.15 ** np.abs(steps[:, None] - steps)
     usual = (np.bincount(shapes, weights, _KINDS * len(steps)).reshape(_KINDS, -1) @ blur).ravel()
-    return np.minimum(1, 1.3 * usual / usual.max() + 0.02)[shapes]
+    alike: Floats = np.minimum(1, 1.3 * usual / usual.max() + 0.02)[shapes]
+    return alike
 
 
 def shapes_of(names: Sequence[str]) -> Indices:

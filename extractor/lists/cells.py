@@ -14,10 +14,10 @@ def lists(scene: Scene) -> Iterator[Entries]:
         grid, cell = found
         row, column = grid.place[cell]
         nth = int(filled.searchsorted(position) - filled.searchsorted(cell))
-        for line in (("row", row), ("column", column)):
-            if nth < 2 and (key := (id(grid), line, nth)) not in seen:
+        for down, number in ((False, row), (True, column)):
+            if nth < 2 and (key := (id(grid), down, number, nth)) not in seen:
                 seen.add(key)
-                cells = grid.column(column) if line[0] == "column" else sorted(set(grid.rows[row].values()))
+                cells = grid.column(column) if down else sorted(set(grid.rows[row].values()))
                 # A heading is no entry of its column, unless the anchor's cell is one too.
                 cells = [other for other in cells if scene.page.tags[other] == scene.page.tags[cell]]
                 texts = filled.take(filled.searchsorted(cells) + nth, mode="clip")

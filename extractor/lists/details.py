@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -96,7 +95,8 @@ class Details:
                 for n, at in enumerate(texts)
                 if (match := _LABELLED.fullmatch(tidy(page.texts[at])))
             ]
-            for (number, label), (following, _) in pairwise([*labels, (len(texts), None)]):
+            ends = [*(number for number, _ in labels), len(texts)][1:]
+            for (number, label), following in zip(labels, ends, strict=True):
                 rest = texts[number + 1 : following]
                 line = [
                     at for at in rest if tree.line[at] == tree.line[texts[number] if label[2] else rest[0]]

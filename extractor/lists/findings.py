@@ -31,4 +31,5 @@ class PageFindings:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"lists": [NameList(**found) for found in data["lists"]]})
+        lists: dict[str, Any] = {"lists": [NameList(**found) for found in data["lists"]]}
+        return cls(**data | lists)

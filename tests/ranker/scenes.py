@@ -3,8 +3,32 @@
 from extractor.lists.findings import NameList, PageFindings
 from ranker.evidence import Evidence
 
-STATES = ["Ohio", "Texas", "Utah", "Iowa", "Maine", "Idaho", "Nevada", "Oregon", "Kansas", "Alaska", "Hawaii", "Georgia"]
-COUNTRIES = ["France", "Spain", "Georgia", "Italy", "Poland", "Norway", "Greece", "Turkey", "Canada", "Brazil"]
+STATES = [
+    "Ohio",
+    "Texas",
+    "Utah",
+    "Iowa",
+    "Maine",
+    "Idaho",
+    "Nevada",
+    "Oregon",
+    "Kansas",
+    "Alaska",
+    "Hawaii",
+    "Georgia",
+]
+COUNTRIES = [
+    "France",
+    "Spain",
+    "Georgia",
+    "Italy",
+    "Poland",
+    "Norway",
+    "Greece",
+    "Turkey",
+    "Canada",
+    "Brazil",
+]
 FRUIT = ["Apple", "Pear", "Plum", "Mango", "Lemon", "Peach", "Grape", "Melon"]
 LAPTOPS = ["Lenovo", "Asus", "Samsung", "Dell", "Acer", "Razer", "Toshiba", "Fujitsu"]
 PHONES = ["Lenovo", "Asus", "Samsung", "Oppo", "Vivo", "Nokia", "Meizu", "Realme"]

@@ -12,17 +12,15 @@ pairs = st.tuples(st.integers(0, SIZE - 1), st.integers(0, SIZE - 1)).filter(lam
 
 @given(
     st.lists(st.tuples(pairs, st.floats(0.1, 50)), min_size=1, max_size=30),
-    st.none() | st.sets(st.integers(0, SIZE - 1), min_size=1),
 )
-def test_agrees_with_networkx(edges, restart):
+def test_agrees_with_networkx(edges):
     graph = networkx.MultiGraph()
     graph.add_nodes_from(range(SIZE))
     graph.add_weighted_edges_from((*pair, weight) for pair, weight in edges)
-    jump = dict.fromkeys(restart, 1) if restart else None
-    expected = networkx.pagerank(graph, alpha=0.85, personalization=jump, tol=1e-12, max_iter=1000)
+    expected = networkx.pagerank(graph, alpha=0.85, tol=1e-12, max_iter=1000)
 
     ends = np.array([pair for pair, _ in edges])
     sparse = Edges(ends[:, 0], ends[:, 1], np.array([weight for _, weight in edges]))
-    ranks = pagerank(SIZE, sparse, np.array([float(n in restart) for n in range(SIZE)]) if restart else None)
+    ranks = pagerank(SIZE, sparse)
 
     assert ranks.tolist() == pytest.approx([expected[node] for node in range(SIZE)], abs=1e-5)

@@ -30,7 +30,7 @@ TRIALS = [(name, tuple(seeds)) for name, concept in CONCEPTS.items() for seeds i
 MEASURES = ("map", "delivered_precision", "delivered_f1")
 # The value at which a constant has no effect.
 NEUTRAL = {"missing_seed": 1, "remainder": 1} | dict.fromkeys(
-    ("looseness", "agreement", "sibling", "neighbours", "absence", "shape"), 0
+    ("looseness", "agreement", "neighbours", "absence", "shape"), 0
 )
 FOLDS, DRAWS, SPREAD = 4, 60, 0.35
 

@@ -41,7 +41,9 @@ def main(shared):
         ratios.append(seconds / base)
         peaks.append(peak)
     print(f"expand: median {median(ratios):.2f} times, at most {max(peaks):.0f} MB")
-    helps = (timed("-m", "suchlike", "--help")[0] / timed("-c", "import scrapy, scipy.sparse")[0] for _ in range(7))
+    helps = (
+        timed("-m", "suchlike", "--help")[0] / timed("-c", "import scrapy, scipy.sparse")[0] for _ in range(7)
+    )
     print(f"--help: {median(helps):.2f} times")
 
 

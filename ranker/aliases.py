@@ -88,7 +88,7 @@ class _Rules:
         return (pair for pair, added in found.items() if uses[added] < MIN_PAIRS)
 
     def by_long_forms(self) -> Iterator[Pair]:
-        """A list that gives most of its names a start of their own, or takes it away: 洛杉矶湖人, 金州勇士."""
+        """A list that gives most names a start of their own, or takes it away: 洛杉矶湖人, 金州勇士."""
         partners = defaultdict(list)
         for short, long, start in self._heads:
             if short in self._accepted:

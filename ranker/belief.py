@@ -1,9 +1,9 @@
 """How likely each name is to belong, judged from lists whose purity is judged from the names.
 
-A list starts from the seeds that it holds. It then gains or loses by the share of its names that *other* sites
-confirm, against the share that good lists of this concept reach: nearly all for the US states, few for songs.
-A site has one vote for a name, that of its best list with it. Where a list only adds names to a better one, as
-a whole page does to its menu, what it adds is judged alone.
+A list starts from the seeds that it holds. It then gains or loses by the share of its names that *other*
+sites confirm, against the share that good lists of this concept reach: nearly all for the US states, few for
+songs. A site has one vote for a name, that of its best list with it. Where a list only adds names to a better
+one, as a whole page does to its menu, what it adds is judged alone.
 """
 
 import numpy as np
@@ -86,12 +86,10 @@ class Belief:
             weights = self.vote**2 * self._open
             self.overlap = float(weights @ confirmed / (weights.sum() + _TINY))
             hits = self._over_lists(confirmed[self.claim])
-            share = hits / (unknown + _TINY)
             # A list that other sites confirm throughout needs no seed.
             prior = np.maximum(self._prior, (hits / (unknown + 1)) ** 2 * ~self.tainted)
-            purity = self._share(hits, unknown, prior, tuning.prior_weight * np.cbrt(self.overlap + 1 - SURE))
-            unlike = self._lacking * np.sqrt(1 - share) * hits / self.score.sum()
-            self.purity = purity * np.exp(-tuning.sibling * unlike)
+            weight = tuning.prior_weight * np.cbrt(self.overlap + 1 - SURE)
+            self.purity = self._share(hits, unknown, prior, weight)
         order = np.argsort(self.purity, kind="stable")
         self.best = order[
             _greatest(self.claim, np.argsort(order)[self.lists], len(self.site)).astype(np.int64)

@@ -14,9 +14,9 @@ from ranker.spelling import is_filler, keys_of, shapes_of
 
 
 class Evidence:
-    """Entry `e` is the spelling `spelling[e]` in the list `list_of[e]`, which stands on the page `page_of[l]`.
+    """Entry `e` is the spelling `spelling[e]` in the list `list_of[e]`, and list `l` is on page `page_of[l]`.
 
-    Spellings that differ only in case, spacing, punctuation or script share a `key`, of which `names` has the first.
+    Spellings that differ only in case, spacing, punctuation or script share a `key`. `names` has the first.
     The seeds come first.
     `targets` are links and option values, each with a site and the several spellings that the site gives it.
     """

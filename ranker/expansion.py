@@ -81,7 +81,7 @@ class Ranking:
         return [evidence.spellings[seed] for seed in evidence.seeds if self.strays[self.belief.entity[seed]]]
 
     def newly_trusted(self, known: Sequence[str], searching: bool) -> list[str]:
-        """The names, best first, that another round should add to the `known` ones. None if it is not needed."""
+        """The names, best first, that another round should add to the `known` ones, if it is needed."""
         if (self.completeness or 0) >= COMPLETE or (self.sites >= ENOUGH_SITES and not searching):
             return []
         old = set(keys_of(known))
@@ -96,7 +96,7 @@ class Ranking:
 
     @cached_property
     def completeness(self) -> float | None:
-        """The share of the concept that was accepted, by Chao's estimate from names on one site and on two."""
+        """The accepted share of the concept, by Chao's estimate from names on one site and on two."""
         belief = self.belief
         good = belief.vote > GOOD_SHARE / 2
         seen = np.bincount(belief.claimed[good], minlength=len(self.scores)) * (self.scores > 0.5)

@@ -16,7 +16,8 @@ _CUT_OFF = re.compile(r"(?:\.{2,}|…+)$")
 _HAN, _LETTER = re.compile("[\u3040-\u9fff\uac00-\ud7af]"), re.compile(r"[^\W\d]")
 _SENTENCE = re.compile(r"[，。！？!?《》“”\"{}<>=$%@,/_]|\.\.|…")
 _FILLER = re.compile(
-    r"(?:全部|更多|不限|其他|其它|请选择|未知|查看|所有).{0,3}|.{0,2}更多|(?i:all|any|more|none|others?|unknown)(?: [a-z]+)?"
+    r"(?:全部|更多|不限|其他|其它|请选择|未知|查看|所有).{0,3}|.{0,2}更多|"
+    r"(?i:all|any|more|none|others?|unknown)(?: [a-z]+)?"
     r"|(?i:(?:please )?(?:select|choose)\b.*|(?:view|see|show) (?:all|more)\b.*)"
 )
 _PLAIN = re.compile(r"[\w ·'.&-]+")

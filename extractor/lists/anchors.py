@@ -112,7 +112,8 @@ def _every_spelling(name: str) -> Iterator[str]:
             part = max(plain.split(), key=len)
             yield _as_words(max(_WORD.findall(part), key=len, default=""))
         yield name
-    for cased in {part, part.upper(), part.title()}:
+    typed = re.findall(re.escape(part), name, re.I)
+    for cased in {part, part.upper(), part.title(), *typed}:
         yield cased.translate(_WIDE)
         if not words:
             yield from (

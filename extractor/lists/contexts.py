@@ -17,8 +17,9 @@ MAX_ANCHORS = 12
 MAX_OCCURRENCES = 20
 MAX_WRAPPERS = 20
 
-# Digits are ids and ranks, which two neighbours may share by chance.
-_LEFT, _RIGHT = re.compile(r"\D*$"), re.compile(r"\D*")
+# Digits are ids and ranks, which two neighbours may share by chance. What follows the tag is not there
+# after a list's last entry.
+_LEFT, _RIGHT = re.compile(r"\D*$"), re.compile(r"[^\d>]*>?")
 
 
 def lists(scene: Scene) -> Iterator[Entries]:
@@ -40,8 +41,8 @@ def _wrappers(scene: Scene) -> Iterator[tuple[str, str]]:
     ]
     places.sort(key=lambda place: place[0][::-1])
     for first, second in pairwise(places):
-        left = _LEFT.findall(commonprefix([first[0][::-1], second[0][::-1]])[::-1])[0]
-        right = _RIGHT.findall(commonprefix([first[1], second[1]]))[0]
+        left = _LEFT.findall(commonprefix([first[0][::-1], second[0][::-1]])[::-1])[0]  # noqa: RUF071
+        right = _RIGHT.findall(commonprefix([first[1], second[1]]))[0]  # noqa: RUF071
         whole_text = left.rstrip().endswith(">") and right.lstrip().startswith("<")
         telling = left.strip() and right.strip() and len(left + right) > 3 and not left[-1].isalnum()
         if first[2] != second[2] and telling and not whole_text and (left, right) not in seen:

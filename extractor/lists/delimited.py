@@ -42,7 +42,7 @@ def lists(scene: Scene) -> Iterator[Entries]:
 
 
 def _runs(parts: list[str], scene: Scene) -> Iterator[Entries]:
-    """The first part may end a phrase and the last begin one, so they count only if no longer than the rest."""
+    """The first part may end a phrase and the last begin one, so each counts only if it is as short."""
     parts[-1:] = filter(None, _LAST_TWO.split(_AND_SO_ON.sub("", parts[-1]), maxsplit=1))
     longest = sorted(map(len, parts[1:-1]))[-1:] or [0]
     for end in (0, -1):

@@ -25,13 +25,13 @@ class Details:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._lists: list[tuple[list[str], Sequence[int]]] = []
+        self._lists: list[tuple[int, list[str], Sequence[int]]] = []
         self._translations: dict[tuple[str, str], None] = {}
         self._headings: dict[int, dict[int, str]] = {}
 
-    def add(self, names: list[str], entries: Entries) -> None:
+    def add(self, names: list[str], entries: Entries, anchors_held: int) -> None:
         if entries.positions:
-            self._lists.append((names, entries.positions))
+            self._lists.append((anchors_held, names, entries.positions))
         # "联想 (Lenovo)" and "奥迪 Audi", if the list gives most of its names in two scripts.
         if has_han(names[0] + names[-1]) and not "".join(entries.texts[:9]).isalpha():
             pairs = [pair for pair in map(_in_two_scripts, names, entries.texts) if pair]
@@ -56,17 +56,16 @@ class Details:
         return details, list(targets), list(self._translations)
 
     def _records(self) -> Iterator[tuple[str, int, int, int, int, int]]:
-        """A name's record is the largest element that holds neither of its neighbours in any list."""
+        """A name's record is the largest element that holds neither of its neighbours in its best list."""
         if not self._lists:
             return
         tree, size = self._scene.tree, len(self._scene.page.tags)
         name_at: dict[int, str] = {}
         before, after = np.full(size, -1), np.full(size, size)
-        for names, positions in self._lists:
+        for _, names, positions in sorted(self._lists, key=lambda held: (held[0], -len(held[1]))):
             name_at.update(zip(positions, names, strict=True))
             at = np.array(positions)
-            before[at[1:]] = np.maximum(before[at[1:]], at[:-1])
-            after[at[:-1]] = np.minimum(after[at[:-1]], at[1:])
+            before[at], after[at] = np.append(-1, at[:-1]), np.append(at[1:], size)
         here = np.array(sorted(position for position, name in name_at.items() if name), np.int64)
         starts, stops, links, around = here, here + 1, np.zeros_like(here), tree.owner[here]
         is_link = tree.named(_LINKS)

@@ -48,7 +48,7 @@ def mine_as_published(page: Page, seeds: Collection[str]) -> list[NameList]:
 def mine(
     markup: str, anchors: Anchors, source: str, site: str, sources: Mapping[str, Source] = SOURCES
 ) -> PageFindings | None:
-    """The distinct lists that hold a seed or several trusted names, with what the page says of their names."""
+    """The distinct lists that hold a seed or several trusted names, and what the page says of each name."""
     if not anchors.may_be_in(markup):
         return None
     scene = Scene(markup, anchors)
@@ -61,9 +61,9 @@ def mine(
                 seen[texts] = None
                 names = _names(texts, anchors) if len(texts) >= MIN_ENTRIES else []
                 distinct = list(filter(None, dict.fromkeys(names)))
-                if len(distinct) >= MIN_ENTRIES and anchors.suffice(set(map(_key, distinct))):
+                if len(distinct) >= MIN_ENTRIES and anchors.suffice(keys := set(map(_key, distinct))):
                     seen[texts] = lists.setdefault(frozenset(distinct), NameList(distinct))
-                    details.add(names, entries)
+                    details.add(names, entries, len(keys & anchors.keys))
             if (found := seen[texts]) and kind not in found.kinds:
                 found.kinds.append(kind)
     if not lists:

@@ -47,7 +47,9 @@ def test_each_source_finds_its_kind_of_list(source, markup):
     assert NAMES in lists(markup, only=source)
 
 
-@pytest.mark.parametrize("entry", ["{n}. {name}", "{name} ({n}2)", "{name}[{n}]", "F {name}", "{name} {n},204", "{name}*"])
+@pytest.mark.parametrize(
+    "entry", ["{n}. {name}", "{name} ({n}2)", "{name}[{n}]", "F {name}", "{name} {n},204", "{name}*"]
+)
 def test_clutter_is_taken_off(entry):
     assert NAMES in lists(each(f"<li>{entry}</li>"))
 

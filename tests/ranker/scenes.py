@@ -72,7 +72,7 @@ SCENES = {
     ),
     "fillers": (sites(["All", *STATES, "Other"], ["All", *STATES, "Other"]), ["Ohio", "Utah"], [], STATES),
     "lists without a seed": (
-        sites(CHAIN[:10], CHAIN[:10], CHAIN[4:13], CHAIN[3:13]),
+        sites(CHAIN[:10], CHAIN[4:13], CHAIN[3:13]),
         CHAIN[:2],
         [],
         CHAIN[:13],

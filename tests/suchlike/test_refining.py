@@ -6,8 +6,8 @@ import pytest
 import suchlike
 from suchlike.expansion.job import gather
 from suchlike.expansion.spec import ExpandSpec
-from suchlike.pipeline.planner import prepare
 from suchlike.pipeline.mining import mine
+from suchlike.pipeline.planner import prepare
 from suchlike.runners import create, finish
 from suchlike.specs import make_sources
 from tests.extractor.test_published import FIGURE_1
@@ -18,7 +18,9 @@ from tests.servers import Server
 
 
 def saved(folder, *lists):
-    return save_pages(folder / "pages", {f"s{n}.example/a.html": listing(names) for n, names in enumerate(lists)})
+    return save_pages(
+        folder / "pages", {f"s{n}.example/a.html": listing(names) for n, names in enumerate(lists)}
+    )
 
 
 def names(found):
@@ -61,7 +63,7 @@ def test_not_pushes_away_a_neighbourhood_and_why_says_so(tmp_path):
 
     assert "also holds a name that was ruled out" in command("why", "last", "vivo").stdout
     dell = suchlike_json("why", "last", "Dell")
-    assert (dell["instance"]["accepted"], len(dell["lists"])) == (True, 2)
+    assert (dell["instance"]["accepted"], len({one["source"] for one in dell["lists"]})) == (True, 2)
     assert "Acer" in dell["lists"][0]["neighbours"]
     assert "in no list with the seeds" in command("why", "last", "Planets").stdout
     assert "No page" in command("why", "last", "Kiwi").stdout
@@ -77,7 +79,9 @@ def test_attributes_are_columns_and_keep_their_sources(tmp_path):
     assert first["attribute_sources"]["评分"] == first["sources"]
 
 
-@pytest.mark.parametrize("wrong", [{"exclude": "mars"}, {"rounds": 0}, {"exclude": "Pluto", "method": "paper"}])
+@pytest.mark.parametrize(
+    "wrong", [{"exclude": "mars"}, {"rounds": 0}, {"exclude": "Pluto", "method": "paper"}]
+)
 def test_contradictory_requests_are_refused(planet_pages, wrong):
     with pytest.raises(suchlike.UsageError):
         suchlike.expand("Mars", pages=planet_pages, **wrong)

@@ -100,7 +100,7 @@ def test_flower_needs_a_password_off_loopback_and_names_concept_and_stage(cluste
             return json.load(urlopen(Request(f"http://127.0.0.1:{port}{path}", headers=login)))
 
     wait_until(lambda: get("/api/workers?status=1"))
-    suchlike("expand", "Mars", "Venus", "--pages", planet_pages)
+    suchlike("expand", "Mars", "Venus", "--pages", planet_pages, "--rounds", "1")
 
     def results():
         return {task["name"]: task["result"] for task in get("/api/tasks").values()}

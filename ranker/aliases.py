@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, combinations, product
 
 import numpy as np
@@ -20,6 +21,7 @@ MIN_PAIRS, MIN_SHARE = 3, 0.6
 # A target that more names lead to is a placeholder or a shared page.
 MAX_PER_TARGET = 4
 MAX_GROUP = 12
+MAX_ADDED_WORDS = 2
 # Endings that name the same thing wherever they stand, unlike 人 in 美国人.
 _DESIGNATORS = frozenset(["队", "省", "市", "汽车", "公司", "集团", "fc", "inc", "motors"])
 
@@ -34,11 +36,11 @@ def merged(belief: Belief) -> Indices:
     groups = Groups(len(belief.evidence.keys))
     members: dict[int, list[int]] = {}
     spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts)
-    for rule in (rules.by_target, *spelt):
+    for rule in (rules.by_target, rules.by_target_alone, *spelt):
         for pair in sorted(set(rule())):
             roots = list(map(groups.find, pair))
             one, other = (members.get(root, [root]) for root in roots)
-            apart = (rules.apart(a, b, firmly=rule == rules.by_target) for a, b in product(one, other))
+            apart = (rules.apart(a, b, firmly=rule not in spelt) for a, b in product(one, other))
             if roots[0] != roots[1] and len(one + other) <= MAX_GROUP and not any(apart):
                 members[groups.join(*roots)] = one + other
     return groups.labels()[belief.evidence.key]
@@ -70,22 +72,37 @@ class _Rules:
 
     def by_target(self) -> Iterator[Pair]:
         """Names with one link or option value. A link may hold a slogan too, so they must also be akin."""
-        belief, found = self._belief, {}
-        good = belief.vote > PLAUSIBLE / 2
-        vouched = set(zip(belief.site[good].tolist(), belief.claimed[good].tolist(), strict=True))
-        for target, site, spellings in self._evidence.targets:
-            keys = sorted(
-                {self._key[spelling] for spelling in spellings}, key=lambda key: len(self._keys[key])
-            )
-            if len(keys) <= MAX_PER_TARGET and any((site, key) in vouched for key in keys):
-                by_chance = target.removeprefix("option ").isdigit()
-                for short, long in combinations(keys, 2):
-                    believed = len(self._plausible & {short, long})
-                    if (believed and self._akin(short, long, by_chance)) or (believed == 2 and not by_chance):
-                        found[short, long] = self._keys[long].replace(self._keys[short], "\0")
+        found = {
+            (short, long): self._keys[long].replace(self._keys[short], "\0")
+            for short, long, by_chance in self._sharing_a_target
+            if self._plausible & {short, long} and self._akin(short, long, by_chance)
+        }
         # What is added to name after name, as in "Used Ford" and "Used Fiat", describes the target.
         uses = Counter(found.values())
         return (pair for pair, added in found.items() if uses[added] < MIN_PAIRS)
+
+    def by_target_alone(self) -> Iterator[Pair]:
+        """Two believed names with nothing in common but a link. Opponents share one too, but not one each."""
+        pairs = {
+            (short, long)
+            for short, long, by_chance in self._sharing_a_target
+            if {short, long} <= self._plausible and not by_chance and len(self._keys[short]) > 1
+        }
+        uses = Counter(chain.from_iterable(pairs))
+        return (pair for pair in pairs if uses[pair[0]] == uses[pair[1]] == 1)
+
+    @cached_property
+    def _sharing_a_target(self) -> list[tuple[int, int, bool]]:
+        """The shorter and the longer name, and whether other lists may use that target by chance."""
+        belief, pairs = self._belief, []
+        good = belief.vote > PLAUSIBLE / 2
+        vouched = set(zip(belief.site[good].tolist(), belief.claimed[good].tolist(), strict=True))
+        for target, site, spellings in self._evidence.targets:
+            keys = sorted({self._key[one] for one in spellings}, key=lambda key: len(self._keys[key]))
+            if len(keys) <= MAX_PER_TARGET and any((site, key) in vouched for key in keys):
+                by_chance = (value := target.removeprefix("option ")).isdigit() or len(value) < 3
+                pairs += [(short, long, by_chance) for short, long in combinations(keys, 2)]
+        return pairs
 
     def by_long_forms(self) -> Iterator[Pair]:
         """A list that gives most names a start of their own, or takes it away: 洛杉矶湖人, 金州勇士."""
@@ -165,10 +182,12 @@ class _Rules:
         if has_han(short) != has_han(long):
             return not strictly and short.isalpha()
         letters = iter(long)
-        contained = long.startswith(short) or long.endswith(short)
         if has_han(long):
             return len(long) <= len(short) + 6 and all(char in letters for char in short)
-        return contained or (short[:1] == long[:1] and all(char in letters for char in short))
+        words = [len(self._evidence.names[key].split()) for key in (shorter, longer)]
+        if long.startswith(short) or long.endswith(short):
+            return 0 < words[1] - words[0] <= MAX_ADDED_WORDS or self._evidence.names[shorter].isupper()
+        return short[:1] == long[:1] and all(char in letters for char in short)
 
     def _containments(self) -> tuple[list[tuple[int, int, str]], list[tuple[int, int, str]]]:
         """Each name that ends another, and each that starts one, with that other and what it adds."""

@@ -25,7 +25,7 @@ _DELIMITERS = [
 _ASIDE = re.compile(r"[(（\[][^()（）\[\]]{0,40}[)）\]]")
 _BREAK = re.compile(r"[。！？：\n]|[.!?:](?:\s|$)")
 _CLAUSE = re.compile("[，；;,]")
-_LAST_TWO = re.compile(r"(?:^|\s)(?:and|or|&)\s|以及|[和及与]")
+_LAST_TWO = re.compile(r"(?:^|\s)(?:and|or|&)\s|(?<=..)(?:以及|(?<!共)和|[及与])(?=..)")
 _AND_SO_ON = re.compile(r"等.*|\setc\b.*|…+|\.{3}")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 
@@ -44,13 +44,18 @@ def lists(scene: Scene) -> Iterator[Entries]:
 def _runs(parts: list[str], scene: Scene) -> Iterator[Entries]:
     """The first part may end a phrase and the last begin one, so each counts only if it is as short."""
     parts[-1:] = filter(None, _LAST_TWO.split(_AND_SO_ON.sub("", parts[-1]), maxsplit=1))
-    longest = sorted(map(len, parts[1:-1]))[-1:] or [0]
-    for end in (0, -1):
-        if len(parts[end]) > longest[0] and parts[end] not in scene.anchors.spellings:
-            parts[end] = ""
+    longest = max(map(_length, parts[1:-1]), default=0)
+    for end, has in ((0, str.endswith), (-1, str.startswith)):
+        if _length(parts[end]) > longest and parts[end] not in scene.anchors.spellings:
+            held = (name for name in scene.anchors.spellings if has(f" {parts[end]} ", f" {name} "))
+            parts[end] = max(held, key=len, default="")
     for short, run in groupby(parts, _is_short):
         if short:
             yield Entries(list(run))
+
+
+def _length(part: str) -> int:
+    return len(part.split()) + len(_HAN.findall(part))
 
 
 def _is_short(part: str) -> bool:

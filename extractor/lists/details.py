@@ -1,6 +1,7 @@
 """What else a list says of each name: the other slots of its record, and other names for it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -43,8 +44,17 @@ class Details:
         """The attributes, the targets and the translations."""
         details: dict[str, dict[str, str]] = {}
         targets: dict[tuple[str, str], None] = {}
-        for name, position, start, stop, link, image in self._records():
-            found = dict(self._labelled(position, start, stop)) if stop - start > 4 else {}
+        records = list(self._records())
+        said = [
+            dict(self._labelled(at, start, stop)) if stop - start > 4 else {}
+            for _, at, start, stop, *_ in records
+        ]
+        # A headline has a colon too, but only a label comes again. A team in several rows heads none of them.
+        uses = Counter(label for found in said for label in found)
+        rows = Counter((name, *found) for (name, *_), found in zip(records, said, strict=True))
+        for (name, *_, link, image), found in zip(records, said, strict=True):
+            own = rows[(name, *found)] == 1
+            found = {label: value for label, value in found.items() if own and uses[label] > 1}
             if target := self._target(link):
                 targets[name, target] = None
                 if self._scene.page.tags[link] == "a":
@@ -105,7 +115,7 @@ class Details:
                     yield label[1].strip(), value[:MAX_VALUE_LENGTH]
 
     def _headings_of(self, grid: Grid) -> dict[int, str]:
-        """From the last of the top rows that has a heading for each column, if there is one."""
+        """From the last top row with a heading for each column, and where these repeat, the row above."""
         if id(grid) not in self._headings:
             page, tree, found = self._scene.page, self._scene.tree, {}
             for row in grid.rows[:3]:
@@ -115,7 +125,11 @@ class Details:
                     for cell in row.values()
                 )
                 if marked and len(set(texts.values())) > 1:
-                    found = texts
+                    above = found if len(set(texts.values())) < len(texts) else {}
+                    found = {
+                        column: text if above.get(column, text) == text else f"{above[column]} {text}"
+                        for column, text in texts.items()
+                    }
                 elif found or len(set(row.values())) > 1:
                     found = found or (texts if self._heads_numbers(texts, grid) else {})
                     break

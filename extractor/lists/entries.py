@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
-from extractor.names import tidy
+from extractor.names import fold, tidy
 
 # No list of names holds longer entries; sentences and headlines do.
 MAX_NAME_LENGTH = 60
@@ -18,6 +18,7 @@ _RANK = re.compile(
 )
 _ASIDE = re.compile(r"(?<=\S)\s*[(（\[【]([^()（）\[\]【】]*)[)）\]】]$")
 _EDGES = ' ●○■□◆◇►▶▼★☆♥├└┣|·•,，、;；:：/»›>《》“”"†‡-–—'
+_GRADE = re.compile("[A-Z]{1,3}-")
 _STARRED = re.compile(r"(?<=\w{3})\s*\*+$")
 _USUAL_CLUTTER = (
     re.compile(r"^(?:\d{1,3}(?:\s*[-–:：]\s*|\s+)|[A-Z](?:\s*[-–:：]\s*|\s+))(?=\S)"),
@@ -37,7 +38,9 @@ def split_aside(text: str) -> tuple[str, str]:
     >>> split_aside("12. Ford (Motor Company)[3]")
     ('Ford', 'Motor Company')
     """
-    name, aside = _RANK.sub("", tidy(text[: 20 * MAX_ENTRY_LENGTH])).strip(_EDGES), ""
+    if _GRADE.fullmatch(name := _RANK.sub("", tidy(text[: 20 * MAX_ENTRY_LENGTH]))):
+        return name, ""
+    name, aside = name.strip(_EDGES), ""
     while len(name) <= MAX_ENTRY_LENGTH and (match := _ASIDE.search(name)):
         name, aside = name[: match.start()], match[1].strip()
     name = _STARRED.sub("", name).strip(_EDGES)
@@ -60,14 +63,16 @@ def forms(text: str) -> Iterator[str]:
     yield from fields(text)
 
 
-def names_in(texts: Sequence[str]) -> list[str]:
-    """The name in each entry, or "". What is clutter depends on the other entries."""
+def names_in(texts: Sequence[str], seeds: Container[str] = ()) -> list[str]:
+    """The name in each entry, or "". What is clutter depends on the other entries, and on the folded seeds."""
     parts = list(map(split_aside, texts))
     names = [name for name, _ in parts]
     for clutter in _USUAL_CLUTTER:
         sample = names[:: 1 + len(names) // 20]
         if sum(map(bool, map(clutter.search, sample))) >= max(3, USUAL * len(sample)):
-            names = [clutter.sub("", name) for name in names]
+            bare = [clutter.sub("", name) for name in names]
+            if not any(new != name and fold(name) in seeds for name, new in zip(names, bare, strict=True)):
+                names = bare
     # Congo (Kinshasa) and Congo (Brazzaville) differ in nothing else.
     told_apart = Counter(name for name, aside in set(parts) if len(aside) and aside.isalpha())
     return [

@@ -1,5 +1,6 @@
 """One page and some anchors in, the lists that hold them out."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -31,6 +32,10 @@ SOURCES: Mapping[str, Source] = {
 # A page's prints are the least few hashes of its texts, in each of a few bands.
 BANDS, HASHES_PER_BAND = 4, 8
 
+# A film may be called 1917. Where more than this share are numbers, they are a table's other columns.
+MAX_FIGURES = 0.4
+
+_FIGURE = re.compile(r"[\d\W]+")
 _key = lru_cache(1 << 16)(fold)
 
 
@@ -75,7 +80,10 @@ def mine(
 
 def _names(texts: Sequence[str], anchors: Anchors) -> list[str]:
     """The names of a list are its whole entries, or else the same field of each."""
-    names = names_in(texts)
+    names = names_in(texts, anchors.seeds)
+    figures = set(filter(_FIGURE.fullmatch, names))
+    if len(figures) > MAX_FIGURES * len(names) and not any(map(_FIGURE.fullmatch, anchors.seeds)):
+        return []
     # A seed is a name as it stands, whatever clutter it looks like.
     names = [
         tidy(text) if _key(text) in anchors.seeds else name for text, name in zip(texts, names, strict=True)

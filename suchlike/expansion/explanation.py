@@ -67,8 +67,9 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
                 name, rank, Instance(**row), list(reasons), _lists(ranking, entity, judged), []
             )
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
+    advice = "A list needs four names." if key in keys_of(spec.seeds) else "Add it as a seed if it belongs."
     reason = (
-        "Pages mention it, but in no list with the seeds. Add it as a seed if it belongs."
+        f"Pages mention it, but in no list with the seeds. {advice}"
         if mentions
         else "No page that was looked at mentions it. Check the spelling, or add a --query that finds it."
     )
@@ -95,7 +96,7 @@ def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
         elif belief.purity[lists].max() <= GOOD_SHARE:
             yield "Its lists hold too few of the seeds, or too much that other sites do not confirm."
         elif not good:
-            yield "It is missing from the best list of each site that has it."
+            yield "Its lists add too much to their sites' best lists, or it stands among doubtful names."
         else:
             yield "Too many of the sites that cover the concept leave it out."
         if belief.looks[entity] < GOOD_SHARE:

@@ -24,9 +24,12 @@ class ExpandSpec:
             raise UsageError(f"The method must be one of {', '.join(get_args(Method))}, not {self.method!r}.")
         require(1 <= self.rounds <= MAX_ROUNDS, f"The number of rounds must be from 1 to {MAX_ROUNDS}.")
         require(self.method == "default" or not self.exclude, "Only the default method can rule names out.")
-        seeds = set(map(fold, self.seeds))
-        for name in self.exclude:
-            require(fold(name) not in seeds, f"{name} is both a seed and ruled out. Choose one.")
+        if self.exclude:
+            from ranker.spelling import keys_of
+
+            seeds = set(keys_of(self.seeds))
+            for name, key in zip(self.exclude, keys_of(self.exclude), strict=True):
+                require(key not in seeds, f"{name} is both a seed and ruled out. Choose one.")
 
     @classmethod
     def of(cls, spec: Mapping[str, Any]) -> Self:

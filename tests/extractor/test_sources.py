@@ -59,6 +59,37 @@ def test_names_that_look_like_clutter_survive():
     assert names_in(names) == names
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Apollo 7", "Apollo 8", "Apollo 11", "Apollo 12"],
+        ["Boeing 737", "Airbus 320", "Fokker 100", "Embraer 190"],
+        ["A+", "B+", "A-", "AB-"],
+    ],
+)
+def test_the_seeds_show_what_belongs_to_a_name(names):
+    assert lists(each("<li>{name}</li>", names), names[:2]) == [names]
+
+
+def test_a_sentence_keeps_the_names_at_its_ends():
+    sentence = "<p>Popular makers include Toyota, Ford, Kia, Fiat and Mercedes-Benz.</p>"
+    assert ["Toyota", "Ford", "Kia", "Fiat", "Mercedes-Benz"] in lists(sentence, ["Toyota", "Ford"])
+    assert lists("<p>法国、德国、日本、美国、刚果共和国</p>", ["法国", "日本"], "text") == [
+        ["法国", "德国", "日本", "美国"]
+    ]
+
+
+def test_a_table_gives_its_numbers_as_attributes_under_both_headings():
+    head = "<tr><th rowspan=2>Make<th colspan=2>Home<th colspan=2>Away<tr><th>W<th>L<th>W<th>L"
+    page = found(f"<table>{head}{each('<tr><td>{name}<td>1{n}<td>2{n}<td>3{n}<td>4{n}')}</table>")
+    assert [one.names for one in page.lists] == [NAMES]
+    assert page.details["Ford"] == {"Home W": "11", "Home L": "21", "Away W": "31", "Away L": "41"}
+
+
+def test_a_headline_is_no_label():
+    assert not found(each("<li><b>{name}</b><p>Shock at {name}: sales fall</p></li>")).details
+
+
 def test_a_seed_is_found_in_the_other_chinese_script():
     teams = ["湖人", "熱火", "馬刺", "騎士"]
     assert teams in lists(each("<li>{name}</li>", teams), ["热火", "马刺"])

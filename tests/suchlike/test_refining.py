@@ -80,7 +80,7 @@ def test_attributes_are_columns_and_keep_their_sources(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"exclude": "mars"}, {"rounds": 0}, {"exclude": "Pluto", "method": "paper"}]
+    "wrong", [{"exclude": "ma-rs"}, {"rounds": 0}, {"exclude": "Pluto", "method": "paper"}]
 )
 def test_contradictory_requests_are_refused(planet_pages, wrong):
     with pytest.raises(suchlike.UsageError):

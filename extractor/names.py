@@ -16,7 +16,8 @@ def fold(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Text as a browser shows it: single spaces, and nothing invisible."""
-    return " ".join(_INVISIBLE.sub("", text).split())
+    spaced = " ".join(text.split())
+    return spaced if spaced.isascii() or not _INVISIBLE.search(spaced) else tidy(_INVISIBLE.sub("", spaced))
 
 
 def has_han(text: str) -> bool:

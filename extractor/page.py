@@ -1,6 +1,5 @@
 """The page model: the tags of a page in order, each with the text that follows it."""
 
-import html
 import re
 from functools import cached_property
 
@@ -13,8 +12,10 @@ from extractor.names import fold
 Indices = NDArray[np.int64]
 
 _NOT_SHOWN = ["script", "style", "iframe", "xmp", "noembed", "noframes", "plaintext"]
-_COMMENT = re.compile(r"<!--.*?-->|<[!?][^>]*>", re.S)
-_TAG = re.compile(r"<([^ >]+)([^>]*)>")
+# All that the serialiser writes.
+_ESCAPES = {"&nbsp;": "\xa0", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&"}
+_COMMENT = re.compile(r"<[!?](?:--.*?--|[^>]*)>", re.S)
+_TAG = re.compile(r"<([^ >]++)([^>]*+)>")
 
 
 class Page:
@@ -31,7 +32,7 @@ class Page:
         pieces = _TAG.split(_COMMENT.sub("", tree.html or ""))
         self.tags: list[str] = pieces[1::3]
         self.attributes: list[str] = pieces[2::3]
-        self._text = html.unescape("\0".join(pieces[3::3]))
+        self._text = _unescaped("\0".join(pieces[3::3]))
         self.texts: list[str] = self._text.split("\0")
 
     @cached_property
@@ -57,4 +58,10 @@ class Page:
     def attribute(self, position: int, name: str) -> str:
         """An attribute of a tag, or "". The serialiser writes them all alike."""
         value = self.attributes[position].partition(f' {name}="')[2].partition('"')[0]
-        return html.unescape(value).strip()
+        return (_unescaped(value) if "&" in value else value).strip()
+
+
+def _unescaped(text: str) -> str:
+    for entity, character in _ESCAPES.items():
+        text = text.replace(entity, character)
+    return text

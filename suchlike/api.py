@@ -1,8 +1,9 @@
 """The jobs as functions. Each imports what it needs when called, so that importing suchlike is quick."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
 
-from suchlike.results import Expansion
+from suchlike.results import Expansion, Extraction, Item
 from suchlike.specs import (
     DEFAULT_MAX_AGE,
     DEFAULT_RESULTS,
@@ -10,7 +11,9 @@ from suchlike.specs import (
     Method,
     PathLike,
     Queries,
+    Records,
     make_sources,
+    require,
 )
 
 
@@ -44,7 +47,6 @@ def expand(
     from suchlike.expansion.answer import expansion_of
     from suchlike.expansion.spec import ExpandSpec, checked_exclusions, checked_seeds
     from suchlike.runners import create, finish
-    from suchlike.specs import require
     from suchlike.store import Store
 
     require(top is None or top > 0, "top must be 1 or more.")
@@ -66,3 +68,76 @@ def expand(
         return expansion_of(
             opened, finish(opened, create(opened, "expand", spec).id), everything=all, top=top
         )
+
+
+def extract(
+    pages: PathLike | Iterable[PathLike] = (),
+    *,
+    pack: PathLike,
+    html: str | None = None,
+    html_url: str = "",
+    queries: Queries = (),
+    records: Records = "auto",
+    engines: str | Iterable[str] = (),
+    results: int = DEFAULT_RESULTS,
+    follow: int = 0,
+    budget: int | None = None,
+    max_age: float = DEFAULT_MAX_AGE,
+    allow_private: bool = False,
+    store: PathLike | None = None,
+) -> Extraction:
+    """Read the records off pages, as `suchlike extract` does, and add them to the catalogue.
+
+    >>> extract(["saved/", "https://shop.example/17"], pack="book").records[0].fields  # doctest: +SKIP
+
+    `pages` are paths and URLs. `html` is one page as text instead, and `html_url` where it came from;
+    then nothing is fetched or stored.
+    """
+    from suchlike.extraction.answer import extraction_of, from_html
+    from suchlike.extraction.spec import ExtractSpec, check_records, checked_pack, urls_and_paths
+    from suchlike.runners import create, finish
+    from suchlike.store import Store
+
+    urls, paths = urls_and_paths(pages)
+    if html is not None:
+        require(isinstance(html, str), "html must be text. Decode it first.")
+        require(not (urls or paths or queries), "Give either html, or pages and queries.")
+        check_records(records)
+        return from_html(html, html_url, checked_pack(pack), records)
+    sources = make_sources(
+        queries=queries,
+        engines=engines,
+        results=results,
+        urls=urls,
+        pages=paths,
+        follow=follow,
+        budget=budget,
+        max_age=max_age,
+        allow_private=allow_private,
+    )
+    spec = ExtractSpec(checked_pack(pack), records, sources)
+    with Store(store) as opened:
+        return extraction_of(opened, finish(opened, create(opened, "extract", spec).id))
+
+
+def search_catalogue(
+    text: str = "",
+    *,
+    fields: Mapping[str, str] | None = None,
+    pack: str | None = None,
+    min_price: str | float | Decimal | None = None,
+    max_price: str | float | Decimal | None = None,
+    currency: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    top: int = 20,
+    store: PathLike | None = None,
+) -> list[Item]:
+    """Find items, the cheapest first, as `suchlike catalogue search` does."""
+    from suchlike.catalogue.search import Query, page_of
+    from suchlike.store import Store
+
+    require(top > 0, "top must be 1 or more.")
+    query = Query(text, fields or {}, pack, min_price, max_price, currency, since, until)
+    with Store(store) as opened:
+        return page_of(opened, query, top)

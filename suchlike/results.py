@@ -59,3 +59,70 @@ class Expansion:
     rounds: int = 1
     completeness: float | None = None
     stray_seeds: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The text that a value was read from, and the stage that found it: rule, layout, metadata, page title
+    or assumed.
+    """
+
+    raw: str
+    stage: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Record:
+    """One thing on the page `source`. `url` is its own page, if known, and `text` all that a list says of it.
+
+    `fields` has every field of the pack, and `evidence` those with a value.
+    """
+
+    source: str
+    site: str
+    url: str | None
+    text: str | None
+    fields: dict[str, str | list[str] | None]
+    evidence: dict[str, Evidence]
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """The answer of `extract`: records by source, and in each page's order. HTML in memory makes no `run`."""
+
+    run: str | None
+    records: list[Record]
+    collected: Collected
+
+
+@dataclass(frozen=True)
+class PriceChange:
+    seen: str
+    price: str
+    currency: str | None
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What one page asks for an item. `fields` are those that differ between shops, and times are ISO."""
+
+    site: str
+    source: str
+    url: str | None
+    price: str | None
+    currency: str | None
+    seen: str
+    fields: dict[str, str | list[str] | None]
+    history: list[PriceChange]
+
+
+@dataclass(frozen=True)
+class Item:
+    """One thing in the catalogue. `sources` gives the page behind each value. The cheapest offer is first."""
+
+    id: str
+    pack: str
+    fields: dict[str, str | list[str] | None]
+    sources: dict[str, str]
+    offers: list[Offer]

@@ -23,6 +23,7 @@ MAX_FOLLOW = 20
 DEFAULT_FOLLOW_BUDGET = 1000
 
 Method = Literal["default", "paper", "frequency"]
+Records = Literal["auto", "one", "many"]
 PathLike = str | os.PathLike[str]
 Queries = str | Iterable[str] | Mapping[str, int]
 

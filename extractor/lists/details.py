@@ -117,7 +117,8 @@ class Details:
     def _headings_of(self, grid: Grid) -> dict[int, str]:
         """From the last top row with a heading for each column, and where these repeat, the row above."""
         if id(grid) not in self._headings:
-            page, tree, found = self._scene.page, self._scene.tree, {}
+            page, tree = self._scene.page, self._scene.tree
+            found: dict[int, str] = {}
             for row in grid.rows[:3]:
                 texts = {column: self._text_of(cell) for column, cell in sorted(row.items())}
                 marked = all(

@@ -64,7 +64,7 @@ def forms(text: str) -> Iterator[str]:
 
 
 def names_in(texts: Sequence[str], seeds: Container[str] = ()) -> list[str]:
-    """The name in each entry, or "". What is clutter depends on the other entries, and on the folded seeds."""
+    """The name in each entry, or "". What is clutter depends on the other entries and the folded seeds."""
     parts = list(map(split_aside, texts))
     names = [name for name, _ in parts]
     for clutter in _USUAL_CLUTTER:

@@ -6,15 +6,17 @@ from typing import Annotated
 
 import typer
 
-from suchlike.cli import cluster, concepts, demo, evaluate, expand, runs, why
+from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, expand, extract, runs, why
 from suchlike.cli.options import group
 from suchlike.errors import SuchlikeError, UsageError
 
 app = group("Name a few things; get the rest of their kind from the web, ranked, with evidence.")
 app.command()(demo.demo)
 app.command()(expand.expand)
+app.command()(extract.extract)
 app.command()(why.why)
 app.command()(evaluate.evaluate)
+app.add_typer(catalogue.app, name="catalogue")
 app.add_typer(runs.app, name="runs")
 app.add_typer(concepts.app, name="concept")
 for command in (cluster.worker, cluster.beat, cluster.flower, cluster.doctor):

@@ -69,6 +69,7 @@ def run(
     """Run a concept now, or all that are due."""
     from suchlike.cli.delivery import check_detach, see_through
     from suchlike.cli.output import destination
+    from suchlike.concepts.definition import Definition
     from suchlike.concepts.schedule import turn
     from suchlike.specs import require
     from suchlike.store import Store
@@ -80,7 +81,7 @@ def run(
         return
     with Store() as store:
         concept = store.concepts.get(name)
-        to = destination(form, output, options.FORMATS[concept.definition.get("job", "expand")])
+        to = destination(form, output, options.FORMATS[Definition.model_validate(concept.definition).job])
         check_detach(detach, to)
         with turn(store, name) as started:
             if not started:

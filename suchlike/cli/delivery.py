@@ -5,7 +5,7 @@ from suchlike.cli.output import Destination, say
 from suchlike.cli.summary import summary
 from suchlike.cli.watching import notices, wait_for
 from suchlike.errors import SuchlikeError
-from suchlike.exports.runs import export_of
+from suchlike.exports.runs import presenter_of
 from suchlike.specs import require
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -58,5 +58,5 @@ def hand_over(store: Store, run: Run, to: Destination) -> None:
 def deliver(
     store: Store, run: Run, to: Destination, *, everything: bool = False, top: int | None = None
 ) -> None:
-    to.send(export_of(store, run, everything=everything, top=top))
+    to.send(presenter_of(run).export(store, run, everything=everything, top=top))
     say(*summary(store, run))

@@ -8,9 +8,11 @@ def demo() -> None:
     """Run the whole pipeline on a few example sites, served on this machine."""
     import tempfile
 
+    from suchlike.cli.catalogue import search
     from suchlike.cli.expand import expand
+    from suchlike.cli.extract import extract
     from suchlike.cli.output import say
-    from suchlike.demo.server import EXAMPLES, example_web
+    from suchlike.demo.server import BOOK, EXAMPLES, example_web
 
     say("These are example sites, served on this machine. The search, crawl, mining and ranking are real.")
     with tempfile.TemporaryDirectory() as folder, example_web() as search_url:
@@ -22,6 +24,10 @@ def demo() -> None:
         for example in EXAMPLES:
             say("", f"$ {_command(example.seeds, example.query)}")
             expand(example.seeds, queries=[example.query], engines=["searxng"], allow_private=True)
+        say("", f"$ suchlike extract --query {BOOK} --pack book")
+        extract("book", queries=[BOOK], engines=["searxng"], allow_private=True)
+        say("", f"$ suchlike catalogue search {BOOK}")
+        search([BOOK])
     say("", "To ask the live web instead of the examples, run:")
     say(f"  {_command(EXAMPLES[-1].seeds, EXAMPLES[-1].query)}")
 

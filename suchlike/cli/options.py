@@ -52,7 +52,7 @@ RunFormat = Annotated[
 RunName = Annotated[str, Argument(metavar="RUN", help='A run id, its first letters, or "last".')]
 
 TABULAR = ("table", "json", "jsonl", "csv", "xlsx")
-FORMATS = {"expand": (*TABULAR, "graphml")}
+FORMATS = {"expand": (*TABULAR, "graphml"), "extract": TABULAR}
 
 
 def format_option(formats: tuple[str, ...]) -> object:

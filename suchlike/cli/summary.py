@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from suchlike.concepts.history import drop_warning
+from suchlike.exports.runs import presenter_of
 from suchlike.pipeline.reports import collected, progress, state_of
 from suchlike.results import Collected
 from suchlike.store import Store
@@ -31,8 +32,7 @@ def page_lines(pages: Collected) -> Iterator[str]:
 
 def summary(store: Store, run: Run) -> Iterator[str]:
     yield from page_lines(collected(store, run.id))
-    if run.job == "expand":
-        yield from _expansion_lines(store, run)
+    yield from presenter_of(run).summary(store, run)
     if warning := drop_warning(store, run):
         yield f"{warning} `suchlike runs diff {run.id}` shows what left."
 
@@ -45,26 +45,3 @@ def unfinished_lines(store: Store, run: Run) -> Iterator[str]:
     yield f"Run {run.id}: {state}" + (f". {run.error}" if run.error else "")
     if state not in ("running", "queued"):
         yield f"`suchlike runs resume {run.id}` takes it on from there."
-
-
-def _expansion_lines(store: Store, run: Run) -> Iterator[str]:
-    matches: dict[str, int] = run.outcome["seed_matches"]
-    yield "Pages listing each seed: " + ", ".join(f"{seed} {count}" for seed, count in matches.items())
-    accepted, found = (store.rows.count(run.id, only_accepted=only) for only in (True, False))
-    if not found:
-        yield (
-            "Nothing found: no page has a list that holds a seed. Check the spelling, try better-known "
-            "seeds, or add a --query that finds pages which list such things."
-        )
-    elif unmatched := [seed for seed, count in matches.items() if not count]:
-        yield f"No list holds {', '.join(unmatched)}. Check the spelling, or try the name that sites use."
-    if strays := run.outcome.get("stray_seeds"):
-        yield f"Left out as another kind of thing than the other seeds: {', '.join(strays)}"
-    if "completeness" in run.outcome:
-        yield f"Rounds: {run.round}. Completeness: " + (
-            "cannot be estimated, since too few sites overlap."
-            if (share := run.outcome["completeness"]) is None
-            else f"about {share:.0%} of what such sites list, going by their overlap."
-        )
-    rest = f" of {found} found (--all shows the rest)" if found > accepted else ""
-    yield f"Run {run.id}: {accepted} names accepted{rest}"

@@ -8,8 +8,18 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from suchlike.concepts import cron
 from suchlike.errors import UsageError
 from suchlike.expansion.spec import ExpandSpec, checked_exclusions, checked_seeds
+from suchlike.extraction.spec import ExtractSpec, checked_pack
 from suchlike.inputs.toml import read_toml, validated
-from suchlike.specs import DEFAULT_RESULTS, DEFAULT_ROUNDS, Method, Sources, make_sources, quotas_of
+from suchlike.specs import (
+    DEFAULT_RESULTS,
+    DEFAULT_ROUNDS,
+    Method,
+    Records,
+    Sources,
+    make_sources,
+    quotas_of,
+    require,
+)
 
 
 class Definition(BaseModel):
@@ -17,6 +27,9 @@ class Definition(BaseModel):
 
     name: str = Field(min_length=1, max_length=80)
     seeds: list[str] = []
+    # Only a concept of records has a pack. Once read, a pack file is kept here whole.
+    pack: str | dict[str, Any] | None = None
+    records: Records = "auto"
     exclude: list[str] = []
     rounds: int = DEFAULT_ROUNDS
     method: Method = "default"
@@ -57,7 +70,7 @@ class Definition(BaseModel):
     def _several(cls, values: object) -> object:
         return [values] if isinstance(values, str) else values
 
-    @field_validator("method", mode="before")
+    @field_validator("method", "records", mode="before")
     @classmethod
     def _lower(cls, word: object) -> object:
         return word.lower() if isinstance(word, str) else word
@@ -84,11 +97,18 @@ class Definition(BaseModel):
     def next_due(self, after: float) -> float | None:
         return cron.next_time(self.schedule, self.timezone, after) if self.schedule else None
 
-    def request(self) -> tuple[str, object]:
-        """The job and its spec. Engines that are not named are chosen now, by this process's settings."""
+    @property
+    def job(self) -> str:
+        return "extract" if self.pack else "expand"
+
+    def request(self) -> object:
+        """The job's spec. Engines that are not named are chosen now, by this process's settings."""
+        if self.pack:
+            require(not (self.seeds or self.exclude), "A concept has either seeds or a pack.")
+            return ExtractSpec(self.pack, self.records, self._sources([]))
         seeds = checked_seeds(self.seeds)
         exclude = checked_exclusions(self.exclude)
-        return "expand", ExpandSpec(seeds, self.method, self._sources(seeds), exclude, self.rounds)
+        return ExpandSpec(seeds, self.method, self._sources(seeds), exclude, self.rounds)
 
     def _sources(self, seeds: list[str]) -> Sources:
         keys = {"queries", "engines", "urls", "follow", "budget", "max_age", "allow_private"}
@@ -99,6 +119,13 @@ def read_definition(path: Path) -> Definition:
     """Read a concept file, and check it as far as starting a run would."""
     definition = validated(Definition, read_toml(path), path)
     try:
+        if definition.pack:
+            require(
+                isinstance(definition.pack, str), "pack must be book, product or the path of a pack file."
+            )
+            definition = definition.model_copy(
+                update={"pack": checked_pack(str(definition.pack), path.parent)}
+            )
         definition.request()
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None

@@ -58,13 +58,13 @@ def start_due(store: Store) -> Iterator[Run]:
 def _new_run(store: Store, concept: Concept) -> Run | None:
     definition = Definition.model_validate(concept.definition)
     try:
-        job, spec = definition.request()
+        spec = definition.request()
     except UsageError as error:
         # As with a key that this machine lacks. A failed run shows in every list; a log line may go unread.
-        run = store.runs.add("expand", {"sources": {}}, concept.name)
+        run = store.runs.add(definition.job, {"sources": {}}, concept.name)
         store.runs.move(run.id, ["preparing"], "failed", f"It could not start: {error}")
     else:
-        run = runners.create(store, job, spec, concept.name)
+        run = runners.create(store, definition.job, spec, concept.name)
     if store.concepts.begin(concept, run.id, definition.next_due(time.time())):
         return store.runs.get(run.id)
     store.runs.delete(run.id)

@@ -25,6 +25,8 @@ class Example:
 
 
 EXAMPLES = [Example(["Mars", "Venus"], "planets"), Example(["湖人", "勇士", "火箭"], "NBA 球队")]
+# Three of the sites sell it.
+BOOK = "呐喊"
 
 SITES = Path(__file__).with_name("sites")
 # Pages that the search engine still lists although they are gone: site -> path and title.

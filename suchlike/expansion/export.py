@@ -1,6 +1,7 @@
 """An expansion in the shapes that the formats need."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from suchlike.expansion.answer import expansion_of
@@ -25,6 +26,29 @@ def export(store: Store, run: Run, *, everything: bool, top: int | None) -> Expo
         table=lambda: _table(expansion.instances, everything),
         others={"graphml": lambda file: _write_graphml(store, run, file)},
     )
+
+
+def summary(store: Store, run: Run) -> Iterator[str]:
+    matches: dict[str, int] = run.outcome["seed_matches"]
+    yield "Pages listing each seed: " + ", ".join(f"{seed} {count}" for seed, count in matches.items())
+    accepted, found = (store.rows.count(run.id, only_accepted=only) for only in (True, False))
+    if not found:
+        yield (
+            "Nothing found: no page has a list that holds a seed. Check the spelling, try better-known "
+            "seeds, or add a --query that finds pages which list such things."
+        )
+    elif unmatched := [seed for seed, count in matches.items() if not count]:
+        yield f"No list holds {', '.join(unmatched)}. Check the spelling, or try the name that sites use."
+    if strays := run.outcome.get("stray_seeds"):
+        yield f"Left out as another kind of thing than the other seeds: {', '.join(strays)}"
+    if "completeness" in run.outcome:
+        yield f"Rounds: {run.round}. Completeness: " + (
+            "cannot be estimated, since too few sites overlap."
+            if (share := run.outcome["completeness"]) is None
+            else f"about {share:.0%} of what such sites list, going by their overlap."
+        )
+    rest = f" of {found} found (--all shows the rest)" if found > accepted else ""
+    yield f"Run {run.id}: {accepted} names accepted{rest}"
 
 
 def _sheet(instances: list[Instance]) -> Sheet:

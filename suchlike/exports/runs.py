@@ -1,10 +1,22 @@
-"""The export of any finished run."""
+"""The export and the closing lines of any finished run."""
 
-from suchlike.expansion.export import export
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Protocol, cast
+
 from suchlike.exports.formats import Export
+from suchlike.pipeline.jobs import PACKAGES
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
 
-def export_of(store: Store, run: Run, *, everything: bool = False, top: int | None = None) -> Export:
-    return export(store, run, everything=everything, top=top)
+class Presenter(Protocol):
+    """The `export` module of a job's package."""
+
+    def export(self, store: Store, run: Run, *, everything: bool, top: int | None) -> Export: ...
+
+    def summary(self, store: Store, run: Run) -> Iterator[str]: ...
+
+
+def presenter_of(run: Run) -> Presenter:
+    return cast(Presenter, import_module(f"{PACKAGES[run.job]}.export"))

@@ -8,7 +8,7 @@ from typing import Any, Protocol, cast
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
-_MODULES = {"expand": "suchlike.expansion.job"}
+PACKAGES = {"expand": "suchlike.expansion", "extract": "suchlike.extraction"}
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Document:
 
 
 class Job(Protocol):
-    """A module with these functions."""
+    """The `job` module of a job's package."""
 
     def reader(self, run: Run) -> Callable[[Document], object | None]:
         """The function that gives a page's findings, as dataclasses or JSON values, or None."""
@@ -34,4 +34,4 @@ class Job(Protocol):
 
 
 def job_of(run: Run) -> Job:
-    return cast(Job, import_module(_MODULES[run.job]))
+    return cast(Job, import_module(f"{PACKAGES[run.job]}.job"))

@@ -7,6 +7,7 @@ from typing import Self
 from suchlike import settings
 from suchlike.errors import StoreError, UsageError
 from suchlike.store import schema
+from suchlike.store.catalogue import Catalogue
 from suchlike.store.concepts import Concepts
 from suchlike.store.database import Database
 from suchlike.store.items import Items
@@ -42,6 +43,7 @@ class Store:
         self.tasks = Tasks(self.database)
         self.leases = Leases(self.database)
         self.concepts = Concepts(self.database)
+        self.catalogue = Catalogue(self.database)
 
     def _check_format(self) -> None:
         self.database.create([schema.META])

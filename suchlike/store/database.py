@@ -10,7 +10,7 @@ from suchlike.store.schema import Table
 
 T = TypeVar("T")
 Row = dict[str, Any]
-# Column to value, `OneOf` or `Between`. All conditions must hold.
+# Column to value, `OneOf`, `Between` or `Has`. All conditions must hold.
 Where = Mapping[str, object]
 
 BATCH = 500
@@ -29,6 +29,13 @@ class Between:
 
     above: object = None
     below: object = None
+
+
+@dataclass(frozen=True)
+class Has:
+    """For a `words` column: it holds all of these, each made of letters, digits, _ and non-ASCII signs."""
+
+    words: Sequence[str]
 
 
 def batched(values: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from suchlike.errors import StoreError, UsageError
 from suchlike.settings import redacted
-from suchlike.store.database import Between, Database, OneOf, Row, Where
+from suchlike.store.database import Between, Database, Has, OneOf, Row, Where
 from suchlike.store.schema import Table
 
 # Importing pymongo warns about its own use of cryptography, which a user can do nothing about.
@@ -51,7 +51,8 @@ class MongoDatabase(Database):
     def create(self, tables: Sequence[Table]) -> None:
         with self._guarded():
             for table in filter(lambda table: table.indexes, tables):
-                indexes = [IndexModel([(_field(column), 1) for column in index]) for index in table.indexes]
+                wanted = [*table.indexes, *[("words", "rank")] * ("words" in table.columns)]
+                indexes = [IndexModel([(_field(column), 1) for column in index]) for index in wanted]
                 self._database[table.name].create_indexes(indexes)
 
     def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
@@ -60,6 +61,8 @@ class MongoDatabase(Database):
         ]
         if not documents:
             return
+        for document in documents if "words" in table.columns else ():
+            document["words"] = str(document["words"]).split()
         collection = self._database[table.name]
         with self._guarded():
             if replace:
@@ -135,6 +138,8 @@ def _filter(where: Where) -> Row:
     for column, wanted in where.items():
         if isinstance(wanted, OneOf):
             conditions[_field(column)] = {"$in": list(wanted.values)}
+        elif isinstance(wanted, Has):
+            conditions[column] = {"$all": list(wanted.words)}
         elif not isinstance(wanted, Between):
             conditions[_field(column)] = {"$eq": wanted}
         elif bounds := {op: v for op, v in (("$gt", wanted.above), ("$lt", wanted.below)) if v is not None}:

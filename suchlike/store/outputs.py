@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from suchlike.store.database import Between, Database, batched
+from suchlike.store.database import Between, Database, OneOf, batched
 from suchlike.store.packing import to_json, unpack
 from suchlike.store.schema import FINDINGS, ROWS
 
@@ -20,6 +20,14 @@ class Findings:
 
     def scan(self, run_id: str) -> Iterator[Any]:
         return (unpack(row["data"]) for row in self._database.scan(FINDINGS, {"run": run_id}))
+
+    def with_ids(self, run_id: str) -> Iterator[tuple[str, Any]]:
+        return ((row["id"], unpack(row["data"])) for row in self._database.scan(FINDINGS, {"run": run_id}))
+
+    def each(self, ids: Iterable[str]) -> Iterator[Any]:
+        for batch in batched(ids):
+            found = {row["id"]: row["data"] for row in self._database.find(FINDINGS, {"id": OneOf(batch)})}
+            yield from (unpack(found[id_]) for id_ in batch if id_ in found)
 
     def count(self, run_id: str) -> int:
         return self._database.count(FINDINGS, {"run": run_id})

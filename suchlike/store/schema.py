@@ -8,6 +8,8 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Table:
+    """A column called `words` holds words with spaces between, and is indexed for `Has`."""
+
     name: str
     columns: dict[str, type]
     indexes: tuple[tuple[str, ...], ...] = ()
@@ -51,5 +53,20 @@ TASKS = Table(
 )
 LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("holder",), ("until",)))
 CONCEPTS = Table("concepts", {"name": str, "definition": str, "due": float, "last_run": str}, (("due",),))
+OFFERS = Table("offers", {"item": str, "block": str, "data": str}, (("item",), ("block",)))
+CATALOGUE = Table(
+    "catalogue",
+    {
+        "item": str,
+        "pack": str,
+        "currency": str,
+        "main": int,
+        "rank": str,
+        "date": str,
+        "words": str,
+        "data": str,
+    },
+    (("item",), ("main", "rank"), ("currency", "rank"), ("main", "date")),
+)
 
-TABLES = (META, RUNS, SEARCHES, ITEMS, PAGES, FINDINGS, ROWS, TASKS, LEASES, CONCEPTS)
+TABLES = (META, RUNS, SEARCHES, ITEMS, PAGES, FINDINGS, ROWS, TASKS, LEASES, CONCEPTS, OFFERS, CATALOGUE)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from suchlike.errors import StoreError
-from suchlike.store.database import Between, Database, OneOf, Row, Where
+from suchlike.store.database import Between, Database, Has, OneOf, Row, Where, batched
 from suchlike.store.schema import Table
 
 BUSY_SECONDS = 60
@@ -62,9 +62,18 @@ class SqliteDatabase(Database):
         statements = {}
         for table in tables:
             columns = ", ".join(f'"{name}" {_TYPES[kind]}' for name, kind in table.columns.items())
-            statements[table.name] = (
-                f"CREATE TABLE IF NOT EXISTS {table.name} (id TEXT PRIMARY KEY, {columns})"
+            # The word index goes by row numbers, which VACUUM may change unless they are a column.
+            key = (
+                "number INTEGER PRIMARY KEY, id TEXT UNIQUE"
+                if "words" in table.columns
+                else "id TEXT PRIMARY KEY"
             )
+            statements[table.name] = f"CREATE TABLE IF NOT EXISTS {table.name} ({key}, {columns})"
+            if "words" in table.columns:
+                statements[f"{table.name}_words"] = (
+                    f"CREATE VIRTUAL TABLE IF NOT EXISTS {table.name}_words USING "
+                    "fts5(words, content='', detail=none, columnsize=0, tokenize=\"ascii tokenchars '_'\")"
+                )
             for index in table.indexes:
                 name = "_".join((table.name, *index))
                 statements[name] = f"CREATE INDEX IF NOT EXISTS {name} ON {table.name} ({_quoted(index)})"
@@ -79,7 +88,10 @@ class SqliteDatabase(Database):
         sql = f"{verb} INTO {table.name} ({_quoted(columns)}) VALUES ({_marks(columns)})"
         if rows:
             with self._transaction() as connection:
+                ids = [{"id": OneOf(batch)} for batch in batched(row["id"] for row in rows)]
+                _index_words(connection, table, ids, adding=False)
                 connection.executemany(sql, ([row.get(column) for column in columns] for row in rows))
+                _index_words(connection, table, ids, adding=True)
 
     def update(self, table: Table, where: Where, values: Row) -> int:
         with self._transaction() as connection:
@@ -102,25 +114,28 @@ class SqliteDatabase(Database):
         skip: int = 0,
     ) -> list[Row]:
         names = ["id", *(table.columns if columns is None else columns)]
-        condition, values = _condition(where)
+        condition, values = _condition(table, where)
         ordering = f'"{order.removeprefix("-")}" {"DESC" if order.startswith("-") else "ASC"}'
-        sql = f"SELECT {_quoted(names)} FROM {table.name} WHERE {condition} ORDER BY {ordering}"
+        # Going by the words beats walking another index, which SQLite cannot know.
+        source = f"{table.name} NOT INDEXED" if "words" in where else table.name
+        sql = f"SELECT {_quoted(names)} FROM {source} WHERE {condition} ORDER BY {ordering}"
         rows = self._select(f"{sql} LIMIT ? OFFSET ?", [*values, -1 if limit is None else limit, skip])
         return [dict(zip(names, row, strict=True)) for row in rows]
 
     def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
-        condition, values = _condition(where)
+        condition, values = _condition(table, where)
         names = _quoted(columns)
         sql = f"SELECT {names}, count(*) FROM {table.name} WHERE {condition} GROUP BY {names}"
         return {row[:-1]: row[-1] for row in self._select(sql, values)}
 
     def count(self, table: Table, where: Where) -> int:
-        condition, values = _condition(where)
+        condition, values = _condition(table, where)
         return int(self._select(f"SELECT count(*) FROM {table.name} WHERE {condition}", values)[0][0])
 
     def delete(self, table: Table, where: Where) -> int:
-        condition, values = _condition(where)
+        condition, values = _condition(table, where)
         with self._transaction() as connection:
+            _index_words(connection, table, [where], adding=False)
             return connection.execute(f"DELETE FROM {table.name} WHERE {condition}", values).rowcount
 
     def close(self) -> None:
@@ -136,16 +151,32 @@ def _marks(values: Sequence[object]) -> str:
     return ", ".join("?" * len(values))
 
 
+def _index_words(
+    connection: sqlite3.Connection, table: Table, rows: Sequence[Where], *, adding: bool
+) -> None:
+    index = f"{table.name}_words"
+    for condition, values in (_condition(table, where) for where in rows if "words" in table.columns):
+        connection.execute(
+            f"INSERT INTO {index} ({index}, rowid, words) SELECT ?, number, words FROM {table.name} "
+            f"WHERE {condition} ORDER BY number",
+            [None if adding else "delete", *values],
+        )
+
+
 def _update(table: Table, where: Where, values: Row) -> tuple[str, list[object]]:
-    condition, compared = _condition(where)
+    condition, compared = _condition(table, where)
     assignments = ", ".join(f'"{column}" = ?' for column in values)
     return f"UPDATE {table.name} SET {assignments} WHERE {condition}", [*values.values(), *compared]
 
 
-def _condition(where: Where) -> tuple[str, list[object]]:
+def _condition(table: Table, where: Where) -> tuple[str, list[object]]:
     terms = ["1"]
     values: list[object] = []
     for column, wanted in where.items():
+        if isinstance(wanted, Has):
+            terms.append(f"number IN (SELECT rowid FROM {table.name}_words(?))")
+            values.append(" ".join('"{}"'.format(word.replace('"', "")) for word in wanted.words))
+            continue
         if isinstance(wanted, OneOf):
             terms.append(f'"{column}" IN ({_marks(wanted.values)})')
             values.extend(wanted.values)

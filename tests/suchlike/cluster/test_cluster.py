@@ -1,5 +1,6 @@
 import base64
 import json
+import os
 import shutil
 import socket
 from contextlib import suppress
@@ -11,8 +12,9 @@ import pytest
 import redis
 
 from suchlike.runners.cluster import dispatch
-from tests.harness import PASSWORD, PLANETS, listing, searxng, suchlike, suchlike_json, wait_until
+from tests.harness import PASSWORD, PLANETS, listing, save_pages, searxng, suchlike, suchlike_json, wait_until
 from tests.servers import Server
+from tests.shops import IN_GBK, LIST, NEW
 
 
 @pytest.mark.parametrize("workers", [1, 3])
@@ -20,6 +22,18 @@ def test_the_answer_equals_the_embedded_one(cluster, web, workers):
     for _ in range(workers):
         cluster.worker()
     assert suchlike_json(*web.arguments, "--all")["instances"] == web.embedded_answer(cluster.folder)
+
+
+def test_workers_extract_with_a_pack_that_only_the_client_has(cluster, tmp_path):
+    pages = save_pages(tmp_path / "shops", {"a/1.html": IN_GBK, "b/1.html": NEW, "c/1.html": LIST})
+    (pack := tmp_path / "own.toml").write_text("extends = 'book'")
+    embedded = {**os.environ, "SUCHLIKE_BROKER": "", "SUCHLIKE_STORE": f"sqlite:///{tmp_path}/alone.db"}
+    expected = suchlike("extract", pages, "--pack", pack, "--format", "jsonl", env=embedded).stdout
+    suchlike("extract", pages, "--pack", pack, "--detach")
+    pack.unlink()
+    cluster.worker()
+    assert suchlike("runs", "resume", "last", "--format", "jsonl").stdout == expected
+    assert len(suchlike_json("catalogue", "search", "呐喊")["items"][0]["offers"]) == 3
 
 
 def test_workers_search_and_doctor_sees_them(cluster, monkeypatch):

@@ -1,0 +1,65 @@
+"""How merging and searching grow with the catalogue.
+
+python -m benchmarks.catalogue [sqlite|mongodb]
+"""
+
+import random
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from timeit import repeat
+
+from deploy.servers import Mongo
+from extractor.records.pack import pack_of
+from ranker.matching import Sighting
+from suchlike.catalogue.merging import merge
+from suchlike.catalogue.search import Query, page_of
+from suchlike.store import Store
+from suchlike.store.packing import digest
+
+SIZES = (10_000, 100_000)
+SHOPS = 3
+
+
+def sightings(count):
+    """Books in Chinese and English, each in up to three shops. A third of the records have no ISBN."""
+    for n in range(count):
+        draw = random.Random(book := random.Random(n).randrange(count // 2))
+        words = [f"word{draw.randrange(20_000)}" for _ in range(4)]
+        han = "".join(chr(0x4E00 + draw.randrange(3000)) for _ in range(6))
+        fields = {
+            "title": han if book % 2 else " ".join(words),
+            "author": [f"author{book}"],
+            "publisher": f"press{draw.randrange(500)}",
+            "publication_date": str(1950 + draw.randrange(75)),
+            "current_price": f"{5 + n % 90}.00",
+            "currency": "CNY",
+        } | ({"isbn": f"978{book:010}"} if n % 3 else {})
+        site = f"shop{n % SHOPS}.example"
+        confidence = dict.fromkeys(fields, 0.8)
+        yield Sighting(digest(str(n)), site, f"https://{site}/{n}", None, False, 1.0, fields, confidence)
+
+
+def measure(url, size):
+    with Store(url) as store:
+        records, start = list(sightings(size)), time.perf_counter()
+        merge(store, pack_of("book"), records)
+        times = {"merging": time.perf_counter() - start}
+        queries = {
+            "search for a name": Query(records[7].fields["author"][0]),
+            "search by price": Query(min_price=50),
+            "search by date": Query(since="2000"),
+        }
+        for name, query in queries.items():
+            times[name] = min(repeat(lambda query=query: page_of(store, query, 20), number=1, repeat=9))
+    return times
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as servers:
+        mongo = servers.enter_context(Mongo(Path(folder))) if sys.argv[1:] == ["mongodb"] else None
+        small, large = (measure(mongo.url_of(f"b{n}") if mongo else f"{folder}/{n}.db", n) for n in SIZES)
+    for name in small:
+        print(f"{name}: {large[name] / small[name]:.1f} times as long at 100,000 ({large[name]:.4f} s)")

@@ -1,0 +1,81 @@
+"""What each stage of `extract` adds, and its CPU time against a bare parse.
+
+python -m benchmarks.records SHARED stages|speed
+"""
+
+import sys
+import time
+from argparse import Namespace
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from parsel import Selector
+
+from extractor.decoding import decode
+from extractor.records.pack import pack_of
+from extractor.records.reading import read
+from extractor.records.survey import Kit
+from ranker.records import Templates
+from suchlike.extraction.job import read_page, records_of
+from suchlike.pipeline.jobs import Document
+
+sys.path.append(str(Path(sys.argv[1], "tools")))
+import score
+
+PACKS = {"books": "book", "products": "product", "listings": "product"}
+STAGES = {
+    "all stages": {},
+    "no non-rule stage": {"layout": False},
+    "no metadata": {"metadata": False},
+    "neither": {"layout": False, "metadata": False},
+}
+PASSES = 3
+
+
+def paths_of(task):
+    return sorted((score.unpacked() / task / "pages").glob("*/*"))
+
+
+def extracted(task, kit):
+    documents = (Document(str(path), "", decode(path.read_bytes())) for path in paths_of(task))
+    pages = [page for document in documents if (page := read_page(kit, document, "auto"))]
+    templates, found = Templates(kit.pack), defaultdict(list)
+    for page in pages:
+        templates.learn(page.site, page.drafts[0])
+    for page in pages:
+        found["/".join(Path(page.source).parts[-2:])] = list(map(vars, records_of(kit.pack, templates, page)))
+    return found
+
+
+def stages():
+    show, score.show = score.show, lambda *_: None
+    for task in ("books", "products"):
+        for name, switches in STAGES.items():
+            found = extracted(task, Kit(pack_of(PACKS[task]), **switches))
+            score.extracted = lambda *_, found=found: found
+            show(
+                f"{task}, {name}",
+                score.score_fields(Namespace(gold=None, task=task, rest=[], only="", errors=False)),
+            )
+
+
+def speed():
+    """Both start from the page's bytes. The first pass fills the caches, as a worker's first pages do."""
+    total = Counter()
+    for task, pack in PACKS.items():
+        kit, bodies = Kit(pack_of(pack)), [path.read_bytes() for path in paths_of(task)]
+        ways = {"parsel": Selector, "extract": lambda markup, kit=kit: read(kit, markup, "")}
+        spent = Counter()
+        for number in range(PASSES):
+            for name, way in ways.items():
+                start = time.process_time()
+                for body in bodies:
+                    way(decode(body))
+                spent[name] += (time.process_time() - start) * bool(number)
+        total.update(spent)
+        print(f"{task}: {spent['extract'] / spent['parsel']:.2f} times a parse")
+    print(f"all pages: {total['extract'] / total['parsel']:.2f} times a parse")
+
+
+if __name__ == "__main__":
+    {"stages": stages, "speed": speed}[sys.argv[2]]()

@@ -1,0 +1,80 @@
+"""A record's category, from the trail of links that leads to its page."""
+
+import re
+from collections.abc import Iterator
+
+from extractor.records.candidates import Candidate, Stage
+from extractor.records.metadata import Thing
+from extractor.records.stream import Stream
+from extractor.records.titles import Echoes, letters
+from extractor.records.values.kinds import path_of
+
+DECLARED, NAMED, ARROWED = 0.8, 0.8, 0.6
+MAX_FRAGMENTS, MAX_STEP = 30, 80
+
+_TRAIL = re.compile("crumb|ariane|migas|kruimel|brotkr|pathway|topicpath|pankuzu")
+_ARROWS = re.compile(r"[\t\n](?:>|>>|›|»|＞|→|->)(?=[\t\n ])")
+_NOT_A_STEP = re.compile(
+    r"home(?: ?page)?|start(?:seite|pagina|sida)?|accueil|"
+    r"in[ií]cio|hem|hjem|forside|etusivu|strona główna|úvod|"
+    r"главная|anasayfa|top|ホーム|トップ(?:ページ)?|홈|.{0,6}[首主][页頁]|(?:you are|sie sind|vous êtes) .*|"
+    r".{0,4}位置.*|.*[导導][航览覽]|(?:back|zurück|retour|volver|terug)\b.*",
+    re.I,
+)
+
+
+def declared(things: list[Thing], title: str, echoes: Echoes) -> Iterator[Candidate]:
+    for thing in things:
+        if "breadcrumblist" in thing.types:
+            items = thing.properties.get("itemlistelement")
+            steps = (
+                [Thing(item) for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+            )
+            steps.sort(key=lambda step: "".join(step.texts("position")).zfill(3))
+            names = [step.name or "".join(step.texts("item.name")[:1]) for step in steps]
+            yield from _trail("\t".join(names), title, echoes, "metadata", DECLARED)
+
+
+def shown(stream: Stream, title: str, echoes: Echoes) -> Iterator[Candidate]:
+    done = 0
+    for element in stream.mentioning(
+        "rumb", "RUMB", "riane", "igas", "ruimel", "rotkr", "athway", "icpath", "icPath", "nkuzu"
+    ):
+        span = stream.inside(element)
+        if element >= done and 1 < len(span) <= MAX_FRAGMENTS and _TRAIL.search(stream.names(element)):
+            done = stream.ends[element]
+            yield from _trail(stream.shown(span, apart=True), title, echoes, "layout", NAMED, span[0])
+    done = 0
+    for arrow in _ARROWS.finditer(stream.text):
+        at = stream.at(arrow.start() + 1)
+        if at < done or not at or stream.link(at - 1) is None:
+            continue
+        line = stream.line_of(at)
+        span = (
+            line
+            if len(line) > 2
+            else next((s for e in stream.around(at, 3) if len(s := stream.inside(e)) > 3), line)
+        )
+        done = span.stop
+        arrows = sum(stream.fragments[n][0] in ">›»＞→-" for n in span[:MAX_FRAGMENTS])
+        if 2 < len(span) <= MAX_FRAGMENTS and at < span.stop - 1 and len(span) <= 2 * arrows + 3:
+            yield from _trail(stream.shown(span, apart=True), title, echoes, "layout", ARROWED, span[0])
+
+
+def _trail(
+    text: str, title: str, echoes: Echoes, stage: Stage, confidence: float, at: int | None = None
+) -> Iterator[Candidate]:
+    steps = path_of(text)
+    while steps and (_NOT_A_STEP.fullmatch(steps[0]) or echoes.is_site(steps[0])):
+        del steps[0]
+    own = letters(title)
+    for number, step in enumerate(steps):
+        named = letters(step)
+        if own and (
+            named.startswith(own)
+            or (own.startswith(named) and (step[-1] in ".…" or len(named) > 0.7 * len(own)))
+        ):
+            del steps[number:]
+            break
+    if steps and max(map(len, steps)) <= MAX_STEP and any(map(str.isalpha, steps[-1])):
+        yield Candidate(steps, text.replace("\t", " "), stage, confidence, at)

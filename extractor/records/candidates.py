@@ -1,0 +1,82 @@
+"""Values that a field might have, and the records that hold them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal, NamedTuple, Self
+
+from extractor.names import fold
+
+Value = str | list[str]
+Stage = Literal["rule", "layout", "metadata", "page title", "assumed"]
+
+# Below this, no value is better than the value.
+MIN_CONFIDENCE, MAX_CONFIDENCE = 0.25, 0.99
+# The runners-up serve when the best turns out to be the same on all of a site's pages.
+CANDIDATES_KEPT = 3
+# A second witness closes this much of the gap to certainty, times its own confidence, and a third less.
+AGREEMENT = 0.5
+
+
+class Candidate(NamedTuple):
+    """`at` is the fragment that shows it, if one does. Only prices have a `currency`."""
+
+    value: Value
+    raw: str
+    stage: Stage
+    confidence: float
+    at: int | None = None
+    currency: str | None = None
+
+    def scaled(self, factor: float) -> "Candidate":
+        return Candidate(self.value, self.raw, self.stage, self.confidence * factor, self.at, self.currency)
+
+    @property
+    def key(self) -> str:
+        return fold(self.value if isinstance(self.value, str) else "\0".join(self.value))
+
+
+Slots = dict[str, list[Candidate]]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A record with each field's candidates, best first. Only one in a list has a `text`."""
+
+    slots: Slots
+    text: str | None = None
+    url: str | None = None
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        slots = {name: [Candidate(*one) for one in found] for name, found in data["slots"].items()}
+        return cls(slots, data["text"], data["url"])
+
+
+def ranked(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The best few distinct values. One that two witnesses give gains by it."""
+    alike: dict[str, list[Candidate]] = {}
+    for candidate in sorted(candidates, key=_doubt):
+        if candidate.confidence > MIN_CONFIDENCE / 2:
+            alike.setdefault(candidate.key, []).append(candidate)
+    pooled = sorted(map(_pooled, islice(alike.values(), 2 * CANDIDATES_KEPT)), key=_doubt)
+    return [one for one in pooled[:CANDIDATES_KEPT] if one.confidence >= MIN_CONFIDENCE]
+
+
+def _doubt(candidate: Candidate) -> float:
+    return -candidate.confidence
+
+
+def _pooled(alike: list[Candidate]) -> Candidate:
+    best = alike[0]
+    if len(alike) == 1:
+        return best._replace(confidence=min(MAX_CONFIDENCE, best.confidence))
+    witnesses = {(one.at, one.stage): one.confidence for one in reversed(alike)}
+    confidence = best.confidence
+    for number, other in enumerate(sorted(witnesses.values(), reverse=True)[1:3], 1):
+        confidence += (1 - confidence) * AGREEMENT**number * other
+    return best._replace(
+        confidence=min(MAX_CONFIDENCE, confidence),
+        at=next((one.at for one in alike if one.at is not None), None),
+        currency=next((one.currency for one in alike if one.currency), None),
+    )

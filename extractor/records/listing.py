@@ -1,0 +1,218 @@
+"""Finding the records on a page of many.
+
+The repeat miner runs over the children of each element, so records may differ inside as they like.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import median_low
+from typing import NamedTuple
+
+import numpy as np
+
+from extractor.lists.repeats import tandem_repeats
+from extractor.page import Indices
+from extractor.records.stream import Stream
+from extractor.records.zones import IN_MARGIN, WHEN_HIDDEN, Zones
+
+# A record may be this many siblings in a row, such as a heading and two paragraphs.
+MAX_SIBLINGS = 8
+MIN_LETTERS, MAX_LETTERS = 2, 2500
+# How much more like a record a block is for each of these.
+WITH_VALUE, WITH_IMAGE, WITH_LINK = 5.0, 2.0, 3.0
+# More text than this makes a block no more like a record.
+FULL_FRAGMENTS, FULL_LETTERS = 4, 50
+# Records of one list have about as many tags as each other, within this factor.
+SIZE_SPREAD = 3.0
+# A class marks the records of a list if this share of them has it.
+COMMON_CLASS = 0.6
+# Blocks from one template start with this many of the same tags, and their sizes are within this factor.
+LIKE_START, LIKE_SIZE = 4, 1.5
+LARGE_SHARE = 0.2
+
+
+class Block(NamedTuple):
+    """The tags from `start` up to `stop`. `valued` says that a price or labelled value is among them."""
+
+    start: int
+    stop: int
+    worth: float
+    valued: bool
+    pictured: bool
+    linked: bool
+
+
+@dataclass(frozen=True)
+class Group:
+    """`name` is a class that the blocks share, if they do, and `size` their usual number of tags."""
+
+    blocks: list[Block]
+    name: str
+    size: int
+
+    @property
+    def worth(self) -> float:
+        return sum(block.worth for block in self.blocks)
+
+
+class Listing:
+    """`valued` are the fragments in which the pack's rules or a price were found. Lists with none of those
+    are many and seldom matter, so only a `thorough` search finds them.
+    """
+
+    def __init__(self, stream: Stream, valued: list[int], *, thorough: bool) -> None:
+        self._stream, self._thorough = stream, thorough
+        places, size = np.array(stream.positions, np.int64), len(stream.ends)
+        lengths = np.diff(stream.starts) - 1
+        lengths[valued] = np.maximum(0, lengths[valued] - 15)
+        weights = {
+            "fragments": np.bincount(places, minlength=size),
+            "letters": np.bincount(places, lengths, size).astype(np.int64),
+            "values": np.bincount(places[valued], minlength=size),
+            "images": stream.tree.named(frozenset(["img", "picture"])),
+            "links": stream.tree.named(frozenset(["a"])),
+        }
+        self._sums = {name: np.concatenate(([0], np.cumsum(each))) for name, each in weights.items()}
+        self.groups = [group for group in self._pooled() if len(group.blocks) > 1]
+
+    def main(self, zones: Zones) -> Group | None:
+        """The list that the page is about, with any other part of it that stands elsewhere."""
+
+        def merit(group: Group) -> tuple[float, int]:
+            return group.worth * max(0.1, self.standing(group, zones)) ** 2, group.size
+
+        if not (best := max(self.groups, key=merit, default=None)):
+            return None
+        parts = (
+            group
+            for group in self.groups
+            if group.name == best.name != ""
+            and 1 / LIKE_SIZE < group.size / best.size < LIKE_SIZE
+            and self.standing(group, zones) >= self.standing(best, zones)
+        )
+        blocks = {block.start: block for group in (*parts, best) for block in group.blocks}
+        return self._alike(best.name, blocks)
+
+    def standing(self, group: Group, zones: Zones) -> float:
+        """What the group's place is worth. One that fills much of the page is in no margin."""
+        large = sum(block.stop - block.start for block in group.blocks) > LARGE_SHARE * len(self._stream.ends)
+        worth = zones.worth_in(self._stream.parents[group.blocks[0].start])
+        return 1.0 if large and worth > IN_MARGIN * WHEN_HIDDEN else worth
+
+    def regular(self, group: Group) -> list[Block]:
+        """The blocks that seem to be from one template: they start alike, and are about as long."""
+        symbols = self._stream.page.symbols
+        starts = defaultdict(list)
+        for block in group.blocks:
+            starts[symbols[block.start : block.start + LIKE_START].tobytes()].append(block)
+        shapes = Counter(symbols[block.start : block.stop].tobytes() for block in group.blocks)
+        regular = []
+        for alike in starts.values():
+            usual = median_low(block.stop - block.start for block in alike)
+            near = [
+                block for block in alike if 1 / LIKE_SIZE <= (block.stop - block.start) / usual <= LIKE_SIZE
+            ]
+            regular += (
+                near
+                if len(near) > 2
+                else [b for b in alike if shapes[symbols[b.start : b.stop].tobytes()] > 1]
+            )
+        return regular if 2 * len(regular) > len(group.blocks) else []
+
+    def other_records(self) -> Iterator[range]:
+        """Where a page about one thing shows others: lists of links with pictures or values."""
+        for group in self.groups:
+            if 2 * sum(map(self._leads_away, group.blocks)) > len(group.blocks):
+                yield from (self._stream.between(block.start, block.stop) for block in self.regular(group))
+
+    def _leads_away(self, block: Block) -> bool:
+        """A row of details has links too, but a label comes before them."""
+        if not (block.linked and (block.pictured or block.valued)):
+            return False
+        return (
+            block.pictured or self._stream.link(self._stream.between(block.start, block.stop)[0]) is not None
+        )
+
+    def _count(self, name: str, starts: Indices, stops: Indices) -> Indices:
+        counts: Indices = self._sums[name][stops] - self._sums[name][starts]
+        return counts
+
+    def _pooled(self) -> list[Group]:
+        """The blocks of all repeats, with the rows of one grid brought together."""
+        pools: defaultdict[tuple[int, int, str], dict[int, Block]] = defaultdict(dict)
+        paths = self._stream.tree.path
+        for unit, blocks in self._repeats():
+            classes = [self._classes(block.start) for block in blocks]
+            name, count = next(iter(Counter(c for own in classes for c in own).most_common(1)), ("", 0))
+            if count < COMMON_CLASS * len(blocks):
+                name = ""
+            kept = (block for block, own in zip(blocks, classes, strict=True) if not name or name in own)
+            pools[int(paths[blocks[0].start]), unit, name].update((block.start, block) for block in kept)
+        for (path, unit, name), pool in pools.items():
+            if (
+                name and unit == 1 and any(block.valued for block in pool.values())
+            ):  # the last row of a grid may hold just one
+                like = [e for e in np.flatnonzero(paths == np.uint64(path)).tolist() if e not in pool]
+                starts = np.array([e for e in like if name in self._classes(e)], np.int64)
+                pool.update((b.start, b) for b in self._blocks(starts, self._stream.tree.end[starts]) if b)
+        return [self._alike(name, pool) for (_, _, name), pool in pools.items()]
+
+    def _repeats(self) -> Iterator[tuple[int, list[Block]]]:
+        tree = self._stream.tree
+        elements = np.flatnonzero(tree.end > np.arange(len(tree.end)))[1:]
+        ends, parents = tree.end[elements], tree.parent[elements]
+        shows = self._count("fragments", elements, ends) + self._count("images", elements, ends) > 0
+        several = self._count("values", parents, tree.end[parents]) > 1
+        if self._thorough:
+            several |= self._count("links", parents, tree.end[parents]) > 2
+        elements = elements[shows & several][np.argsort(parents[shows & several], kind="stable")]
+        ends = tree.end[elements]
+        by_tag = (
+            tree.parent[elements] * len(self._stream.page.tag_names) + self._stream.page.symbols[elements]
+        )
+        by_content = 2 * by_tag + (self._count("values", elements, ends) > 0)
+        repeats = tandem_repeats(by_tag, 1, MAX_SIBLINGS, 2)
+        repeats += [one for one in tandem_repeats(by_content, 1, MAX_SIBLINGS, 3) if one.unit > 1]
+        firsts = [range(one.start, one.whole_stop, one.unit) for one in repeats]
+        starts = np.array([n for own in firsts for n in own], np.int64)
+        lasts = np.array([n + own.step - 1 for own in firsts for n in own], np.int64)
+        blocks = iter(self._blocks(elements[starts], ends[lasts]))
+        for own in firsts:
+            if len(found := [block for _ in own if (block := next(blocks))]) > 1:
+                yield own.step, found
+
+    def _blocks(self, starts: Indices, stops: Indices) -> list[Block | None]:
+        """A block for each span that could be a record."""
+        fragments, letters = (self._count(name, starts, stops) for name in ("fragments", "letters"))
+        valued, pictured, linked = (
+            self._count(name, starts, stops) > 0 for name in ("values", "images", "links")
+        )
+        could_be = (letters >= MIN_LETTERS) & (letters <= MAX_LETTERS) & (valued | linked)
+        could_be &= (fragments > 1) | pictured
+        worth = np.minimum(1, fragments / FULL_FRAGMENTS) * np.minimum(1, letters / FULL_LETTERS) ** 0.5
+        worth *= WITH_VALUE**valued * WITH_IMAGE**pictured * WITH_LINK**linked
+        rows = zip(*(each.tolist() for each in (starts, stops, worth, valued, pictured, linked)), strict=True)
+        return [Block(*row) if fits else None for fits, row in zip(could_be.tolist(), rows, strict=True)]
+
+    def _classes(self, element: int) -> tuple[str, ...]:
+        return _without_numbers(
+            self._stream.page.attributes[element].partition(' class="')[2].partition('"')[0]
+        )
+
+    def _alike(self, name: str, blocks: dict[int, Block]) -> Group:
+        """Without the banners and page numbers that stand among the records."""
+        usual = median_low([block.stop - block.start for block in blocks.values()] or [1])
+        kept, reached = [], 0
+        for start, block in sorted(blocks.items()):
+            if start >= reached and usual / SIZE_SPREAD <= block.stop - start <= usual * SIZE_SPREAD:
+                kept.append(block)
+                reached = block.stop
+        return Group(kept, name, usual)
+
+
+@lru_cache(1 << 12)
+def _without_numbers(classes: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.sub(r"\d+", "", classes).split()))

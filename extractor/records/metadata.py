@@ -1,0 +1,192 @@
+"""What a page says of itself for machines: JSON-LD, microdata, meta tags and the state of its scripts."""
+
+import html
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+from extractor.embedded import MAX_DEPTH, scripts, values_in
+from extractor.names import fold, tidy
+from extractor.records.stream import Stream
+
+# The longest text of a microdata property, in fragments. Longer ones are descriptions.
+_MAX_PROPERTY = 20
+_NAMED_BY = ("name", "@value", "value", "title", "amount")
+_ARTICLES = frozenset(["article", "newsarticle", "blogposting", "scholarlyarticle"])
+_STATE = re.compile(r'"(?:name|title|productName)"\s*:')
+_JSON_COMMENT = re.compile(r"^\s*//.*$", re.M)
+
+
+@dataclass(frozen=True)
+class Thing:
+    """An object whose keys are in lower case. One from microdata has an `element`."""
+
+    properties: dict[str, Any]
+    element: int | None = None
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether these are properties of no object, or an offer of nothing: the page's own, presumably."""
+        return self.types <= {"offer", "aggregateoffer"}
+
+    @cached_property
+    def types(self) -> set[str]:
+        return {re.split("[/:]", text.rstrip("/"))[-1].lower() for text in self.texts("@type")}
+
+    @cached_property
+    def name(self) -> str:
+        return next(iter(self.texts("name") or self.texts("title")), "")
+
+    def texts(self, path: str) -> list[str]:
+        """The values at a path such as offers.price. An object stands for its name."""
+        values = [self.properties]
+        for key in path.lower().split("."):
+            values = [one for value in values if isinstance(value, dict) for one in _each(value.get(key))]
+        return [text for text in map(_text, values) if text]
+
+
+class Metadata:
+    def __init__(self, markup: str, stream: Stream, *, ignored: bool = False) -> None:
+        self._stream = stream
+        self._scripts = [] if ignored else list(scripts(markup))
+        self.things = [] if ignored else [*self._linked_data(), *self._microdata()]
+        self.tags: dict[str, list[str]] = {}
+        for element in () if ignored else stream.tagged("meta"):
+            name = stream.page.attribute(element, "property") or stream.page.attribute(element, "name")
+            if name and (content := tidy(stream.page.attribute(element, "content"))):
+                self.tags.setdefault(name.lower(), []).append(content)
+
+    def tag(self, name: str) -> str:
+        return self.tags.get(name, [""])[0]
+
+    @property
+    def is_article(self) -> bool:
+        return self.tag("og:type") == "article" or any(thing.types & _ARTICLES for thing in self.things)
+
+    def texts(self, path: str, things: list[Thing]) -> list[str]:
+        """What these things have at a path or, for a name such as og:title, what the meta tags say."""
+        if ":" in path:
+            return self.tags.get(path.lower(), [])
+        return [text for thing in things for text in thing.texts(path)]
+
+    def state_called(self, title: str) -> list[Thing]:
+        """The first few objects in the page's scripts that bear this name."""
+        return list(islice(self._state_called(title), 5))
+
+    def _state_called(self, title: str) -> Iterator[Thing]:
+        wanted = fold(title)
+        for attributes, script in self._scripts:
+            if "ld+json" not in attributes and _STATE.search(script):
+                for found in (one for value in values_in(script) for one in _objects(value)):
+                    name = found.get("name") or found.get("title") or found.get("productName")
+                    if isinstance(name, str) and fold(name) == wanted:
+                        yield Thing(_lowered(found, {}, 4))
+
+    def _linked_data(self) -> Iterator[Thing]:
+        blocks = [
+            _JSON_COMMENT.sub("", text) for attributes, text in self._scripts if "ld+json" in attributes
+        ]
+        nodes = [node for block in blocks for value in values_in(block) for node in _each(value)]
+        for key in ("@graph", "mainEntity"):
+            nodes += [inner for node in nodes if isinstance(node, dict) for inner in _each(node.get(key))]
+        nodes = [node for node in nodes if isinstance(node, dict)]
+        by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str) and len(node) > 1}
+        return (Thing(_lowered(node, by_id, 4)) for node in nodes if "@type" in node)
+
+    def _microdata(self) -> Iterator[Thing]:
+        stream, page = self._stream, self._stream.page
+        loose: dict[str, Any] = {}
+        things, scopes = [Thing(loose)], [(len(page.tags), loose)]
+        for element in stream.mentioning(" itemprop=", " itemscope", " itemtype="):
+            while scopes[-1][0] < element:
+                scopes.pop()
+            names, holder = page.attribute(element, "itemprop").lower().split(), scopes[-1][1]
+            value: Any
+            if " itemscope" in page.attributes[element] or " itemtype" in page.attributes[element]:
+                value = {"@type": page.attribute(element, "itemtype").split()}
+                scopes.append((stream.ends[element], value))
+                if not names or holder is loose or "mainentity" in names or "breadcrumb" in names:
+                    things.append(Thing(value, element))
+            else:
+                value = self._property(element) if names else ""
+            for name in names:
+                holder.setdefault(name, []).append(value)
+        return iter(things)
+
+    def _property(self, element: int) -> str:
+        stream, page = self._stream, self._stream.page
+        given = page.attribute(element, "content") or page.attribute(element, "datetime")
+        if given or page.tags[element] == "link":
+            return given or page.attribute(element, "href")
+        fragments = stream.inside(element)
+        return stream.shown(fragments) if len(fragments) <= _MAX_PROPERTY else ""
+
+
+class Head:
+    """What any page has: a title, a language and an address."""
+
+    def __init__(self, stream: Stream, source: str) -> None:
+        self._stream, self._source = stream, source if "://" in source else ""
+        titles = stream.tagged("title")
+        self.title = stream.shown(stream.inside(titles[0])) if titles else ""
+        self.language = stream.page.attribute(0, "lang") or stream.page.attribute(0, "xml:lang")
+
+    @cached_property
+    def address(self) -> str:
+        """The page's own URL. A saved page may tell it in a canonical link."""
+        page = self._stream.page
+        for element in self._stream.tagged("link", "meta"):
+            own = 'rel="canonical"' in page.attributes[element] or '="og:url"' in page.attributes[element]
+            if url := own and (page.attribute(element, "href") or page.attribute(element, "content")):
+                with suppress(ValueError):
+                    return urljoin(self._source, url)
+        return self._source
+
+    def resolved(self, link: str) -> str | None:
+        """A link as an http(s) URL. On a saved page that does not tell its address, it stays as written."""
+        with suppress(ValueError):
+            url = urljoin(self._base, link).partition("#")[0]
+            return url if urlsplit(url).scheme in ("http", "https", "") else None
+        return None
+
+    @cached_property
+    def _base(self) -> str:
+        declared = next((self._stream.page.attribute(e, "href") for e in self._stream.tagged("base")), "")
+        return urljoin(self._source or self.address, declared)
+
+
+def _each(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        value = next((one for key in _NAMED_BY for one in _each(value.get(key))), None)
+    plain = isinstance(value, str | int | float)
+    return tidy(html.unescape(str(value)).encode("utf-8", "replace").decode()) if plain else ""
+
+
+def _lowered(value: Any, by_id: dict[str, Any], depth: int) -> Any:
+    """A copy to this depth, with keys in lower case and references to other nodes by their names."""
+    if isinstance(value, list):
+        return [_lowered(one, by_id, depth) for one in value if not isinstance(one, list)]
+    if not isinstance(value, dict):
+        return value
+    if len(value) == 1 and isinstance(value.get("@id"), str):
+        referred = by_id.get(value["@id"], value)
+        return {key.lower(): one for key, one in referred.items()} if len(referred) < 100 else None
+    return {key.lower(): _lowered(one, by_id, depth - 1) for key, one in value.items()} if depth else None
+
+
+def _objects(value: Any, depth: int = MAX_DEPTH) -> Iterator[dict[str, Any]]:
+    level = [value]
+    for _ in range(depth):
+        yield from (one for one in level if isinstance(one, dict))
+        inner = (one.values() if isinstance(one, dict) else one for one in level)
+        if not (level := [one for values in inner for one in values if isinstance(one, dict | list)]):
+            return

@@ -1,0 +1,51 @@
+"""Finding any of many phrases in a text, in one pass."""
+
+from collections.abc import Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from extractor.names import has_han, in_both_scripts, tidy
+
+Meaning = TypeVar("Meaning")
+# From here on, scripts write no spaces between words.
+_UNSPACED = "\u2e80"
+
+
+def lowered(text: str) -> str:
+    """Lower case and plain punctuation, with every character where it was."""
+    return text.replace("İ", "i").lower().replace("：", ":").replace("’", "'")
+
+
+class Hit(NamedTuple):
+    start: int
+    stop: int
+    key: str
+
+
+class Phrases(Generic[Meaning]):
+    """Whole words in any case. Chinese matches in both scripts, and when spaced out (作 者)."""
+
+    def __init__(self, phrases: Iterable[tuple[str, Meaning]]) -> None:
+        self.meanings: dict[str, list[Meaning]] = {}
+        for phrase, meaning in phrases:
+            for key in in_both_scripts(lowered(tidy(phrase)).rstrip(": ")):
+                for spelling in filter(None, {key, " ".join(key) if has_han(key) or key == "isbn" else key}):
+                    self.meanings.setdefault(spelling, []).append(meaning)
+        self._keys = sorted(self.meanings)
+        self._automaton = AhoCorasick(self._keys, matchkind=MatchKind.LeftmostLongest)
+
+    def find(self, lower: str) -> Iterator[Hit]:
+        for number, start, stop in self._automaton.find_matches_as_indexes(lower):
+            if not (_within_word(lower, start) or _within_word(lower, stop)):
+                yield Hit(start, stop, self._keys[number])
+
+
+def _within_word(text: str, offset: int) -> bool:
+    pair = text[offset - 1 : offset + 1] if offset else ""
+    return len(pair) == 2 and pair.isalpha() and max(pair) < _UNSPACED
+
+
+def plain_phrases(text: str) -> Phrases[None]:
+    """Phrases written with commas between them."""
+    return Phrases((phrase, None) for phrase in text.split(","))

@@ -1,0 +1,85 @@
+"""From a page to its records.
+
+Tag analysis (`stream`) and the rules (`rules`, `prices`) survey the whole page. Then either the one record
+(`single`) or each of many (`listing`, `many`) takes what is its own, and adds the non-rule stage (`titles`,
+`guesses`, `breadcrumbs`) and the page's metadata (`declared`).
+"""
+
+from bisect import bisect_right
+from typing import Literal
+
+from extractor.records import many
+from extractor.records.candidates import Candidate, Draft, Slots
+from extractor.records.listing import Group
+from extractor.records.pack import Pack
+from extractor.records.single import Single
+from extractor.records.survey import Kit, Survey
+from extractor.records.zones import IN_MARGIN
+
+# A page has a record if it declares one, or if a field that the pack needs is this sure, alone and together
+# with the title.
+NEEDED, TOGETHER = 0.3, 1.0
+# It must be surer beside a list, which has a title too.
+BESIDE_A_LIST = 0.6
+MIN_LISTED = 3
+
+
+def read(kit: Kit, markup: str, source: str, records: Literal["auto", "one", "many"] = "auto") -> list[Draft]:
+    survey = Survey(kit, markup, source, a_list=records == "many")
+    group = None if records == "one" else survey.listing.main(survey.zones)
+    if records == "many":
+        return list(many.records(survey, group)) if group else []
+    listed = group if group and _is_a_list(survey, group) else None
+    single = Single(survey)
+    slots = single.slots()
+    if listed and not _is_a_record(survey, single, slots, listed):
+        drafts = [d for d in many.records(survey, listed) if _signs(kit.pack, d.slots, set())[0] >= NEEDED]
+        if len(drafts) >= MIN_LISTED:
+            return drafts
+    if _is_a_record(survey, single, slots, None):
+        return [Draft(slots, url=survey.head.resolved(survey.head.address) or None)]
+    return []
+
+
+def _is_a_record(survey: Survey, single: Single, slots: Slots, listed: Group | None) -> bool:
+    if not slots[survey.pack.title]:
+        return False
+    blocks = listed.blocks if listed else ()
+    inside = {n for block in blocks for n in survey.stream.between(block.start, block.stop)}
+    best, second, *_ = _signs(survey.pack, slots, inside)
+    if single.things:
+        return bool(best) or not listed
+    if survey.metadata.is_article and single.button is None:
+        return second >= NEEDED
+    title = slots[survey.pack.title][0].confidence
+    if listed:
+        return best >= BESIDE_A_LIST and best + title >= TOGETHER
+    return best >= NEEDED and (best + second / 2 + title >= TOGETHER or single.button is not None)
+
+
+def _is_a_list(survey: Survey, group: Group) -> bool:
+    """The rows of a table of details are alike too, but each has another field."""
+    listing, starts = survey.listing, [block.start for block in group.blocks]
+    places = survey.stream.positions
+
+    def blocks_with(found: list[Candidate]) -> int:
+        numbers = ((bisect_right(starts, places[one.at or 0]) - 1, places[one.at or 0]) for one in found)
+        return len({n for n, place in numbers if n >= 0 and place < group.blocks[n].stop})
+
+    return (
+        2 * max(map(blocks_with, survey.found.values())) > len(starts)
+        and len(listing.regular(group)) >= MIN_LISTED
+        and listing.standing(group, survey.zones) > IN_MARGIN
+    )
+
+
+def _signs(pack: Pack, slots: Slots, others: set[int]) -> list[float]:
+    """How sure the fields are that make a record, the surest first. The address is no sign."""
+    needed = pack.needs_one_of or [name for name in pack.fields if name != pack.title] or [pack.title]
+    signs = [
+        one.confidence
+        for name in needed
+        for one in slots[name][:1]
+        if one.at not in others and (one.at is not None or one.stage == "metadata")
+    ]
+    return [*sorted(signs, reverse=True), 0.0, 0.0]

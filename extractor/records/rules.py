@@ -1,0 +1,184 @@
+"""The rule stage: values that follow a label, or stand between a prefix and a suffix."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from extractor.markup import UnreadablePage
+from extractor.names import has_han
+from extractor.records.candidates import Candidate, Slots
+from extractor.records.pack import PATTERN_SECONDS, Field, Pack
+from extractor.records.phrases import Hit, Phrases
+from extractor.records.stream import Stream
+from extractor.records.values.kinds import read_value
+from extractor.records.values.locales import Locale
+
+# Confidence in "Label: value", in a label with an element to itself, and in one that merely stands before.
+WITH_COLON, ON_ITS_OWN, IN_PASSING = 0.85, 0.72, 0.55
+WEAK = 0.7
+FIRST_RULE, EACH_LATER_RULE = 0.8, 0.9
+MAX_MATCHES = 5000
+MAX_VALUE_FRAGMENTS = 30
+MAX_VALUE_LENGTH = 400
+# Text without a label's colon is prose if it is longer than this.
+_MAX_UNMARKED = 80
+
+# Their values cannot be mistaken for running text.
+_SELF_EVIDENT = ("isbn", "gtin", "date", "code", "price", "number")
+_LABEL_END = re.compile(r"(?:\(\w{1,3}\))?[ .]?(?:(?P<colon>[\]】]\s?:?|\s?[:#]+)\s?|(?P<own>[\t\n])|(?<= ))")
+_OPENING = re.compile(r"(?:[\t\n]\W{0,3}|[|/;,，；·•(（\[【] ?| [-–] )\Z")
+_NEXT_LABEL = re.compile(r"\s*[|；]|\s[^\s:]{2,12} ?:(?!/)")
+_NOT_LABELS = frozenset(["a", "button", "option"])
+
+
+class Rules:
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+        self.labels = Phrases(
+            (label, (name, strength))
+            for name, field in pack.fields.items()
+            for labels, strength in ((field.labels, 1.0), (field.weak_labels, WEAK))
+            for label in labels
+        )
+        self._patterns = {name: [rule.compiled() for rule in f.rules] for name, f in pack.fields.items()}
+        self._never_after = {
+            name: Phrases((word, None) for word in field.never_after)
+            for name, field in pack.fields.items()
+            if field.never_after
+        }
+
+    def apply(self, stream: Stream, locale: Locale) -> Slots:
+        slots: Slots = {name: [] for name in self._pack.fields}
+        for name, candidate in (*self._labelled(stream, locale), *self._matched(stream, locale)):
+            if candidate:
+                slots[name].append(candidate)
+        return slots
+
+    def is_label(self, stream: Stream, fragment: int) -> bool:
+        start, stop = stream.starts[fragment], stream.starts[fragment + 1]
+        text = stream.lower[start : stop - 1]
+        if text.endswith(":") or text in self.labels.meanings:
+            return True
+        return stream.lower.startswith(":", stop) and stream.page.tags[stream.owners[fragment]] not in (
+            "h1",
+            "h2",
+        )
+
+    def chosen(self, stream: Stream, choices: Phrases[str]) -> Iterator[Candidate]:
+        """Short texts that say one of a field's choices, such as "Sold out"."""
+        for hit in choices.find(stream.lower):
+            at = stream.at(hit.start)
+            if len(text := stream.fragments[at]) <= _MAX_UNMARKED and stream.link(at) is None:
+                share = (hit.stop - hit.start) / len(text)
+                yield Candidate(choices.meanings[hit.key][0], text, "rule", ON_ITS_OWN * share**0.3, at)
+
+    def _labelled(self, stream: Stream, locale: Locale) -> Iterator[tuple[str, Candidate | None]]:
+        for hit in self.labels.find(stream.lower):
+            if not (end := _LABEL_END.match(stream.lower, hit.stop)) or end.end() >= len(stream.text):
+                continue
+            for name, strength in self.labels.meanings[hit.key]:
+                field = self._pack.fields[name]
+                if (confidence := _sureness(stream, hit, end, field)) and not self._barred(stream, name, hit):
+                    raw, at = self._value_from(stream, stream.at(hit.start), end.end(), field)
+                    if field.kind != "text" or end["colon"] or len(raw) <= _MAX_UNMARKED:
+                        yield name, read_value(field, raw, locale, "rule", confidence * strength, at)
+
+    def _barred(self, stream: Stream, name: str, hit: Hit) -> bool:
+        lead = stream.lower[max(stream.starts[stream.at(hit.start)], hit.start - 20) : hit.start]
+        return name in self._never_after and any(self._never_after[name].find(lead))
+
+    def _value_from(self, stream: Stream, label: int, offset: int, field: Field) -> tuple[str, int]:
+        """The text of the value that starts at `offset`, and its first fragment."""
+        offset += stream.text[offset] in "\t\n"
+        first = stream.at(offset)
+        if offset == stream.starts[first] and self.is_label(stream, first):
+            if (below := _cell_below(stream, label)) is None or self.is_label(stream, below):
+                return "", first
+            first, offset = below, stream.starts[below]
+        stop = self._value_stop(stream, label, first, field)
+        skipped = offset - stream.starts[first]
+        if len(stream.fragments[first]) - skipped > MAX_VALUE_LENGTH:
+            head = stream.text[offset : offset + MAX_VALUE_LENGTH]
+        else:
+            rest = stream.shown(range(first, stop), apart=field.kind in ("people", "path", "price"))
+            head = rest[skipped:]
+        following = (
+            _NEXT_LABEL.search(head.replace("：", ":")) if skipped and field.layout != "title" else None
+        )
+        return head[: following.start()] if following else head, first
+
+    def _value_stop(self, stream: Stream, label: int, first: int, field: Field) -> int:
+        within = takewhile(lambda e: stream.page.tags[e] != "tr", stream.around(first, 4))
+        own = [stream.inside(element) for element in within if not stream.holds(element, label)]
+        if field.kind in ("text", "code"):
+            stop = min(own[0].stop, stream.line_of(first).stop) if own else first + 1
+        elif own and field.kind in ("people", "path") and len(own[-1]) <= MAX_VALUE_FRAGMENTS:
+            stop = max(own[-1].stop, stream.line_of(first).stop)
+        else:
+            stop = stream.line_of(first).stop
+        stop = min(stop, first + MAX_VALUE_FRAGMENTS)
+        others = (n for n in range(first + 1, stop) if self.is_label(stream, n) or _is_control(stream, n))
+        return next(others, stop)
+
+    def _matched(self, stream: Stream, locale: Locale) -> Iterator[tuple[str, Candidate | None]]:
+        text = stream.text.replace("\t", " ")
+        for name, patterns in self._patterns.items():
+            field = self._pack.fields[name]
+            for priority, (rule, pattern) in enumerate(zip(field.rules, patterns, strict=True)):
+                if rule.languages and locale.language not in rule.languages:
+                    continue
+                try:
+                    found = zip(
+                        range(MAX_MATCHES), pattern.finditer(text, timeout=PATTERN_SECONDS), strict=False
+                    )
+                    spans = [match.span("value") for _, match in found]
+                except TimeoutError:
+                    raise UnreadablePage(f"rule {priority + 1} of {name} is too slow") from None
+                confidence = FIRST_RULE * EACH_LATER_RULE**priority
+                for start, stop in spans:
+                    yield (
+                        name,
+                        read_value(field, text[start:stop], locale, "rule", confidence, stream.at(start)),
+                    )
+
+
+def _sureness(stream: Stream, hit: Hit, end: re.Match[str], field: Field) -> float:
+    """How surely these words are a label here, and not part of a sentence or a menu."""
+    evident = field.kind in _SELF_EVIDENT
+    label = stream.at(hit.start)
+    if not _OPENING.search(stream.lower, max(0, hit.start - 4), hit.start):
+        lead = stream.lower[max(stream.starts[label], hit.start - _MAX_UNMARKED) : hit.start]
+        if end["colon"] and ":" in lead and lead.endswith(" "):
+            return WITH_COLON
+        return IN_PASSING if evident and end["colon"] else 0.0
+    if end["colon"]:
+        return WITH_COLON
+    if any(stream.page.tags[element] in _NOT_LABELS for element in stream.around(label, 2)):
+        return 0.0
+    if end["own"]:
+        return ON_ITS_OWN if hit.start - stream.starts[label] <= 3 else 0.0
+    short = len(stream.fragments[label]) <= _MAX_UNMARKED
+    return IN_PASSING if short and (evident or has_han(hit.key)) else 0.0
+
+
+def _is_control(stream: Stream, fragment: int) -> bool:
+    elements = stream.around(fragment, 2)
+    return any(
+        stream.page.tags[e] == "button" or re.search("btn|button|popover", stream.names(e)) for e in elements
+    )
+
+
+def _cell_below(stream: Stream, label: int) -> int | None:
+    """Where labels head the columns of a table, the first fragment under this one."""
+    tags, ends = stream.page.tags, stream.ends
+    cell = next((e for e in stream.around(label, 3) if tags[e] in ("td", "th")), None)
+    if cell is None:
+        return None
+    row = stream.parents[cell]
+    next_row = next((n for n in range(ends[row], min(ends[row] + 4, len(tags))) if tags[n] == "tr"), None)
+    if next_row is None:
+        return None
+    above, below = row + 1, next_row + 1
+    while above < cell and below < ends[next_row]:
+        above, below = ends[above] + 1, ends[below] + 1
+    return next(iter(stream.inside(below)), None) if below < ends[next_row] else None

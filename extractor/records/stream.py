@@ -1,0 +1,131 @@
+"""Tag analysis: a page's text as a stream of fragments, each tied to its place in the stream of tags."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import accumulate, chain, pairwise
+
+import numpy as np
+from ahocorasick_rs import AhoCorasick
+
+from extractor.names import tidy
+from extractor.page import Indices, Page
+from extractor.records.phrases import lowered
+from extractor.tree import Tree
+
+_NAMING = re.compile(r' (?:class|id|itemprop|data-test[\w-]*|data-qa|aria-label|role|rel)="([^"]*)"')
+# A link is rarely further than this above its text.
+_LINK_REACH = 5
+
+
+@cache
+def _finder(needles: tuple[str, ...]) -> AhoCorasick:
+    return AhoCorasick(needles)
+
+
+class Stream:
+    """`text` is all the fragments, with a tab between those of one line and a newline between lines.
+
+    Fragment `n` starts at `starts[n]` in it, and follows the tag at `positions[n]` of the page.
+    Distances on a page are counted in fragments.
+    """
+
+    def __init__(self, page: Page) -> None:
+        self.page, self.tree = page, Tree(page)
+        self._spaced = tidy("\0".join(page.texts)).split("\0")
+        self.positions = [n for n, text in enumerate(self._spaced) if text and text != " "]
+        self.fragments = [self._spaced[n].strip() for n in self.positions]
+        places = np.array(self.positions, np.int64)
+        self.owners: list[int] = self.tree.owner[places].tolist()
+        lines = self.tree.line[places]
+        self.lines: list[int] = lines.tolist()
+        breaks = np.where(lines != np.append(lines[1:], -1), "\n", "\t").tolist()
+        self.text = "\n" + "".join(chain.from_iterable(zip(self.fragments, breaks, strict=True)))
+        self.starts = list(accumulate((len(text) + 1 for text in self.fragments), initial=1))
+        self.parents: list[int] = self.tree.parent.tolist()
+        self.ends: list[int] = self.tree.end.tolist()
+        self._names: dict[str, str] = {}
+
+    def __len__(self) -> int:
+        return len(self.fragments)
+
+    @cached_property
+    def lower(self) -> str:
+        return lowered(self.text)
+
+    def at(self, offset: int) -> int:
+        """The fragment that holds this offset of `text`."""
+        return min(max(0, bisect_right(self.starts, offset) - 1), len(self) - 1)
+
+    def inside(self, element: int) -> range:
+        return self.between(element, self.ends[element])
+
+    def between(self, start: int, stop: int) -> range:
+        """The fragments from one tag up to another."""
+        return range(bisect_left(self.positions, start), bisect_left(self.positions, stop))
+
+    def line_of(self, fragment: int) -> range:
+        line = self.lines[fragment]
+        return range(bisect_left(self.lines, line), bisect_right(self.lines, line))
+
+    def holds(self, element: int, fragment: int) -> bool:
+        return element <= self.positions[fragment] < self.ends[element]
+
+    def around(self, fragment: int, limit: int) -> list[int]:
+        """The nearest elements around a fragment, innermost first."""
+        elements = [self.owners[fragment]]
+        while elements[-1] and len(elements) < limit:
+            elements.append(self.parents[elements[-1]])
+        return elements
+
+    def link(self, fragment: int) -> int | None:
+        return self._links[fragment] or None
+
+    @cached_property
+    def _links(self) -> list[int]:
+        is_link, elements = self.tree.named(frozenset("a")), np.array(self.owners, np.int64)
+        links = np.zeros_like(elements)
+        for _ in range(_LINK_REACH):
+            links = np.where((links == 0) & is_link[elements], elements, links)
+            elements = self.tree.parent[elements]
+        return list(links.tolist())
+
+    def names(self, element: int) -> str:
+        """What the page's author called an element: its class, id and the like, in lower case."""
+        attributes = self.page.attributes[element]
+        if (names := self._names.get(attributes)) is None:
+            names = self._names[attributes] = " ".join(_NAMING.findall(attributes)).lower()
+        return names
+
+    def mentioning(self, *needles: str) -> list[int]:
+        """The elements whose attributes hold one of these strings."""
+        text, ends = self._attributes
+        offsets = [start for _, start, _ in _finder(needles).find_matches_as_indexes(text)]
+        return sorted(set(ends.searchsorted(offsets, "right").tolist()))
+
+    @cached_property
+    def _attributes(self) -> tuple[str, Indices]:
+        attributes = self.page.attributes
+        return "".join(attributes), np.cumsum(np.fromiter(map(len, attributes), np.int64, len(attributes)))
+
+    def tagged(self, *names: str) -> list[int]:
+        return np.flatnonzero(self.tree.named(frozenset(names))).tolist()
+
+    def shown(self, fragments: Sequence[int], *, apart: bool = False) -> str:
+        """The text as a browser shows it. With `apart`, a tab stands between lines and around links."""
+        pieces = [self.fragments[n] for n in fragments[:1]]
+        for last, n in pairwise(fragments):
+            if self.lines[n] != self.lines[last] or (apart and self.link(n) != self.link(last)):
+                pieces.append("\t" if apart else " ")
+            elif self._spaced_out(self.positions[last], self.positions[n]):
+                pieces.append(" ")
+            pieces.append(self.fragments[n])
+        return "".join(pieces)
+
+    def _spaced_out(self, one: int, other: int) -> bool:
+        return (
+            self._spaced[one][-1] == " "
+            or self._spaced[other][0] == " "
+            or any(self._spaced[one + 1 : other])
+        )

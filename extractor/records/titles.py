@@ -1,0 +1,194 @@
+"""The non-rule stage for titles: the most prominent text near the other slots, echoed by the page's head."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from extractor.records.candidates import Candidate
+from extractor.records.phrases import lowered
+from extractor.records.stream import Stream
+from extractor.records.zones import Zones
+
+# The paper looks from 10 fragments before the first slot to the last slot.
+PRESCOPE = 10
+MAX_TITLE = 400
+# What each sign adds to a text's claim to be the title.
+_TAGS = {"h1": 0.4, "h2": 0.25, "h3": 0.18, "h4": 0.12, "h5": 0.1, "big": 0.15, "b": 0.1, "strong": 0.1}
+LARGE, NAMED, ECHOED, NEAR_SLOTS = 0.2, 0.15, 0.5, 0.25
+# Once a text scores this, those that the head does not echo are not looked at.
+BEYOND_DOUBT = 0.75
+IN_LINK, LATER_PART, SURE_ECHO = 0.7, 0.85, 0.8
+# A text shorter than this, on one line with another slot's value, is a word such as "by".
+MIN_BESIDE_VALUE = 25
+# In a list, the title is the text that leads to the record's own page.
+LISTED, LINKED, REPEATED, LONG, LATER_TEXT = 0.25, 0.2, 0.2, 0.15, 0.96
+
+_CALLED_TITLE = re.compile(r"(?<!sub)(?<!sub-)(?:title|titel|titre|titulo|titolo|name|heading|headline)")
+_LARGE = re.compile(
+    r'size="(?:[4-7]|\+\d)|font-size: ?(?:(?:1[6-9]|[2-9]\d)px|(?:1[3-9]|[2-9]\d)pt|[\w-]*large)'
+)
+_SEGMENT = re.compile(r" [-–—:·•/»]+ |\s*[|｜_]+\s*|(?<=[㐀-鿿》）)])[-–—]+|[-–—]+(?=[㐀-鿿])")
+_EMPHASIS = frozenset(["em", "i", "font", "mark", "sup", "sub"])
+_MAX_TITLE_TAGS = 30
+_HEADINGS = ("h1", "h2", "h3")
+_BOOK_MARKS = re.compile("《([^《》]+)》")
+
+
+@lru_cache(1 << 12)
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def start_alike(one: str, other: str) -> bool:
+    short, long = sorted((letters(one), letters(other)), key=len)
+    return bool(short) and long.startswith(short)
+
+
+class Echoes:
+    """What the page's title and metadata call it, without the site's own name."""
+
+    def __init__(self, page_titles: list[str], names: list[str], site_name: str, address: str) -> None:
+        self._site = {letters(site_name), *_host_words(address)} - {""}
+        self.names = [name[:MAX_TITLE] for name in names if not self.is_site(name)]
+        self.segments = [
+            [part for part in _SEGMENT.split(title[: 2 * MAX_TITLE]) if part and not self.is_site(part)]
+            for title in page_titles
+        ]
+        # Each echo, the length of its first part, and how likely that part is to be the title.
+        self._echoes = [(letters(name), len(letters(name)), 1.0) for name in self.names]
+        for parts in self.segments:
+            own = [letters(piece) for part in parts for piece in part.split(": ") if not self.is_site(piece)]
+            self._echoes += [("".join(own[n:]), len(own[n]), LATER_PART**n) for n in range(min(3, len(own)))]
+        self.text = lowered("\n".join([*self.names, *(title[: 2 * MAX_TITLE] for title in page_titles)]))
+
+    def is_site(self, text: str) -> bool:
+        return letters(text.lower().removeprefix("www.")) in self._site
+
+    def strength(self, text: str) -> float:
+        """From 0 to 1: 1 if an echo starts with the text and is little else."""
+        own, best = letters(text), 0.0
+        for echo, first_part, weight in self._echoes if own else ():
+            if (place := echo.find(own)) >= 0:
+                share = min(1, len(own) / max(1, first_part))
+                best = max(
+                    best, weight * (0.5 * share**0.5 if place else share ** (0.2 if weight == 1 else 1))
+                )
+            elif first_part > 3 and echo[:first_part] in own:
+                best = max(best, weight * 0.9 * (first_part / len(own)) ** 0.5)
+        return best
+
+    def from_page_title(self) -> Iterator[Candidate]:
+        for parts in self.segments:
+            if parts:
+                marked = _BOOK_MARKS.match(parts[0])
+                yield Candidate(
+                    marked[1] if marked else parts[0].strip(), " - ".join(parts), "page title", 0.26
+                )
+
+
+def prominent(
+    stream: Stream, zones: Zones, echoes: Echoes, slots: list[int], is_taken: Callable[[int], bool]
+) -> Iterator[Candidate]:
+    """Candidates for the title of a page of one record. `slots` are the fragments of the values found."""
+    distance = {n: slot - n for slot in reversed(slots) for n in range(max(0, slot - PRESCOPE), slot)}
+    lower = stream.lower[1:].replace("\t", "\n").split("\n")
+    echoed = {n for n, text in enumerate(lower[:-1]) if len(text) > 1 and text in echoes.text}
+    headed = {span[0] for element in stream.tagged(*_HEADINGS) if (span := stream.inside(element))}
+    best = 0.0
+    for n in sorted({*distance, *echoed, *headed}, key=lambda n: (n not in echoed, n)):
+        if n not in echoed and best > BEYOND_DOUBT:
+            break
+        look = prominence(stream, n) if n in echoed or zones.worth(n) else 0
+        if not (look or n in echoed) or len(stream.fragments[n]) > MAX_TITLE or zones.is_unread(n):
+            continue
+        text, echo = max(((text, echoes.strength(text)) for text in _readings(stream, n)), key=lambda x: x[1])
+        if echoes.is_site(text) or not letters(text):
+            continue
+        line = stream.line_of(n)
+        if echo < SURE_ECHO:
+            if is_taken(n) or (len(text) < MIN_BESIDE_VALUE and any(map(is_taken, line[:PRESCOPE]))):
+                continue
+            look /= 2 if line.start in headed and n > line.start else 1  # a subtitle, or a format
+        elif is_taken(n) and n not in headed:
+            echo /= 2
+        near = NEAR_SLOTS * (1 - distance[n] / (2 * PRESCOPE)) if n in distance else 0
+        place = max(0.3, zones.worth(n)) ** (0.3 if look >= _TAGS["h1"] and echo else 1)
+        linked = stream.link(n) is not None and look < _TAGS["h1"]
+        score = (look + ECHOED * echo + near) * place * (IN_LINK if linked else 1)
+        best = max(best, score)
+        yield Candidate(_unmarked(text), text, "layout", 0.8 * score, n)
+
+
+def listed(stream: Stream, tags: range, fragments: list[int]) -> Iterator[Candidate]:
+    """Candidates for the title of a record in a list."""
+    page = stream.page
+    images = [n for n, tag in enumerate(page.tags[tags.start : tags.stop], tags.start) if tag == "img"]
+    captions = [alt for n in images[:3] if (alt := " ".join(page.attribute(n, "alt").split()))]
+    echo = lowered(" ".join(captions))
+    for place, n in enumerate(fragments):
+        text = _readings(stream, n, tags.start)[0]
+        if len(text) > MAX_TITLE or not any(map(str.isalpha, text)):
+            continue
+        link = stream.link(n)
+        score = LISTED + prominence(stream, n) + LINKED * (link is not None) + LONG * min(1, len(text) / 30)
+        score += REPEATED * (len(text) > 3 and lowered(text.rstrip(".… ")) in echo)
+        whole = " ".join(page.attribute(link, "title").split()) if link else ""
+        cut_off = text.endswith(("...", "…")) and whole.startswith(text.rstrip(".… "))
+        yield Candidate(
+            whole if cut_off else _unmarked(text), text, "layout", 0.8 * score * LATER_TEXT**place, n
+        )
+        if score > BEYOND_DOUBT:
+            return
+    for caption in captions[:1]:
+        yield Candidate(caption[:MAX_TITLE], caption, "layout", 0.25)
+
+
+def prominence(stream: Stream, fragment: int) -> float:
+    by_tag = large = named = 0.0
+    for height, element in enumerate(stream.around(fragment, 3)):
+        by_tag = max(by_tag, _TAGS.get(stream.page.tags[element], 0))
+        if (attributes := stream.page.attributes[element]) and stream.ends[
+            element
+        ] - element < _MAX_TITLE_TAGS:
+            large = large or LARGE * bool("size" in attributes and _LARGE.search(attributes))
+            named = named or NAMED * (height < 2 and _is_called_title(stream.names(element)))
+    return min(_TAGS["h1"], by_tag + large) + named
+
+
+@lru_cache(1 << 12)
+def _is_called_title(names: str) -> bool:
+    return bool(_CALLED_TITLE.search(names))
+
+
+def _readings(stream: Stream, fragment: int, floor: int = 0) -> list[str]:
+    """The texts that may start here, the likeliest first: with its emphasis, alone, and whole."""
+    stop, owner = min(stream.line_of(fragment).stop, fragment + PRESCOPE), stream.owners[fragment]
+    if stop == fragment + 1:
+        return [stream.fragments[fragment]]
+    elements = [element for element in stream.around(fragment, 3) if element >= floor]
+    spans = [range(fragment, min(stream.inside(element).stop, stop)) for element in elements]
+    texts = [stream.fragments[fragment], *map(stream.shown, spans)]
+    for element, span in zip(elements, spans, strict=True):
+        if stream.page.tags[element] not in _EMPHASIS:
+            if all(
+                stream.owners[n] in (owner, element) or stream.page.tags[stream.owners[n]] in _EMPHASIS
+                for n in span
+            ):
+                texts.insert(0, stream.shown(span))
+            break
+    return list(dict.fromkeys(texts))
+
+
+def _unmarked(title: str) -> str:
+    return marked[1] if (marked := _BOOK_MARKS.fullmatch(title)) else title
+
+
+def _host_words(address: str) -> list[str]:
+    try:
+        labels = (urlsplit(address).hostname or "").removeprefix("www.").split(".")
+    except ValueError:
+        return []
+    return [
+        letters("".join(labels[start:stop])) for start in (0, 1) for stop in range(start + 1, len(labels) + 1)
+    ]

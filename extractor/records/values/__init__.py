@@ -1,0 +1,1 @@
+"""Raw text to values in one form: dates, money, people and identifiers."""

@@ -1,0 +1,94 @@
+"""The names in a credit line, without roles and nationality marks."""
+
+import re
+
+from extractor.names import has_han
+from extractor.records.values.locales import Locale
+
+MAX_NAME_LENGTH, MAX_NAME_WORDS = 60, 7
+_WRITING = "编著|編著|主编|主編|编写|編寫|编绘|編繪|原著|原作|合著|著者|著|编|編|撰|지음|저자|저|글"
+_HELPING = (
+    "编译|編譯|翻译|翻譯|译注|譯注|译者|譯者|译|譯|翻訳|訳|绘|繪|絵|校注|審訂|審定|監修|イラスト|옮김|그림|역"
+)
+# One syllable may also end a Korean name.
+_ROLE = re.compile(
+    rf"(?:\s*等)?[\s/／]*(?:(?<![가-힣])|(?=[^가-힣]))(?:(?P<helping>{_HELPING})|{_WRITING})(?=$|[\s,，、;；/／|])"
+)
+_HELPER = re.compile(
+    rf"transl|illustr|ilustr|narrat|reader|foreword|preface|introduc|photogr|übersetz|sprecher|tradu|trad\.|"
+    rf"vertal|tłum|перев|{_HELPING}",
+    re.I,
+)
+_BRACKETED = re.compile(r"[(（\[［【〔]([^()（）\[\]［］【】〔〕]*)[)）\]］】〕]")
+_SEPARATOR = re.compile(
+    r"[\t;；、/／|，&]|,(?!\s*(?:Jr|Sr|II|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|with|und|et|en|och|и) "
+)
+_INVERTED = re.compile(r"\s*(?:[a-z]+ )*[^\s,;\t]+, [^\s,;\t]+(?: \w\.?)*\s*")
+_LEAD_IN = re.compile(
+    r"^(?:(?:written |edited )?by|von|de|di|par|por|door|av|af)(?:\s*:\s*|\s+(?=[^a-z])|$)", re.I
+)
+_PREAMBLE = re.compile(r"^[^()]{0,40}?\b(?:by|von|de|di|par|door)\t")
+_TRAILER = re.compile(r"\s*(?:等人?|ほか|외|et al\.?|u\.a\.|e\.a\.)$")
+_NOT_A_NAME = re.compile(
+    r"(?:and|with|und|et|en|y|e|i|a|och|и|\d+ .*|more\b.*|see .*|"
+    r"follow|eds?\.|hrsg\.|autor|authors?|auteur|editor|更多.*|.?[关關]注|追蹤)$",
+    re.I,
+)
+_HAN_NAMES = re.compile(r"[㐀-鿿]{2,4}(?: [㐀-鿿]{2,4})+")
+
+
+def people_of(text: str, locale: Locale) -> list[str]:
+    """Those who wrote it. Translators and illustrators count only where no one else is named."""
+    writers: list[str] = []
+    helpers: list[str] = []
+    for credit, helped in _credits(_PREAMBLE.sub("", text)):
+        (helpers if helped else writers).extend(_names(credit, locale))
+    return list(dict.fromkeys(writers or helpers))
+
+
+def _credits(text: str) -> list[tuple[str, bool]]:
+    """Stretches of names, each with whether it is of helpers. A role in brackets is of one name alone."""
+    credits, start = [], 0
+    for bracket in _BRACKETED.finditer(text):
+        before = text[start : bracket.start()].rstrip()
+        if _HELPER.search(bracket[1]):
+            last = max((separator.end() for separator in _SEPARATOR.finditer(before)), default=0)
+            credits += [*_by_role(before[:last]), (before[last:], True)]
+        else:
+            credits += _by_role(before)
+        start = bracket.end()
+    return credits + _by_role(text[start:])
+
+
+def _by_role(text: str) -> list[tuple[str, bool]]:
+    credits, start = [], 0
+    for role in _ROLE.finditer(text):
+        unmarked, _, own = text[start : role.start()].rpartition(" / ")
+        credits += [(unmarked, False), (own, bool(role["helping"]))]
+        start = role.end()
+    return credits or [(text, False)]
+
+
+def _names(credit: str, locale: Locale) -> list[str]:
+    parts = [
+        name
+        for piece in re.split("[\t;]", credit)
+        for name in (
+            [piece] if _INVERTED.fullmatch(piece) and not has_han(piece) else _SEPARATOR.split(piece)
+        )
+    ]
+    names = []
+    for part in parts:
+        name = _TRAILER.sub("", _LEAD_IN.sub("", part.strip(" :：,-–—·•"))).strip()
+        names += name.split() if locale.language != "ja" and _HAN_NAMES.fullmatch(name) else [name]
+    return [name for name in names if _could_be_name(name)]
+
+
+def _could_be_name(name: str) -> bool:
+    fits = 1 < len(name) <= MAX_NAME_LENGTH and len(name.split()) <= MAX_NAME_WORDS
+    return (
+        fits
+        and any(map(str.isalpha, name))
+        and not _NOT_A_NAME.match(name)
+        and not re.search("[:：。]", name)
+    )

@@ -1,0 +1,88 @@
+"""Choosing each field's value, in the light of the other pages of the same site."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from extractor.names import tidy
+from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft
+from extractor.records.pack import Field, Pack
+from extractor.records.values.kinds import path_of
+from ranker.spelling import keys_of
+
+# A value is part of a site's template if this share of its records has it, and it has this many.
+CONSTANT_SHARE, MIN_RECORDS = 0.7, 4
+# What such a value keeps of its confidence.
+CONSTANT = 0.5
+ASSUMED = 0.4
+_IDENTIFYING = ("isbn", "gtin", "code")
+
+
+class Templates:
+    """What stays the same on a site's pages although it should not: its name, a shipping price, a banner."""
+
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+        self._seen: set[int] = set()
+        self._records: Counter[str] = Counter()
+        self._uses: Counter[int] = Counter()
+        self._maps = {
+            name: dict(zip(keys_of(list(field.map)), field.map.values(), strict=True))
+            for name, field in pack.fields.items()
+        }
+
+    def learn(self, site: str, draft: Draft) -> None:
+        """Only pages of one record count, and copies of a page once."""
+        marks = {hash((site, name, one.key)) for name, one in self._suspects(draft)}
+        whole = hash((site, *(one.key for found in draft.slots.values() for one in found[:1])))
+        if draft.text is None and whole not in self._seen:
+            self._seen.add(whole)
+            self._records[site] += 1
+            self._uses.update(marks)
+
+    def settled(self, site: str, draft: Draft) -> dict[str, Candidate]:
+        """The value of each field that has one."""
+        pack, enough = self._pack, max(MIN_RECORDS, CONSTANT_SHARE * self._records[site])
+        suspects = self._suspects(draft) if draft.text is None else ()
+        constant = {
+            (name, one.key) for name, one in suspects if self._uses[hash((site, name, one.key))] >= enough
+        }
+        chosen = {}
+        for name, found in draft.slots.items():
+            # A shop may well have one price for everything, so the only candidate stays.
+            if len(found) > 1 or (name != pack.title and pack.fields[name].kind != "price"):
+                found = [one.scaled(CONSTANT) if (name, one.key) in constant else one for one in found]
+            best = max(found, key=lambda one: one.confidence, default=None)
+            if best and (best.confidence >= MIN_CONFIDENCE or name == pack.title):
+                chosen[name] = self._mapped(name, best)
+        price = next((chosen[name] for name in pack.of_kind("price") if name in chosen), None)
+        price = chosen.get(pack.laid_out_as("price") or "", price)
+        for name, field in pack.fields.items():
+            if price and price.currency and field.kind == "currency":
+                chosen[name] = price._replace(value=price.currency)
+            elif price and field.assume and name not in chosen:
+                chosen[name] = Candidate(field.assume, "", "assumed", ASSUMED)
+        return chosen
+
+    def _suspects(self, draft: Draft) -> Iterator[tuple[str, Candidate]]:
+        for name, found in draft.slots.items():
+            field = self._pack.fields[name]
+            yield from ((name, one) for one in found if name == self._pack.title or _must_vary(field, one))
+
+    def _mapped(self, name: str, candidate: Candidate) -> Candidate:
+        """A path goes by its longest mapped start, or else by its narrowest mapped step."""
+        if not (mapping := self._maps[name]):
+            return candidate
+        value, kind = candidate.value, self._pack.fields[name].kind
+        if isinstance(value, str):
+            return candidate._replace(value=mapping.get(keys_of([value])[0], value))
+        keys = keys_of(value)
+        if kind != "path":
+            return candidate._replace(value=[mapping.get(k, own) for k, own in zip(keys, value, strict=True)])
+        ways = (key for n in reversed(range(len(keys))) for key in ("".join(keys[: n + 1]), keys[n]))
+        own = next((mapping[key] for key in ways if key in mapping), None)
+        return candidate._replace(value=path_of(tidy(own))) if own else candidate
+
+
+def _must_vary(field: Field, candidate: Candidate) -> bool:
+    guessed = candidate.stage == "layout" and field.kind in ("price", "people", "date")
+    return guessed or field.kind in _IDENTIFYING

@@ -1,0 +1,1 @@
+"""One catalogue from the records of all shops."""

@@ -1,0 +1,82 @@
+"""How an item is stored so that it can be searched."""
+
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+
+from extractor.records.pack import Pack
+from ranker.matching import Sighting, merged
+from ranker.words import words_of
+from suchlike.store.database import Row
+
+MAX_WORDS = 2000
+NO_PRICE = "~"
+_UNSEARCHED = ("price", "currency", "date")
+
+
+def price_of(pack: Pack, sighting: Sighting) -> tuple[str | None, str | None]:
+    """What an offer asks, and in which currency. A page with only a list price asks that."""
+    names = [pack.laid_out_as("price") or "", *pack.of_kind("price")]
+    price, currency = (
+        next((str(sighting.fields[name]) for name in own if name in sighting.fields), None)
+        for own in (names, pack.of_kind("currency"))
+    )
+    return price, currency
+
+
+def rank_of(price: Decimal) -> str:
+    """Text that sorts as prices do."""
+    return f"{price:019.2f}"
+
+
+def in_field(name: str, word: str) -> str:
+    return f"{name.lower()}§{word}"
+
+
+def rows_of(pack: Pack, item: str, sightings: list[Sighting]) -> Iterator[Row]:
+    """A row for each currency that the item is offered in. That of most offers is the `main` one."""
+    values = merged(pack, sightings)
+    prices = [price_of(pack, sighting) for sighting in sightings]
+    offers = Counter(currency or "" for price, currency in prices if price)
+    currencies = sorted(offers, key=lambda currency: (-offers[currency], currency)) or [""]
+    data = {
+        "pack": pack.name,
+        "fields": {
+            n: values[n][0] if n in values else None for n, own in pack.fields.items() if not own.per_offer
+        },
+        "sources": {name: source for name, (_, source) in values.items()},
+        "per_offer": [name for name, own in pack.fields.items() if own.per_offer],
+        "priced_by": [
+            name for name in dict.fromkeys([pack.laid_out_as("price"), *pack.of_kind("price")]) if name
+        ],
+    }
+    shared = {
+        "item": item,
+        "pack": pack.name,
+        "date": next((values[name][0] for name in pack.of_kind("date") if name in values), None),
+        "words": " ".join(_words(pack, sightings)),
+    }
+    for currency in currencies:
+        lowest = min(
+            (Decimal(price) for price, own in prices if price and (own or "") == currency), default=None
+        )
+        rank = f"{NO_PRICE if lowest is None else rank_of(lowest)} {item}"
+        own = {"currency": currency, "main": int(currency == currencies[0]), "rank": rank}
+        yield shared | own | {"id": f"{item}/{currency}", "data": data | {"currency": currency or None}}
+
+
+def _words(pack: Pack, sightings: list[Sighting]) -> list[str]:
+    """From every shop's values, so that any of their spellings finds the item."""
+    texts = {
+        (name, value if isinstance(value, str) else " ".join(value))
+        for sighting in sightings
+        for name, value in sighting.fields.items()
+        if name in pack.fields and pack.fields[name].kind not in _UNSEARCHED
+    }
+    words = (
+        form
+        for name, text in sorted(texts)
+        for word in words_of(text)
+        for form in (word, in_field(name, word))
+    )
+    return list(dict.fromkeys(words))[:MAX_WORDS]

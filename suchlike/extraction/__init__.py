@@ -1,0 +1,1 @@
+"""The extract job: records from shops' pages."""

@@ -1,0 +1,48 @@
+"""An extraction in the shapes that the formats need."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from suchlike.exports.formats import Export
+from suchlike.exports.sheet import Cell, Sheet
+from suchlike.extraction.answer import extraction_of, records_in
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+_OWN_COLUMNS = ("site", "url", "source")
+_AMOUNT = re.compile(r"\d+\.\d\d")
+
+
+def export(store: Store, run: Run, *, everything: bool, top: int | None) -> Export:
+    def sheet(own: tuple[str, ...]) -> Sheet:
+        names = [name for record in records_in(store, run, 1) for name in record.fields]
+        rows: Iterator[list[Cell]] = (
+            [*(cell_of(*field) for field in record.fields.items()), *(getattr(record, name) for name in own)]
+            for record in records_in(store, run, top)
+        )
+        return Sheet([*(f"{name} (field)" if name in own else name for name in names), *own], rows)
+
+    return Export(
+        document=lambda: extraction_of(store, run, top),
+        lines=lambda: records_in(store, run, top),
+        sheet=lambda: sheet(_OWN_COLUMNS),
+        table=lambda: sheet(("site",)),
+    )
+
+
+def cell_of(name: str, value: str | list[str] | None) -> Cell:
+    """Prices become numbers, and lists one text."""
+    if isinstance(value, list):
+        return (" > " if name == "category" else "; ").join(value)
+    return Decimal(value) if value and name.endswith("price") and _AMOUNT.fullmatch(value) else value
+
+
+def summary(store: Store, run: Run) -> Iterator[str]:
+    if count := store.rows.count(run.id, only_accepted=True):
+        yield f"Run {run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"
+    else:
+        yield (
+            f"Run {run.id}: no records. No page shows the pack's fields as text; scripts are not run. "
+            "Check --pack, or try --records many for lists and --follow 1 for the pages behind them."
+        )

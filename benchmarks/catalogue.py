@@ -60,6 +60,7 @@ def measure(url, size):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, ExitStack() as servers:
         mongo = servers.enter_context(Mongo(Path(folder))) if sys.argv[1:] == ["mongodb"] else None
+        measure(f"{folder}/warm-up.db", 100)
         small, large = (measure(mongo.url_of(f"b{n}") if mongo else f"{folder}/{n}.db", n) for n in SIZES)
     for name in small:
         print(f"{name}: {large[name] / small[name]:.1f} times as long at 100,000 ({large[name]:.4f} s)")

@@ -88,7 +88,7 @@ def merged(pack: Pack, sightings: Sequence[Sighting]) -> dict[str, tuple[Value, 
         given = sorted(
             (one for one in sightings if name in one.fields), key=lambda o: (-o.confidence[name], o.id)
         )
-        if len(given) > 1:
+        if any(one.fields[name] != given[0].fields[name] for one in given):
             keys = keys_of(["".join(one.fields[name]) for one in given])
             votes: defaultdict[str, dict[str, float]] = defaultdict(dict)
             for key, one in zip(keys, given, strict=True):

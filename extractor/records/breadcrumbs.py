@@ -12,7 +12,7 @@ from extractor.records.values.kinds import path_of
 DECLARED, NAMED, ARROWED = 0.8, 0.8, 0.6
 MAX_FRAGMENTS, MAX_STEP = 30, 80
 
-_TRAIL = re.compile("crumb|ariane|migas|kruimel|brotkr|pathway|topicpath|pankuzu")
+_TRAIL = re.compile("crumb|ariane|pathway")
 _ARROWS = re.compile(r"[\t\n](?:>|>>|›|»|＞|→|->)(?=[\t\n ])")
 _NOT_A_STEP = re.compile(
     r"home(?: ?page)?|start(?:seite|pagina|sida)?|accueil|"
@@ -37,9 +37,7 @@ def declared(things: list[Thing], title: str, echoes: Echoes) -> Iterator[Candid
 
 def shown(stream: Stream, title: str, echoes: Echoes) -> Iterator[Candidate]:
     done = 0
-    for element in stream.mentioning(
-        "rumb", "RUMB", "riane", "igas", "ruimel", "rotkr", "athway", "icpath", "icPath", "nkuzu"
-    ):
+    for element in stream.mentioning("rumb", "riane", "athway"):
         span = stream.inside(element)
         if element >= done and 1 < len(span) <= MAX_FRAGMENTS and _TRAIL.search(stream.names(element)):
             done = stream.ends[element]

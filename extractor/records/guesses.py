@@ -43,11 +43,12 @@ _ID_IN_ADDRESS = re.compile(r"(?<![a-zA-Z\d])(?:[a-z]{0,2}\d{5,}|(?=[A-Z]*\d)[A-
 def hinted(stream: Stream, field: Field, fragments: list[int], locale: Locale) -> list[Candidate]:
     """Values in an element whose class, or a link whose path, holds one of the field's hints."""
     found = list(_hinted(stream, field, fragments, locale))
-    named = [one for one in found if one.confidence >= LINKED] if field.kind == "people" else []
+    named = [one for one in found if field.kind == "people" and all(map(_looks_like_a_name, one.value))]
     together = [one for one in named if (one.at or 0) - (named[0].at or 0) <= MAX_BYLINE]
-    if len(together) > 1:
+    if together:
         names = list(dict.fromkeys(name for one in together for name in one.value))
-        return [together[0]._replace(value=names, raw=", ".join(one.raw for one in together))]
+        raw, sure = ", ".join(one.raw for one in together), max(one.confidence for one in together)
+        return [Candidate(names, raw, "layout", sure, together[-1].at)]
     return found
 
 

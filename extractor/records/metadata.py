@@ -102,7 +102,7 @@ class Metadata:
         stream, page = self._stream, self._stream.page
         loose: dict[str, Any] = {}
         things, scopes = [Thing(loose)], [(len(page.tags), loose)]
-        for element in stream.mentioning(" itemprop=", " itemscope", " itemtype="):
+        for element in stream.mentioning(" item"):
             while scopes[-1][0] < element:
                 scopes.pop()
             names, holder = page.attribute(element, "itemprop").lower().split(), scopes[-1][1]

@@ -4,9 +4,9 @@ import math
 import re
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 import regex
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, model_validator
@@ -146,12 +146,22 @@ class Pack(_Model):
         return self
 
     def laid_out_as(self, layout: Layout) -> str | None:
-        return next((name for name, field in self.fields.items() if field.layout == layout), None)
+        return self._by_layout.get(layout)
 
     def of_kind(self, kind: Kind) -> list[str]:
-        return [name for name, field in self.fields.items() if field.kind == kind]
+        return self._by_kind[kind]
 
-    @property
+    @cached_property
+    def _by_layout(self) -> dict[Layout | None, str]:
+        return {field.layout: name for name, field in reversed(self.fields.items())}
+
+    @cached_property
+    def _by_kind(self) -> dict[Kind, list[str]]:
+        return {
+            kind: [name for name, own in self.fields.items() if own.kind == kind] for kind in get_args(Kind)
+        }
+
+    @cached_property
     def title(self) -> str:
         """The field that a record is called by."""
         return self.laid_out_as("title") or next(iter(self.fields))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from extractor.names import has_han, in_both_scripts, tidy
 
@@ -33,17 +33,18 @@ class Phrases(Generic[Meaning]):
                 for spelling in filter(None, {key, " ".join(key) if has_han(key) or key == "isbn" else key}):
                     self.meanings.setdefault(spelling, []).append(meaning)
         self._keys = sorted(self.meanings)
-        self._automaton = AhoCorasick(self._keys, matchkind=MatchKind.LeftmostLongest)
+        self._automaton = AhoCorasick(
+            self._keys, MatchKind.LeftmostLongest, implementation=Implementation.DFA
+        )
 
     def find(self, lower: str) -> Iterator[Hit]:
         for number, start, stop in self._automaton.find_matches_as_indexes(lower):
-            if not (_within_word(lower, start) or _within_word(lower, stop)):
+            before, after = lower[start - 1 : start + 1] if start else "", lower[stop - 1 : stop + 1]
+            if not (
+                (before.isalpha() and max(before) < _UNSPACED)
+                or (after[1:] and after.isalpha() and max(after) < _UNSPACED)
+            ):
                 yield Hit(start, stop, self._keys[number])
-
-
-def _within_word(text: str, offset: int) -> bool:
-    pair = text[offset - 1 : offset + 1] if offset else ""
-    return len(pair) == 2 and pair.isalpha() and max(pair) < _UNSPACED
 
 
 def plain_phrases(text: str) -> Phrases[None]:

@@ -121,7 +121,7 @@ class Rules:
         return next(others, stop)
 
     def _matched(self, stream: Stream, locale: Locale) -> Iterator[tuple[str, Candidate | None]]:
-        text = stream.text.replace("\t", " ")
+        text = stream.text.replace("\t", " ") if any(self._patterns.values()) else ""
         for name, patterns in self._patterns.items():
             field = self._pack.fields[name]
             for priority, (rule, pattern) in enumerate(zip(field.rules, patterns, strict=True)):

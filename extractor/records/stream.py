@@ -3,11 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import cache, cached_property
-from itertools import accumulate, chain, pairwise
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
 
 from extractor.names import tidy
 from extractor.page import Indices, Page
@@ -17,11 +16,6 @@ from extractor.tree import Tree
 _NAMING = re.compile(r' (?:class|id|itemprop|data-test[\w-]*|data-qa|aria-label|role|rel)="([^"]*)"')
 # A link is rarely further than this above its text.
 _LINK_REACH = 5
-
-
-@cache
-def _finder(needles: tuple[str, ...]) -> AhoCorasick:
-    return AhoCorasick(needles)
 
 
 class Stream:
@@ -34,17 +28,22 @@ class Stream:
     def __init__(self, page: Page) -> None:
         self.page, self.tree = page, Tree(page)
         self._spaced = tidy("\0".join(page.texts)).split("\0")
-        self.positions = [n for n, text in enumerate(self._spaced) if text and text != " "]
-        self.fragments = [self._spaced[n].strip() for n in self.positions]
-        places = np.array(self.positions, np.int64)
+        bare = list(map(str.strip, self._spaced))
+        lengths = np.fromiter(map(len, bare), np.int64, len(bare))
+        places = np.flatnonzero(lengths)
+        self.fragments = list(filter(None, bare))
+        self.positions: list[int] = places.tolist()
         self.owners: list[int] = self.tree.owner[places].tolist()
+        self.starts: list[int] = np.cumsum(np.append(1, lengths[places] + 1)).tolist()
         lines = self.tree.line[places]
         self.lines: list[int] = lines.tolist()
-        breaks = np.where(lines != np.append(lines[1:], -1), "\n", "\t").tolist()
-        self.text = "\n" + "".join(chain.from_iterable(zip(self.fragments, breaks, strict=True)))
-        self.starts = list(accumulate((len(text) + 1 for text in self.fragments), initial=1))
-        self.parents: list[int] = self.tree.parent.tolist()
-        self.ends: list[int] = self.tree.end.tolist()
+        pieces = ["\n"] * (2 * len(places) + 1)
+        pieces[1::2] = self.fragments
+        for n in np.flatnonzero(lines[1:] == lines[:-1]).tolist():
+            pieces[2 * n + 2] = "\t"
+        self.text = "".join(pieces)
+        # A view gives plain integers as a list does, and costs nothing to make.
+        self.parents, self.ends = self.tree.parent.data, self.tree.end.data
         self._names: dict[str, str] = {}
 
     def __len__(self) -> int:
@@ -101,7 +100,12 @@ class Stream:
     def mentioning(self, *needles: str) -> list[int]:
         """The elements whose attributes hold one of these strings."""
         text, ends = self._attributes
-        offsets = [start for _, start, _ in _finder(needles).find_matches_as_indexes(text)]
+        offsets = []
+        for needle in needles:
+            offset = text.find(needle)
+            while offset >= 0:
+                offsets.append(offset)
+                offset = text.find(needle, offset + 1)
         return sorted(set(ends.searchsorted(offsets, "right").tolist()))
 
     @cached_property

@@ -57,11 +57,7 @@ class Zones:
         self._known = {0: (0, 0)}
         self._others = bytearray(len(stream))
         self._unread = self._innermost(stream.tagged(*_UNREAD_TAGS))
-        hidden = (
-            e
-            for e in stream.mentioning(":none", ": none", "hidden", "hide", "d-none")
-            if _HIDDEN.search(stream.page.attributes[e])
-        )
+        hidden = (e for e in stream.mentioning("none", "hid") if _HIDDEN.search(stream.page.attributes[e]))
         self._hidden = self._innermost(filter(self._is_a_part, hidden))
         self.anchor: int | None = None
 
@@ -99,12 +95,12 @@ class Zones:
         """An element that is most of the page is its frame, though it be called "with-sidebar"."""
         return self._stream.ends[element] - element < len(self._stream.ends) * _FRAME_SHARE
 
-    def _innermost(self, elements: Iterable[int]) -> list[int]:
+    def _innermost(self, elements: Iterable[int]) -> memoryview:
         """For each place in the page, the innermost of these elements around it, or 0."""
         around = np.zeros(len(self._stream.ends), np.int64)
         for element in elements:
             around[element : self._stream.ends[element]] = element
-        return list(around.tolist())
+        return around.data
 
     def _around(self, element: int) -> tuple[int, int]:
         stream, unknown = self._stream, []

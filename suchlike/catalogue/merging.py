@@ -1,8 +1,10 @@
 """Taking records into the catalogue. Doing so again changes nothing."""
 
+import gc
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from extractor.records.pack import Pack
@@ -16,7 +18,8 @@ from suchlike.store.packing import digest
 
 # A title that this many offers have says too little to match them by.
 MAX_BLOCK = 300
-BATCH = 2000
+# Sorting by title brings an item's offers into one batch, so that it is written once.
+SORTED_TOGETHER, BATCH = 200_000, 25_000
 WAIT_SECONDS = 0.2
 
 
@@ -25,10 +28,25 @@ def merge(store: Store, pack: Pack, sightings: Iterable[Sighting]) -> None:
     while True:
         with store.leases.hold(["catalogue"]) as held:
             if held:
-                for batch in batched(sightings, BATCH):
-                    _merge(store, pack, batch)
+                for chunk in batched(sightings, SORTED_TOGETHER):
+                    chunk.sort(key=lambda one: str(one.fields.get(pack.title)))
+                    with _no_cycle_collection():
+                        for batch in batched(chunk, BATCH):
+                            _merge(store, pack, batch)
                 return
         time.sleep(WAIT_SECONDS)
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """Merging makes no cycles, and each search for them would walk the whole chunk."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _merge(store: Store, pack: Pack, batch: list[Sighting]) -> None:
@@ -41,7 +59,7 @@ def _merge(store: Store, pack: Pack, batch: list[Sighting]) -> None:
     after = {id_: _by_itself(pack, one) for id_, one in current.items()}
 
     blocks = sorted({offer.block for offer in (*before.values(), *after.values())} - {""})
-    sizes = Counter(catalogue.block_sizes(blocks))
+    sizes = catalogue.block_sizes(blocks)
     others = [
         o for o in catalogue.offers("block", (b for b in sizes if sizes[b] <= MAX_BLOCK)) if o.id not in after
     ]
@@ -71,9 +89,9 @@ def _merge(store: Store, pack: Pack, batch: list[Sighting]) -> None:
     for offer in after.values():
         of_item[offer.item].append(offer.data)
     catalogue.replace_items(
-        sorted(items), [row for item, own in of_item.items() for row in rows_of(pack, item, own)]
+        sorted(items), [row for item in sorted(of_item) for row in rows_of(pack, item, of_item[item])]
     )
-    catalogue.save_offers(after.values())
+    catalogue.save_offers(after[id_] for id_ in sorted(after))
 
 
 def _by_itself(pack: Pack, sighting: Sighting) -> StoredOffer:

@@ -1,6 +1,7 @@
 """The catalogue: each shop's offers, and the items that they are of."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -27,11 +28,11 @@ class Catalogue:
         batches = (self._database.find(OFFERS, {column: OneOf(batch)}) for batch in batched(sorted(values)))
         return [StoredOffer(**row | {"data": json.loads(row["data"])}) for rows in batches for row in rows]
 
-    def block_sizes(self, blocks: Sequence[str]) -> dict[str, int]:
-        return {
-            block: n
-            for (block,), n in self._database.tally(OFFERS, {"block": OneOf(blocks)}, "block").items()
-        }
+    def block_sizes(self, blocks: Iterable[str]) -> Counter[str]:
+        tallies = (
+            self._database.tally(OFFERS, {"block": OneOf(batch)}, "block") for batch in batched(blocks)
+        )
+        return Counter({block: size for tally in tallies for (block,), size in tally.items()})
 
     def save_offers(self, offers: Iterable[StoredOffer]) -> None:
         rows = [offer._asdict() | {"data": to_json(offer.data)} for offer in offers]

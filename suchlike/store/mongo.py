@@ -51,7 +51,7 @@ class MongoDatabase(Database):
     def create(self, tables: Sequence[Table]) -> None:
         with self._guarded():
             for table in filter(lambda table: table.indexes, tables):
-                wanted = [*table.indexes, *[("words", "rank")] * ("words" in table.columns)]
+                wanted = [*table.indexes, *[("words",)] * ("words" in table.columns)]
                 indexes = [IndexModel([(_field(column), 1) for column in index]) for index in wanted]
                 self._database[table.name].create_indexes(indexes)
 

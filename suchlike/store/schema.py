@@ -66,7 +66,7 @@ CATALOGUE = Table(
         "words": str,
         "data": str,
     },
-    (("item",), ("main", "rank"), ("currency", "rank"), ("main", "date")),
+    (("item",), ("rank", "main", "currency", "date")),
 )
 
 TABLES = (META, RUNS, SEARCHES, ITEMS, PAGES, FINDINGS, ROWS, TASKS, LEASES, CONCEPTS, OFFERS, CATALOGUE)

@@ -13,6 +13,7 @@ from suchlike.store.database import Between, Database, Has, OneOf, Row, Where, b
 from suchlike.store.schema import Table
 
 BUSY_SECONDS = 60
+CACHE_KIB = 64 * 1024
 _TYPES = {str: "TEXT", int: "INTEGER", float: "REAL", bytes: "BLOB"}
 
 
@@ -27,6 +28,7 @@ class SqliteDatabase(Database):
             )
             self._use_write_ahead_log()
             self._connection.execute("PRAGMA synchronous = NORMAL")
+            self._connection.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
 
     def _use_write_ahead_log(self) -> None:
         # This pragma does not wait for a lock, and two commands may be creating the file at once.

@@ -54,8 +54,7 @@ class Templates:
             best = max(found, key=lambda one: one.confidence, default=None)
             if best and (best.confidence >= MIN_CONFIDENCE or name == pack.title):
                 chosen[name] = self._mapped(name, best)
-        price = next((chosen[name] for name in pack.of_kind("price") if name in chosen), None)
-        price = chosen.get(pack.laid_out_as("price") or "", price)
+        price = next((chosen[name] for name in pack.prices if name in chosen), None)
         for name, field in pack.fields.items():
             if price and price.currency and field.kind == "currency":
                 chosen[name] = price._replace(value=price.currency)

@@ -148,6 +148,11 @@ class Pack(_Model):
     def laid_out_as(self, layout: Layout) -> str | None:
         return self._by_layout.get(layout)
 
+    @cached_property
+    def prices(self) -> list[str]:
+        """The price fields, with first the one that a buyer pays."""
+        return sorted(self.of_kind("price"), key=lambda name: name != self.laid_out_as("price"))
+
     def of_kind(self, kind: Kind) -> list[str]:
         return self._by_kind[kind]
 

@@ -21,6 +21,8 @@ from extractor.records.zones import IN_MARGIN
 NEEDED, TOGETHER = 0.3, 1.0
 # It must be surer beside a list, which has a title too.
 BESIDE_A_LIST = 0.6
+# A line of a list needs less, since a whole card is often one link.
+LISTED = 0.25
 MIN_LISTED = 3
 
 
@@ -33,7 +35,7 @@ def read(kit: Kit, markup: str, source: str, records: Literal["auto", "one", "ma
     single = Single(survey)
     slots = single.slots()
     if listed and not _is_a_record(survey, single, slots, listed):
-        drafts = [d for d in many.records(survey, listed) if _signs(kit.pack, d.slots, set())[0] >= NEEDED]
+        drafts = [d for d in many.records(survey, listed) if _signs(kit.pack, d.slots, set())[0] >= LISTED]
         if len(drafts) >= MIN_LISTED:
             return drafts
     if _is_a_record(survey, single, slots, None):

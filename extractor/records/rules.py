@@ -7,6 +7,7 @@ from itertools import takewhile
 from extractor.markup import UnreadablePage
 from extractor.names import has_han
 from extractor.records.candidates import Candidate, Slots
+from extractor.records.columns import cells_below, heads_a_column
 from extractor.records.pack import PATTERN_SECONDS, Field, Pack
 from extractor.records.phrases import Hit, Phrases
 from extractor.records.stream import Stream
@@ -27,7 +28,7 @@ _MAX_UNMARKED = 80
 _SELF_EVIDENT = ("isbn", "gtin", "date", "code", "price", "number")
 _LABEL_END = re.compile(r"(?:\(\w{1,3}\))?[ .]?(?:(?P<colon>[\]】]\s?:?|\s?[:#]+)\s?|(?P<own>[\t\n])|(?<= ))")
 _OPENING = re.compile(r"(?:[\t\n]\W{0,3}|[|/;,，；·•(（\[【] ?| [-–] )\Z")
-_NEXT_LABEL = re.compile(r"\s*[|；]|\s[^\s:]{2,12} ?:(?!/)")
+_NEXT_LABEL = re.compile(r"\s*[|；]|\s[^\s:]{2,12} ?:(?!/)|\s【(?![著编編译譯訳]】)[^】]{2,8}】")
 _NOT_LABELS = frozenset(["a", "button", "option"])
 
 
@@ -79,22 +80,30 @@ class Rules:
             for name, strength in self.labels.meanings[hit.key]:
                 field = self._pack.fields[name]
                 if (confidence := _sureness(stream, hit, end, field)) and not self._barred(stream, name, hit):
-                    raw, at = self._value_from(stream, stream.at(hit.start), end.end(), field)
-                    if field.kind != "text" or end["colon"] or len(raw) <= _MAX_UNMARKED:
-                        yield name, read_value(field, raw, locale, "rule", confidence * strength, at)
+                    label = stream.at(hit.start)
+                    for offset in self._value_starts(stream, label, end.end()):
+                        raw, at = self._value_from(stream, label, offset, field)
+                        if field.kind != "text" or end["colon"] or len(raw) <= _MAX_UNMARKED:
+                            yield name, read_value(field, raw, locale, "rule", confidence * strength, at)
 
     def _barred(self, stream: Stream, name: str, hit: Hit) -> bool:
         lead = stream.lower[max(stream.starts[stream.at(hit.start)], hit.start - 20) : hit.start]
         return name in self._never_after and any(self._never_after[name].find(lead))
 
-    def _value_from(self, stream: Stream, label: int, offset: int, field: Field) -> tuple[str, int]:
-        """The text of the value that starts at `offset`, and its first fragment."""
+    def _value_starts(self, stream: Stream, label: int, offset: int) -> list[int]:
+        """Where a label's value starts: after it or, if it heads a column, in each row below."""
         offset += stream.text[offset] in "\t\n"
         first = stream.at(offset)
-        if offset == stream.starts[first] and self.is_label(stream, first):
-            if (below := _cell_below(stream, label)) is None or self.is_label(stream, below):
-                return "", first
-            first, offset = below, stream.starts[below]
+        if offset != stream.starts[first] or not (
+            self.is_label(stream, first) or heads_a_column(stream, label)
+        ):
+            return [offset]
+        below = takewhile(lambda n: not self.is_label(stream, n), cells_below(stream, label))
+        return [stream.starts[n] for n in below]
+
+    def _value_from(self, stream: Stream, label: int, offset: int, field: Field) -> tuple[str, int]:
+        """The text of the value that starts at `offset`, and its first fragment."""
+        first = stream.at(offset)
         stop = self._value_stop(stream, label, first, field)
         skipped = offset - stream.starts[first]
         if len(stream.fragments[first]) - skipped > MAX_VALUE_LENGTH:
@@ -166,19 +175,3 @@ def _is_control(stream: Stream, fragment: int) -> bool:
     return any(
         stream.page.tags[e] == "button" or re.search("btn|button|popover", stream.names(e)) for e in elements
     )
-
-
-def _cell_below(stream: Stream, label: int) -> int | None:
-    """Where labels head the columns of a table, the first fragment under this one."""
-    tags, ends = stream.page.tags, stream.ends
-    cell = next((e for e in stream.around(label, 3) if tags[e] in ("td", "th")), None)
-    if cell is None:
-        return None
-    row = stream.parents[cell]
-    next_row = next((n for n in range(ends[row], min(ends[row] + 4, len(tags))) if tags[n] == "tr"), None)
-    if next_row is None:
-        return None
-    above, below = row + 1, next_row + 1
-    while above < cell and below < ends[next_row]:
-        above, below = ends[above] + 1, ends[below] + 1
-    return next(iter(stream.inside(below)), None) if below < ends[next_row] else None

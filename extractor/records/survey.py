@@ -21,7 +21,9 @@ class Kit:
         self.rules, self.prices = Rules(pack), Prices(pack)
         self.types = {name.lower() for name in pack.types}
         self.choices = {
-            name: Phrases((word, choice) for choice, words in field.choices.items() for word in words)
+            name: Phrases(
+                (word, choice) for choice, words in field.choices.items() for word in (choice, *words)
+            )
             for name, field in pack.fields.items()
             if field.choices
         }

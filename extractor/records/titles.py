@@ -32,6 +32,7 @@ _SEGMENT = re.compile(r" [-–—:·•/»]+ |\s*[|｜_]+\s*|(?<=[㐀-鿿》）)
 _EMPHASIS = frozenset(["em", "i", "font", "mark", "sup", "sub"])
 _MAX_TITLE_TAGS = 30
 _HEADINGS = ("h1", "h2", "h3")
+_HOME = re.compile(r"(?:https?://[^/]+)?/(?:index\.\w+)?|https?://[^/]+")
 _BOOK_MARKS = re.compile("《([^《》]+)》")
 
 
@@ -103,7 +104,7 @@ def prominent(
         if not (look or n in echoed) or len(stream.fragments[n]) > MAX_TITLE or zones.is_unread(n):
             continue
         text, echo = max(((text, echoes.strength(text)) for text in _readings(stream, n)), key=lambda x: x[1])
-        if echoes.is_site(text) or not letters(text):
+        if echoes.is_site(text) or not letters(text) or _leads_home(stream, n):
             continue
         line = stream.line_of(n)
         if echo < SURE_ECHO:
@@ -128,9 +129,11 @@ def listed(stream: Stream, tags: range, fragments: list[int]) -> Iterator[Candid
     echo = lowered(" ".join(captions))
     for place, n in enumerate(fragments):
         text = _readings(stream, n, tags.start)[0]
-        if len(text) > MAX_TITLE or not any(map(str.isalpha, text)):
-            continue
         link = stream.link(n)
+        # 1984 is a title where it is a heading, or a link that starts its record.
+        numeral = text.isdecimal() and (prominence(stream, n) >= _TAGS["h3"] or (link and not place))
+        if len(text) > MAX_TITLE or not (numeral or any(map(str.isalpha, text))):
+            continue
         score = LISTED + prominence(stream, n) + LINKED * (link is not None) + LONG * min(1, len(text) / 30)
         score += REPEATED * (len(text) > 3 and lowered(text.rstrip(".… ")) in echo)
         whole = " ".join(page.attribute(link, "title").split()) if link else ""
@@ -159,6 +162,11 @@ def prominence(stream: Stream, fragment: int) -> float:
 @lru_cache(1 << 12)
 def _is_called_title(names: str) -> bool:
     return bool(_CALLED_TITLE.search(names))
+
+
+def _leads_home(stream: Stream, fragment: int) -> bool:
+    link = stream.link(fragment)
+    return link is not None and bool(_HOME.fullmatch(stream.page.attribute(link, "href")))
 
 
 def _readings(stream: Stream, fragment: int, floor: int = 0) -> list[str]:

@@ -16,10 +16,9 @@ _UNSEARCHED = ("price", "currency", "date")
 
 def price_of(pack: Pack, sighting: Sighting) -> tuple[str | None, str | None]:
     """What an offer asks, and in which currency. A page with only a list price asks that."""
-    names = [pack.laid_out_as("price") or "", *pack.of_kind("price")]
     price, currency = (
         next((str(sighting.fields[name]) for name in own if name in sighting.fields), None)
-        for own in (names, pack.of_kind("currency"))
+        for own in (pack.prices, pack.of_kind("currency"))
     )
     return price, currency
 
@@ -46,9 +45,7 @@ def rows_of(pack: Pack, item: str, sightings: list[Sighting]) -> Iterator[Row]:
         },
         "sources": {name: source for name, (_, source) in values.items()},
         "per_offer": [name for name, own in pack.fields.items() if own.per_offer],
-        "priced_by": [
-            name for name in dict.fromkeys([pack.laid_out_as("price"), *pack.of_kind("price")]) if name
-        ],
+        "priced_by": pack.prices,
     }
     shared = {
         "item": item,

@@ -14,6 +14,7 @@ from extractor.records.values.locales import Locale
 from extractor.records.values.money import machine_money
 from ranker.words import words_of
 from suchlike.catalogue.entries import NO_PRICE, in_field, rank_of
+from suchlike.extraction.spec import pack_name
 from suchlike.results import Item, Offer, PriceChange
 from suchlike.specs import require
 from suchlike.store import Store
@@ -46,7 +47,7 @@ class Query:
         if words:
             where["words"] = Has(words)
         if self.pack:
-            where["pack"] = self.pack
+            where["pack"] = pack_name(self.pack)
         low, high = (
             None if price in (None, "") else _rank(str(price)) for price in (self.min_price, self.max_price)
         )

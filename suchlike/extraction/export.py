@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from extractor.records.pack import pack_of
 from suchlike.exports.formats import Export
 from suchlike.exports.sheet import Cell, Sheet
 from suchlike.extraction.answer import extraction_of, records_in
@@ -15,10 +16,15 @@ _AMOUNT = re.compile(r"\d+\.\d\d")
 
 
 def export(store: Store, run: Run, *, everything: bool, top: int | None) -> Export:
+    pack = pack_of(run.spec["pack"])
+
     def sheet(own: tuple[str, ...]) -> Sheet:
         names = [name for record in records_in(store, run, 1) for name in record.fields]
         rows: Iterator[list[Cell]] = (
-            [*(cell_of(*field) for field in record.fields.items()), *(getattr(record, name) for name in own)]
+            [
+                *(cell_of(name, value, pack.fields[name].kind) for name, value in record.fields.items()),
+                *(getattr(record, name) for name in own),
+            ]
             for record in records_in(store, run, top)
         )
         return Sheet([*(f"{name} (field)" if name in own else name for name in names), *own], rows)
@@ -31,11 +37,12 @@ def export(store: Store, run: Run, *, everything: bool, top: int | None) -> Expo
     )
 
 
-def cell_of(name: str, value: str | list[str] | None) -> Cell:
-    """Prices become numbers, and lists one text."""
+def cell_of(name: str, value: str | list[str] | None, kind: str = "") -> Cell:
+    """Prices become numbers, and lists one text. Without a `kind`, the field's name tells."""
     if isinstance(value, list):
-        return (" > " if name == "category" else "; ").join(value)
-    return Decimal(value) if value and name.endswith("price") and _AMOUNT.fullmatch(value) else value
+        return (" > " if kind == "path" or name == "category" else "; ").join(value)
+    is_price = kind == "price" or name.endswith("price")
+    return Decimal(value) if value and is_price and _AMOUNT.fullmatch(value) else value
 
 
 def summary(store: Store, run: Run) -> Iterator[str]:

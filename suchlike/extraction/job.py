@@ -1,7 +1,6 @@
 """How the pipeline reads pages and gathers their records for an extraction."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +15,7 @@ from extractor.records.survey import Kit
 from ranker.matching import Sighting
 from ranker.records import Templates
 from suchlike.catalogue.merging import merge
+from suchlike.extraction.places import places_of
 from suchlike.extraction.spec import ExtractSpec
 from suchlike.pipeline.jobs import Document
 from suchlike.results import Evidence, Record
@@ -100,20 +100,7 @@ def records_of(pack: Pack, templates: Templates, page: PageRecords) -> list[Reco
 
 
 def _sightings(pack: Pack, page: list[Record], seen: float) -> Iterator[Sighting]:
-    """An offer is known by its own page. A list's links often carry a query that changes at every visit."""
-    links = [record.url or "" for record in page]
-    paths, whole = Counter(link.partition("?")[0] for link in links), Counter(links)
-    namesakes: Counter[str] = Counter()
-    for record, link in zip(page, links, strict=True):
-        if record.text is None:
-            place = record.source
-        elif link and whole[link] == 1:
-            path = link.partition("?")[0]
-            place = path if paths[path] == 1 < len(page) else link
-            place = place if "://" in place else f"{record.site} {place}"
-        else:
-            namesakes[title := str(record.fields[pack.title])] += 1
-            place = f"{record.source} {title} {namesakes[title]}"
+    for record, place in zip(page, places_of(page, pack.title), strict=True):
         fields = {name: value for name, value in record.fields.items() if value}
         confidence = {name: record.evidence[name].confidence for name in fields}
         yield Sighting(

@@ -33,6 +33,7 @@ def check_records(records: str) -> None:
 
 def checked_pack(given: PathLike, folder: Path = Path()) -> str | dict[str, Any]:
     """The name of a shipped pack, or the values of the pack file at this path."""
+    require(isinstance(given, str | os.PathLike), "Give a pack: book, product or a TOML file.")
     if isinstance(given, str) and given.strip().lower() in SHIPPED:
         return given.strip().lower()
     path = folder / os.path.expanduser(given)  # noqa: PTH111 (Path raises for an unknown ~user)
@@ -41,6 +42,14 @@ def checked_pack(given: PathLike, folder: Path = Path()) -> str | dict[str, Any]
     values = {"name": path.stem} | read_toml(path)
     validated(Pack, values, path)
     return values
+
+
+def pack_name(given: str) -> str:
+    """What the catalogue calls a pack that is given by its name or its file."""
+    if given.lower().endswith(".toml") or given.strip().lower() in SHIPPED:
+        pack = checked_pack(given)
+        return pack if isinstance(pack, str) else str(pack["name"])
+    return given
 
 
 def urls_and_paths(places: PathLike | Iterable[PathLike]) -> tuple[list[str], list[str]]:

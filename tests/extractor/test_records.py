@@ -192,3 +192,21 @@ def test_a_grid_gives_back_what_was_put_in_it(goods, width):
         (name, f"{price}.00", f"{price + 5}.00" if reduced else None)
         for name, (price, reduced) in zip(names, goods, strict=True)
     ]
+
+
+def test_a_card_may_be_one_link():
+    links = "".join(f"<li><a href=/{n}><img src=x><h3>{n}</h3><span>{p}</span></a>" for n, p in THINGS)
+    assert len(records(page(f"<ul>{links}</ul>"), "product")) == len(THINGS)
+
+
+def test_a_heading_labels_its_whole_column():
+    books = [("呐喊", "24.70", "17.30"), ("1984", "39.00", "27.00"), ("活着", "20.00", "14.00")]
+    rows = "".join(f"<tr><td><a href=/{t}>{t}</a><td>某出版社<td>{old}<td>{new}" for t, old, new in books)
+    found = records(page(f"<table><tr><th>书名<th>出版社<th>定价<th>会员价{rows}</table>", language="zh"))
+    assert [tuple(r.fields[n] for n in ("title", "list_price", "current_price")) for r in found] == books
+
+
+def test_a_byline_of_author_publisher_and_date_under_a_logo():
+    body = "<h1><a href=/>책마을</a></h1><h3>채식주의자</h3><p>한강 저 | 창비 | 2022년 03월 28일<p>판매가: 13,500원"
+    found = fields(page(body, "채식주의자 - 책마을", language="ko"))
+    assert list(found.values())[:4] == ["채식주의자", ["한강"], "창비", "2022-03-28"]

@@ -58,6 +58,14 @@ def test_a_date_is_read_back_as_its_country_writes_it(day, place, form):
         ("$\t32\t72\n", US, "32.72", "USD"),
         ("19€99", Locale("fr"), "19.99", "EUR"),
         ("CHF 1'250.–", DE, "1250.00", "CHF"),
+        ("7\t€20\n", Locale("fr"), "7.20", "EUR"),
+        ("１８，８００円", Locale("ja"), "18800.00", "JPY"),
+        ("2万4,800円", Locale("ja"), "24800.00", "JPY"),
+        ("3만 5,000원", Locale("ko"), "35000.00", "KRW"),
+        ("1.2万元", ZH, "12000.00", "CNY"),
+        ("¥199万用表", ZH, "199.00", "CNY"),
+        ("$120k", US, "120000.00", "USD"),
+        ("$.99", US, "0.99", "USD"),
         ("$5", Locale(currency="CAD"), "5.00", "CAD"),
     ],
 )
@@ -105,3 +113,11 @@ def test_an_isbn_is_checked_and_made_13_digits(body):
 
 def test_a_upc_and_its_ean_are_one_gtin():
     assert gtin_of("036000291452") == gtin_of("0036000291452") == "0036000291452"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["García Márquez, Gabriel"], ["Le Guin, Ursula K."], ["José Ortega y Gasset"], ["Ana Ruiz", "Luis Gil"]],
+)
+def test_a_surname_may_come_first_or_hold_a_conjunction(names):
+    assert people_of(" y ".join(names), US) == names

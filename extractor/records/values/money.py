@@ -66,13 +66,19 @@ _ONLY_AFTER = frozenset(["元", "円", "원", "р.", "đ", "ft", "kn", "lei", "d
 _ONLY_IN = {"ft": "hu", "kn": "hr", "din": "sr", "nt": "zh", "tl": "tr", "rm": "ms"}
 
 # Tabs are where one fragment ends: 19<sup>,99</sup>, or with no point at all, 19<sup>99</sup>.
-_WHOLE = r"\d{1,3}(?:[ .,'’]\d{3}){1,4}(?!\d)|\d{1,2}(?:,\d\d)+,\d{3}|\d{1,12}"
-_NUMBER = rf"(?P<whole>{_WHOLE})(?:(?:\t?[.,．]\t?|\t(?=\d\d[\s€]))(?P<part>\d\d?)|[.,][-–]+)?"
+_WHOLE = r"\d{1,3}(?:[ .,，'’]\d{3}){1,4}(?!\d)|\d{1,2}(?:,\d\d)+,\d{3}|\d{1,12}|(?<=\$)(?=\.\d\d)"
+_SCALES = {"k": 3, "million": 6, "billion": 9} | dict.fromkeys("万萬만", 4) | dict.fromkeys("亿億억", 8)
+# 2万4,800円 and $120k, but not ¥199万用表.
+_SCALE = (
+    r"(?P<scale>[kK]\b(?!-[^\W\d])| [mb]illion\b|[万萬만亿億억](?![^\W\d元円원日美港欧起]))"
+    r"(?:(?<![a-zA-Z]) ?(?P<rest>\d,?\d{3}|\d{1,3})(?=[元円원]|\Z))?"
+)
+_NUMBER = rf"(?P<whole>{_WHOLE})(?:(?:\t?[.,．]\t?|\t(?=\d\d[\s€]))(?P<part>\d\d?)|[.,][-–]+)?(?:{_SCALE})?"
 _NOT_MONEY = r"(?![.,]?\d| ?[%％折])"
 _AFTER = re.compile(rf"[ \t\n:]{{0,2}}{_NUMBER}{_NOT_MONEY}")
 _BEFORE = re.compile(rf"(?<![\d.,a-zA-Z]){_NUMBER}[ \t\n]?\Z")
 _BARE = re.compile(rf"\W{{0,2}}{_NUMBER}{_NOT_MONEY}")
-_CENTS = re.compile(r"(?<![\t\n]€)\t?(\d\d)(?=[\t\n]|$)")
+_CENTS = re.compile(r"\t?(\d\d)(?=[\t\n]|$)")
 _YUAN = re.compile(r"[ \t]?[元円]")
 _MACHINE = re.compile(r"\d{1,12}(\.\d+)?")
 _LONGEST_NUMBER = 26
@@ -97,7 +103,9 @@ def amounts_in(text: str, lower: str, locale: Locale) -> Iterator[Money]:
             continue
         before = _BEFORE.search(text, max(taken, start - _LONGEST_NUMBER), start)
         after = None if sign in _ONLY_AFTER else _AFTER.match(text, stop)
-        if before and not before["part"] and sign == "€" and (cents := _CENTS.match(text, stop)):  # 19€99
+        # 19€99. Only in French may its sign start a fragment.
+        joined = _gap(text, start - 1) < (3 if locale.language == "fr" else 2)
+        if before and not before["part"] and sign == "€" and joined and (cents := _CENTS.match(text, stop)):
             yield Money(
                 _amount(before) + Decimal(cents[1]) / 100, "EUR", before.start(), taken := cents.end()
             )
@@ -144,7 +152,9 @@ def _gap(text: str, offset: int) -> int:
 
 
 def _amount(number: re.Match[str]) -> Decimal:
-    return Decimal(f"{''.join(filter(str.isdecimal, number['whole']))}.{number['part'] or 0}")
+    whole, rest = ("".join(filter(str.isdecimal, number[name] or "0")) for name in ("whole", "rest"))
+    power = _SCALES[number["scale"].strip().lower()] if number["scale"] else 0
+    return Decimal(f"{whole}.{number['part'] or 0}").scaleb(power) + int(rest)
 
 
 def _currency(sign: str, locale: Locale) -> str:

@@ -22,8 +22,14 @@ _HELPER = re.compile(
 _BRACKETED = re.compile(r"[(（\[［【〔]([^()（）\[\]［］【】〔〕]*)[)）\]］】〕]")
 _SEPARATOR = re.compile(
     r"[\t;；、/／|，&]|,(?!\s*(?:Jr|Sr|II|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|with|und|et|en|och|и) "
+    r"|(?<=\w) [ye] (?=[A-ZÁ]\w+ \w)"
 )
-_INVERTED = re.compile(r"\s*(?:[a-z]+ )*[^\s,;\t]+, [^\s,;\t]+(?: \w\.?)*\s*")
+# One comma, with a lone word on one side of it: "Le Guin, Ursula K." or "Tolkien, John Ronald Reuel".
+_WORD = r"[^\s,;/|&]+"
+_NAMES = rf"(?![a-z]){_WORD}(?: (?![a-z]){_WORD}){{0,2}}"
+_INVERTED = re.compile(
+    rf"\s*(?:[a-z]+ )*(?:{_WORD}, (?:{_WORD}|{_NAMES})|{_NAMES}, (?![a-z]|Editor\b){_WORD})(?: \w\.?)*\s*"
+)
 _LEAD_IN = re.compile(
     r"^(?:(?:written |edited )?by|von|de|di|par|por|door|av|af)(?:\s*:\s*|\s+(?=[^a-z])|$)", re.I
 )

@@ -1,0 +1,46 @@
+"""Tables whose labels head their columns."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from extractor.records.stream import Stream
+
+MAX_COLUMNS = 50
+
+
+def heads_a_column(stream: Stream, label: int) -> bool:
+    """Whether the label stands in a row of several headings and nothing else."""
+    if (cell := _cell(stream, label)) is None:
+        return False
+    tags = [stream.page.tags[one] for one in _cells(stream, stream.parents[cell])]
+    return len(tags) > 1 and set(tags) == {"th"}
+
+
+def cells_below(stream: Stream, label: int) -> Iterator[int]:
+    """The first fragment under the label in each further row that has as many cells."""
+    if (cell := _cell(stream, label)) is None:
+        return
+    tags, row = stream.page.tags, stream.parents[cell]
+    if cell not in (headings := _cells(stream, row)):
+        return
+    while True:
+        # The next row is at most a </thead><tbody> away.
+        near = range(stream.ends[row], min(stream.ends[row] + 4, len(tags)))
+        if (row := next((n for n in near if tags[n] == "tr"), 0)) == 0:
+            return
+        if len(cells := _cells(stream, row)) == len(headings):
+            yield from stream.inside(cells[headings.index(cell)])[:1]
+
+
+def _cell(stream: Stream, fragment: int) -> int | None:
+    return next((e for e in stream.around(fragment, 3) if stream.page.tags[e] in ("td", "th")), None)
+
+
+def _cells(stream: Stream, row: int) -> list[int]:
+    def children() -> Iterator[int]:
+        child = row + 1
+        while child < stream.ends[row]:
+            yield child
+            child = stream.ends[child] + 1
+
+    return list(islice(children(), MAX_COLUMNS))

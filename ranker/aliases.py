@@ -31,10 +31,13 @@ Pair = tuple[int, int]
 
 
 def merged(belief: Belief) -> Indices:
-    """The entity of each spelling, given beliefs in their keys."""
+    """The entity of each spelling, given beliefs in the entities known so far."""
     rules = _Rules(belief)
     groups = Groups(len(belief.evidence.keys))
     members: dict[int, list[int]] = {}
+    given = belief.entity != belief.evidence.key
+    for key, entity in zip(belief.evidence.key[given].tolist(), belief.entity[given].tolist(), strict=True):
+        groups.join(key, entity)
     spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts)
     for rule in (rules.by_target, rules.by_target_alone, *spelt):
         for pair in sorted(set(rule())):

@@ -13,6 +13,7 @@ from ranker.belief import Belief, logistic
 from ranker.evidence import Evidence
 from ranker.graph import MAX_SOURCES
 from ranker.spelling import distinct, is_cut_off, keys_of
+from ranker.thesaurus import Thesaurus
 from ranker.tuning import Tuning
 
 MAX_ALIASES = 20
@@ -37,10 +38,18 @@ class Row:
 class Ranking:
     """Names are ranked, merged where they are one thing, and ranked again. `evidence` must hold a list."""
 
-    def __init__(self, evidence: Evidence, tuning: Tuning | None = None, *, aliases: bool = True) -> None:
+    def __init__(
+        self,
+        evidence: Evidence,
+        tuning: Tuning | None = None,
+        *,
+        aliases: bool = True,
+        thesaurus: Thesaurus | None = None,
+    ) -> None:
         self.evidence = evidence
-        self.belief = belief = Belief(evidence, evidence.key, tuning or Tuning())
-        if aliases and ((entity := merged(belief)) != evidence.key).any():
+        known = thesaurus.entities(evidence.keys)[evidence.key] if thesaurus else evidence.key
+        self.belief = belief = Belief(evidence, known, tuning or Tuning())
+        if aliases and ((entity := merged(belief)) != known).any():
             self.belief = belief = Belief(evidence, entity, tuning or Tuning())
         listed = np.bincount(belief.members, minlength=len(evidence.keys)) > 0
         together = np.bincount(belief.members, belief.seeds_held[belief.lists] > 1, len(listed)) > 0

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from suchlike.results import Expansion, Extraction, Item
+from suchlike.results import Expansion, Extraction, Item, Synonyms
 from suchlike.specs import (
     DEFAULT_MAX_AGE,
     DEFAULT_RESULTS,
@@ -26,6 +26,7 @@ def expand(
     engines: str | Iterable[str] = (),
     results: int = DEFAULT_RESULTS,
     exclude: str | Iterable[str] = (),
+    synonyms: PathLike | None = None,
     rounds: int = DEFAULT_ROUNDS,
     method: Method = "default",
     all: bool = False,
@@ -46,6 +47,7 @@ def expand(
     """
     from suchlike.expansion.answer import expansion_of
     from suchlike.expansion.spec import ExpandSpec, checked_exclusions, checked_seeds
+    from suchlike.inputs.synonyms import read_synonyms
     from suchlike.runners import create, finish
     from suchlike.store import Store
 
@@ -63,7 +65,7 @@ def expand(
         max_age=max_age,
         allow_private=allow_private,
     )
-    spec = ExpandSpec(names, method, sources, checked_exclusions(exclude), rounds)
+    spec = ExpandSpec(names, method, sources, checked_exclusions(exclude), rounds, read_synonyms(synonyms))
     with Store(store) as opened:
         return expansion_of(
             opened, finish(opened, create(opened, "expand", spec).id), everything=all, top=top
@@ -130,14 +132,48 @@ def search_catalogue(
     currency: str | None = None,
     since: str | None = None,
     until: str | None = None,
+    synonyms: PathLike | None = None,
     top: int = 20,
     store: PathLike | None = None,
 ) -> list[Item]:
     """Find items, the cheapest first, as `suchlike catalogue search` does."""
     from suchlike.catalogue.search import Query, page_of
+    from suchlike.inputs.synonyms import read_synonyms
     from suchlike.store import Store
 
     require(top > 0, "top must be 1 or more.")
-    query = Query(text, fields or {}, pack, min_price, max_price, currency, since, until)
+    query = Query(
+        text, fields or {}, pack, min_price, max_price, currency, since, until, read_synonyms(synonyms)
+    )
     with Store(store) as opened:
         return page_of(opened, query, top)
+
+
+def find_synonyms(
+    *,
+    titles: PathLike | None = None,
+    queries: PathLike | None = None,
+    clicks: PathLike | None = None,
+    labels: PathLike | None = None,
+    pairs: PathLike | None = None,
+    columns: Mapping[str, str] | None = None,
+    model: PathLike | None = None,
+    save_model: PathLike | None = None,
+    all: bool = False,
+    top: int | None = None,
+    store: PathLike | None = None,
+) -> Synonyms:
+    """Find the terms that can replace each other in a shop's search, as `suchlike synonyms` does.
+
+    >>> find_synonyms(titles="titles.txt", clicks="clicks.csv").pairs[0].reason  # doctest: +SKIP
+
+    `columns` maps a role, such as "query", to its column's heading or number.
+    """
+    from suchlike.store import Store
+    from suchlike.synonyms.answer import synonyms_of
+    from suchlike.synonyms.finding import Request, find
+
+    require(top is None or top > 0, "top must be 1 or more.")
+    request = Request(titles, queries, clicks, labels, pairs, columns or {}, model, save_model)
+    with Store(store) as opened:
+        return synonyms_of(opened, find(opened, request), everything=all, top=top)

@@ -126,3 +126,23 @@ class Item:
     fields: dict[str, str | list[str] | None]
     sources: dict[str, str]
     offers: list[Offer]
+
+
+@dataclass(frozen=True)
+class SynonymPair:
+    """Two terms, with how surely one can replace the other in a search, and why."""
+
+    a: str
+    b: str
+    score: float
+    accepted: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Synonyms:
+    """The answer of `find_synonyms`: pairs best first. `read` counts what the files held, by kind."""
+
+    run: str
+    pairs: list[SynonymPair]
+    read: dict[str, int]

@@ -3,15 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any
+from itertools import islice, product
+from typing import Any, Self
 
 from extractor.records.values.codes import gtin_of, isbn_of
 from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import machine_money
+from ranker.thesaurus import MAX_WORDINGS, Thesaurus
 from ranker.words import words_of
 from suchlike.catalogue.entries import NO_PRICE, in_field, rank_of
 from suchlike.extraction.spec import pack_name
@@ -37,6 +39,17 @@ class Query:
     currency: str | None = None
     since: str | None = None
     until: str | None = None
+    synonyms: list[list[str]] = field(default_factory=list)
+
+    def wordings(self) -> list[Self]:
+        """The query, and the same with synonyms for its words."""
+        if not self.synonyms:
+            return [self]
+        texts = map(Thesaurus(self.synonyms).wordings, [self.text, *self.fields.values()])
+        return [
+            replace(self, text=text, fields=dict(zip(self.fields, others, strict=True)))
+            for text, *others in islice(product(*texts), MAX_WORDINGS)
+        ]
 
     def conditions(self) -> dict[str, Any]:
         where: dict[str, Any] = {"currency": self.currency.strip().upper()} if self.currency else {"main": 1}
@@ -64,7 +77,11 @@ class Query:
 
 
 def page_of(store: Store, query: Query, limit: int, skip: int = 0) -> list[Item]:
-    return _with_offers(store, store.catalogue.items(query.conditions(), limit, skip))
+    if len(wordings := query.wordings()) == 1:
+        return _with_offers(store, store.catalogue.items(query.conditions(), limit, skip))
+    found = (row for one in wordings for row in store.catalogue.items(one.conditions(), skip + limit))
+    rows = {row["rank"]: row for row in found}
+    return _with_offers(store, [rows[rank] for rank in sorted(rows)[skip : skip + limit]])
 
 
 def every(store: Store, query: Query) -> Iterator[Item]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, expand, extract, runs, why
+from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, expand, extract, runs, synonyms, why
 from suchlike.cli.options import group
 from suchlike.errors import SuchlikeError, UsageError
 
@@ -14,6 +14,7 @@ app = group("Name a few things; get the rest of their kind from the web, ranked,
 app.command()(demo.demo)
 app.command()(expand.expand)
 app.command()(extract.extract)
+app.command()(synonyms.synonyms)
 app.command()(why.why)
 app.command()(evaluate.evaluate)
 app.add_typer(catalogue.app, name="catalogue")

@@ -32,6 +32,7 @@ def search(
         str | None, Option(metavar="DATE", help="Published in or after 2000, 2000-09, …")
     ] = None,
     until: Annotated[str | None, Option(metavar="DATE", help="Published in or before.")] = None,
+    synonyms: options.Synonyms = None,
     top: Annotated[int, Option(metavar="N", min=1, max=10**9, help="How many items to give.")] = 20,
     form: Format = None,
     output: options.Output = None,
@@ -45,10 +46,11 @@ def search(
     from suchlike.catalogue.export import export
     from suchlike.catalogue.search import Query, page_of
     from suchlike.cli.output import destination, say
+    from suchlike.inputs.synonyms import read_synonyms
     from suchlike.specs import require
     from suchlike.store import Store
 
-    to = destination(form, output, options.TABULAR)
+    to = destination(form, output, options.TABULAR, synonyms)
     wanted: dict[str, str] = {}
     for given in fields or ():
         name, _, text = given.partition("=")
@@ -56,7 +58,17 @@ def search(
             name.strip().isidentifier() and bool(text.strip()), f"Write --field as NAME=TEXT, not {given!r}."
         )
         wanted[name.strip()] = f"{wanted.get(name.strip(), '')} {text}"
-    query = Query(" ".join(words or ()), wanted, pack, min_price, max_price, currency, since, until)
+    query = Query(
+        " ".join(words or ()),
+        wanted,
+        pack,
+        min_price,
+        max_price,
+        currency,
+        since,
+        until,
+        read_synonyms(synonyms),
+    )
     with Store() as store:
         items = page_of(store, query, top + 1)
         to.send(export(lambda: items[:top]))

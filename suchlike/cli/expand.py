@@ -29,6 +29,7 @@ def expand(
     exclude: Annotated[
         list[str] | None, Option("--not", metavar="NAME", help="Rule out this name and its like. Repeatable.")
     ] = None,
+    synonyms: options.Synonyms = None,
     rounds: Annotated[int, Option(metavar="N", help="At most this many rounds of mining.")] = DEFAULT_ROUNDS,
     method: Annotated[Method, Option(case_sensitive=False, help="How to mine and rank.")] = "default",
     everything: options.All = False,
@@ -51,9 +52,10 @@ def expand(
     from suchlike.cli.output import destination
     from suchlike.expansion.spec import ExpandSpec, checked_exclusions, checked_seeds
     from suchlike.inputs.names import read_seeds
+    from suchlike.inputs.synonyms import read_synonyms
     from suchlike.specs import make_sources, require
 
-    to = destination(form, output, options.FORMATS["expand"], seeds_file, *pages or ())
+    to = destination(form, output, options.FORMATS["expand"], seeds_file, synonyms, *pages or ())
     given = [*(seeds or []), *(read_seeds(seeds_file) if seeds_file else [])]
     lone = given[0] if len(given) == 1 and not seeds_file else None
     for seed in seeds or ():
@@ -75,5 +77,5 @@ def expand(
         allow_private=allow_private,
     )
     ruled_out = checked_exclusions(exclude[0] if exclude and len(exclude) == 1 else exclude or ())
-    spec = ExpandSpec(names, method, sources, ruled_out, rounds)
+    spec = ExpandSpec(names, method, sources, ruled_out, rounds, read_synonyms(synonyms))
     carry_out("expand", spec, to, detach=detach, everything=everything, top=top)

@@ -46,13 +46,16 @@ Top = Annotated[int | None, Option("--top", metavar="N", min=1, help="Give only 
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here. Its suffix sets the format.")
 ]
+Synonyms = Annotated[
+    Path | None, Option("--synonyms", metavar="FILE", help="Other names: a Solr file, or a table of pairs.")
+]
 RunFormat = Annotated[
     str | None, Option("--format", metavar="NAME", help="Any format of the run's own command.")
 ]
 RunName = Annotated[str, Argument(metavar="RUN", help='A run id, its first letters, or "last".')]
 
 TABULAR = ("table", "json", "jsonl", "csv", "xlsx")
-FORMATS = {"expand": (*TABULAR, "graphml"), "extract": TABULAR}
+FORMATS = {"expand": (*TABULAR, "graphml"), "extract": TABULAR, "synonyms": (*TABULAR, "solr")}
 
 
 def format_option(formats: tuple[str, ...]) -> object:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from suchlike.concepts.history import drop_warning
 from suchlike.exports.runs import presenter_of
+from suchlike.pipeline.jobs import reads_pages
 from suchlike.pipeline.reports import collected, progress, state_of
 from suchlike.results import Collected
 from suchlike.store import Store
@@ -31,7 +32,8 @@ def page_lines(pages: Collected) -> Iterator[str]:
 
 
 def summary(store: Store, run: Run) -> Iterator[str]:
-    yield from page_lines(collected(store, run.id))
+    if reads_pages(run):
+        yield from page_lines(collected(store, run.id))
     yield from presenter_of(run).summary(store, run)
     if warning := drop_warning(store, run):
         yield f"{warning} `suchlike runs diff {run.id}` shows what left."

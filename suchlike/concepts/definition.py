@@ -9,6 +9,7 @@ from suchlike.concepts import cron
 from suchlike.errors import UsageError
 from suchlike.expansion.spec import ExpandSpec, checked_exclusions, checked_seeds
 from suchlike.extraction.spec import ExtractSpec, checked_pack
+from suchlike.inputs.synonyms import read_synonyms
 from suchlike.inputs.toml import read_toml, validated
 from suchlike.specs import (
     DEFAULT_RESULTS,
@@ -31,6 +32,8 @@ class Definition(BaseModel):
     pack: str | dict[str, Any] | None = None
     records: Records = "auto"
     exclude: list[str] = []
+    # A file's name until it is read, and then its groups of names.
+    synonyms: str | list[list[str]] = []
     rounds: int = DEFAULT_ROUNDS
     method: Method = "default"
     queries: dict[str, int] = {}
@@ -104,11 +107,14 @@ class Definition(BaseModel):
     def request(self) -> object:
         """The job's spec. Engines that are not named are chosen now, by this process's settings."""
         if self.pack:
-            require(not (self.seeds or self.exclude), "A concept has either seeds or a pack.")
+            require(
+                not (self.seeds or self.exclude or self.synonyms), "A concept has either seeds or a pack."
+            )
             return ExtractSpec(self.pack, self.records, self._sources([]))
         seeds = checked_seeds(self.seeds)
         exclude = checked_exclusions(self.exclude)
-        return ExpandSpec(seeds, self.method, self._sources(seeds), exclude, self.rounds)
+        synonyms = self.synonyms if isinstance(self.synonyms, list) else []
+        return ExpandSpec(seeds, self.method, self._sources(seeds), exclude, self.rounds, synonyms)
 
     def _sources(self, seeds: list[str]) -> Sources:
         keys = {"queries", "engines", "urls", "follow", "budget", "max_age", "allow_private"}
@@ -126,6 +132,9 @@ def read_definition(path: Path) -> Definition:
             definition = definition.model_copy(
                 update={"pack": checked_pack(str(definition.pack), path.parent)}
             )
+        if isinstance(definition.synonyms, str):
+            groups = read_synonyms(path.parent / definition.synonyms)
+            definition = definition.model_copy(update={"synonyms": groups})
         definition.request()
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from extractor.names import fold
 from suchlike.errors import UsageError
-from suchlike.pipeline.jobs import job_of
+from suchlike.exports.runs import presenter_of
 from suchlike.pipeline.reports import state_of
 from suchlike.store import Store
 from suchlike.store.concepts import Concept
@@ -64,7 +64,8 @@ def change(store: Store, old: Run, new: Run) -> Change:
     if old.job != new.job:
         raise UsageError(f"Run {old.id} is of `{old.job}` and {new.id} of `{new.job}`.")
     before, after = (
-        list(map(job_of(run).names_of, store.rows.scan(run.id, only_accepted=True))) for run in (old, new)
+        list(map(presenter_of(run).names_of, store.rows.scan(run.id, only_accepted=True)))
+        for run in (old, new)
     )
     return Change(
         old.id, new.id, _only_in(after, before), _only_in(before, after), _dropped(len(before), len(after))

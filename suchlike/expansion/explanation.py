@@ -9,11 +9,11 @@ import numpy as np
 from extractor.markup import UnreadablePage
 from extractor.names import fold, in_both_scripts
 from extractor.page import Page
-from ranker.evidence import Evidence
 from ranker.expansion import GOOD_SHARE, Ranking
 from ranker.spelling import keys_of
 from suchlike.expansion.answer import require_answer
-from suchlike.expansion.job import findings, names_of
+from suchlike.expansion.export import names_of
+from suchlike.expansion.job import ranking_of
 from suchlike.expansion.spec import ExpandSpec
 from suchlike.pipeline.mining import load
 from suchlike.results import Instance
@@ -56,9 +56,9 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
     spec = ExpandSpec.of(run.spec)
     key = keys_of([name := " ".join(name.split())])[0]
     for rank, row in enumerate(store.rows.scan(run.id, only_accepted=False), 1):
-        if key in keys_of(names_of(row)):
-            ranking = Ranking(Evidence(findings(store, run), spec.seeds, spec.exclude))
-            entity = int(ranking.belief.entity[ranking.evidence.key == ranking.evidence.keys.index(key)][0])
+        if key in (keys := keys_of(names_of(row))) and (ranking := ranking_of(store, run)):
+            evidence = ranking.evidence
+            entity = int(ranking.belief.entity[evidence.key == evidence.keys.index(keys[0])][0])
             judged = spec.method == "default"
             reasons = (
                 _reasons(ranking, entity) if judged else [f"The {spec.method} method accepts every name."]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from suchlike.expansion.answer import expansion_of
 from suchlike.exports.formats import Export
@@ -26,6 +26,10 @@ def export(store: Store, run: Run, *, everything: bool, top: int | None) -> Expo
         table=lambda: _table(expansion.instances, everything),
         others={"graphml": lambda file: _write_graphml(store, run, file)},
     )
+
+
+def names_of(row: dict[str, Any]) -> list[str]:
+    return [row["name"], *row["aliases"]]
 
 
 def summary(store: Store, run: Run) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from extractor.lists.anchors import Anchors
 from extractor.lists.findings import PageFindings
@@ -11,8 +10,9 @@ from extractor.names import fold
 from extractor.page import Page
 from ranker.attributes import gathered
 from ranker.evidence import Evidence
-from ranker.expansion import Ranking
+from ranker.expansion import MAX_ALIASES, Ranking
 from ranker.graph import Graph
+from ranker.thesaurus import Thesaurus
 from suchlike.expansion import rounds
 from suchlike.expansion.spec import ExpandSpec
 from suchlike.pipeline.jobs import Document
@@ -27,7 +27,7 @@ MIN_DESCRIBED = 0.05
 def reader(run: Run) -> Callable[[Document], PageFindings | None]:
     spec = ExpandSpec.of(run.spec)
     if spec.method == "default":
-        anchors = Anchors(spec.seeds, rounds.trusted(run))
+        anchors = Anchors(Thesaurus(spec.synonyms).with_others(spec.seeds), rounds.trusted(run))
         return lambda document: mine(document.markup, anchors, document.source, document.site)
     seeds = set(map(fold, spec.seeds))
 
@@ -37,10 +37,6 @@ def reader(run: Run) -> Callable[[Document], PageFindings | None]:
         return PageFindings(document.source, document.site, sorted(matched), lists) if lists else None
 
     return read
-
-
-def names_of(row: dict[str, Any]) -> list[str]:
-    return [row["name"], *row["aliases"]]
 
 
 def findings(store: Store, run: Run) -> Iterator[PageFindings]:
@@ -55,13 +51,14 @@ def ranking_of(store: Store, run: Run) -> Ranking | None:
     """The default method's view of the run's findings, if it has any."""
     spec = ExpandSpec.of(run.spec)
     evidence = Evidence(findings(store, run), spec.seeds, spec.exclude)
-    return Ranking(evidence) if evidence.sources else None
+    return Ranking(evidence, thesaurus=Thesaurus(spec.synonyms)) if evidence.sources else None
 
 
 def gather(store: Store, run: Run) -> bool:
     if rounds.under_way(store, run):
         return False
     spec = ExpandSpec.of(run.spec)
+    thesaurus = Thesaurus(spec.synonyms)
     matches: Counter[str] = Counter()
     outcome: dict[str, object] = {}
     if spec.method != "default":
@@ -70,12 +67,14 @@ def gather(store: Store, run: Run) -> bool:
     elif ranking := ranking_of(store, run):
         if rounds.go_on(store, run, ranking):
             return False
-        matches, rows = ranking.evidence.seed_matches, _described(store, run, ranking)
+        matches, rows = ranking.evidence.seed_matches, _described(store, run, ranking, thesaurus)
         outcome = {"completeness": ranking.completeness, "stray_seeds": ranking.stray_seeds()}
     else:
         rows = iter(())
     store.rows.replace(run.id, ((row.accepted, row) for row in rows))
-    outcome["seed_matches"] = {seed: matches[fold(seed)] for seed in spec.seeds}
+    outcome["seed_matches"] = {
+        seed: max(matches[fold(name)] for name in thesaurus.with_others([seed])) for seed in spec.seeds
+    }
     store.runs.note(run.id, outcome)
     return True
 
@@ -88,7 +87,7 @@ def _as_published(graph: Graph, method: str) -> Iterator[Instance]:
     )
 
 
-def _described(store: Store, run: Run, ranking: Ranking) -> Iterator[Instance]:
+def _described(store: Store, run: Run, ranking: Ranking, thesaurus: Thesaurus) -> Iterator[Instance]:
     rows, sources = list(ranking.rows()), ranking.evidence.sources
     wanted: defaultdict[int, dict[str, tuple[int, int]]] = defaultdict(dict)
     for row in rows:
@@ -101,7 +100,7 @@ def _described(store: Store, run: Run, ranking: Ranking) -> Iterator[Instance]:
             row.names[0],
             row.score,
             row.accepted,
-            row.names[1:],
+            thesaurus.with_others(row.names)[1 : 1 + MAX_ALIASES],
             {label: value for label, (value, _) in own.items()},
             [sources[page] for page in row.pages],
             {label: pages for label, (_, pages) in own.items()},

@@ -18,12 +18,14 @@ class ExpandSpec:
     sources: Sources
     exclude: list[str] = field(default_factory=list)
     rounds: int = DEFAULT_ROUNDS
+    synonyms: list[list[str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.method not in get_args(Method):
             raise UsageError(f"The method must be one of {', '.join(get_args(Method))}, not {self.method!r}.")
         require(1 <= self.rounds <= MAX_ROUNDS, f"The number of rounds must be from 1 to {MAX_ROUNDS}.")
         require(self.method == "default" or not self.exclude, "Only the default method can rule names out.")
+        require(self.method == "default" or not self.synonyms, "Only the default method can use synonyms.")
         if self.exclude:
             from ranker.spelling import keys_of
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from suchlike.exports.formats import Export
 from suchlike.pipeline.jobs import PACKAGES
@@ -16,6 +16,9 @@ class Presenter(Protocol):
     def export(self, store: Store, run: Run, *, everything: bool, top: int | None) -> Export: ...
 
     def summary(self, store: Store, run: Run) -> Iterator[str]: ...
+
+    def names_of(self, row: Any) -> list[str]:
+        """What a stored row is called, and whatever else would identify it in another run."""
 
 
 def presenter_of(run: Run) -> Presenter:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from typing import Any
 
 from extractor.records.pack import pack_of
 from suchlike.exports.formats import Export
@@ -43,6 +44,15 @@ def cell_of(name: str, value: str | list[str] | None, kind: str = "") -> Cell:
         return (" > " if kind == "path" or name == "category" else "; ").join(value)
     is_price = kind == "price" or name.endswith("price")
     return Decimal(value) if value and is_price and _AMOUNT.fullmatch(value) else value
+
+
+def names_of(row: dict[str, Any]) -> list[str]:
+    """A record is the same as long as it is at the same place."""
+    title = next((str(value) for value in row["fields"].values() if value), "")
+    return [
+        f"{title} ({row['site']})",
+        (row["url"] if row["text"] else row["source"]) or f"{title} {row['source']}",
+    ]
 
 
 def summary(store: Store, run: Run) -> Iterator[str]:

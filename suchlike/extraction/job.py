@@ -58,15 +58,6 @@ def read_page(kit: Kit, document: Document, records: Records) -> PageRecords | N
     return PageRecords(document.source, site.removeprefix("www."), drafts)
 
 
-def names_of(row: dict[str, Any]) -> list[str]:
-    """A record is the same as long as it is at the same place."""
-    title = next((str(value) for value in row["fields"].values() if value), "")
-    return [
-        f"{title} ({row['site']})",
-        (row["url"] if row["text"] else row["source"]) or f"{title} {row['source']}",
-    ]
-
-
 def gather(store: Store, run: Run) -> bool:
     pack = kit_of(ExtractSpec.of(run.spec).pack).pack
     templates, order = Templates(pack), []

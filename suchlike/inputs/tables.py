@@ -40,8 +40,11 @@ class Row(NamedTuple):
     text: str = ""
 
 
-def read_rows(path: str | Path, *, max_bytes: int = MAX_BYTES) -> Iterator[Row]:
-    """Yield every row that holds something, titles and headers included. Rows may differ in length."""
+def read_rows(path: str | Path, *, max_bytes: int = MAX_BYTES, split: bool = True) -> Iterator[Row]:
+    """Yield every row that holds something, titles and headers included. Rows may differ in length.
+
+    Without `split`, each line of a text file is one cell.
+    """
     path = Path(path)
     try:
         with path.open("rb") as file:
@@ -57,17 +60,17 @@ def read_rows(path: str | Path, *, max_bytes: int = MAX_BYTES) -> Iterator[Row]:
     text = decode(body).lstrip("\ufeff").rstrip("\x1a")
     if "\0" in text:
         raise UsageError(f"{path} is not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
-    return _text_rows(path, text)
+    return _text_rows(path, text, split)
 
 
 def _too_large(path: Path, limit: int) -> UsageError:
     return UsageError(f"{path} holds more than {limit / 1e6:g} MB, the limit. Use a smaller file.")
 
 
-def _text_rows(path: Path, text: str) -> Iterator[Row]:
+def _text_rows(path: Path, text: str, split: bool) -> Iterator[Row]:
     hint = _SEPARATOR_HINT.match(text)
     separator, width = (hint[1], 0) if hint else _layout(text, is_csv=path.suffix.lower() == ".csv")
-    next_row = 2 if hint else 1
+    separator, next_row = separator * split, 2 if hint else 1
     for number, match in enumerate(_LINE.finditer(text), 1):
         if number < next_row:
             continue

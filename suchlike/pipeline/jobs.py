@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Protocol, cast
+from typing import Protocol, cast
 
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
-PACKAGES = {"expand": "suchlike.expansion", "extract": "suchlike.extraction"}
+PACKAGES = {"expand": "suchlike.expansion", "extract": "suchlike.extraction", "synonyms": "suchlike.synonyms"}
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,10 @@ class Job(Protocol):
     def gather(self, store: Store, run: Run) -> bool:
         """Store the run's answer and return True, or give the run more to do and return False."""
 
-    def names_of(self, row: Any) -> list[str]:
-        """What a stored row is called, and whatever else would identify it in another run."""
+
+def reads_pages(run: Run) -> bool:
+    """Synonyms come from tables. That job has no stages, and its run only keeps the answer."""
+    return run.job != "synonyms"
 
 
 def job_of(run: Run) -> Job:

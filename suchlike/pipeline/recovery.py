@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from suchlike.collect.targets import OVER_BUDGET
 from suchlike.errors import SuchlikeError
+from suchlike.pipeline.jobs import reads_pages
 from suchlike.store import Store
 from suchlike.store.runs import Run
 from suchlike.store.searches import ANSWERED
@@ -11,6 +12,8 @@ from suchlike.store.searches import ANSWERED
 
 def reopen(store: Store, run: Run) -> None:
     """What was fetched and mined stays. Searches and downloads that failed are tried again."""
+    if run.state != "done" and not reads_pages(run):
+        raise SuchlikeError(f"Run {run.id} was cut short. Give the `suchlike {run.job}` command again.")
     if run.state not in ("failed", "cancelled"):
         return
     if not run.spec["sources"]:

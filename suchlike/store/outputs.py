@@ -57,6 +57,11 @@ class ResultRows:
     def scan(self, run_id: str, *, only_accepted: bool) -> Iterator[Any]:
         return (json.loads(row["data"]) for row in self._database.scan(ROWS, _where(run_id, only_accepted)))
 
+    def part(self, run_id: str, start: int, stop: int) -> list[Any]:
+        """The rows from `start` up to `stop`, counted from 0. It takes no longer far down a long answer."""
+        ids = Between(f"{run_id}/{start - 1:010}" if start > 0 else f"{run_id}/", f"{run_id}/{stop:010}")
+        return [json.loads(row["data"]) for row in self._database.find(ROWS, {"run": run_id, "id": ids})]
+
     def count(self, run_id: str, *, only_accepted: bool) -> int:
         return self._database.count(ROWS, _where(run_id, only_accepted))
 

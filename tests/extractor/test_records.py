@@ -207,6 +207,7 @@ def test_a_heading_labels_its_whole_column():
 
 
 def test_a_byline_of_author_publisher_and_date_under_a_logo():
-    body = "<h1><a href=/>책마을</a></h1><h3>채식주의자</h3><p>한강 저 | 창비 | 2022년 03월 28일<p>판매가: 13,500원"
+    body = "<h1><a href=/>책마을</a></h1><h3>채식주의자</h3><p>한강 저 | 창비 | 2022년 03월 28일"
+    body += "<p>판매가: 13,500원"
     found = fields(page(body, "채식주의자 - 책마을", language="ko"))
     assert list(found.values())[:4] == ["채식주의자", ["한강"], "창비", "2022-03-28"]

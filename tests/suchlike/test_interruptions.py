@@ -15,7 +15,10 @@ def test_resume_finishes_an_interrupted_crawl_without_fetching_stored_pages_agai
     with Server({"*": listing(PLANETS)}) as site:
         urls = [f"--url={site.url(f'/{n}')}" for n in range(20)]
         process = subprocess.Popen(
-            [*COMMAND, "expand", "Mars", "Venus", "--allow-private", *urls], stderr=subprocess.PIPE
+            [*COMMAND, "expand", "Mars", "Venus", "--allow-private", *urls],
+            stderr=subprocess.PIPE,
+            # A shell's background jobs ignore Ctrl-C, and pass that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         (run,) = wait_until(store.runs.newest)
         wait_until(lambda: store.items.count(run.id, state="ready") >= 3)

@@ -1,0 +1,62 @@
+"""From a shop to scored pairs."""
+
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from extractor.page import Indices
+from ranker.synonyms.candidates import Candidates
+from ranker.synonyms.features import features_of
+from ranker.synonyms.features.batch import Features
+from ranker.synonyms.hints import hints_of
+from ranker.synonyms.model import Model, fit
+from ranker.synonyms.shop import Shop
+from ranker.synonyms.terms import Pair
+
+# The trees learn the hints of this many likely and this many unlikely candidates, out of a sample.
+SAMPLE, TAUGHT, LIKELY = 15_000, 1000, 0.2
+# A label weighs as much as this many hints. Synonyms are rare, so one that says yes weighs more still.
+LABEL, YES = 15, 3
+
+
+class Mining:
+    """`pairs` are the candidates, or those `asked` for. They are the first rows of `features`.
+
+    A pair scores the same whichever others are asked for.
+    """
+
+    def __init__(
+        self, shop: Shop, labelled: Iterable[Pair] = (), asked: Sequence[Pair] | None = None
+    ) -> None:
+        candidates = Candidates(shop)
+        labelled = sorted(labelled)
+        self.pairs = list(dict.fromkeys([*candidates.pairs, *labelled] if asked is None else asked))
+        sample = sorted(candidates.pairs, key=lambda pair: zlib.crc32("\0".join(pair).encode()))[:SAMPLE]
+        self._rows = {pair: n for n, pair in enumerate(dict.fromkeys([*self.pairs, *labelled, *sample]))}
+        self._sample = self._rows_of(sample)
+        self.take(features_of(shop, candidates, list(self._rows)))
+
+    def take(self, features: Features) -> None:
+        self.hints = hints_of(features)
+        self.features = features | {"hint": np.max(list(self.hints.values()), axis=0).astype(np.float32)}
+
+    def examples(self, labels: Mapping[Pair, bool]) -> tuple[Features, np.ndarray, np.ndarray]:
+        """What a model learns from: features, and each row's weight as a synonym and as none."""
+        hint, pairs = self.features["hint"], sorted(labels)
+        labelled, yes = self._rows_of(pairs), np.array([labels[pair] for pair in pairs], np.bool_)
+        others = self._sample[~np.isin(self._sample, labelled)]
+        likely = hint[others] > LIKELY
+        taught = np.concatenate((others[likely][:TAUGHT], others[~likely][:TAUGHT]))
+        rows = np.concatenate((taught, labelled))
+        return (
+            {name: values[rows] for name, values in self.features.items()},
+            np.concatenate((hint[taught], LABEL * YES * yes)),
+            np.concatenate((1 - hint[taught], LABEL * ~yes)),
+        )
+
+    def train(self, labels: Mapping[Pair, bool]) -> Model:
+        return fit(*self.examples(labels))
+
+    def _rows_of(self, pairs: list[Pair]) -> Indices:
+        return np.array([self._rows[pair] for pair in pairs], np.int64)

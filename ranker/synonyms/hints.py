@@ -57,7 +57,12 @@ def hints_of(features: Features) -> dict[str, Values]:
         "query.least_head_position", 0.3, 0.5, 0.7
     )
     return {
-        "variant": 0.98 * holds("literal.same") * same_sort,
+        # m-l and ml are alike by chance, so short ones need to be used alike.
+        "variant": 0.96
+        * holds("literal.same")
+        * same_sort
+        * eased(used_alike, 0.65)
+        * any_of(ramp("literal.least_length", 2, 4), unspaced, used_alike**2),
         "misspelling": 0.95
         * any_of(
             spaced

@@ -16,8 +16,8 @@ from ranker.synonyms.terms import Pair
 
 # The trees learn the hints of this many likely and this many unlikely candidates, out of a sample.
 SAMPLE, TAUGHT, LIKELY = 15_000, 1000, 0.2
-# A label weighs as much as this many hints. Synonyms are rare, so one that says yes weighs more still.
-LABEL, YES = 15, 3
+# A label weighs as much as this many hints. Where few say yes, those weigh up to this many times more.
+LABEL, MAX_BALANCE = 8, 6
 
 
 class Mining:
@@ -48,10 +48,11 @@ class Mining:
         others = self._sample[~np.isin(self._sample, labelled)]
         likely = hint[others] > LIKELY
         taught = np.concatenate((others[likely][:TAUGHT], others[~likely][:TAUGHT]))
+        balance = np.clip((~yes).sum() / max(1, yes.sum()), 1, MAX_BALANCE)
         rows = np.concatenate((taught, labelled))
         return (
             {name: values[rows] for name, values in self.features.items()},
-            np.concatenate((hint[taught], LABEL * YES * yes)),
+            np.concatenate((hint[taught], LABEL * balance * yes)),
             np.concatenate((1 - hint[taught], LABEL * ~yes)),
         )
 

@@ -9,9 +9,9 @@ from ranker.belief import logistic
 from ranker.synonyms.features.batch import Features
 from ranker.synonyms.sparse import Values
 
-TREES, DEPTH, MIN_LEAF = 100, 3, 20
+TREES, DEPTH, MIN_LEAF = 60, 3, 30
 # The rest of a score is the hint. Trees that had fewer examples than this get less.
-MAX_WEIGHT, ENOUGH_EXAMPLES = 0.9, 400
+MAX_WEIGHT, ENOUGH_EXAMPLES = 0.7, 400
 MAX_TREES, MAX_NODES = 1000, 255
 
 # With few labels, trees go astray unless they know which way the evidence points.
@@ -67,7 +67,7 @@ def fit(features: Features, for_: Values, against: Values) -> Model:
     weights = np.concatenate((for_, against))
     kept = np.flatnonzero(weights > 1e-3)
     examples, is_synonym = kept % max(1, len(for_)), kept < len(for_)
-    if len(for_) < 2 * MIN_LEAF or is_synonym.all() or not is_synonym.any():
+    if len(for_) < MIN_LEAF or is_synonym.all() or not is_synonym.any():
         return Model(features=[], weight=0, base=0, trees=[])
     from sklearn.ensemble import HistGradientBoostingClassifier
     from threadpoolctl import threadpool_limits

@@ -31,7 +31,8 @@ def _facts(value: Callable[[str], float]) -> Iterator[str]:
         yield "one is the other's initials"
     elif value("literal.spelling") >= 0.5:
         yield f"{_counted(value('literal.edits'), 'edit')} apart"
-    if value("literal.scripts") and value("literal.same") != 1 and value("literal.sound") >= 0.7:
+    # Two Chinese terms that share characters always sound much alike.
+    if value("literal.same") != 1 and value("literal.sound") >= (2, 0.7, 1)[int(value("literal.scripts"))]:
         yield "they sound alike"
     if value("title.listed") >= 1:
         yield f"side by side in {_counted(value('title.listed'), 'title')}"

@@ -11,6 +11,8 @@ from ranker.synonyms.sparse import owners
 from ranker.synonyms.terms import WORD, Pair, bare, differences, is_unspaced, pair_of
 
 MAX_WORDS, MAX_CHARACTERS, MAX_LETTERS = 3, 7, 40
+# A longer run of characters is cut, unless the shop uses it by itself.
+SHORT = 4
 # In a list of terms, each is paired with this many that follow it.
 WINDOW = 3
 _MARK = re.compile(r"((?<!\d)/|/(?!\d)|[\\|、,;()\[\]{}【】〔〕《》「」『』<>])")
@@ -81,7 +83,7 @@ def _edges(words: list[str], end: int, known: Counter[str]) -> list[str]:
         length = next((n for n, other in enumerate(run) if is_unspaced(other)), len(run))
         phrase = " ".join(words[-length:] if end else words[:length])
         return [phrase] if is_term(phrase) else [word] if is_term(word) else []
-    if len(word) <= MAX_CHARACTERS and (len(words) == 1 or known[word] > 1):
+    if len(word) <= MAX_CHARACTERS and (len(words) == 1 or known[word] > 1 or len(word) <= SHORT):
         return [word] if len(word) > 1 else []
     cuts = (word[-size:] if end else word[:size] for size in range(2, min(len(word), MAX_CHARACTERS) + 1))
     return [cut for cut in cuts if known[cut] > 1][-1:]

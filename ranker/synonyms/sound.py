@@ -1,9 +1,9 @@
 """How terms sound, so that 飞利浦 can be compared with philips, 瑜伽 with 瑜珈 and arcom with arkham."""
 
 import re
-from functools import cache
 
-_HAN = re.compile("[\u3400-\u9fff]")
+from extractor.names import has_han
+
 _SPELLINGS = (("ph", "f"), ("ck", "k"), ("qu", "k"), ("kh", "k"), ("th", "s"), ("ng", "n"))
 _HISS = re.compile(r"[zcs]h|c(?=[eiy])|[zjqx]")
 # Sounds that transliteration and misspelling swap.
@@ -13,14 +13,11 @@ _DOUBLED = re.compile(r"(.)\1+")
 
 def syllables(term: str) -> list[str]:
     """Pinyin without tones for Chinese characters, and other words as they are."""
-    return _HAN.sub(lambda character: _pinyin(character[0]), term).split()
-
-
-@cache
-def _pinyin(character: str) -> str:
+    if not has_han(term):
+        return term.split()
     from pypinyin import lazy_pinyin
 
-    return f" {lazy_pinyin(character)[0]} "
+    return " ".join(lazy_pinyin(term)).split()
 
 
 def consonants(letters: str) -> str:

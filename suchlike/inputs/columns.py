@@ -28,8 +28,8 @@ _HEADINGS = {
         "(?:total|num|numberof|n|sum)?clicks?(?:count|cnt|num|total)?|clicked|(?:点击|點擊|點閱)(?:次[数數]|[数數量])?",
         "(?:search|query)?(?:count|cnt|freq(?:uency)?|volume)|n|(?:total)?searches|weight|(?:搜索|搜尋)?(?:次[数數]|量)",
     ],
-    "a": ["(?:term|word|词|詞)?[a1]|left|first|term|word"],
-    "b": ["(?:term|word|词|詞)?[b2]|right|second|synonym|同义词|同義詞"],
+    "a": ["a|(?:term|word|词|詞)[a1]|left|first|term|word"],
+    "b": ["b|(?:term|word|词|詞)[b2]|right|second|synonym|同义词|同義詞"],
     "label": [
         "labels?|(?:is)?(?:synonyms?|same|correct)|verdict|标签|標籤|标注|是否同[义義][词詞]?",
         "accepted",

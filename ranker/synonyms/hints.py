@@ -97,12 +97,12 @@ def hints_of(features: Features) -> dict[str, Values]:
             * eased(ramp("title.most_position", 0.6, 0.2), 0.2),
             sounds_alike * holds("title.together"),
         ),
-        "other name": 0.9
+        "other name": 0.8
         * unspaced
         * same_sort
         * apart
-        * ramp("literal.characters", 0, 0.45) ** 0.7
-        * eased(inseparable, 0.3)
+        * np.maximum(ramp("literal.jaro", 0.3, 0.8), 0.7 * ramp("literal.characters", 0, 0.5))
+        * eased(inseparable, 0.45)
         * eased(used_alike, 0.3)
         * eased(names_goods, 0.4)
         * eased(ramp("literal.length_ratio", 0.4, 0.8), 0.5),

@@ -73,6 +73,17 @@ services:
       <<: *timing
       test: [CMD, python, /opt/health.py, flower]
 
+  web:
+    <<: *suchlike
+    command: [serve, --address, 0.0.0.0]
+    environment:
+      <<: *settings
+      SUCHLIKE_WEB_TOKEN: ${SUCHLIKE_WEB_TOKEN:?set it in .env}
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      <<: *timing
+      test: [CMD, python, /opt/health.py, web]
+
   # For single commands: docker compose run --rm cli runs list
   cli:
     <<: *suchlike

@@ -1,4 +1,4 @@
-"""Health checks for one container: `python health.py worker|beat|flower` exits 0 if that service is up.
+"""Health checks for one container: `python health.py worker|beat|flower|web` exits 0 if it is up.
 
 `suchlike doctor` will not do for this, since it judges the whole cluster.
 """
@@ -33,11 +33,19 @@ def beat() -> bool:
 
 
 def flower(port: int = 5555) -> bool:
+    return _answers(port, "/healthcheck")
+
+
+def web(port: int = 8000) -> bool:
+    return _answers(port, "/health")
+
+
+def _answers(port: int, path: str) -> bool:
     with suppress(OSError), closing(HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
-        connection.request("GET", "/healthcheck")
+        connection.request("GET", path)
         return connection.getresponse().status == 200
     return False
 
 
 if __name__ == "__main__":
-    sys.exit(not {"worker": worker, "beat": beat, "flower": flower}[sys.argv[1]]())
+    sys.exit(not {"worker": worker, "beat": beat, "flower": flower, "web": web}[sys.argv[1]]())

@@ -16,6 +16,7 @@ resources:
   - kubernetes/scaling.yaml
   - kubernetes/beat.yaml
   - kubernetes/flower.yaml
+  - kubernetes/web.yaml
 
 patches:
   - path: kubernetes/shared.yaml

@@ -25,10 +25,10 @@ def start(folder: Path) -> None:
         if _running(folder) and _signal(os.kill, _leader(folder), 0) and ready.exists():
             print("The cluster is already running.")
         else:
-            print("Starting MongoDB, Redis, a worker, beat and Flower...", flush=True)
+            print("Starting MongoDB, Redis, a worker, beat, Flower and the web app...", flush=True)
             _end(folder)
             _launch(folder)
-        print(f"Flower is at {ready.read_text()} and the logs are in {folder}. To use the cluster, run:\n")
+        print(f"{ready.read_text()}\nThe logs are in {folder}. To use the cluster, run:\n")
         print(f"    source {shlex.quote(str(folder / 'env'))}")
 
 

@@ -60,19 +60,23 @@ def supervise(folder: Path, lock: int) -> None:
     redis = Redis(folder, passwords["redis"], ports["redis"])
     worker, beat = Service(folder, lock, "worker"), Service(folder, lock, "beat")
     flower = Service(folder, lock, "flower", "--port", str(ports["flower"]))
+    web = Service(folder, lock, "serve", "--port", str(ports["web"]))
     environment = {"SUCHLIKE_STORE": mongo.url_of("suchlike"), "SUCHLIKE_BROKER": redis.url}
     os.environ.update(environment)
     write_private(folder / "env", "".join(f"export {name}='{url}'\n" for name, url in environment.items()))
 
-    parts: list[Mongo | Redis | Service] = [mongo, redis, worker, beat, flower]
+    parts: list[Mongo | Redis | Service] = [mongo, redis, worker, beat, flower, web]
     with ExitStack() as stack:
         for part in parts:
             stack.callback(part.stop)
             part.start()
         flower.wait_until(lambda: health.flower(ports["flower"]))
+        web.wait_until(lambda: health.web(ports["web"]))
         beat.wait_until(health.beat)
         worker.wait_until(health.worker)
-        (folder / "ready").write_text(f"http://127.0.0.1:{ports['flower']}")
+        (folder / "ready").write_text(
+            f"Flower is at http://127.0.0.1:{ports['flower']} and the web app at http://127.0.0.1:{ports['web']}"
+        )
         while True:
             time.sleep(RESTART_SECONDS)
             for part in parts:
@@ -86,7 +90,7 @@ def _settings(path: Path) -> tuple[dict[str, str], dict[str, int]]:
     else:
         saved = {
             "passwords": {name: secrets.token_hex(16) for name in ("mongodb", "redis")},
-            "ports": {"mongodb": free_port(), "redis": free_port(), "flower": 5555},
+            "ports": {"mongodb": free_port(), "redis": free_port(), "flower": 5555, "web": 8000},
         }
     saved["ports"] = {name: port if is_free(port) else free_port() for name, port in saved["ports"].items()}
     write_private(path, json.dumps(saved, indent=2))

@@ -20,6 +20,9 @@ FULL_SEEDS = 3
 NEIGHBOURS = 5
 # A list's prior is multiplied by this if it holds a name that the user ruled out.
 RULED_OUT = 0.1
+# And by this for each name marked right, less those marked wrong. Good lists have stray rows too, so taking
+# marks for seeds and exclusions makes the other rows worse.
+MARKED = 1.1
 SURE = 0.98
 _TINY = 1e-9
 # Sources that seldom take in what merely stands near a list.
@@ -45,6 +48,10 @@ class Belief:
         self.is_seed, self.is_ruled_out = (
             np.isin(np.arange(size), entity[given]) for given in (evidence.seeds, evidence.negatives)
         )
+        wrong, right = (
+            np.isin(np.arange(size), entity[evidence.marked(verdict)]) for verdict in (False, True)
+        )
+        self.is_wrong, self.is_right = wrong, right & ~wrong
         self.sizes = np.bincount(self.lists).astype(np.float64)
         self.seeds_held = self._over_lists(self.is_seed[self.members])
         self.tainted = self._over_lists(self.is_ruled_out[self.members]) > 0
@@ -75,6 +82,7 @@ class Belief:
             * ((smallest + NEIGHBOURS) / (self.sizes + NEIGHBOURS)) ** tuning.looseness
             * np.array(list(map(len, evidence.kinds))).clip(1) ** tuning.agreement
             * RULED_OUT**self.tainted
+            * MARKED ** self._over_lists((1.0 * self.is_right - self.is_wrong)[self.members]).clip(-10, 10)
         )
         return priors
 
@@ -135,13 +143,17 @@ class Belief:
                 silence.sum() - np.bincount(self.claimed, silence[self.site], self._size)
             )
         self.odds: Floats = odds + tuning.bias
-        self.score = np.maximum(logistic(odds), self.is_seed) * ~self.is_ruled_out
+        self.score = np.maximum(logistic(odds), self.is_seed | self.is_right) * ~(
+            self.is_ruled_out | self.is_wrong
+        )
 
     def _confirmation(self) -> Floats:
         """For each claim, how far the other sites bear it out. Squaring keeps weak votes from adding up."""
         doubt = np.log1p(-(self.vote**2) * ~self.tainted[self.best])
         others = np.bincount(self.claimed, doubt, self._size)[self.claimed] - doubt
-        confirmed: Floats = -np.expm1(others) * self.score[self.claimed] * self._open
+        confirmed: Floats = (
+            np.maximum(-np.expm1(others), self.is_right[self.claimed]) * self.score[self.claimed] * self._open
+        )
         return confirmed.clip(0)
 
     def _over_lists(self, values: np.ndarray) -> Floats:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 import numpy as np
@@ -21,7 +21,14 @@ class Evidence:
     `targets` are links and option values, each with a site and the several spellings that the site gives it.
     """
 
-    def __init__(self, pages: Iterable[PageFindings], seeds: Sequence[str], negatives: Sequence[str]) -> None:
+    def __init__(
+        self,
+        pages: Iterable[PageFindings],
+        seeds: Sequence[str],
+        negatives: Sequence[str],
+        marks: Mapping[str, bool] | None = None,
+    ) -> None:
+        self._marks = marks or {}
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self.seeds, self.negatives = ([numbers[name] for name in names] for names in (seeds, negatives))
         self.sources: list[str] = []
@@ -29,12 +36,12 @@ class Evidence:
         self.kinds: list[list[str]] = []
         self.translations: list[tuple[int, int]] = []
         spelling, sizes, page_of = array("q"), array("q"), array("q")
-        marks: list[list[str | int]] = []
+        prints: list[list[str | int]] = []
         targets: defaultdict[tuple[str, str], dict[int, None]] = defaultdict(dict)
         for number, page in enumerate(pages):
             self.sources.append(page.source)
             self.seed_matches.update(page.seeds)
-            marks.append([owner := sites.owner(page.site, page.source), *page.prints])
+            prints.append([owner := sites.owner(page.site, page.source), *page.prints])
             for found in page.lists:
                 spelling.extend(map(numbers.__getitem__, found.names))
                 sizes.append(len(found.names))
@@ -48,9 +55,9 @@ class Evidence:
         self.page_of: Indices = np.array(page_of, np.int64)
         self.starts: Indices = np.concatenate(([0], np.cumsum(np.array(sizes, np.int64))))
         self.list_of: Indices = np.repeat(np.arange(len(sizes)), sizes)
-        voices = sites.voices(marks)
+        voices = sites.voices(prints)
         self.site_of: Indices = voices[self.page_of]
-        voice_of = {own[0]: voice for own, voice in zip(marks, voices.tolist(), strict=True)}
+        voice_of = {own[0]: voice for own, voice in zip(prints, voices.tolist(), strict=True)}
         self.targets = [
             (target, voice_of[owner], list(names))
             for (owner, target), names in targets.items()
@@ -63,6 +70,13 @@ class Evidence:
         self.is_filler = np.fromiter(map(is_filler, self.names), np.bool_, len(keys))
         self.is_filler[self.key[self.seeds]] = False
         self.shape: Indices = shapes_of(self.names)
+
+    def marked(self, verdict: bool) -> Indices:
+        """The spellings that the user marked right, or wrong. The marks go by key."""
+        keys = (
+            [n for n, key in enumerate(self.keys) if self._marks.get(key) is verdict] if self._marks else []
+        )
+        return np.flatnonzero(np.isin(self.key, keys))
 
     def entries(self, number: int) -> Indices:
         """The spellings in one list, in order."""

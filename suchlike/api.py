@@ -138,12 +138,21 @@ def search_catalogue(
 ) -> list[Item]:
     """Find items, the cheapest first, as `suchlike catalogue search` does."""
     from suchlike.catalogue.search import Query, page_of
+    from suchlike.extraction.spec import pack_name
     from suchlike.inputs.synonyms import read_synonyms
     from suchlike.store import Store
 
     require(top > 0, "top must be 1 or more.")
     query = Query(
-        text, fields or {}, pack, min_price, max_price, currency, since, until, read_synonyms(synonyms)
+        text,
+        fields or {},
+        pack_name(pack),
+        min_price,
+        max_price,
+        currency,
+        since,
+        until,
+        read_synonyms(synonyms),
     )
     with Store(store) as opened:
         return page_of(opened, query, top)

@@ -44,6 +44,9 @@ class Child:
         assert self._process.stdout
         return json.loads(self._process.stdout.readline() or "null")
 
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
     def kill(self) -> None:
         self._process.kill()
 

@@ -15,3 +15,7 @@ class StoreError(SuchlikeError):
 
 class BrokerError(SuchlikeError):
     """The broker cannot be reached."""
+
+
+class BusyError(SuchlikeError):
+    """There is no room for more work just now."""

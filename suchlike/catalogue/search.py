@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -16,7 +16,6 @@ from extractor.records.values.money import machine_money
 from ranker.thesaurus import MAX_WORDINGS, Thesaurus
 from ranker.words import words_of
 from suchlike.catalogue.entries import NO_PRICE, in_field, rank_of
-from suchlike.extraction.spec import pack_name
 from suchlike.results import Item, Offer, PriceChange
 from suchlike.specs import require
 from suchlike.store import Store
@@ -60,7 +59,7 @@ class Query:
         if words:
             where["words"] = Has(words)
         if self.pack:
-            where["pack"] = pack_name(self.pack)
+            where["pack"] = self.pack
         low, high = (
             None if price in (None, "") else _rank(str(price)) for price in (self.min_price, self.max_price)
         )
@@ -74,6 +73,18 @@ class Query:
                 (self.until and _date(self.until) + "~") or None,
             )
         return where
+
+
+def fields_of(fields: Iterable[str]) -> dict[str, str]:
+    """From texts such as author=Hesse."""
+    wanted: dict[str, str] = {}
+    for given in fields:
+        name, _, text = given.partition("=")
+        require(
+            name.strip().isidentifier() and bool(text.strip()), f"Write a field as NAME=TEXT, not {given!r}."
+        )
+        wanted[name.strip()] = f"{wanted.get(name.strip(), '')} {text}"
+    return wanted
 
 
 def page_of(store: Store, query: Query, limit: int, skip: int = 0) -> list[Item]:

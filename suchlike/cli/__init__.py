@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, expand, extract, runs, synonyms, why
+from suchlike.cli import (
+    catalogue,
+    cluster,
+    concepts,
+    demo,
+    evaluate,
+    expand,
+    extract,
+    runs,
+    serve,
+    synonyms,
+    why,
+)
 from suchlike.cli.options import group
 from suchlike.errors import SuchlikeError, UsageError
 
@@ -17,6 +29,7 @@ app.command()(extract.extract)
 app.command()(synonyms.synonyms)
 app.command()(why.why)
 app.command()(evaluate.evaluate)
+app.command()(serve.serve)
 app.add_typer(catalogue.app, name="catalogue")
 app.add_typer(runs.app, name="runs")
 app.add_typer(concepts.app, name="concept")

@@ -5,10 +5,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from suchlike.cli import options
+from suchlike.exports import TABULAR
 
 app = options.group("Search and export the items that `extract` has found.")
 PackName = Annotated[str | None, Option("--pack", metavar="NAME", help="Only the items of this pack.")]
-Format = Annotated[str | None, options.format_option(options.TABULAR)]
+Format = Annotated[str | None, options.format_option(TABULAR)]
 _EMPTY = "The catalogue is empty. Fill it with `suchlike extract`."
 
 
@@ -44,24 +45,17 @@ def search(
     suchlike catalogue search --field author=Hesse --since 1970
     """
     from suchlike.catalogue.export import export
-    from suchlike.catalogue.search import Query, page_of
+    from suchlike.catalogue.search import Query, fields_of, page_of
     from suchlike.cli.output import destination, say
+    from suchlike.extraction.spec import pack_name
     from suchlike.inputs.synonyms import read_synonyms
-    from suchlike.specs import require
     from suchlike.store import Store
 
-    to = destination(form, output, options.TABULAR, synonyms)
-    wanted: dict[str, str] = {}
-    for given in fields or ():
-        name, _, text = given.partition("=")
-        require(
-            name.strip().isidentifier() and bool(text.strip()), f"Write --field as NAME=TEXT, not {given!r}."
-        )
-        wanted[name.strip()] = f"{wanted.get(name.strip(), '')} {text}"
+    to = destination(form, output, TABULAR, synonyms)
     query = Query(
         " ".join(words or ()),
-        wanted,
-        pack,
+        fields_of(fields or ()),
+        pack_name(pack),
         min_price,
         max_price,
         currency,
@@ -88,10 +82,11 @@ def export_all(pack: PackName = None, form: Format = None, output: options.Outpu
     from suchlike.catalogue.export import export
     from suchlike.catalogue.search import Query, every
     from suchlike.cli.output import destination, say
+    from suchlike.extraction.spec import pack_name
     from suchlike.store import Store
 
-    to = destination(form, output, options.TABULAR)
+    to = destination(form, output, TABULAR)
     with Store() as store:
-        to.send(export(lambda: every(store, Query(pack=pack))))
+        to.send(export(lambda: every(store, Query(pack=pack_name(pack)))))
         if store.catalogue.is_empty():
             say(_EMPTY)

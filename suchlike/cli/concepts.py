@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from suchlike.cli import options
 from suchlike.errors import SuchlikeError
+from suchlike.exports import FORMATS, TABULAR
 
 app = options.group("Keep jobs under a name, and run them on a schedule.")
 
@@ -41,14 +42,14 @@ def add(files: Annotated[list[Path], Argument(metavar="FILE...", help="Concept f
 
 @app.command("list")
 def list_concepts(
-    form: Annotated[str | None, options.format_option(options.TABULAR)] = None, output: options.Output = None
+    form: Annotated[str | None, options.format_option(TABULAR)] = None, output: options.Output = None
 ) -> None:
     """List the concepts, with their next and last runs."""
     from suchlike.cli.output import destination, say
     from suchlike.concepts.history import describe
     from suchlike.store import Store
 
-    to = destination(form, output, options.TABULAR)
+    to = destination(form, output, TABULAR)
     with Store() as store:
         rows = [describe(store, concept) for concept in store.concepts.all()]
     to.send_rows(["name", "schedule", "next", "run", "state", "rows", "warning"], rows)
@@ -81,7 +82,7 @@ def run(
         return
     with Store() as store:
         concept = store.concepts.get(name)
-        to = destination(form, output, options.FORMATS[Definition.model_validate(concept.definition).job])
+        to = destination(form, output, FORMATS[Definition.model_validate(concept.definition).job])
         check_detach(detach, to)
         with turn(store, name) as started:
             if not started:

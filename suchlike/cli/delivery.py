@@ -3,9 +3,10 @@
 from suchlike import runners, settings
 from suchlike.cli.output import Destination, say
 from suchlike.cli.summary import summary
-from suchlike.cli.watching import notices, wait_for
+from suchlike.cli.watching import wait_for
 from suchlike.errors import SuchlikeError
 from suchlike.exports.runs import presenter_of
+from suchlike.pipeline.reports import notices
 from suchlike.specs import require
 from suchlike.store import Store
 from suchlike.store.runs import Run

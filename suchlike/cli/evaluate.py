@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument
 
 from suchlike.cli import options
+from suchlike.exports import TABULAR
 
 _MEASURES = ("precision", "recall", "f1", "average_precision")
 _EXAMPLES_SHOWN = 20
@@ -16,7 +17,7 @@ def evaluate(
         Path, Argument(metavar="ANSWERS", help="A row for each entity: its name, then others.")
     ],
     names: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default the last run.")] = None,
-    form: Annotated[str | None, options.format_option(options.TABULAR)] = None,
+    form: Annotated[str | None, options.format_option(TABULAR)] = None,
     output: options.Output = None,
 ) -> None:
     """Score runs against your own answer list: precision, recall and MAP.
@@ -34,7 +35,7 @@ def evaluate(
     from suchlike.inputs.names import read_answers
     from suchlike.store import Store
 
-    to = destination(form, output, options.TABULAR, answers)
+    to = destination(form, output, TABULAR, answers)
     wanted = read_answers(answers)
     with Store() as store:
         expansions = [

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from suchlike.cli import options
+from suchlike.exports import FORMATS
 from suchlike.specs import DEFAULT_MAX_AGE, DEFAULT_RESULTS, DEFAULT_ROUNDS, Method
 
 
@@ -39,7 +40,7 @@ def expand(
     max_age: options.MaxAge = DEFAULT_MAX_AGE,
     allow_private: options.AllowPrivate = False,
     detach: options.Detach = False,
-    form: Annotated[str | None, options.format_option(options.FORMATS["expand"])] = None,
+    form: Annotated[str | None, options.format_option(FORMATS["expand"])] = None,
     output: options.Output = None,
 ) -> None:
     """Find the rest of the seeds' kind.
@@ -55,7 +56,7 @@ def expand(
     from suchlike.inputs.synonyms import read_synonyms
     from suchlike.specs import make_sources, require
 
-    to = destination(form, output, options.FORMATS["expand"], seeds_file, synonyms, *pages or ())
+    to = destination(form, output, FORMATS["expand"], seeds_file, synonyms, *pages or ())
     given = [*(seeds or []), *(read_seeds(seeds_file) if seeds_file else [])]
     lone = given[0] if len(given) == 1 and not seeds_file else None
     for seed in seeds or ():

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from suchlike.cli import options
+from suchlike.exports import FORMATS
 from suchlike.specs import DEFAULT_MAX_AGE, DEFAULT_RESULTS, Records
 
 
@@ -25,7 +26,7 @@ def extract(
     max_age: options.MaxAge = DEFAULT_MAX_AGE,
     allow_private: options.AllowPrivate = False,
     detach: options.Detach = False,
-    form: Annotated[str | None, options.format_option(options.FORMATS["extract"])] = None,
+    form: Annotated[str | None, options.format_option(FORMATS["extract"])] = None,
     output: options.Output = None,
 ) -> None:
     """Read the records off shops' pages, and add them to the catalogue.
@@ -40,7 +41,7 @@ def extract(
     from suchlike.specs import make_sources
 
     urls, paths = urls_and_paths(places or ())
-    to = destination(form, output, options.FORMATS["extract"], pack, *paths)
+    to = destination(form, output, FORMATS["extract"], pack, *paths)
     sources = make_sources(
         queries=queries or (),
         engines=engines or (),

@@ -54,9 +54,6 @@ RunFormat = Annotated[
 ]
 RunName = Annotated[str, Argument(metavar="RUN", help='A run id, its first letters, or "last".')]
 
-TABULAR = ("table", "json", "jsonl", "csv", "xlsx")
-FORMATS = {"expand": (*TABULAR, "graphml"), "extract": TABULAR, "synonyms": (*TABULAR, "solr")}
-
 
 def format_option(formats: tuple[str, ...]) -> object:
     return Option("--format", metavar="NAME", help=f"{', '.join(formats)}. The default is table.")

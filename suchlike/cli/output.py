@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from suchlike.errors import SuchlikeError, UsageError
-from suchlike.exports.formats import Export, write
-from suchlike.exports.sheet import Sheet
+from suchlike.exports.formats import Export, listing, write
 from suchlike.exports.terminal import printable
 
 _SUFFIXES = {"txt": "table", "ndjson": "jsonl", "htm": "html"}
@@ -56,15 +55,7 @@ class Destination:
         say(f"Wrote {self.path}.")
 
     def send_rows(self, columns: list[str], rows: list[dict[str, object]]) -> None:
-        """A plain listing. JSON has every key of a row, and the other formats these columns."""
-
-        def sheet() -> Sheet:
-            cells = ([row[column] for column in columns] for row in rows)
-            return Sheet(
-                columns, ([c if isinstance(c, int | float | None) else str(c) for c in r] for r in cells)
-            )
-
-        self.send(Export(lambda: rows, lambda: rows, sheet, sheet))
+        self.send(listing(columns, rows))
 
 
 def destination(

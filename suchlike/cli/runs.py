@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from suchlike.cli import options
 from suchlike.errors import SuchlikeError, UsageError
+from suchlike.exports import FORMATS, TABULAR
 
 app = options.group("Work with past and present runs.")
 
@@ -13,7 +14,7 @@ app = options.group("Work with past and present runs.")
 @app.command("list")
 def list_runs(
     top: Annotated[int, Option(metavar="N", min=1, help="How many to list.")] = 50,
-    form: Annotated[str | None, options.format_option(options.TABULAR)] = None,
+    form: Annotated[str | None, options.format_option(TABULAR)] = None,
     output: options.Output = None,
 ) -> None:
     """List the runs, newest first."""
@@ -21,7 +22,7 @@ def list_runs(
     from suchlike.pipeline.reports import describe
     from suchlike.store import Store
 
-    to = destination(form, output, options.TABULAR)
+    to = destination(form, output, TABULAR)
     with Store() as store:
         rows = [describe(store, run) for run in store.runs.newest(limit=top)]
     to.send_rows(["run", "started", "job", "state", "rows", "concept", "about"], rows)
@@ -45,7 +46,7 @@ def show(
 
     with Store() as store:
         run = store.runs.get(name)
-        to = destination(form, output, options.FORMATS[run.job])
+        to = destination(form, output, FORMATS[run.job])
         if run.state == "done":
             deliver(store, run, to, everything=everything, top=top)
             return
@@ -71,7 +72,7 @@ def resume(
 
     with Store() as store:
         run = store.runs.get(name)
-        to = destination(form, output, options.FORMATS[run.job])
+        to = destination(form, output, FORMATS[run.job])
         check_detach(detach, to)
         reopen(store, run)
         see_through(store, store.runs.get(run.id), to, detach=detach, everything=everything, top=top)
@@ -104,7 +105,7 @@ def delete(names: Annotated[list[str], Argument(metavar="RUN...")]) -> None:
 def diff(
     first: Annotated[str, Argument(metavar="CONCEPT|RUN", help="Alone, it is compared with the run before.")],
     second: Annotated[str | None, Argument(metavar="[RUN]", help="The newer run.")] = None,
-    form: Annotated[str | None, options.format_option(options.TABULAR)] = None,
+    form: Annotated[str | None, options.format_option(TABULAR)] = None,
     output: options.Output = None,
 ) -> None:
     """Show what joined and what left between two runs."""
@@ -114,7 +115,7 @@ def diff(
     from suchlike.exports.sheet import Sheet
     from suchlike.store import Store
 
-    to = destination(form, output, options.TABULAR)
+    to = destination(form, output, TABULAR)
     with Store() as store:
         concept = None if second else store.concepts.find(first)
         new = history.latest(store, concept) if concept else store.runs.get(second or first)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from suchlike.cli import options
+from suchlike.exports import FORMATS, TABULAR
 
 
 def _file(help: str) -> object:
@@ -30,7 +31,7 @@ def synonyms(
     ] = None,
     everything: options.All = False,
     top: options.Top = None,
-    form: Annotated[str | None, options.format_option(options.FORMATS["synonyms"])] = None,
+    form: Annotated[str | None, options.format_option(FORMATS["synonyms"])] = None,
     output: options.Output = None,
 ) -> None:
     """Find the terms that can replace each other in a shop's search.
@@ -46,7 +47,7 @@ def synonyms(
     from suchlike.synonyms.answer import doubtful
     from suchlike.synonyms.finding import Request, find
 
-    formats = options.TABULAR if to_label else options.FORMATS["synonyms"]
+    formats = TABULAR if to_label else FORMATS["synonyms"]
     to = destination(form, output, formats, titles, queries, clicks, labels, pairs, model)
     named = {}
     for given in columns or ():

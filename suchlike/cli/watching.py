@@ -1,6 +1,5 @@
 """Waiting for a run: progress on a terminal, and what to do after Ctrl-C."""
 
-import os
 import sys
 import threading
 import time
@@ -14,7 +13,6 @@ from suchlike.cli.summary import search_lines
 from suchlike.errors import StoreError, SuchlikeError
 from suchlike.pipeline.reports import collected, progress
 from suchlike.runners import finish
-from suchlike.specs import Sources
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
@@ -38,15 +36,6 @@ def wait_for(store: Store, run: Run) -> Run:
     except SuchlikeError:
         say(*search_lines(collected(store, run.id)))
         raise
-
-
-def notices(run: Run) -> Iterator[str]:
-    for name in Sources.of(run.spec).engines:
-        from crawler import engines
-
-        with suppress(ValueError):
-            if notice := engines.create(name, os.environ).notice:
-                yield notice
 
 
 @contextmanager

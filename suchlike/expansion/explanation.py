@@ -56,16 +56,8 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
     spec = ExpandSpec.of(run.spec)
     key = keys_of([name := " ".join(name.split())])[0]
     for rank, row in enumerate(store.rows.scan(run.id, only_accepted=False), 1):
-        if key in (keys := keys_of(names_of(row))) and (ranking := ranking_of(store, run)):
-            evidence = ranking.evidence
-            entity = int(ranking.belief.entity[evidence.key == evidence.keys.index(keys[0])][0])
-            judged = spec.method == "default"
-            reasons = (
-                _reasons(ranking, entity) if judged else [f"The {spec.method} method accepts every name."]
-            )
-            return Explanation(
-                name, rank, Instance(**row), list(reasons), _lists(ranking, entity, judged), []
-            )
+        if key in keys_of(names_of(row)) and (ranking := ranking_of(store, run)):
+            return explained(ranking, spec.method, rank, Instance(**row), name)
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
     advice = "A list needs four names." if key in keys_of(spec.seeds) else "Add it as a seed if it belongs."
     reason = (
@@ -76,11 +68,21 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
     return Explanation(name, None, None, [reason], [], mentions)
 
 
+def explained(ranking: Ranking, method: str, rank: int, row: Instance, name: str) -> Explanation:
+    """For a row of the answer, asked about by this name."""
+    evidence, judged = ranking.evidence, method == "default"
+    entity = int(ranking.belief.entity[evidence.key == evidence.keys.index(keys_of([row.name])[0])][0])
+    reasons = list(_reasons(ranking, entity)) if judged else [f"The {method} method accepts every name."]
+    return Explanation(name, rank, row, reasons, _lists(ranking, entity, judged), [])
+
+
 def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
     belief = ranking.belief
     votes = belief.vote[belief.claimed == entity]
     lists = belief.lists[belief.members == entity]
-    if belief.is_ruled_out[entity]:
+    if belief.is_wrong[entity] or belief.is_right[entity]:
+        yield f"It was marked {'wrong' if belief.is_wrong[entity] else 'right'}."
+    elif belief.is_ruled_out[entity]:
         yield "It was ruled out."
     elif ranking.strays[entity]:
         yield "It is a seed, but no list holds it beside another seed."

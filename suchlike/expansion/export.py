@@ -24,7 +24,10 @@ def export(store: Store, run: Run, *, everything: bool, top: int | None) -> Expo
         lines=lambda: expansion.instances,
         sheet=lambda: _sheet(expansion.instances),
         table=lambda: _table(expansion.instances, everything),
-        others={"graphml": lambda file: _write_graphml(store, run, file)},
+        others={
+            "graphml": lambda file: _write_graphml(store, run, file),
+            "html": lambda file: _write_report(store, run, expansion.instances, file),
+        },
     )
 
 
@@ -81,6 +84,12 @@ def _table(instances: list[Instance], everything: bool) -> Sheet:
             for rank, row in enumerate(instances, 1)
         ),
     )
+
+
+def _write_report(store: Store, run: Run, instances: list[Instance], file: BinaryIO) -> None:
+    from suchlike.expansion.report import write_report
+
+    write_report(store, run, instances, file)
 
 
 def _write_graphml(store: Store, run: Run, file: BinaryIO) -> None:

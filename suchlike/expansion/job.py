@@ -1,7 +1,8 @@
 """How the pipeline mines and ranks for an expansion."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from extractor.lists.anchors import Anchors
 from extractor.lists.findings import PageFindings
@@ -15,9 +16,11 @@ from ranker.graph import Graph
 from ranker.thesaurus import Thesaurus
 from suchlike.expansion import rounds
 from suchlike.expansion.spec import ExpandSpec
+from suchlike.marking import verdict_on
 from suchlike.pipeline.jobs import Document
 from suchlike.results import Instance
 from suchlike.store import Store
+from suchlike.store.marks import Mark
 from suchlike.store.runs import Run
 
 # Rows below this score get no attributes.
@@ -50,7 +53,8 @@ def graph_of(store: Store, run: Run) -> Graph:
 def ranking_of(store: Store, run: Run) -> Ranking | None:
     """The default method's view of the run's findings, if it has any."""
     spec = ExpandSpec.of(run.spec)
-    evidence = Evidence(findings(store, run), spec.seeds, spec.exclude)
+    verdicts = {key: mark.right for key, mark in store.marks.of(run).items()}
+    evidence = Evidence(findings(store, run), spec.seeds, spec.exclude, verdicts)
     return Ranking(evidence, thesaurus=Thesaurus(spec.synonyms)) if evidence.sources else None
 
 
@@ -71,12 +75,23 @@ def gather(store: Store, run: Run) -> bool:
         outcome = {"completeness": ranking.completeness, "stray_seeds": ranking.stray_seeds()}
     else:
         rows = iter(())
-    store.rows.replace(run.id, ((row.accepted, row) for row in rows))
+    store.rows.replace(run.id, ((row.accepted, row) for row in _as_marked(rows, store.marks.of(run))))
     outcome["seed_matches"] = {
         seed: max(matches[fold(name)] for name in thesaurus.with_others([seed])) for seed in spec.seeds
     }
     store.runs.note(run.id, outcome)
     return True
+
+
+def _as_marked(rows: Iterable[Instance], marks: Mapping[str, Mark]) -> Iterable[Instance]:
+    """The user has the last word."""
+    if not marks:
+        return rows
+    judged = ((row, verdict_on([row.name, *row.aliases], marks)) for row in rows)
+    marked = (
+        row if right is None else replace(row, score=float(right), accepted=right) for row, right in judged
+    )
+    return sorted(marked, key=lambda row: (not row.accepted, -row.score))
 
 
 def _as_published(graph: Graph, method: str) -> Iterator[Instance]:

@@ -27,6 +27,8 @@ def under_way(store: Store, run: Run) -> bool:
 
 def go_on(store: Store, run: Run, ranking: Ranking) -> bool:
     """Begin another round if one is allowed and may find something."""
+    if "seed_matches" in run.outcome:  # it has had an answer, and is only being ranked again
+        return False
     spec = ExpandSpec.of(run.spec)
     known = [*spec.seeds, *trusted(run)]
     if run.round >= spec.rounds or not (new := ranking.newly_trusted(known, bool(spec.sources.queries))):

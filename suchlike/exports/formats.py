@@ -27,10 +27,26 @@ class Export:
     others: dict[str, Callable[[BinaryIO], None]] = field(default_factory=dict)
 
 
+def listing(columns: list[str], rows: list[dict[str, object]]) -> Export:
+    """JSON has every key of a row, and the other formats these columns."""
+
+    def sheet() -> Sheet:
+        cells = ([row[column] for column in columns] for row in rows)
+        return Sheet(
+            columns, ([c if isinstance(c, int | float | None) else str(c) for c in r] for r in cells)
+        )
+
+    return Export(lambda: rows, lambda: rows, sheet, sheet)
+
+
 def write(export: Export, form: str, file: BinaryIO, width: int | None = None) -> None:
     """Text is always UTF-8. `width` is the terminal's, if `file` is one."""
     if form in export.others:
         export.others[form](file)
+    elif form == "html":
+        from suchlike.html.rendering import write_page
+
+        write_page("sheet.html", file, sheet=export.sheet())
     elif form in ("csv", "xlsx"):
         (write_csv if form == "csv" else write_xlsx)(export.sheet(), file)
     else:

@@ -1,7 +1,7 @@
 """An extraction in the shapes that the formats need."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -9,6 +9,7 @@ from extractor.records.pack import pack_of
 from suchlike.exports.formats import Export
 from suchlike.exports.sheet import Cell, Sheet
 from suchlike.extraction.answer import extraction_of, records_in
+from suchlike.results import Record
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
@@ -17,25 +18,24 @@ _AMOUNT = re.compile(r"\d+\.\d\d")
 
 
 def export(store: Store, run: Run, *, everything: bool, top: int | None) -> Export:
-    pack = pack_of(run.spec["pack"])
-
-    def sheet(own: tuple[str, ...]) -> Sheet:
-        names = [name for record in records_in(store, run, 1) for name in record.fields]
-        rows: Iterator[list[Cell]] = (
-            [
-                *(cell_of(name, value, pack.fields[name].kind) for name, value in record.fields.items()),
-                *(getattr(record, name) for name in own),
-            ]
-            for record in records_in(store, run, top)
-        )
-        return Sheet([*(f"{name} (field)" if name in own else name for name in names), *own], rows)
-
     return Export(
         document=lambda: extraction_of(store, run, top),
         lines=lambda: records_in(store, run, top),
-        sheet=lambda: sheet(_OWN_COLUMNS),
-        table=lambda: sheet(("site",)),
+        sheet=lambda: sheet_of(run, records_in(store, run, top)),
+        table=lambda: sheet_of(run, records_in(store, run, top), ("site",)),
     )
+
+
+def sheet_of(run: Run, records: Iterable[Record], own: tuple[str, ...] = _OWN_COLUMNS) -> Sheet:
+    fields = pack_of(run.spec["pack"]).fields
+    rows = (
+        [
+            *(cell_of(n, record.fields.get(n), f.kind) for n, f in fields.items()),
+            *(getattr(record, name) for name in own),
+        ]
+        for record in records
+    )
+    return Sheet([*(f"{name} (field)" if name in own else name for name in fields), *own], rows)
 
 
 def cell_of(name: str, value: str | list[str] | None, kind: str = "") -> Cell:

@@ -44,9 +44,9 @@ def checked_pack(given: PathLike, folder: Path = Path()) -> str | dict[str, Any]
     return values
 
 
-def pack_name(given: str) -> str:
+def pack_name(given: str | None) -> str | None:
     """What the catalogue calls a pack that is given by its name or its file."""
-    if given.lower().endswith(".toml") or given.strip().lower() in SHIPPED:
+    if given and (given.lower().endswith(".toml") or given.strip().lower() in SHIPPED):
         pack = checked_pack(given)
         return pack if isinstance(pack, str) else str(pack["name"])
     return given

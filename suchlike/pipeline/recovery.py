@@ -1,4 +1,4 @@
-"""Giving a run that failed or was cancelled another go."""
+"""Giving a run that has ended another go."""
 
 from dataclasses import replace
 
@@ -18,8 +18,7 @@ def reopen(store: Store, run: Run) -> None:
         return
     if not run.spec["sources"]:
         raise SuchlikeError(f"Run {run.id} never started. Use `suchlike concept run` instead.")
-    if run.concept and (other := store.runs.unfinished(run.concept)):
-        raise SuchlikeError(f"{run.concept} is already running, as run {other.id}.")
+    _check_overlap(store, run)
     store.tasks.clear(run.id)
     unanswered = [search for search in store.searches.of_run(run.id) if search.outcome not in ANSWERED]
     store.searches.save([replace(search, outcome=None) for search in unanswered], replace=True)
@@ -28,3 +27,14 @@ def reopen(store: Store, run: Run) -> None:
         store.items.change_all(run.id, undownloaded, {"state": "queued", "cause": None})
     # A run that was prepared must not look for its files again: this machine may not have them.
     store.runs.move(run.id, ["failed", "cancelled"], "running" if run.round else "preparing")
+
+
+def rank_again(store: Store, run: Run) -> None:
+    """Set a finished run going at its last stage. Nothing is fetched or mined."""
+    _check_overlap(store, run)
+    store.runs.move(run.id, ["done"], "running")
+
+
+def _check_overlap(store: Store, run: Run) -> None:
+    if run.concept and (other := store.runs.unfinished(run.concept)):
+        raise SuchlikeError(f"{run.concept} is already running, as run {other.id}.")

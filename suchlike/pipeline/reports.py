@@ -1,6 +1,9 @@
 """How far a run has come, and what it read."""
 
+import os
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import unquote
@@ -10,6 +13,7 @@ from suchlike.specs import Sources
 from suchlike.store import Store
 from suchlike.store.runs import Run
 from suchlike.store.searches import ANSWERED
+from suchlike.store.tasks import Stage
 
 _ADVICE = {
     "private address": "Start it again with --allow-private to crawl addresses that are not public.",
@@ -21,7 +25,7 @@ _ADVICE = {
 class Progress:
     """`stage` is that of the tasks in hand, and `pages` counts the run's pages by state."""
 
-    stage: str | None
+    stage: Stage | None
     pages: Counter[str]
 
 
@@ -50,6 +54,15 @@ def describe(store: Store, run: Run) -> dict[str, object]:
         "about": ", ".join(about[:5]) + ", …" * (len(about) > 5),
         "error": run.error,
     }
+
+
+def notices(run: Run) -> Iterator[str]:
+    for name in Sources.of(run.spec).engines:
+        from crawler import engines
+
+        with suppress(ValueError):
+            if notice := engines.create(name, os.environ).notice:
+                yield notice
 
 
 def collected(store: Store, run_id: str) -> Collected:

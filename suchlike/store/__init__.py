@@ -12,6 +12,7 @@ from suchlike.store.concepts import Concepts
 from suchlike.store.database import Database
 from suchlike.store.items import Items
 from suchlike.store.leases import Leases
+from suchlike.store.marks import Marks
 from suchlike.store.outputs import Findings, ResultRows
 from suchlike.store.pages import Pages
 from suchlike.store.runs import Runs
@@ -44,6 +45,7 @@ class Store:
         self.leases = Leases(self.database)
         self.concepts = Concepts(self.database)
         self.catalogue = Catalogue(self.database)
+        self.marks = Marks(self.database)
 
     def _check_format(self) -> None:
         self.database.create([schema.META])

@@ -27,11 +27,11 @@ class Concepts:
 
     def save(self, name: str, definition: dict[str, Any], due: float | None) -> None:
         values = {"definition": to_json(definition), "due": due}
-        self._database.write(CONCEPTS, [values | {"id": _id(name), "name": name}], replace=False)
-        self._database.update(CONCEPTS, {"id": _id(name)}, values)
+        self._database.write(CONCEPTS, [values | {"id": concept_id(name), "name": name}], replace=False)
+        self._database.update(CONCEPTS, {"id": concept_id(name)}, values)
 
     def find(self, name: str) -> Concept | None:
-        row = self._database.first(CONCEPTS, {"id": _id(name)})
+        row = self._database.first(CONCEPTS, {"id": concept_id(name)})
         return _concept(row) if row else None
 
     def get(self, name: str) -> Concept:
@@ -53,14 +53,14 @@ class Concepts:
     def adopt_runs(self, concept: Concept) -> None:
         """Give it the runs of a removed concept whose name differed only in case."""
         for (name,) in self._database.tally(RUNS, {}, "concept"):
-            if name and _id(name) == concept.id:
+            if name and concept_id(name) == concept.id:
                 self._database.update(RUNS, {"concept": name}, {"concept": concept.name})
 
     def remove(self, concept: Concept) -> None:
         self._database.delete(CONCEPTS, {"id": concept.id})
 
 
-def _id(name: str) -> str:
+def concept_id(name: str) -> str:
     return " ".join(name.casefold().split())
 
 

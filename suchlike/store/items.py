@@ -69,6 +69,10 @@ class Items:
     def scan(self, run_id: str, **where: object) -> Iterator[Item]:
         return (Item(**row) for row in self._database.scan(ITEMS, {"run": run_id, **where}))
 
+    def part(self, run_id: str, state: State, limit: int, skip: int = 0) -> list[Item]:
+        rows = self._database.find(ITEMS, {"run": run_id, "state": state}, limit=limit, skip=skip)
+        return [Item(**row) for row in rows]
+
     def ids(self, run_id: str, state: State, limit: int) -> list[str]:
         rows = self._database.find(ITEMS, {"run": run_id, "state": state}, columns=(), limit=limit)
         return [row["id"] for row in rows]

@@ -62,6 +62,10 @@ class ResultRows:
         ids = Between(f"{run_id}/{start - 1:010}" if start > 0 else f"{run_id}/", f"{run_id}/{stop:010}")
         return [json.loads(row["data"]) for row in self._database.find(ROWS, {"run": run_id, "id": ids})]
 
+    def at(self, run_id: str, numbers: Iterable[int]) -> list[Any]:
+        ids = OneOf([f"{run_id}/{number:010}" for number in numbers])
+        return [json.loads(row["data"]) for row in self._database.find(ROWS, {"id": ids})]
+
     def count(self, run_id: str, *, only_accepted: bool) -> int:
         return self._database.count(ROWS, _where(run_id, only_accepted))
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from suchlike.errors import UsageError
 from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.packing import to_json
-from suchlike.store.schema import FINDINGS, ITEMS, ROWS, RUNS, SEARCHES, TASKS
+from suchlike.store.schema import FINDINGS, ITEMS, MARKS, ROWS, RUNS, SEARCHES, TASKS
 
 State = Literal["preparing", "running", "done", "failed", "cancelled"]
 
@@ -93,6 +93,7 @@ class Runs:
         self.move(run_id, ["preparing", "running", "done"], "cancelled")
         for table in (TASKS, ROWS, FINDINGS, ITEMS, SEARCHES):
             self._database.delete(table, {"run": run_id})
+        self._database.delete(MARKS, {"scope": run_id})
         self._database.delete(RUNS, {"id": run_id})
 
 

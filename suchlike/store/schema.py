@@ -69,4 +69,20 @@ CATALOGUE = Table(
     (("item",), ("rank", "main", "currency", "date")),
 )
 
-TABLES = (META, RUNS, SEARCHES, ITEMS, PAGES, FINDINGS, ROWS, TASKS, LEASES, CONCEPTS, OFFERS, CATALOGUE)
+MARKS = Table("marks", {"scope": str, "key": str, "names": str, "right": int}, (("scope", "id"),))
+
+TABLES = (
+    META,
+    RUNS,
+    SEARCHES,
+    ITEMS,
+    PAGES,
+    FINDINGS,
+    ROWS,
+    TASKS,
+    LEASES,
+    CONCEPTS,
+    OFFERS,
+    CATALOGUE,
+    MARKS,
+)

@@ -1,8 +1,9 @@
 """Reading a run's pairs back from the store."""
 
 from collections import Counter
-from itertools import islice
+from itertools import chain, islice
 
+from suchlike.marking import key_of
 from suchlike.results import SynonymPair, Synonyms
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -16,8 +17,18 @@ BREADTH = 10
 
 
 def synonyms_of(store: Store, run: Run, *, everything: bool = False, top: int | None = None) -> Synonyms:
-    rows = islice(store.rows.scan(run.id, only_accepted=not everything), top)
-    return Synonyms(run.id, [SynonymPair(**row) for row in rows], run.outcome["read"])
+    """Pairs that were marked right come first, and those marked wrong last."""
+    marks = store.marks.of(run)
+    rows = store.rows.scan(run.id, only_accepted=not everything)
+    unmarked = (SynonymPair(**row) for row in rows if not marks or key_of([row["a"], row["b"]]) not in marks)
+    marked = [
+        SynonymPair(mark.names[0], mark.names[1], float(mark.right), mark.right, LABELLED)
+        for mark in marks.values()
+    ]
+    right, wrong = ([pair for pair in marked if pair.accepted == verdict] for verdict in (True, False))
+    return Synonyms(
+        run.id, list(islice(chain(right, unmarked, wrong * everything), top)), run.outcome["read"]
+    )
 
 
 def doubtful(store: Store, run: Run, count: int) -> list[SynonymPair]:

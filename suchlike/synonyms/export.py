@@ -54,6 +54,8 @@ def summary(store: Store, run: Run) -> Iterator[str]:
             "No candidates. They come from titles that set names side by side, as in 耐克（Nike） or "
             "sofa/couch, and from different queries that lead to the same items."
         )
+    if marks := store.marks.count(run):
+        yield f"{marks:,} marks from the web app override the scores. The counts below are from before them."
     rest = f" of {found:,} judged (--all shows the rest)" if found > accepted else ""
     yield f"Run {run.id}: {accepted:,} pairs accepted{rest}"
 

@@ -22,6 +22,7 @@ REQUIRED = {
     "REDIS_PASSWORD": "r3dis",
     "SEARXNG_SECRET": "s3arx",
     "SUCHLIKE_FLOWER_AUTH": "operator:fl0wer",
+    "SUCHLIKE_WEB_TOKEN": "t0ken",
 }
 
 
@@ -100,7 +101,8 @@ def test_the_command_line_accepts_every_command(services):
             command, *arguments = service["command"]
             parsed[name] = root.commands[command].make_context(command, arguments).params
     assert [list(parsed[queue]["queues"]) for queue in QUEUES] == [[queue] for queue in QUEUES]
-    assert parsed["flower"]["port"] == services["flower"]["ports"][0]["target"]
+    for name in ("flower", "web"):
+        assert parsed[name]["port"] == services[name]["ports"][0]["target"]
 
 
 def test_kubernetes_runs_the_same_commands_with_the_same_settings(services, pods):

@@ -4,12 +4,10 @@ import shlex
 import signal
 import subprocess
 import sys
-from base64 import b64encode
-from contextlib import closing
-from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from deploy.local import CHECKOUT
@@ -44,13 +42,13 @@ def processes(folder):
     return [leader, *descendants(leader)]
 
 
+def addresses(folder):
+    return re.findall(r"http://[\d.:]+", (folder / "ready").read_text())
+
+
 def ask_flower(folder, path, login=LOGIN):
-    with closing(HTTPConnection(urlsplit((folder / "ready").read_text()).netloc, timeout=30)) as connection:
-        connection.request(
-            "GET", path, headers={"Authorization": f"Basic {b64encode(login.encode()).decode()}"}
-        )
-        response = connection.getresponse()
-        return response.status, response.read().decode()
+    answer = httpx.get(addresses(folder)[0] + path, auth=tuple(login.split(":")), timeout=30, trust_env=False)
+    return answer.status_code, answer.text
 
 
 def test_the_stack_starts_once_does_a_job_hides_its_passwords_and_stops(local, tmp_path, monkeypatch):
@@ -72,6 +70,12 @@ def test_the_stack_starts_once_does_a_job_hides_its_passwords_and_stops(local, t
     ]
     pages = save_pages(tmp_path / "pages", {f"{n}.html": listing(PLANETS, f"Sky {n}") for n in range(3)})
     assert "Neptune" in str(suchlike_json("expand", "Mars", "Venus", "--pages", pages))
+
+    with httpx.Client(base_url=f"{addresses(folder)[1]}/api/runs/last", trust_env=False) as web:
+        web.post("/marks", json={"names": ["Neptune"], "right": False}).raise_for_status()
+        web.post("/rerank").raise_for_status()
+        rows = wait_until(lambda: web.get("/rows").json().get("items"))
+        assert len(rows) == len(PLANETS) - 1
 
     wait_until(lambda: "suchlike.rank" in ask_flower(folder, "/api/tasks")[1])
     assert ask_flower(folder, "/tasks", "operator:wrong")[0] == 401

@@ -1,0 +1,42 @@
+"""What the user said of rows. A concept's runs share their marks, and any other run has its own."""
+
+import json
+from dataclasses import dataclass
+
+from suchlike.store.concepts import concept_id
+from suchlike.store.database import Database, OneOf
+from suchlike.store.packing import digest, to_json
+from suchlike.store.runs import Run
+from suchlike.store.schema import MARKS
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`names` is one name, or the two terms of a pair."""
+
+    names: list[str]
+    right: bool
+
+
+class Marks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, run: Run) -> dict[str, Mark]:
+        """By key, in the keys' order."""
+        rows = sorted(self._database.scan(MARKS, {"scope": _scope(run)}), key=lambda row: row["key"])
+        return {row["key"]: Mark(json.loads(row["names"]), bool(row["right"])) for row in rows}
+
+    def count(self, run: Run) -> int:
+        return self._database.count(MARKS, {"scope": _scope(run)})
+
+    def put(self, run: Run, key: str, mark: Mark) -> None:
+        row = {"scope": _scope(run), "key": key, "names": to_json(mark.names), "right": int(mark.right)}
+        self._database.write(MARKS, [row | {"id": digest(_scope(run), key)}], replace=True)
+
+    def remove(self, run: Run, keys: list[str]) -> None:
+        self._database.delete(MARKS, {"id": OneOf([digest(_scope(run), key) for key in keys])})
+
+
+def _scope(run: Run) -> str:
+    return f"concept/{concept_id(run.concept)}" if run.concept else run.id

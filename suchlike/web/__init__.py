@@ -1,0 +1,1 @@
+"""`suchlike serve`: pages and a JSON API over one store."""

@@ -1,0 +1,175 @@
+"""The JSON API."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import Annotated, Any, BinaryIO, cast
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
+
+from suchlike.catalogue import export as catalogue
+from suchlike.catalogue.search import every
+from suchlike.expansion.explanation import Explanation, explain
+from suchlike.exports import FORMATS, TABULAR
+from suchlike.exports.formats import Export, listing, write
+from suchlike.exports.runs import presenter_of
+from suchlike.marking import set_mark
+from suchlike.results import Instance, Item, Record, SynonymPair
+from suchlike.specs import require
+from suchlike.store.marks import Mark
+from suchlike.synonyms.answer import doubtful
+from suchlike.web.models import (
+    ConceptLine,
+    ConceptState,
+    Limit,
+    NewMark,
+    NewRun,
+    Offset,
+    Page,
+    RunLine,
+    RunState,
+    SearchExport,
+    SearchPage,
+    page_of,
+)
+from suchlike.web.service import Served
+
+router = APIRouter(prefix="/api")
+
+_SUFFIXES = {"table": "txt", "solr": "txt"}
+_TYPES = {
+    "json": "application/json",
+    "jsonl": "application/x-ndjson",
+    "csv": "text/csv",
+    "html": "text/html",
+    "graphml": "application/xml",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@router.get("/runs")
+def list_runs(service: Served, offset: Offset = 0, limit: Limit = 50) -> Page[RunLine]:
+    """Newest first."""
+    return service.runs(offset, limit)
+
+
+@router.post("/runs", status_code=202)
+def start_run(service: Served, request: NewRun) -> RunState:
+    return service.state(service.start(request))
+
+
+@router.get("/runs/{run}")
+def show_run(service: Served, run: str) -> RunState:
+    """`run` is an id, its first letters, or "last"."""
+    return service.state(service.run(run))
+
+
+@router.post("/runs/{run}/rerank", status_code=202)
+def rerank_run(service: Served, run: str) -> RunState:
+    """Rank the stored findings again, with the marks."""
+    return service.state(service.rerank(run))
+
+
+@router.post("/runs/{run}/resume", status_code=202)
+def resume_run(service: Served, run: str) -> RunState:
+    return service.state(service.resume(run))
+
+
+@router.post("/runs/{run}/cancel")
+def cancel_run(service: Served, run: str) -> RunState:
+    return service.state(service.cancel(run))
+
+
+@router.get(
+    "/runs/{run}/rows", responses={200: {"model": Page[Instance | Record | SynonymPair]}}, response_model=None
+)
+def list_rows(
+    service: Served, run: str, offset: Offset = 0, limit: Limit = 100, all: bool = False
+) -> Page[Any]:
+    """The accepted rows, as they were last ranked. With `all`, the others follow."""
+    return service.rows(service.answered(run), offset, limit, all)
+
+
+@router.get("/runs/{run}/why")
+def explain_name(service: Served, run: str, name: str) -> Explanation:
+    return explain(service.store, service.answered(run, "expand"), name)
+
+
+@router.get("/runs/{run}/doubtful")
+def list_doubtful_pairs(service: Served, run: str, limit: Limit = 50) -> Page[SynonymPair]:
+    """The synonym pairs most worth marking."""
+    return page_of(doubtful(service.store, service.answered(run, "synonyms"), limit), 0, limit)
+
+
+@router.get("/runs/{run}/marks")
+def list_marks(service: Served, run: str, offset: Offset = 0, limit: Limit = 100) -> Page[Mark]:
+    marks = list(service.store.marks.of(service.run(run)).values())
+    return page_of(marks[offset : offset + limit + 1], offset, limit)
+
+
+@router.post("/runs/{run}/marks", status_code=204)
+def mark_row(service: Served, run: str, mark: NewMark) -> None:
+    set_mark(service.store, service.run(run), mark.names, mark.right)
+
+
+@router.get("/runs/{run}/labels")
+def export_labels(service: Served, run: str, format: str = "csv") -> StreamingResponse:
+    """The marked synonym pairs, as a file for `--labels`."""
+    found = service.answered(run, "synonyms")
+    marks = service.store.marks.of(found).values()
+    rows: list[dict[str, object]] = [{"a": m.names[0], "b": m.names[1], "label": int(m.right)} for m in marks]
+    return _download(listing(["a", "b", "label"], rows), format, ("csv", "xlsx"), f"labels-{found.id}")
+
+
+@router.get("/runs/{run}/export")
+def export_run(service: Served, run: str, format: str = "csv", all: bool = False) -> StreamingResponse:
+    """In any format of the run's own command."""
+    found = service.answered(run)
+    export = presenter_of(found).export(service.store, found, everything=all, top=None)
+    return _download(export, format, FORMATS[found.job], f"{found.job}-{found.id}")
+
+
+@router.get("/concepts")
+def list_concepts(service: Served, offset: Offset = 0, limit: Limit = 50) -> Page[ConceptLine]:
+    return service.concepts(offset, limit)
+
+
+@router.get("/concepts/{name:path}")
+def show_concept(service: Served, name: str) -> ConceptState:
+    return service.concept(name)
+
+
+@router.get("/catalogue")
+def search_catalogue(service: Served, wanted: Annotated[SearchPage, Query()]) -> Page[Item]:
+    """The cheapest first."""
+    return service.items(wanted)
+
+
+@router.get("/catalogue/export")
+def export_catalogue(service: Served, wanted: Annotated[SearchExport, Query()]) -> StreamingResponse:
+    """All that a search finds."""
+    export = catalogue.export(lambda: every(service.store, wanted.query()))
+    return _download(export, wanted.format, TABULAR, "catalogue")
+
+
+@router.get("/catalogue/items/{item}")
+def show_item(service: Served, item: str) -> Item:
+    return service.item(item)
+
+
+def _download(export: Export, form: str, formats: tuple[str, ...], name: str) -> StreamingResponse:
+    """It is written whole first, so that a failure is an error and not a short file."""
+    require(form in formats, f"Unknown format {form[:40]!r}. Choose from {', '.join(formats)}.")
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    write(export, form, cast(BinaryIO, file))
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            file.seek(0)
+            yield from iter(lambda: file.read(1 << 16), b"")
+
+    headers = {
+        "Content-Disposition": f'attachment; filename="{name}.{_SUFFIXES.get(form, form)}"',
+        "Content-Length": str(file.tell()),
+    }
+    return StreamingResponse(chunks(), headers=headers, media_type=_TYPES.get(form, "text/plain"))

@@ -1,0 +1,73 @@
+"""The application: its routes, its guards, and how errors are told."""
+
+import socket
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from suchlike.errors import BrokerError, BusyError, StoreError, SuchlikeError, UsageError
+from suchlike.html.rendering import environment
+from suchlike.store import Store
+from suchlike.web import api, forms, guards, pages
+from suchlike.web.models import faults
+from suchlike.web.rendering import render
+from suchlike.web.service import Service
+
+_STATUSES: dict[type, int] = {UsageError: 400, BusyError: 429, StoreError: 503, BrokerError: 503}
+
+
+def make_app(store: Store, token: str = "", allow_private: bool = False) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from a CDN.
+    app = FastAPI(title="suchlike", version=version("suchlike"), docs_url=None, redoc_url=None)
+    app.state.service = Service(store, token, allow_private)
+    for router in (api.router, pages.router, forms.router):
+        app.include_router(router)
+    for kind in (HTTPException, RequestValidationError, SuchlikeError):
+        app.add_exception_handler(kind, _told)
+
+    @app.middleware("http")
+    async def guarded(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+        try:
+            guards.check(request, token)
+        except HTTPException as refusal:
+            response: Response = JSONResponse(
+                {"detail": refusal.detail}, refusal.status_code, refusal.headers
+            )
+        else:
+            response = await answer(request)
+        response.headers.update(guards.HEADERS)
+        return response
+
+    @app.get("/health")
+    def health() -> dict[str, bool]:
+        """It needs no token."""
+        return {"ok": True}
+
+    @app.get("/style.css", include_in_schema=False)
+    def style() -> Response:
+        text = environment().get_template("style.css").render()
+        return Response(text, media_type="text/css", headers={"Cache-Control": "max-age=600"})
+
+    return app
+
+
+def serve(app: FastAPI, listener: socket.socket) -> None:
+    config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=3)
+    uvicorn.Server(config).run([listener])
+
+
+def _told(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        status, message = 422, faults(error.errors())
+    else:
+        status, message = _STATUSES.get(type(error), 409), str(error)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": message}, status)
+    return render(request, "error.html", status, message=message)

@@ -1,0 +1,56 @@
+"""Seeing runs through without holding up the pages: on the cluster, or else each in a child process."""
+
+import os
+import threading
+from contextlib import suppress
+
+from suchlike import runners
+from suchlike.children import Child, orders
+from suchlike.errors import BusyError, SuchlikeError
+from suchlike.store import Store
+
+# Each uses every core while it mines.
+MAX_RUNS = 4
+
+
+class Drivers:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._children: dict[str, Child] = {}
+        self._lock = threading.RLock()
+
+    def has(self, run_id: str) -> bool:
+        return run_id in self._live()
+
+    def check_room(self) -> None:
+        if len(self._live()) >= MAX_RUNS:
+            raise BusyError(f"{MAX_RUNS} runs are under way. Wait for one, or cancel one.")
+
+    def start(self, run_id: str) -> None:
+        if runners.launch(self._store, self._store.runs.get(run_id)):
+            return
+        with self._lock:
+            # One that has just finished this run may still be closing.
+            if old := self._children.get(run_id):
+                old.close()
+            child = self._children[run_id] = Child(__name__)
+            child.send({"store": self._store.url, "run": run_id})
+
+    def _live(self) -> dict[str, Child]:
+        with self._lock:
+            for run_id in [run_id for run_id, child in self._children.items() if not child.is_alive()]:
+                self._children.pop(run_id).close()
+            return dict(self._children)
+
+
+def _drive() -> None:
+    order = next(orders())
+    # A run that fails says why in the store.
+    with suppress(SuchlikeError), Store(order["store"]) as store:
+        runners.finish(store, order["run"])
+    # The thread that watches stdin would hold up an ordinary exit.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _drive()

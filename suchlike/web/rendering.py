@@ -1,0 +1,32 @@
+"""A page in the visitor's language."""
+
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+
+from suchlike.html.rendering import LANGUAGES, environment
+
+_A_YEAR = 365 * 24 * 3600
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    """`?lang=` chooses the language and is remembered. Until then, the browser's first one holds."""
+    chosen = request.query_params.get("lang")
+    wishes = (chosen, request.cookies.get("suchlike_lang"), request.headers.get("accept-language", "")[:2])
+    language = next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+    def query(**changes: object) -> str:
+        """This page's query, with these parameters changed."""
+        kept = [pair for pair in request.query_params.multi_items() if pair[0] not in {*changes, "lang"}]
+        return "?" + urlencode(
+            [*kept, *((name, value) for name, value in changes.items() if value is not None)]
+        )
+
+    page = environment(language).get_template(template)
+    shared = {"path": request.url.path, "query": query, "is_get": request.method == "GET"}
+    text = page.render(form_key=request.app.state.service.form_key, languages=LANGUAGES, **shared, **values)
+    response = HTMLResponse(text, status)
+    if chosen == language:
+        response.set_cookie("suchlike_lang", language, _A_YEAR, httponly=True)
+    return response

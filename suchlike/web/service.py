@@ -1,0 +1,139 @@
+"""What the pages and the API can do, written once."""
+
+import secrets
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request
+
+from suchlike import runners
+from suchlike.catalogue import search
+from suchlike.concepts import history
+from suchlike.errors import UsageError
+from suchlike.pipeline import recovery, reports
+from suchlike.results import Item
+from suchlike.specs import require
+from suchlike.store import Store
+from suchlike.store.packing import digest
+from suchlike.store.runs import Run
+from suchlike.store.tasks import QUEUE_OF
+from suchlike.web.drivers import Drivers
+from suchlike.web.models import (
+    ConceptLine,
+    ConceptState,
+    NewRun,
+    Page,
+    RunLine,
+    RunState,
+    SearchPage,
+    page_of,
+)
+
+
+class Service:
+    """`form_key` is in each of our forms, where another site cannot read it."""
+
+    def __init__(self, store: Store, token: str, allow_private: bool) -> None:
+        self.store = store
+        self.form_key = digest("forms", token) if token else secrets.token_hex(16)
+        self._allow_private = allow_private
+        self._drivers = Drivers(store)
+
+    def run(self, name: str) -> Run:
+        try:
+            return self.store.runs.get(name)
+        except UsageError:
+            raise HTTPException(404, f"There is no run {name[:40]!r}. It may have been deleted.") from None
+
+    def answered(self, name: str, *jobs: str) -> Run:
+        run = self.run(name)
+        require(not jobs or run.job in jobs, f"That is not for a run of `{run.job}`.")
+        if run.state != "done":
+            raise HTTPException(409, f"Run {run.id} has no answer yet.")
+        return run
+
+    def runs(self, offset: int, limit: int, **where: object) -> Page[RunLine]:
+        found = self.store.runs.newest(limit=limit + 1, skip=offset, **where)
+        return page_of(list(map(self.line, found)), offset, limit)
+
+    def line(self, run: Run) -> RunLine:
+        line = RunLine.model_validate(reports.describe(self.store, run))
+        if run.state == "running" and not run.cluster:
+            # Between two tasks, only we know that our child is at work. Without tasks, nobody else is.
+            busy = self._drivers.has(run.id) or self.store.tasks.held(run.id)
+            line.state = "running" if busy else "stopped"
+        return line
+
+    def state(self, run: Run) -> RunState:
+        now, notes = reports.progress(self.store, run.id), list(reports.notices(run))
+        if run.cluster and run.state == "running":
+            from suchlike.runners.cluster import client, presence
+
+            if not presence.live(self.store, queue := QUEUE_OF[now.stage or "rank"]):
+                notes.append(client.no_worker_message([queue], run.id))
+        collected = reports.collected(self.store, run.id)
+        return RunState(
+            **dict(self.line(run)), stage=now.stage, pages=now.pages, collected=collected, notes=notes
+        )
+
+    def start(self, request: NewRun) -> Run:
+        spec = request.spec(self._allow_private)
+        self._drivers.check_room()
+        return self._started(runners.create(self.store, request.job, spec))
+
+    def rerank(self, name: str) -> Run:
+        run = self.answered(name, "expand")
+        self._drivers.check_room()
+        recovery.rank_again(self.store, run)
+        return self._started(run)
+
+    def resume(self, name: str) -> Run:
+        run = self.run(name)
+        if self.line(run).state in ("running", "done"):
+            return run
+        self._drivers.check_room()
+        recovery.reopen(self.store, run)
+        return self._started(run)
+
+    def cancel(self, name: str) -> Run:
+        self.store.runs.cancel(self.run(name).id)
+        return self.run(name)
+
+    def rows(self, run: Run, offset: int, limit: int, everything: bool) -> Page[Any]:
+        """The accepted rows come first."""
+        found = self.store.rows.part(run.id, offset, offset + limit + 1)
+        return page_of([row for row in found if everything or row.get("accepted", True)], offset, limit)
+
+    def concepts(self, offset: int, limit: int) -> Page[ConceptLine]:
+        found = self.store.concepts.all()[offset : offset + limit + 1]
+        lines = [ConceptLine.model_validate(history.describe(self.store, concept)) for concept in found]
+        return page_of(lines, offset, limit)
+
+    def concept(self, name: str) -> ConceptState:
+        if not (concept := self.store.concepts.find(name)):
+            raise HTTPException(404, f"There is no concept {name[:80]!r}.")
+        new = history.latest(self.store, concept)
+        old = new and history.previous(self.store, new)
+        change = asdict(history.change(self.store, old, new)) if old and new else None
+        return ConceptState.model_validate(history.describe(self.store, concept) | {"change": change})
+
+    def items(self, wanted: SearchPage) -> Page[Item]:
+        found = search.page_of(self.store, wanted.query(), wanted.limit + 1, wanted.offset)
+        return page_of(found, wanted.offset, wanted.limit)
+
+    def item(self, id_: str) -> Item:
+        if not (item := search.item_by_id(self.store, id_)):
+            raise HTTPException(404, "There is no such item. It may have been merged: search for it again.")
+        return item
+
+    def _started(self, run: Run) -> Run:
+        self._drivers.start(run.id)
+        return self.run(run.id)
+
+
+def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+Served = Annotated[Service, Depends(_service)]

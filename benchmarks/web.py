@@ -49,7 +49,7 @@ def seconds(url, folder, names, records):
             "its last page": f"{run}?offset={count - 100}",
             "graph": f"{run}/graph",
             "catalogue": "/catalogue",
-            "search": "/catalogue?q=press&max_price=60",
+            "search": "/catalogue?q=press7&max_price=60",
         }
         return {
             name: min(repeat(lambda path=path: client.get(path).raise_for_status(), number=1, repeat=7))

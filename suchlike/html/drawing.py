@@ -14,7 +14,7 @@ from extractor.names import fold
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
-SEEDS, PAGES, LISTS_OF_A_PAGE, ACCEPTED, REJECTED = 8, 6, 2, 14, 4
+SEEDS, PAGES, LISTS_OF_A_PAGE, ACCEPTED, REJECTED = 8, 5, 2, 10, 3
 # The pages are chosen from this many, and a list is read this far, so that a large run draws as fast.
 PAGES_READ, NAMES_READ = 300, 2000
 # Each column's left edge and width, and the height of a row.
@@ -44,10 +44,11 @@ class Drawing:
 
 
 def drawing_of(store: Store, run: Run) -> Drawing | None:
-    """The best names and the first rejected ones, with the pages and lists that give most of them."""
+    """Names from all down the list, and the first rejected, with the pages and lists that give them."""
     cut, seeds = store.rows.count(run.id, only_accepted=True), run.spec["seeds"][:SEEDS]
-    best = [row for row in store.rows.part(run.id, 0, min(cut, ACCEPTED + SEEDS)) if row["name"] not in seeds]
-    rows = best[:ACCEPTED] + store.rows.part(run.id, cut, cut + REJECTED)
+    first = min(len(seeds), cut)
+    spread = {first + (cut - first) * step // ACCEPTED for step in range(ACCEPTED)}
+    rows = store.rows.at(run.id, {*spread, *range(cut, cut + REJECTED)})
     row_of = {fold(name): n for n, row in enumerate(rows) for name in (row["name"], *row["aliases"])}
     found = map(PageFindings.from_json, islice(store.findings.scan(run.id), PAGES_READ))
     if not (pages := _best_pages(found, row_of)):

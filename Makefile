@@ -15,6 +15,7 @@ cluster-stop:
 
 test: $(INSTALLED)
 	$(BIN)/python -m deploy.programs
+	bash .ci/chromium
 	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: $(INSTALLED)

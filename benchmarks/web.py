@@ -17,6 +17,7 @@ from deploy.servers import Mongo
 from extractor.records.pack import pack_of
 from suchlike.catalogue.merging import merge
 from suchlike.store import Store
+from suchlike.store.schema import CATALOGUE
 from suchlike.web.app import make_app
 
 SIZES = ((500, 1_000), (50_000, 230_000))
@@ -40,9 +41,7 @@ def seconds(url, folder, names, records):
         merge(store, pack_of("book"), sightings(records))
         client = TestClient(make_app(store), "http://localhost")
         run, count = f"/runs/{found.run}", len(found.instances)
-        print(
-            f"{count:,} names, {len(client.get('/api/catalogue/export?format=jsonl').text.splitlines()):,} items"
-        )
+        print(f"{count:,} names, {store.database.count(CATALOGUE, {}):,} items")
         pages = {
             "home": "/",
             "run": run,

@@ -9,7 +9,7 @@ import numpy as np
 from ahocorasick_rs import AhoCorasick
 
 from extractor.page import Indices
-from ranker.synonyms.sparse import Matrix, Values, matrix, product, sampled, scaled, sizes, with_values
+from ranker.synonyms.sparse import Matrix, Values, matrix, ones, product, sampled, scaled, sizes, with_values
 from ranker.synonyms.terms import is_unspaced
 
 # A term is described by this many of its texts, and by this many words of those.
@@ -39,7 +39,7 @@ class Places:
 
     @cached_property
     def holders(self) -> Matrix:
-        return with_values(self.starts, np.ones(self.starts.nnz))
+        return ones(self.starts)
 
 
 class Corpus:
@@ -94,7 +94,7 @@ class Corpus:
             hashes = (hashes * 1_000_003 + codes[starts + step] * within) % 2_147_483_647
         texts = self._starts.searchsorted(starts, "right") - 1
         words = matrix(np.ones(len(starts)), texts, hashes % _HASHES, (len(self.texts), _HASHES))
-        return with_values(words, np.ones(words.nnz))
+        return ones(words)
 
     @cached_property
     def _vectors(self) -> Matrix:

@@ -33,6 +33,10 @@ def with_values(rows: Matrix, values: Values) -> Matrix:
     return sparse.csr_array((values.astype(np.float32), rows.indices, rows.indptr), shape=rows.shape)
 
 
+def ones(rows: Matrix) -> Matrix:
+    return with_values(rows, np.ones(rows.nnz))
+
+
 def scaled(rows: Matrix, power: int) -> Matrix:
     """Each row with a sum of 1 if `power` is 1, and with a length of 1 if it is 2."""
     own = owners(rows)

@@ -64,6 +64,7 @@ def destination(
     """Check the choice before the work, so that a typing slip does not cost a crawl."""
     path = None if str(path) == "-" else path
     suffix = path.suffix.lower().removeprefix(".") if path else ""
+    suffix = "solr" if suffix == "txt" and "solr" in formats else suffix
     chosen = form.lower() if form else _SUFFIXES.get(suffix, suffix) or "table"
     if chosen not in formats:
         what = f"Unknown format {form!r}" if form else f"Cannot tell the format from {path}"

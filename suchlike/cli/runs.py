@@ -113,6 +113,7 @@ def diff(
     from suchlike.concepts import history
     from suchlike.exports.formats import Export
     from suchlike.exports.sheet import Sheet
+    from suchlike.pipeline.jobs import reads_pages
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR)
@@ -122,14 +123,14 @@ def diff(
         old = store.runs.get(first) if second else new and history.previous(store, new)
         if not (old and new):
             raise UsageError(
-                f"{first} has no earlier answer to compare with. Name two runs, the older first."
+                f"{first} has no earlier answer of the same concept. Name two runs, the older first."
             )
         change = history.change(store, old, new)
     rows = [*(("joined", name) for name in change.joined), *(("left", name) for name in change.left)]
     sheet = Sheet(["change", "name"], rows)
     lines = [{"change": how, "name": name} for how, name in rows]
     to.send(Export(lambda: change, lambda: lines, lambda: sheet, lambda: sheet))
-    drop = " That is a sudden drop: see which pages failed." * change.sudden_drop
+    drop = " That is a sudden drop: see which pages failed." * (change.sudden_drop and reads_pages(new))
     say(f"From run {old.id} to {new.id}: {len(change.joined)} joined, {len(change.left)} left.{drop}")
 
 

@@ -49,6 +49,10 @@ def synonyms(
 
     formats = TABULAR if to_label else FORMATS["synonyms"]
     to = destination(form, output, formats, titles, queries, clicks, labels, pairs, model)
+    require(
+        not (output and save_model and output.resolve() == save_model.resolve()),
+        "Give the model and the output different files.",
+    )
     named = {}
     for given in columns or ():
         role, _, name = given.partition("=")

@@ -7,16 +7,17 @@ from itertools import chain, islice
 from pathlib import Path
 
 from suchlike.errors import UsageError
-from suchlike.inputs.tables import Row, read_rows
+from suchlike.inputs.tables import SEPARATORS, Row, read_rows
 
 # A header is looked for this far down, below a report's title and notes.
 HEADER_ROWS = 12
+TOTALS = frozenset(["total", "totals", "grand total", "合计", "总计", "合計", "總計"])
 
 _GOODS = "(?:product|item|goods|listing|doc(?:ument)?|result|商品|产品|產品|宝贝)"
 # Headings without spaces or marks. The first pattern that any heading fits decides.
 _HEADINGS = {
     "query": [
-        "(?:search|user|raw)?(?:quer(?:y|ies)|terms?|keywords?|phrases?)(?:text|string)?|q|search(?:text)?"
+        "(?:search|user|raw|top)?(?:quer(?:y|ies)|terms?|keywords?|phrases?)(?:text|string)?|q|search(?:text)?"
         "|(?:搜索|搜尋|查询|查詢|检索)(?:关键|關鍵)?[词詞字]?|(?:关键|關鍵)[词詞字]"
     ],
     "item": [
@@ -25,17 +26,16 @@ _HEADINGS = {
     ],
     "title": [f"(?:clicked)?{_GOODS}?(?:titles?|标题|標題)", f"{_GOODS}?(?:names?|名称?|名稱)|品名"],
     "count": [
-        "(?:total|num|numberof|n|sum)?clicks?(?:count|cnt|num|total)?|clicked|(?:点击|點擊|點閱)(?:次[数數]|[数數量])?",
-        "(?:search|query)?(?:count|cnt|freq(?:uency)?|volume)|n|(?:total)?searches|weight|(?:搜索|搜尋)?(?:次[数數]|量)",
+        "(?:total|num|numberof|n|sum)?clicks?(?:count|cnt|num|total)?|(?:点击|點擊|點閱)(?:次[数數]|[数數量])?次?",
+        "(?!.*(?:time|date|at$|pos|rank|id$|rate|through|type|时间|位置|率)).*(?:click|点击|點擊).*",
+        "(?:search|query|event)?(?:count|cnt|freq(?:uency)?|volume)|n|hits|.*searches|(?:搜索|搜尋)?(?:次[数數]|量)",
     ],
-    "a": ["a|(?:term|word|词|詞)[a1]|left|first|term|word"],
-    "b": ["b|(?:term|word|词|詞)[b2]|right|second|synonym|同义词|同義詞"],
-    "label": [
-        "labels?|(?:is)?(?:synonyms?|same|correct)|verdict|标签|標籤|标注|是否同[义義][词詞]?",
-        "accepted",
-    ],
+    "a": ["a|(?:term|word|词|詞)[a1]|term|word|[标標][准準][词詞]|主[词詞]"],
+    "b": ["b|(?:term|word|词|詞)[b2]|synonyms?|alias(?:es)?|同[义義][词詞]|[别別]名"],
+    "label": ["labels?|(?:is)?(?:synonym|same)|verdict|标签|標籤|标注|是否同[义義][词詞]?", "accepted"],
 }
 ROLES = tuple(_HEADINGS)
+_TABLE_NAME = re.compile(r"^\w+\.(?=[^\W\d])")
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,8 @@ class Table:
         places = [self.columns.get(role, -1) for role in roles]
         for row in self.rows:
             if header and any(row.cells[len(header) :]):
+                if row.cells[-1].lower() in TOTALS:
+                    continue
                 raise UsageError(
                     f"{self.path}, line {row.line}: this row has more cells than the header. "
                     "Put double quotes round a cell that holds the separator."
@@ -60,20 +62,19 @@ class Table:
             if row.cells != header:  # joined files repeat it
                 yield row.line, [row.cells[at] if 0 <= at < len(row.cells) else "" for at in places]
 
+    def heading(self, role: str) -> str:
+        return self.header.cells[self.columns[role]] if self.header and role in self.columns else ""
+
     def answers_to(self, role: str, name: str) -> bool:
-        if (at := self.columns.get(role)) is None:
-            return False
-        return name == str(at + 1) or bool(self.header and _plain(self.header.cells[at]) == _plain(name))
+        return role in self.columns and (name.isdecimal() or _plain(self.heading(role)) == _plain(name))
 
     def note(self) -> str:
         headings = self.header.cells if self.header else []
         found = (
             f"{role} = {repr(headings[at]) if headings else at + 1}" for role, at in self.columns.items()
         )
-        others = [repr(h) for at, h in enumerate(headings) if h and at not in self.columns.values()]
-        return f"Columns of {self.path}: {', '.join(found)}" + f"; not used: {', '.join(others)}" * bool(
-            others
-        )
+        others = ", ".join(repr(h) for at, h in enumerate(headings) if h and at not in self.columns.values())
+        return f"Columns of {self.path}: {', '.join(found)}" + (others and f"; not used: {others}")
 
     def require(self, *roles: str) -> None:
         """There must be a column for one of the roles."""
@@ -81,23 +82,25 @@ class Table:
             raise missing(self.path, roles[0], self.header or next(self.rows, None))
 
 
-def read_table(path: Path, roles: tuple[str, ...], named: Mapping[str, str]) -> Table:
-    """The header is the first row to have the most roles. `named` gives some a heading or number."""
-    rows = read_rows(path)
+def table_rows(path: Path) -> Iterator[Row]:
+    """Databases also separate with |."""
+    return read_rows(path, separators=SEPARATORS + "|")
+
+
+def read_table(path: Path, roles: tuple[str, ...], named: Mapping[str, str], least: int = 1) -> Table:
+    """The header is the row with the most roles, and at least `least`. `named` has headings and numbers."""
+    rows = table_rows(path)
     top = list(islice(rows, HEADER_ROWS))
-    numbered = {
-        role: int(named[role]) - 1 for role in roles if re.fullmatch("[1-9][0-9]?", named.get(role, ""))
-    }
-    fits = [(_fitting(row, roles, named), row) for row in top]
-    # Further down a plain list, "title" or "search" is a line like any other.
-    fits = [
-        (found, row)
-        for found, row in fits
-        if found and (len(row.cells) > 1 or row is top[0] or _is_apart(row, top))
-    ]
-    if not fits:
+    numbered = {role: int(named[role][:9]) - 1 for role in roles if named.get(role, "").isdecimal()}
+    fits = [(_fitting(row, roles, named), at) for at, row in enumerate(top) if _may_head(top[:at], row)]
+    found, place = max(reversed(fits), key=lambda fit: len(fit[0]), default=({}, 0))
+    header = top[place] if len(found) >= least else None
+    width = len(header.cells) if header else max((len(row.cells) for row in top), default=0)
+    for role, at in numbered.items():
+        if not 0 <= at < width:
+            raise UsageError(f"{path} has {width} columns, so the {role} cannot be in column {at + 1}.")
+    if not header:
         return Table(path, None, numbered, chain(top, rows))
-    found, header = max(fits, key=lambda fit: len(fit[0]))
     for role, places in found.items():
         if len(places) > 1 and role not in numbered:
             headings = " and ".join(repr(header.cells[at]) for at in places)
@@ -105,7 +108,7 @@ def read_table(path: Path, roles: tuple[str, ...], named: Mapping[str, str]) -> 
                 f"{path}: {headings} could each be the {role}. Choose with --column {role}=NAME."
             )
     columns = {role: places[0] for role, places in found.items()} | numbered
-    return Table(path, header, columns, chain(top[top.index(header) + 1 :], rows))
+    return Table(path, header, columns, chain(top[place + 1 :], rows))
 
 
 def missing(path: Path, role: str, first: Row | None) -> UsageError:
@@ -118,28 +121,25 @@ def missing(path: Path, role: str, first: Row | None) -> UsageError:
     )
 
 
+def _may_head(above: list[Row], row: Row) -> bool:
+    """Only notes stand above a header: they are narrower than it, or an empty line parts them from it."""
+    width = sum(map(bool, row.cells))
+    notes = all(sum(map(bool, one.cells)) < width or one.cells[0].startswith("#") for one in above)
+    return notes or (row.line > above[-1].line + 1 and (width > 1 or len(above) == 1))
+
+
 def _fitting(row: Row, roles: tuple[str, ...], named: Mapping[str, str]) -> dict[str, list[int]]:
     headings = [_plain(cell) if len(cell) < 100 else "" for cell in row.cells]
-    found = {
-        role: [at for at, h in enumerate(headings) if h == _plain(named[role])]
-        for role in roles
-        if role in named and not named[role].isdecimal()
-    }
+    wanted = {role: _plain(name) for role, name in named.items() if role in roles and not name.isdecimal()}
+    found = {role: [at for at, one in enumerate(headings) if one == name] for role, name in wanted.items()}
     for role in roles:
-        taken = set(chain(*found.values()))
+        free = {at: one for at, one in enumerate(headings) if at not in chain(*found.values())}
         for pattern in () if found.get(role) else _HEADINGS[role]:
-            if places := [
-                at for at, h in enumerate(headings) if at not in taken and re.fullmatch(pattern, h)
-            ]:
+            if places := [at for at, one in free.items() if re.fullmatch(pattern, one)]:
                 found[role] = places
                 break
     return {role: found[role] for role in roles if found.get(role)}
 
 
 def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading.casefold())
-
-
-def _is_apart(row: Row, top: list[Row]) -> bool:
-    """Whether only a title and an empty line stand above it."""
-    return row is top[1] and row.line > top[0].line + 1
+    return re.sub(r"[\W_]+", "", _TABLE_NAME.sub("", heading.casefold()))

@@ -8,44 +8,60 @@ from pathlib import Path
 
 from ranker.synonyms.shop import Click
 from suchlike.errors import UsageError
-from suchlike.inputs.columns import Table, missing, read_table
-from suchlike.inputs.synonyms import NO, YES
-from suchlike.inputs.tables import SAMPLE_LINES, read_rows
+from suchlike.inputs.columns import TOTALS, Table, missing, read_table, table_rows
+from suchlike.inputs.synonyms import truth_of
+from suchlike.inputs.tables import SAMPLE_LINES, Row, read_rows
+from suchlike.specs import require
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,'’\s]\d{3}){1,4}")
-_NUMBER = re.compile(r"\d{1,15}(?:[.,]\d+)?")
-_NOTHING = frozenset(["", "-", "null", "\\n", "nan", "n/a", "#n/a", "none", "(not set)"])
+_NUMBER = re.compile(r"(\d{1,15}(?:[.,]\d+)?(?:[eE]\+?\d\d?)?)([万萬]?)")
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d")
+_NOTHING = frozenset(["", "-", "null", "\\n", "nan", "n/a", "#n/a", "(not set)"])
 
 
 @dataclass
 class Logs:
-    """Reads files with these column names. `notes` say how each was understood."""
+    """Reads files with these column names. `notes` say how each was understood.
+
+    Where there is a click log, column numbers are for it alone.
+    """
 
     named: Mapping[str, str]
+    has_clicks: bool = False
     notes: list[str] = field(default_factory=list)
     _matched: set[str] = field(default_factory=set)
 
     def titles(self, path: Path) -> Iterator[str]:
-        return (title for _, (title,) in self._list(path, "title"))
+        return (title for _, (title,) in self._list(path, "title").cells("title") if _said(title))
 
     def queries(self, path: Path) -> Iterator[tuple[str, float]]:
-        rows = self._list(path, "query", "count")
-        return ((query, _count(path, line, count or "1")) for line, (query, count) in rows)
+        rows = self._list(path, "query", "count").cells("query", "count")
+        return ((query, _count(path, line, count or "1")) for line, (query, count) in rows if _said(query))
 
     def clicks(self, path: Path) -> Iterator[Click]:
         """A row is one click, unless a column counts them. With no item column, the title is the item."""
-        table = self.table(path, "query", "item", "title", "count")
+        roles = ("query", "item", "title", "count")
+        table = self.noted(read_table(path, roles, self.named))
         table.require("query")
         table.require("item", "title")
-        is_counted, has_item = "count" in table.columns, "item" in table.columns
-        for line, (query, item, title, count) in table.cells("query", "item", "title", "count"):
-            item, title = ("" if cell.lower() in _NOTHING else cell for cell in (item, title))
-            yield Click(
-                query, item if has_item else title, title, _count(path, line, count) if is_counted else 1
+        unasked = 0
+        for number, (line, (*texts, count)) in enumerate(table.cells(*roles)):
+            query, item, title = map(_said, texts)
+            if _ROUNDED_ID.fullmatch(item):
+                raise UsageError(
+                    f"{path}, line {line}: a spreadsheet has rounded the item {item}. Export ids as text."
+                )
+            is_header = not (number or table.header) and count.isalpha() and truth_of(count) is None
+            if not is_header and (item or title or query.lower() not in TOTALS):
+                item = item if "item" in table.columns else title
+                unasked += bool(item and not query)
+                yield Click(query, item, title, _count(path, line, count) if "count" in table.columns else 1)
+        if unasked:
+            self.notes.append(
+                f"{unasked:,} rows of {path} have no query. If its cells are merged, fill them in."
             )
 
-    def table(self, path: Path, *roles: str) -> Table:
-        table = read_table(path, roles, self.named)
+    def noted(self, table: Table) -> Table:
         self._matched.update(role for role, name in self.named.items() if table.answers_to(role, name))
         if table.columns:
             self.notes.append(table.note())
@@ -53,48 +69,54 @@ class Logs:
 
     def check_names(self) -> None:
         """A name may be meant for any of the files, so a wrong one shows only when all are read."""
-        for role in self.named.keys() - self._matched:
-            raise UsageError(
-                " ".join([f"No file has a {role} column called {self.named[role]!r}.", *self.notes])
+        for role, name in self.named.items():
+            require(
+                role in self._matched,
+                " ".join([f"No file has a {role} column called {name!r}.", *self.notes]),
             )
 
-    def _list(self, path: Path, *roles: str) -> Iterator[tuple[int, list[str]]]:
+    def _list(self, path: Path, role: str, *others: str) -> Table:
         """A table, or else one entry on each line, commas and all."""
-        lines = list(islice(read_rows(path, split=False), SAMPLE_LINES))
-        try:
-            table = self.table(path, *roles)
-        except UsageError:
-            if path.suffix.lower() != ".txt" or not lines:
-                raise
-            table = Table(path, None, {}, iter(lines))  # a line of text may open a quote and never close it
-        rows = list(islice(table.rows, SAMPLE_LINES)) if roles[0] not in table.columns else []
-        if roles[0] in table.columns and (not table.header or len(table.header.cells) > 1):
-            return table.cells(*roles)
-        split = [
-            row for row in rows if len(row.cells) > 1 and (path.suffix.lower() != ".txt" or "\t" in row.text)
-        ]
-        if (
-            len(roles) > 1
-            and split == rows != []
-            and all(len(r.cells) == 2 and r.cells[1].isdecimal() for r in rows)
-        ):
-            return Table(path, None, dict(zip(roles, (0, 1), strict=True)), read_rows(path)).cells(*roles)
-        if not lines or 10 * len(split) > 9 * len(rows):
-            raise missing(path, roles[0], table.header or next(iter(split), None))
-        start = table.header.line if table.header and roles[0] in table.columns else 0
-        return Table(
-            path, None, {roles[0]: 0}, (r for r in read_rows(path, split=False) if r.line > start)
-        ).cells(*roles)
+        named = {r: name for r, name in self.named.items() if not (self.has_clicks and name.isdecimal())}
+        is_text = path.suffix.lower() == ".txt"
+        if not (lines := list(islice(read_rows(path, separators=""), SAMPLE_LINES))):
+            raise missing(path, role, None)
+        # A line of text may open a quote and never close it, which a table may not.
+        if is_text and any(line.text.startswith('"') and line.text.count('"') % 2 for line in lines):
+            return _plain_list(path, role, None)
+        table = self.noted(read_table(path, (role, *others), named))
+        if role in table.columns:
+            return (
+                _plain_list(path, role, table.header)
+                if table.header and len(table.header.cells) == 1
+                else table
+            )
+        sample = list(islice(table_rows(path), SAMPLE_LINES))
+        if others and all(len(row.cells) == 2 and row.cells[1].isdecimal() for row in sample):
+            return Table(path, None, {role: 0, others[0]: 1}, table_rows(path))
+        split = [row for row in sample if len(row.cells) > 1 and (not is_text or "\t" in row.text)]
+        if 2 * len(split) > len(sample) or (table.header and len(table.header.cells) > 1):
+            raise missing(path, role, table.header or split[0])
+        return _plain_list(path, role, None)
+
+
+def _plain_list(path: Path, role: str, header: Row | None) -> Table:
+    lines = (row for row in read_rows(path, separators="") if not header or row.line > header.line)
+    return Table(path, None, {role: 0}, lines)
+
+
+def _said(cell: str) -> str:
+    return "" if cell.lower() in _NOTHING else cell
 
 
 def _count(path: Path, line: int, cell: str) -> float:
     if _GROUPED.fullmatch(cell):
         return int(re.sub(r"\D", "", cell))
-    if _NUMBER.fullmatch(cell):
-        return float(cell.replace(",", "."))
-    if (word := cell.lower()) in YES | NO | _NOTHING:
-        return word in YES
-    raise UsageError(
-        f"{path}, line {line}: {cell[:40]!r} is not a count. If that is the wrong column, use "
-        "--column count=NAME."
-    )
+    if number := _NUMBER.fullmatch(cell):
+        return min(float(number[1].replace(",", ".")) * (10_000 if number[2] else 1), 1e15)
+    if (truth := truth_of(cell)) is None and _said(cell):
+        raise UsageError(
+            f"{path}, line {line}: {cell[:40]!r} is not a count. "
+            "If that is the wrong column, use --column count=NAME."
+        )
+    return bool(truth)

@@ -7,15 +7,15 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from extractor.names import tidy
+from extractor.names import fold, tidy
 from suchlike.errors import UsageError
 from suchlike.exports.terminal import printable
 from suchlike.inputs.columns import Table, read_table
 from suchlike.inputs.tables import read_rows
 from suchlike.specs import PathLike, require
 
-YES = frozenset(["1", "1.0", "yes", "y", "true", "t", "right", "correct", "synonym", "是", "对", "對", "✓"])
-NO = frozenset(["0", "0.0", "no", "n", "false", "f", "wrong", "否", "不是", "错", "錯", "✗"])
+_YES = frozenset(["1", "1.0", "yes", "y", "true", "t", "right", "correct", "synonym", "是", "对", "對", "✓"])
+_NO = frozenset(["0", "0.0", "no", "n", "false", "f", "wrong", "否", "不是", "错", "錯", "✗"])
 MAX_TERM = 200
 # A run keeps its synonyms with it.
 MAX_FILE_BYTES, MAX_NAMES, MAX_GROUP = 100_000_000, 100_000, 200
@@ -24,23 +24,27 @@ PAIR_ROLES = ("a", "b", "label")
 _SOLR_PIECE = re.compile(r"\\(.)|(,|=>)|(.)")
 
 
+def truth_of(cell: str) -> bool | None:
+    return True if (word := fold(cell)) in _YES else False if word in _NO else None
+
+
 def pairs_in(table: Table, *, labelled: bool) -> Iterator[tuple[int, str, str, bool | None]]:
     """Each row's line, terms and label, if it has one. Without a header, they are the first three cells."""
     if not {"a", "b"} & table.columns.keys():
         first = list(islice(table.rows, 1))
         cells = first[0].cells if first and not table.header else []
-        is_plain = len(cells) == 2 or (len(cells) > 2 and cells[2].lower() in YES | NO | {""})
+        is_plain = len(cells) == 2 or (len(cells) > 2 and (not cells[2] or truth_of(cells[2]) is not None))
         columns = dict(zip(PAIR_ROLES, range(len(cells) * is_plain), strict=False))
         table = replace(table, columns=columns, rows=chain(first, table.rows))
     for role in PAIR_ROLES[: 2 + labelled]:
         table.require(role)
     for line, (a, b, label) in table.cells(*PAIR_ROLES):
-        place, label = f"{table.path}, line {line}", label.lower()
+        place, truth = f"{table.path}, line {line}", truth_of(label)
         require(bool(a and b), f"{place}: a pair needs two terms.")
         require(max(len(a), len(b)) <= MAX_TERM, f"{place}: a term is over {MAX_TERM} characters long.")
-        is_known = not label or label in YES | NO
+        is_known = not label or truth is not None
         require(is_known or not labelled, f"{place}: the label {label[:40]!r} is not 1 or 0, yes or no.")
-        yield line, a, b, label in YES if label and is_known else None
+        yield line, a, b, truth
 
 
 def read_synonyms(path: PathLike | None) -> list[list[str]]:
@@ -59,33 +63,31 @@ def read_synonyms(path: PathLike | None) -> list[list[str]]:
 
 
 def _groups(path: Path) -> Iterator[list[str]]:
-    rows = [row for row in read_rows(path, max_bytes=MAX_FILE_BYTES, split=False) if row.text[:1] != "#"]
-    if rows and rows[0].text.startswith("{"):
-        yield from _from_json(path, "".join(row.text for row in rows))
-    elif (table := _as_table(path)) and table.columns.keys() >= {"a", "b"}:
-        is_labelled = "label" in table.columns
-        rated = pairs_in(table, labelled=is_labelled)
-        yield from ([a, b] for _, a, b, label in rated if label or not is_labelled)
-    elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-        for row in read_rows(path):
-            last = row.cells[-1].lower() if len(row.cells) == 3 else ""
-            require(
-                last not in ("0", "1"), f'{path}, line {row.line}: head the columns "a", "b" and "label".'
-            )
-            yield row.cells
+    lines = [
+        row.text for row in read_rows(path, max_bytes=MAX_FILE_BYTES, separators="") if row.text[:1] != "#"
+    ]
+    first, second, *_ = *lines, "", ""
+    require(not second.startswith("--"), f"{path} is a table for a terminal. Export it with --format solr.")
+    if re.match(r"\s*(?:\{|\[\s*(?:\{|$))", first):
+        yield from _from_json(path, "".join(line.strip() for line in lines))
+    elif path.suffix.lower() in (".csv", ".tsv", ".xlsx") or re.match(r"a[,;\t]b\b", first):
+        yield from _from_table(read_table(path, PAIR_ROLES, {}, least=2))
     else:
-        yield from chain.from_iterable(_from_solr(row.text) for row in rows)
+        yield from chain.from_iterable(map(_from_solr, lines))
 
 
-def _as_table(path: Path) -> Table | None:
-    """In a Solr file, "a, b" may be a header only on the first line."""
-    is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
-    first = next(read_rows(path, split=False), None)
-    return (
-        read_table(path, PAIR_ROLES, {})
-        if is_table or (first and re.match(r"a[,;\t]b\b", first.text))
-        else None
-    )
+def _from_table(table: Table) -> Iterator[list[str]]:
+    """Pairs under a and b, a term and a list of its synonyms, or a group on each row."""
+    if table.columns.keys() >= {"a", "b"}:
+        is_labelled, is_list = "label" in table.columns, table.heading("b").lower() != "b"
+        for _, a, b, label in pairs_in(table, labelled=is_labelled):
+            if label or not is_labelled:
+                yield [a, *(re.split("[,，、;；|]", b) if is_list else [b])]
+        return
+    for row in table.rows:
+        is_labelled = len(row.cells) == 3 and row.cells[2] in ("0", "1")
+        require(not is_labelled, f'{table.path}, line {row.line}: head the columns "a", "b" and "label".')
+        yield row.cells
 
 
 def _from_solr(line: str) -> list[list[str]]:
@@ -105,6 +107,7 @@ def _from_json(path: Path, text: str) -> Iterator[list[str]]:
     try:
         while at < len(text):
             value, at = decoder.raw_decode(text, at)
+            value = {"pairs": value} if isinstance(value, list) else value
             yield from (
                 [str(p["a"]), str(p["b"])] for p in value.get("pairs", [value]) if p.get("accepted", True)
             )

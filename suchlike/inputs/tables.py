@@ -40,10 +40,10 @@ class Row(NamedTuple):
     text: str = ""
 
 
-def read_rows(path: str | Path, *, max_bytes: int = MAX_BYTES, split: bool = True) -> Iterator[Row]:
+def read_rows(path: str | Path, *, max_bytes: int = MAX_BYTES, separators: str = SEPARATORS) -> Iterator[Row]:
     """Yield every row that holds something, titles and headers included. Rows may differ in length.
 
-    Without `split`, each line of a text file is one cell.
+    Without `separators`, each line of a text file is one cell.
     """
     path = Path(path)
     try:
@@ -57,20 +57,23 @@ def read_rows(path: str | Path, *, max_bytes: int = MAX_BYTES, split: bool = Tru
         raise UsageError(f"{path} is an old or password-protected Office file. Save it as plain XLSX or CSV.")
     if body.startswith(_ZIP_SIGNATURE):
         return _workbook_rows(path, body)
-    text = decode(body).lstrip("\ufeff").rstrip("\x1a")
+    # Files that were joined have a byte-order mark at each start.
+    text = decode(body).replace("\ufeff", "").rstrip("\x1a")
     if "\0" in text:
         raise UsageError(f"{path} is not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
-    return _text_rows(path, text, split)
+    return _text_rows(path, text, separators)
 
 
 def _too_large(path: Path, limit: int) -> UsageError:
     return UsageError(f"{path} holds more than {limit / 1e6:g} MB, the limit. Use a smaller file.")
 
 
-def _text_rows(path: Path, text: str, split: bool) -> Iterator[Row]:
+def _text_rows(path: Path, text: str, separators: str) -> Iterator[Row]:
     hint = _SEPARATOR_HINT.match(text)
-    separator, width = (hint[1], 0) if hint else _layout(text, is_csv=path.suffix.lower() == ".csv")
-    separator, next_row = separator * split, 2 if hint else 1
+    separator, width = (
+        (hint[1], 0) if hint else _layout(text, separators, is_csv=path.suffix.lower() == ".csv")
+    )
+    separator, next_row = separator if separators else "", 2 if hint else 1
     for number, match in enumerate(_LINE.finditer(text), 1):
         if number < next_row:
             continue
@@ -96,12 +99,12 @@ def _text_rows(path: Path, text: str, split: bool) -> Iterator[Row]:
             yield Row(number, cells, line)
 
 
-def _layout(text: str, *, is_csv: bool) -> tuple[str, int]:
+def _layout(text: str, separators: str, *, is_csv: bool) -> tuple[str, int]:
     """Choose the separator and the usual number of cells. The separator is "" for a plain list."""
     lines = [match[1] for match in islice(_LINE.finditer(text), SAMPLE_LINES)]
     lines = [line for line in lines if line.strip() and not line.startswith("# ")]
     best, most = ("", 1), 0
-    for separator in SEPARATORS:
+    for separator in separators:
         # A mark inside a quoted cell separates nothing. A quote cannot hide a tab: raw logs have stray ones.
         bare = lines if separator == "\t" else [_QUOTED.sub("", line) for line in lines]
         widths = Counter(line.count(separator) + 1 for line in bare if separator in line)

@@ -38,7 +38,10 @@ def write_solr(pairs: list[SynonymPair], file: BinaryIO) -> None:
     """Every two terms on a line are an accepted pair. Solr does not join lines that share a term."""
     terms = [(_escaped(pair.a), _escaped(pair.b)) for pair in pairs if pair.accepted]
     with as_text(file) as text:
-        text.writelines(", ".join(group) + "\n" for group in cliques([(a, b) for a, b in terms if a != b]))
+        text.writelines(
+            ", ".join(group) + "\n"
+            for group in cliques([(a, b) for a, b in terms if a.casefold() != b.casefold()])
+        )
 
 
 def names_of(row: dict[str, Any]) -> list[str]:

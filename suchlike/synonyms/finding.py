@@ -13,7 +13,7 @@ from ranker.synonyms.reasons import reasons
 from ranker.synonyms.shop import Shop
 from ranker.synonyms.terms import Pair, normal, pair_of, shown
 from suchlike.errors import SuchlikeError, UsageError
-from suchlike.inputs.columns import ROLES
+from suchlike.inputs.columns import ROLES, Table, read_table
 from suchlike.inputs.logs import Logs
 from suchlike.inputs.synonyms import PAIR_ROLES, pairs_in
 from suchlike.results import SynonymPair
@@ -43,6 +43,7 @@ class Request:
                 f"{name} must be a file's path.",
             )
         require(bool(self.evidence), "Nothing to read: give --titles, --clicks or --queries.")
+        require(isinstance(self.columns, Mapping), "columns must map roles to headings.")
         for role in self.columns:
             require(role in ROLES, f"There is no column {role!r} to name. Choose from {', '.join(ROLES)}.")
         if self.save_model:
@@ -59,7 +60,7 @@ class Request:
 
 
 def find(store: Store, request: Request) -> Run:
-    logs = Logs({role: str(name).strip() for role, name in request.columns.items()})
+    logs = Logs({role: str(name).strip() for role, name in request.columns.items()}, bool(request.clicks))
     model = _read_model(Path(request.model)) if request.model else None
     labels = _read_labels(logs, Path(request.labels)) if request.labels else {}
     asked = _read_pairs(logs, Path(request.pairs)) if request.pairs else None
@@ -110,9 +111,13 @@ def _rows(
     return sorted(rows, key=lambda row: (-row.score, row.a, row.b))
 
 
+def _pair_table(logs: Logs, path: Path) -> Table:
+    return logs.noted(read_table(path, PAIR_ROLES, logs.named, least=2))
+
+
 def _read_labels(logs: Logs, path: Path) -> dict[Pair, bool]:
     labels: dict[Pair, bool] = {}
-    for line, a, b, label in pairs_in(logs.table(path, *PAIR_ROLES), labelled=True):
+    for line, a, b, label in pairs_in(_pair_table(logs, path), labelled=True):
         if label is not None and labels.setdefault(_pair(path, line, a, b), label) != label:
             raise UsageError(f"{path}, line {line}: {a} and {b} have the opposite label further up.")
     require(bool(labels), f"No pair in {path} has a label yet. Write 1 for synonyms and 0 for others.")
@@ -120,7 +125,7 @@ def _read_labels(logs: Logs, path: Path) -> dict[Pair, bool]:
 
 
 def _read_pairs(logs: Logs, path: Path) -> dict[Pair, Pair]:
-    rows = pairs_in(logs.table(path, "a", "b"), labelled=False)
+    rows = pairs_in(_pair_table(logs, path), labelled=False)
     pairs = {(a, b): _pair(path, line, a, b) for line, a, b, _ in rows}
     require(bool(pairs), f"{path} holds no pairs.")
     return pairs

@@ -95,8 +95,32 @@ def test_titles_keep_their_commas(write, name, content):
     assert list(Logs({}).titles(write(name, content))) == ['"Big" TV, 32', "Sofa, red"]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "query,item_id,is_click,click_time\nsofa,1,1,9\nsofa,2,0,9\nNULL,3,0,9\n",
+        "Name,Site search\n\nt.query,SKU,Event count\n,,1,Grand total\nsofa,1,1\nTotal,,1\n",
+        "query|item\n\ufeffquery|item\nsofa|1\n",
+    ],
+)
+def test_what_reports_add_is_no_click(write, content):
+    clicks = Logs({}).clicks(write("clicks.csv", content))
+    assert [click for click in clicks if click.clicks] == [("sofa", "1", "", 1)]
+
+
+def test_a_row_that_looks_like_a_header_loses_nothing(write):
+    bare = write("bare.csv", [*LOG[:5], ["keyword", "item", "Title", 0], *LOG[5:]])
+    numbers = {"query": "1", "item": "2", "title": "3", "count": "4"}
+    found = find_synonyms(titles=TITLES, clicks=bare, columns=numbers).read
+    assert (found["titles"], found["clicked pairs"]) == (20, len(LOG))
+    assert len(read_synonyms(write("groups.csv", "sofa,couch\nword,synonym\ntv,television\n"))) == 3
+    assert read_synonyms(write("sheet.csv", 'Term,Synonyms\nsofa,"couch, settee"\n')) == [
+        ["sofa", "couch", "settee"]
+    ]
+
+
 def test_queries_may_have_counts(write):
-    for content in ("sofa\t1200\nlamp\t3\n", 'Query,Searches\nsofa,"1,200"\nlamp,3\n'):
+    for content in ("sofa\t1200\nlamp\t3\n", "sofa,1200\nlamp,3\n", 'Query,Searches\nsofa,"1,200"\nlamp,3\n'):
         assert list(Logs({}).queries(write("queries.txt", content))) == [("sofa", 1200), ("lamp", 3)]
 
 
@@ -110,6 +134,9 @@ def test_queries_may_have_counts(write):
         ("clicks", "query,keyword,item\na,b,1\n", {}, "could each be the query"),
         ("clicks", "query,item\na,1\n", {"count": "hits"}, "No file has a count column called 'hits'"),
         ("clicks", "query,item\n", {}, "no rows"),
+        ("clicks", "query,item\na,1\n", {"count": "9"}, "has 2 columns"),
+        ("clicks", "query,item\na,6.12346E+11\n", {}, "has rounded the item"),
+        ("titles", "Product\n\nid,Description\n1,Sofa\n2,Desk\n", {}, "no title column"),
         ("titles", "id,text\n1,sofa\n", {}, "no title column.*'id', 'text'"),
         ("titles", "", {}, "is empty"),
         ("labels", "a,b,label\nx,y,maybe\n", {}, "line 2: the label 'maybe'"),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ranker.synonyms.corpus import SAMPLE
 from ranker.synonyms.features.batch import Batch, Features
-from ranker.synonyms.sparse import dots, largest, matrix, owners, with_values
+from ranker.synonyms.sparse import dots, largest, matrix, owners
 
 
 def features(batch: Batch) -> Features:
@@ -28,7 +28,7 @@ def features(batch: Batch) -> Features:
 def _frames(batch: Batch) -> np.ndarray:
     """In how many of their commonest queries the one term can stand for the other and make a known query."""
     starts, queries = batch.in_queries.starts, batch.shop.queries.texts
-    common = starts.multiply(largest(with_values(starts, np.ones(starts.nnz)), SAMPLE)).tocsr()
+    common = starts.multiply(largest(batch.in_queries.holders, SAMPLE)).tocsr()
     numbers: defaultdict[tuple[str, str], int] = defaultdict(count().__next__)
     terms = owners(common)
     opens = common.data.astype(np.int64) - 1

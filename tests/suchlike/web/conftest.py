@@ -45,7 +45,8 @@ def example_sites(monkeypatch):
 @pytest.fixture
 def browser(tmp_path):
     chromium, driver = (shutil.which(name) for name in ("chromium", "chromedriver"))
-    assert chromium and driver, "These tests need chromium and chromedriver on PATH."
+    if not (chromium and driver):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("It needs chromium and chromedriver on PATH.")
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
     flags = "headless disable-gpu disable-quic no-first-run"

@@ -3,13 +3,16 @@
 python -m benchmarks.web [sqlite|mongodb]
 """
 
+import os
+import re
+import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 from timeit import repeat
 
-from fastapi.testclient import TestClient
+import httpx
 
 import suchlike
 from benchmarks.catalogue import sightings
@@ -18,7 +21,6 @@ from extractor.records.pack import pack_of
 from suchlike.catalogue.merging import merge
 from suchlike.store import Store
 from suchlike.store.schema import CATALOGUE
-from suchlike.web.app import make_app
 
 SIZES = ((500, 1_000), (50_000, 230_000))
 
@@ -37,9 +39,16 @@ def save_lists(folder, count):
 def seconds(url, folder, names, records):
     save_lists(folder, names)
     found = suchlike.expand("Mars,Venus", pages=folder, all=True, rounds=1, store=url)
-    with Store(url) as store:
+    command = [sys.executable, "-m", "suchlike", "serve", "--port", "0"]
+    with Store(url) as store, ExitStack() as stack:
         merge(store, pack_of("book"), sightings(records))
-        client = TestClient(make_app(store), "http://localhost")
+        server = subprocess.Popen(
+            command, env=os.environ | {"SUCHLIKE_STORE": store.url}, stderr=subprocess.PIPE
+        )
+        stack.callback(server.terminate)
+        client = httpx.Client(
+            base_url=re.search(r"http\S+", server.stderr.readline().decode())[0], trust_env=False
+        )
         run, count = f"/runs/{found.run}", len(found.instances)
         print(f"{count:,} names, {store.database.count(CATALOGUE, {}):,} items")
         pages = {

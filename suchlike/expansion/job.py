@@ -86,7 +86,7 @@ def gather(store: Store, run: Run) -> bool:
 def _as_marked(rows: Iterable[Instance], marks: Mapping[str, Mark]) -> Iterable[Instance]:
     """The user has the last word."""
     if not marks:
-        return rows
+        return sorted(rows, key=lambda row: not row.accepted)
     judged = ((row, verdict_on([row.name, *row.aliases], marks)) for row in rows)
     marked = (
         row if right is None else replace(row, score=float(right), accepted=right) for row, right in judged

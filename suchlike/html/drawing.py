@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
 from statistics import mean
 from urllib.parse import unquote
 
@@ -15,8 +14,8 @@ from suchlike.store import Store
 from suchlike.store.runs import Run
 
 SEEDS, PAGES, LISTS_OF_A_PAGE, ACCEPTED, REJECTED = 8, 5, 2, 10, 3
-# The pages are chosen from this many, and a list is read this far, so that a large run draws as fast.
-PAGES_READ, NAMES_READ = 300, 2000
+# The pages are chosen from the first that hold this many names between them, so that a large run draws fast.
+NAMES_READ = 20_000
 # Each column's left edge and width, and the height of a row.
 COLUMNS = {"seed": (0, 130), "page": (190, 220), "structure": (470, 110), "candidate": (700, 160)}
 ROW, CELL = 32, 7.5
@@ -50,7 +49,7 @@ def drawing_of(store: Store, run: Run) -> Drawing | None:
     spread = {first + (cut - first) * step // ACCEPTED for step in range(ACCEPTED)}
     rows = store.rows.at(run.id, {*spread, *range(cut, cut + REJECTED)})
     row_of = {fold(name): n for n, row in enumerate(rows) for name in (row["name"], *row["aliases"])}
-    found = map(PageFindings.from_json, islice(store.findings.scan(run.id), PAGES_READ))
+    found = map(PageFindings.from_json, store.findings.scan(run.id))
     if not (pages := _best_pages(found, row_of)):
         return None
     lists = [(at, size, held) for at, (_, own) in enumerate(pages) for size, held in own]
@@ -94,8 +93,11 @@ def drawing_of(store: Store, run: Run) -> Drawing | None:
 
 def _best_pages(found: Iterable[PageFindings], row_of: dict[str, int]) -> list[PageLists]:
     """Pages that add names or sites go first."""
-    pages = []
+    pages, read = [], 0
     for page in found:
+        if read > NAMES_READ:
+            break
+        read += sum(len(one.names) for one in page.lists)
         held = (
             (len(one.names), {row_of[k] for k in map(fold, one.names[:NAMES_READ]) if k in row_of})
             for one in page.lists

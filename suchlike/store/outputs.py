@@ -38,7 +38,7 @@ class ResultRows:
         self._database = database
 
     def replace(self, run_id: str, rows: Iterable[tuple[bool, object]]) -> None:
-        """Make these the run's answer, in this order. Each comes with whether it is accepted."""
+        """Make these the answer, in this order. Each comes with whether it is accepted; those first."""
         last = ""
         for batch in batched(enumerate(rows)):
             stored = [
@@ -67,7 +67,8 @@ class ResultRows:
         return [json.loads(row["data"]) for row in self._database.find(ROWS, {"id": ids})]
 
     def count(self, run_id: str, *, only_accepted: bool) -> int:
-        return self._database.count(ROWS, _where(run_id, only_accepted))
+        last = self._database.first(ROWS, _where(run_id, only_accepted), columns=(), order="-id")
+        return int(last["id"].partition("/")[2]) + 1 if last else 0
 
 
 def _where(run_id: str, only_accepted: bool) -> dict[str, object]:

@@ -112,9 +112,11 @@ def test_deleting_a_run_leaves_other_runs_and_pages(store):
 
 def test_rows_keep_their_order_and_are_replaced_whole(store):
     store.rows.replace("r", [(True, n) for n in range(1100)])
-    store.rows.replace("r", [(n % 2 == 0, -n) for n in range(600)])
+    store.rows.replace("r", [(n < 300, -n) for n in range(600)])
     assert list(store.rows.scan("r", only_accepted=False)) == [-n for n in range(600)]
     assert store.rows.count("r", only_accepted=True) == 300
+    assert (store.rows.part("r", -5, 2), store.rows.part("r", 598, 700)) == ([0, -1], [-598, -599])
+    assert store.rows.at("r", [7, 3, 900]) == [-3, -7]
 
 
 def test_only_fresh_answers_to_a_search_are_reused(store):

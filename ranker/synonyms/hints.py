@@ -8,6 +8,9 @@ import numpy as np
 from ranker.synonyms.features.batch import Features
 from ranker.synonyms.sparse import Values
 
+# A fit is a product of doubts that are not independent, so it is too low until raised to this power.
+SOFTENING = 0.8
+
 
 def hints_of(features: Features) -> dict[str, Values]:
     def ramp(name: str, low: float, high: float, missing: float = 0) -> Values:
@@ -56,7 +59,7 @@ def hints_of(features: Features) -> dict[str, Values]:
     names_goods = ramp("title.least_head_closing", 0.2, 0.5, 0.7) * ramp(
         "query.least_head_position", 0.3, 0.5, 0.7
     )
-    return {
+    fits = {
         # m-l and ml are alike by chance, so short ones need to be used alike.
         "variant": 0.96
         * holds("literal.same")
@@ -97,7 +100,7 @@ def hints_of(features: Features) -> dict[str, Values]:
             * eased(ramp("title.most_position", 0.6, 0.2), 0.2),
             sounds_alike * holds("title.together"),
         ),
-        "other name": 0.8
+        "other name": 0.88
         * unspaced
         * same_sort
         * apart
@@ -107,3 +110,4 @@ def hints_of(features: Features) -> dict[str, Values]:
         * eased(names_goods, 0.4)
         * eased(ramp("literal.length_ratio", 0.4, 0.8), 0.5),
     }
+    return {kind: fit**SOFTENING for kind, fit in fits.items()}

@@ -17,7 +17,7 @@ from ranker.synonyms.terms import Pair
 # The trees learn the hints of this many likely and this many unlikely candidates, out of a sample.
 SAMPLE, TAUGHT, LIKELY = 15_000, 1000, 0.2
 # A label weighs as much as this many hints. Where few say yes, those weigh up to this many times more.
-LABEL, MAX_BALANCE = 15, 6
+LABEL, MAX_BALANCE = 8, 3
 
 
 class Mining:

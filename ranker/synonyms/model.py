@@ -9,7 +9,7 @@ from ranker.belief import logistic
 from ranker.synonyms.features.batch import Features
 from ranker.synonyms.sparse import Values
 
-TREES, DEPTH, MIN_LEAF = 60, 2, 60
+TREES, DEPTH, MIN_LEAF = 60, 3, 40
 # The rest of a score is the hint. Trees that had fewer examples than this get less.
 MAX_WEIGHT, ENOUGH_EXAMPLES = 0.7, 400
 MAX_TREES, MAX_NODES = 1000, 255

@@ -42,5 +42,7 @@ def serve(
         except OSError as error:
             raise UsageError(f"Cannot listen on {address} port {port}: {error.strerror}.") from None
         with listener:
+            # Or each answer's body waits 40 ms for its headers to be acknowledged.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             say(f"suchlike is at http://{host}:{listener.getsockname()[1]}/ until Ctrl-C.")
             app.serve(app.make_app(store, token, allow_private), listener)

@@ -57,7 +57,8 @@ class Belief:
         self.tainted = self._over_lists(self.is_ruled_out[self.members]) > 0
         most = self.seeds_held.max()
         self._lacking = (most - self.seeds_held) * FULL_SEEDS / max(FULL_SEEDS, most)
-        self._open = ~self.is_seed[self.claimed] | (most > 2 * FULL_SEEDS)
+        # A name marked wrong says nothing of how far good lists overlap.
+        self._open = (~self.is_seed[self.claimed] | (most > 2 * FULL_SEEDS)) & ~self.is_wrong[self.claimed]
         self._strictness = np.array([len(_STRICT.intersection(kinds)) for kinds in evidence.kinds])
         priors = self._priors()
         self.score: Floats = self.is_seed.astype(np.float64)

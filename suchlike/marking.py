@@ -1,11 +1,12 @@
 """Marking a name or a pair right or wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from extractor.names import tidy
 from ranker.spelling import keys_of
 from ranker.synonyms.terms import normal
+from suchlike.exports.terminal import printable
 from suchlike.specs import require
 from suchlike.store import Store
 from suchlike.store.marks import Mark
@@ -32,16 +33,18 @@ def verdict_on_row(row: Mapping[str, Any], marks: Mapping[str, Mark]) -> bool | 
     return mark.right if mark else None
 
 
-def set_mark(store: Store, run: Run, names: list[str], right: bool | None) -> None:
-    """None takes the mark away."""
+def set_mark(
+    store: Store, run: Run, names: list[str], right: bool | None, aliases: Sequence[str] = ()
+) -> None:
+    """None takes the mark away. Marks on a name's `aliases` give way to this one."""
     require(run.job in _NAMES_TO_A_MARK, "Only names and synonym pairs can be marked.")
     require(len(names) == _NAMES_TO_A_MARK[run.job], "Give one name, or the two terms of a synonym pair.")
-    names = list(map(tidy, names))
+    names, aliases = ([tidy(printable(name)) for name in given] for given in (names, aliases))
     require(
         all(keys_of(names)) and max(map(len, names)) <= MAX_NAME, f"A name needs 1 to {MAX_NAME} letters."
     )
-    if right is None:
-        store.marks.remove(run, [key_of(names)])
-    else:
+    require(len(set(map(normal, names))) == len(names), "A pair needs two different terms.")
+    store.marks.remove(run, [key_of(names), *keys_of(aliases)])
+    if right is not None:
         require(store.marks.count(run) < MAX_MARKS, f"A run or concept may have {MAX_MARKS:,} marks.")
         store.marks.put(run, key_of(names), Mark(names, right))

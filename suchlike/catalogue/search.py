@@ -116,7 +116,7 @@ def _words(text: str) -> list[str]:
 
 
 def _rank(price: str) -> str:
-    money = None if price.strip().startswith("-") else machine_money(price.strip(), Locale())
+    money = None if re.match(r"\s*-|.*\d[eE][+-]?\d", price) else machine_money(price.strip(), Locale())
     require(money is not None, f"{price!r} is not a price.")
     return rank_of(money.amount if money else Decimal())
 

@@ -61,6 +61,8 @@ class Definition(BaseModel):
     def _printable(cls, name: str) -> str:
         if not (name := " ".join(name.split())).isprintable():
             raise ValueError("it holds characters that are not text")
+        if {".", ".."} & set(name.split("/")):
+            raise ValueError("it could not be part of an address")
         return name
 
     @field_validator("seeds", "exclude", mode="before")

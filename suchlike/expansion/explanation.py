@@ -73,6 +73,8 @@ def explained(ranking: Ranking, method: str, rank: int, row: Instance, name: str
     evidence, judged = ranking.evidence, method == "default"
     entity = int(ranking.belief.entity[evidence.key == evidence.keys.index(keys_of([row.name])[0])][0])
     reasons = list(_reasons(ranking, entity)) if judged else [f"The {method} method accepts every name."]
+    if (is_wrong := ranking.belief.is_wrong[entity]) or ranking.belief.is_right[entity]:
+        reasons = [f"It was marked {'wrong' if is_wrong else 'right'}.", *reasons * judged]
     return Explanation(name, rank, row, reasons, _lists(ranking, entity, judged), [])
 
 
@@ -80,9 +82,7 @@ def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
     belief = ranking.belief
     votes = belief.vote[belief.claimed == entity]
     lists = belief.lists[belief.members == entity]
-    if belief.is_wrong[entity] or belief.is_right[entity]:
-        yield f"It was marked {'wrong' if belief.is_wrong[entity] else 'right'}."
-    elif belief.is_ruled_out[entity]:
+    if belief.is_ruled_out[entity]:
         yield "It was ruled out."
     elif ranking.strays[entity]:
         yield "It is a seed, but no list holds it beside another seed."

@@ -12,7 +12,7 @@ TAIL = 20
 
 @dataclass(frozen=True)
 class Plot:
-    """`points` and `cut` are in a box of WIDTH by HEIGHT, for the first `shown` ranks."""
+    """`points` and `cut` are in the box that parts.html draws, for the first `shown` ranks."""
 
     points: str
     cut: float

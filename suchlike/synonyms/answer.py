@@ -1,6 +1,7 @@
 """Reading a run's pairs back from the store."""
 
 from collections import Counter
+from collections.abc import Collection
 from itertools import chain, islice
 
 from suchlike.marking import key_of
@@ -31,10 +32,18 @@ def synonyms_of(store: Store, run: Run, *, everything: bool = False, top: int | 
     )
 
 
-def doubtful(store: Store, run: Run, count: int) -> list[SynonymPair]:
-    """The unlabelled pairs that score nearest the cut, from which a label teaches most."""
+def doubtful(store: Store, run: Run, count: int, skipped: Collection[str] = ()) -> list[SynonymPair]:
+    """The unlabelled pairs that score nearest the cut, from which a label teaches most.
+
+    `skipped` has the keys of marks.
+    """
     cut = store.rows.count(run.id, only_accepted=True)
-    near = store.rows.part(run.id, cut - BREADTH * count, cut + BREADTH * count)
+    reach = BREADTH * count + len(skipped)
+    near = [
+        row
+        for row in store.rows.part(run.id, cut - reach, cut + reach)
+        if key_of([row["a"], row["b"]]) not in skipped
+    ]
     uses: Counter[str] = Counter()
     chosen = []
     for row in sorted(near, key=lambda row: abs(row["score"] - ACCEPTED)):

@@ -21,6 +21,7 @@ from suchlike.synonyms.answer import doubtful
 from suchlike.web.models import (
     ConceptLine,
     ConceptState,
+    Fault,
     Limit,
     NewMark,
     NewRun,
@@ -34,7 +35,7 @@ from suchlike.web.models import (
 )
 from suchlike.web.service import Served
 
-router = APIRouter(prefix="/api")
+router = APIRouter(prefix="/api", responses={"4XX": {"model": Fault}, "5XX": {"model": Fault}})
 
 _SUFFIXES = {"table": "txt", "solr": "txt"}
 _TYPES = {
@@ -86,7 +87,7 @@ def cancel_run(service: Served, run: str) -> RunState:
 def list_rows(
     service: Served, run: str, offset: Offset = 0, limit: Limit = 100, all: bool = False
 ) -> Page[Any]:
-    """The accepted rows, as they were last ranked. With `all`, the others follow."""
+    """The accepted rows, as they were last ranked: only exports apply synonym marks. `all` adds the rest."""
     return service.rows(service.answered(run), offset, limit, all)
 
 
@@ -97,8 +98,9 @@ def explain_name(service: Served, run: str, name: str) -> Explanation:
 
 @router.get("/runs/{run}/doubtful")
 def list_doubtful_pairs(service: Served, run: str, limit: Limit = 50) -> Page[SynonymPair]:
-    """The synonym pairs most worth marking."""
-    return page_of(doubtful(service.store, service.answered(run, "synonyms"), limit), 0, limit)
+    """The unmarked synonym pairs most worth marking. Mark them to get the next."""
+    found = service.answered(run, "synonyms")
+    return page_of(doubtful(service.store, found, limit, service.store.marks.of(found)), 0, limit)
 
 
 @router.get("/runs/{run}/marks")
@@ -112,7 +114,7 @@ def mark_row(service: Served, run: str, mark: NewMark) -> None:
     set_mark(service.store, service.run(run), mark.names, mark.right)
 
 
-@router.get("/runs/{run}/labels")
+@router.get("/runs/{run}/labels", response_class=StreamingResponse)
 def export_labels(service: Served, run: str, format: str = "csv") -> StreamingResponse:
     """The marked synonym pairs, as a file for `--labels`."""
     found = service.answered(run, "synonyms")
@@ -121,7 +123,7 @@ def export_labels(service: Served, run: str, format: str = "csv") -> StreamingRe
     return _download(listing(["a", "b", "label"], rows), format, ("csv", "xlsx"), f"labels-{found.id}")
 
 
-@router.get("/runs/{run}/export")
+@router.get("/runs/{run}/export", response_class=StreamingResponse)
 def export_run(service: Served, run: str, format: str = "csv", all: bool = False) -> StreamingResponse:
     """In any format of the run's own command."""
     found = service.answered(run)
@@ -145,7 +147,7 @@ def search_catalogue(service: Served, wanted: Annotated[SearchPage, Query()]) ->
     return service.items(wanted)
 
 
-@router.get("/catalogue/export")
+@router.get("/catalogue/export", response_class=StreamingResponse)
 def export_catalogue(service: Served, wanted: Annotated[SearchExport, Query()]) -> StreamingResponse:
     """All that a search finds."""
     export = catalogue.export(lambda: every(service.store, wanted.query()))

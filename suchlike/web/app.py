@@ -43,6 +43,7 @@ def make_app(store: Store, token: str = "", allow_private: bool = False) -> Fast
         response.headers.update(guards.HEADERS)
         return response
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health")
     def health() -> dict[str, bool]:
         """It needs no token."""

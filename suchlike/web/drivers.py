@@ -2,7 +2,8 @@
 
 import os
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from suchlike import runners
 from suchlike.children import Child, orders
@@ -22,9 +23,13 @@ class Drivers:
     def has(self, run_id: str) -> bool:
         return run_id in self._live()
 
-    def check_room(self) -> None:
-        if len(self._live()) >= MAX_RUNS:
-            raise BusyError(f"{MAX_RUNS} runs are under way. Wait for one, or cancel one.")
+    @contextmanager
+    def room(self) -> Iterator[None]:
+        """Hold a place for one more run."""
+        with self._lock:
+            if len(self._live()) >= MAX_RUNS:
+                raise BusyError(f"{MAX_RUNS} runs are under way. Wait for one, or cancel one.")
+            yield
 
     def start(self, run_id: str) -> None:
         if runners.launch(self._store, self._store.runs.get(run_id)):

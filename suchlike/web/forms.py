@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Request
 from fastapi.responses import RedirectResponse, Response
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from suchlike.errors import SuchlikeError
 from suchlike.marking import set_mark
@@ -15,8 +15,8 @@ from suchlike.web.service import Served
 
 # Fields with one value on each line.
 _LINES = ("queries", "urls", "engines")
-# A row's button says what to do, where on the page it is, and the row's names.
-_BUTTON = TypeAdapter(tuple[bool | None, int, list[str]])
+# A row's button says what to do, where on the page it is, the row's names, and its aliases.
+_BUTTON = TypeAdapter(tuple[bool | None, int, list[str], Annotated[list[str], Field(max_length=100)]])
 
 
 async def _fields(request: Request, service: Served) -> dict[str, str]:
@@ -60,10 +60,10 @@ def mark(
     """Go back to the same row of the same page."""
     run = service.run(name)
     try:
-        right, place, names = _BUTTON.validate_json(row)
+        right, place, names, aliases = _BUTTON.validate_json(row)
     except ValidationError:
         raise HTTPException(400, "That is not one of this page's buttons.") from None
-    set_mark(service.store, run, names, right)
+    set_mark(service.store, run, names, right, aliases)
     return RedirectResponse(f"/runs/{run.id}{back}?{request.url.query}#row-{place}", 303)
 
 

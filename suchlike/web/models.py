@@ -88,6 +88,10 @@ class NewMark(_Strict):
     right: bool | None
 
 
+class Fault(BaseModel):
+    detail: str
+
+
 class RunLine(BaseModel):
     """`rows` counts the accepted ones, once the run is done."""
 
@@ -156,5 +160,8 @@ class SearchExport(Search):
 
 def faults(errors: Iterable[Mapping[str, Any]]) -> str:
     """What pydantic found wrong, in a line."""
-    named = ((".".join(map(str, error["loc"][1:])), error["msg"]) for error in islice(errors, 5))
+    named = (
+        (".".join(part for part in error["loc"][1:] if isinstance(part, str)), error["msg"])
+        for error in islice(errors, 5)
+    )
     return " ".join(f"{name[:60]}: {message}." if name else f"{message}." for name, message in named)

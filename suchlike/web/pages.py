@@ -35,11 +35,16 @@ def new_run(request: Request, job: Literal["expand", "extract"]) -> HTMLResponse
 
 @router.get("/runs/{name}")
 def answer(
-    request: Request, service: Served, name: str, offset: Offset = 0, doubts: bool = False
+    request: Request,
+    service: Served,
+    name: str,
+    offset: Offset = 0,
+    doubts: bool = False,
+    still: bool = False,
 ) -> HTMLResponse:
     store, run = service.store, service.run(name)
     if run.state != "done":
-        return render(request, "progress.html", run=service.state(run))
+        return render(request, "progress.html", run=service.state(run), still=still)
     rows = service.rows(run, offset, ROWS, everything=True)
     if doubts and run.job == "synonyms":
         rows = page_of(list(map(vars, doubtful(store, run, ROWS))), 0, ROWS)
@@ -74,7 +79,7 @@ def crawl(
 ) -> HTMLResponse:
     run = service.run(name)
     items = service.store.items.part(run.id, "failed" if failed else "mined", ROWS + 1, offset)
-    values = _of_answer(service, run) | {"run": service.state(run), "pages": page_of(items, offset, ROWS)}
+    values = {"run": service.state(run), "pages": page_of(items, offset, ROWS)}
     return render(request, "crawl.html", failed=failed, offset=offset, size=ROWS, **values)
 
 

@@ -58,10 +58,14 @@ class Service:
 
     def line(self, run: Run) -> RunLine:
         line = RunLine.model_validate(reports.describe(self.store, run))
-        if run.state == "running" and not run.cluster:
-            # Between two tasks, only we know that our child is at work. Without tasks, nobody else is.
-            busy = self._drivers.has(run.id) or self.store.tasks.held(run.id)
-            line.state = "running" if busy else "stopped"
+        # While our child starts, only we know that the run is in hand.
+        if line.state == "stopped" and self._drivers.has(run.id):
+            line.state = "running"
+        # One that it never began has no task to show that it stopped.
+        elif line.state == "running" and not (
+            run.cluster or self._drivers.has(run.id) or self.store.tasks.first(run.id)
+        ):
+            line.state = "stopped"
         return line
 
     def state(self, run: Run) -> RunState:
@@ -72,28 +76,32 @@ class Service:
             if not presence.live(self.store, queue := QUEUE_OF[now.stage or "rank"]):
                 notes.append(client.no_worker_message([queue], run.id))
         collected = reports.collected(self.store, run.id)
+        if "private address" in collected.failed and not self._allow_private:
+            notes.append(
+                "For private addresses, restart as `suchlike serve --allow-private` and start a new run."
+            )
         return RunState(
             **dict(self.line(run)), stage=now.stage, pages=now.pages, collected=collected, notes=notes
         )
 
     def start(self, request: NewRun) -> Run:
         spec = request.spec(self._allow_private)
-        self._drivers.check_room()
-        return self._started(runners.create(self.store, request.job, spec))
+        with self._drivers.room():
+            return self._started(runners.create(self.store, request.job, spec))
 
     def rerank(self, name: str) -> Run:
         run = self.answered(name, "expand")
-        self._drivers.check_room()
-        recovery.rank_again(self.store, run)
-        return self._started(run)
+        with self._drivers.room():
+            recovery.rank_again(self.store, run)
+            return self._started(run)
 
     def resume(self, name: str) -> Run:
         run = self.run(name)
-        if self.line(run).state in ("running", "done"):
+        if run.state == "done" or self._drivers.has(run.id):
             return run
-        self._drivers.check_room()
-        recovery.reopen(self.store, run)
-        return self._started(run)
+        with self._drivers.room():
+            recovery.reopen(self.store, run)
+            return self._started(run)
 
     def cancel(self, name: str) -> Run:
         self.store.runs.cancel(self.run(name).id)

@@ -85,6 +85,8 @@ def test_synonym_pairs_are_reviewed(serve, tmp_path):
     solr = client.get(f"/api/runs/{run}/export?format=solr").text
     assert "木耳, 黑木耳" in solr and "nike" not in solr.lower() and "adidas" in solr
     assert client.get(f"/runs/{run}?doubts=true").text.count('aria-pressed="true"') >= 1
+    doubts = client.get(f"/api/runs/{run}/doubtful").json()["items"]
+    assert doubts and ("木耳", "黑木耳") not in {(pair["a"], pair["b"]) for pair in doubts}
     (tmp_path / "labels.csv").write_bytes(client.get(f"/api/runs/{run}/labels").content)
     assert api.find_synonyms(titles=titles, labels=tmp_path / "labels.csv").read["labels"] == 2
 

@@ -51,7 +51,7 @@ def test_start_a_run_reject_a_row_rank_again_and_export(example_sites, serve, br
     press(browser, "Re-rank")
     find(browser, "tr.out.wrong")
     names = accepted(browser)
-    assert set(PLANETS) - set(names) == {"Saturn"}
+    assert set(PLANETS) ^ set(names) == {"Saturn"}
 
     press(browser, "CSV")
     (saved,) = wait_until(lambda: list(tmp_path.glob("expand-*.csv")))

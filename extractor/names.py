@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
-_HAN = re.compile("[\u3400-\u9fff]")
+HAN = "\u3400-\u9fff"
+_HAN = re.compile(f"[{HAN}]")
 
 
 def fold(text: str) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from extractor.names import has_han
 from extractor.page import Indices
-from ranker.belief import Belief, logistic
+from ranker.belief import ACCEPTED, Belief, logistic
 from ranker.groups import Groups
 from ranker.spelling import cuts, is_cut_off
 
@@ -55,7 +55,7 @@ class _Rules:
         self._keys, self._key = belief.evidence.keys, belief.evidence.key.tolist()
         chance = np.maximum(logistic(belief.odds), belief.is_seed)
         self._plausible = set(np.flatnonzero(chance > PLAUSIBLE).tolist())
-        self._accepted = set(np.flatnonzero(chance > 0.5).tolist())
+        self._accepted = set(np.flatnonzero(chance > ACCEPTED).tolist())
         order = np.argsort(belief.members, kind="stable")
         self._lists = belief.lists[order]
         self._starts = belief.members[order].searchsorted(np.arange(len(self._keys) + 1))

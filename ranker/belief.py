@@ -24,6 +24,8 @@ RULED_OUT = 0.1
 # marks for seeds and exclusions makes the other rows worse.
 MARKED = 1.1
 SURE = 0.98
+# A name is accepted above this score.
+ACCEPTED = 0.5
 _TINY = 1e-9
 # Sources that seldom take in what merely stands near a list.
 _STRICT = frozenset(["class", "link", "table"])
@@ -54,11 +56,16 @@ class Belief:
         self.is_wrong, self.is_right = wrong, right & ~wrong
         self.sizes = np.bincount(self.lists).astype(np.float64)
         self.seeds_held = self._over_lists(self.is_seed[self.members])
-        self.tainted = self._over_lists(self.is_ruled_out[self.members]) > 0
         most = self.seeds_held.max()
+        # A name that every good list holds marks no neighbourhood. Ruling it out only removes its row.
+        good = self.seeds_held >= min(2, most)
+        spread = np.bincount(self.members, good[self.lists], size) / good.sum()
+        self._shunned = self.is_ruled_out & (spread < 1)
+        # Nor does a wrong name that most of them hold say that the others are better.
+        self._marks = 1.0 * self.is_right - (self.is_wrong & (spread < 0.5))
+        self.tainted = self._over_lists(self._shunned[self.members]) > 0
         self._lacking = (most - self.seeds_held) * FULL_SEEDS / max(FULL_SEEDS, most)
-        # A name marked wrong says nothing of how far good lists overlap.
-        self._open = (~self.is_seed[self.claimed] | (most > 2 * FULL_SEEDS)) & ~self.is_wrong[self.claimed]
+        self._open = ~self.is_seed[self.claimed] | (most > 2 * FULL_SEEDS)
         self._strictness = np.array([len(_STRICT.intersection(kinds)) for kinds in evidence.kinds])
         priors = self._priors()
         self.score: Floats = self.is_seed.astype(np.float64)
@@ -83,7 +90,7 @@ class Belief:
             * ((smallest + NEIGHBOURS) / (self.sizes + NEIGHBOURS)) ** tuning.looseness
             * np.array(list(map(len, evidence.kinds))).clip(1) ** tuning.agreement
             * RULED_OUT**self.tainted
-            * MARKED ** self._over_lists((1.0 * self.is_right - self.is_wrong)[self.members]).clip(-10, 10)
+            * MARKED ** self._over_lists(self._marks[self.members]).clip(-10, 10)
         )
         return priors
 
@@ -112,7 +119,7 @@ class Belief:
         if confirmed is not None:
             own = self.best[self.claim] == self.lists
             self.vote[self.claim[own]] *= self._company(confirmed)[own] ** tuning.neighbours
-        self.vote *= np.where(self.evidence.is_filler | self.is_ruled_out, 0.01, 1)[self.claimed]
+        self.vote *= np.where(self.evidence.is_filler | self._shunned, 0.01, 1)[self.claimed]
 
     def _share(self, hits: Floats, names: Floats, prior: Floats, weight: float) -> Floats:
         """The confirmed names, against how many a pure list would have."""
@@ -144,9 +151,7 @@ class Belief:
                 silence.sum() - np.bincount(self.claimed, silence[self.site], self._size)
             )
         self.odds: Floats = odds + tuning.bias
-        self.score = np.maximum(logistic(odds), self.is_seed | self.is_right) * ~(
-            self.is_ruled_out | self.is_wrong
-        )
+        self.score = np.maximum(logistic(odds), self.is_seed | self.is_right) * ~self._shunned
 
     def _confirmation(self) -> Floats:
         """For each claim, how far the other sites bear it out. Squaring keeps weak votes from adding up."""

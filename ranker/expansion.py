@@ -9,7 +9,7 @@ import numpy as np
 
 from extractor.page import Indices
 from ranker.aliases import merged
-from ranker.belief import Belief, logistic
+from ranker.belief import ACCEPTED, Belief, logistic
 from ranker.evidence import Evidence
 from ranker.graph import MAX_SOURCES
 from ranker.spelling import distinct, is_cut_off, keys_of
@@ -61,7 +61,7 @@ class Ranking:
         self.scores = np.where(given, 1, logistic(belief.odds)) * ~belief.is_ruled_out
         self.scores[self.strays] = self.scores[self.strays].clip(max=0.4)
         order = np.argsort(
-            -np.where(given, np.inf, np.where(self.scores < 0.5, self.scores - 99, belief.odds)),
+            -np.where(given, np.inf, np.where(self.scores < ACCEPTED, self.scores - 99, belief.odds)),
             kind="stable",
         )
         self.order: Indices = order[listed[order]]
@@ -83,7 +83,7 @@ class Ranking:
             own, first = names[spelling_starts[entity] : spelling_starts[entity + 1]], entry_starts[entity]
             own = distinct(own)[: 1 + MAX_ALIASES] if len(own) > 1 else own
             sources = list(dict.fromkeys(pages[first : first + counts[entity]]))[:MAX_SOURCES]
-            yield Row(entity, own, score, score > 0.5, sources)
+            yield Row(entity, own, score, score > ACCEPTED, sources)
 
     def stray_seeds(self) -> list[str]:
         evidence = self.evidence
@@ -108,14 +108,14 @@ class Ranking:
         """The accepted share of the concept, by Chao's estimate from names on one site and on two."""
         belief = self.belief
         good = belief.vote > GOOD_SHARE / 2
-        seen = np.bincount(belief.claimed[good], minlength=len(self.scores)) * (self.scores > 0.5)
+        seen = np.bincount(belief.claimed[good], minlength=len(self.scores)) * (self.scores > ACCEPTED)
         once, twice = (float(self.scores[seen == times].sum()) for times in (1, 2))
         if self.sites < MIN_SITES_TO_ESTIMATE or (seen > 1).sum() < 0.1 * (seen > 0).sum():
             return None
         unseen = max(0, once * (once - 1)) / (2 * (twice + 1)) * (self.sites - 1) / self.sites
         # Names that only just missed the cut count by their chance of belonging.
-        unseen += self.scores[(self.scores > GOOD_SHARE) & (self.scores <= 0.5)].sum()
-        return round(float((accepted := (self.scores > 0.5).sum()) / (accepted + unseen)), 2)
+        unseen += self.scores[(self.scores > GOOD_SHARE) & (self.scores <= ACCEPTED)].sum()
+        return round(float((accepted := (self.scores > ACCEPTED).sum()) / (accepted + unseen)), 2)
 
     def _grouped(self, entities: Indices, weights: np.ndarray) -> tuple[Indices, list[int]]:
         """An order by entity and then by falling weight, and where in it each entity starts."""

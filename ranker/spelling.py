@@ -13,7 +13,7 @@ from ranker.pagerank import Floats
 
 _NOT_TELLING = re.compile(r"[^\w+#\0\u0900-\u0e7f\u3099\u309a]|_")
 _CUT_OFF = re.compile(r"(?:\.{2,}|…+)$")
-_HAN, _LETTER = re.compile("[\u3040-\u9fff\uac00-\ud7af]"), re.compile(r"[^\W\d]")
+_EAST_ASIAN, _LETTER = re.compile("[\u3040-\u9fff\uac00-\ud7af]"), re.compile(r"[^\W\d]")
 _SENTENCE = re.compile(r"[，。！？!?《》“”\"{}<>=$%@,/_]|\.\.|…")
 _FILLER = re.compile(
     r"(?:全部|更多|不限|其他|其它|请选择|未知|查看|所有).{0,3}|.{0,2}更多|"
@@ -72,7 +72,7 @@ def shapes_of(names: Sequence[str]) -> Indices:
     """A small number for each name, from its script, its punctuation and its length."""
     kinds = [
         4 * bool(_SENTENCE.search(name))
-        + (0 if _HAN.search(name) else 3 if not _LETTER.search(name) else 1 + name.islower())
+        + (0 if _EAST_ASIAN.search(name) else 3 if not _LETTER.search(name) else 1 + name.islower())
         for name in names
     ]
     lengths = _LENGTHS.searchsorted(list(map(len, names)), "right")

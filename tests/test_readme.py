@@ -50,7 +50,7 @@ def test_the_readmes_commands_run(in_a_clone, monkeypatch):
 def test_the_python_examples_run(in_a_clone):
     code = "".join(block for page in PAGES for block in blocks(page, "python"))
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert "Neptune" in done.stdout and "Jane Austen" in done.stdout
+    assert "Neptune" in done.stdout and "Toffee" not in done.stdout and "Jane Austen" in done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from extractor.lists.scene import MIN_ENTRIES, Entries, Scene
+from extractor.names import HAN
 
 MAX_WORDS = 4
 MAX_HAN = 12
@@ -27,7 +28,7 @@ _BREAK = re.compile(r"[。！？：\n]|[.!?:](?:\s|$)")
 _CLAUSE = re.compile("[，；;,]")
 _LAST_TWO = re.compile(r"(?:^|\s)(?:and|or|&)\s|(?<=..)(?:以及|(?<!共)和|[及与])(?=..)")
 _AND_SO_ON = re.compile(r"等.*|\setc\b.*|…+|\.{3}")
-_HAN = re.compile(r"[\u3400-\u9fff]")
+_HAN = re.compile(f"[{HAN}]")
 
 
 def lists(scene: Scene) -> Iterator[Entries]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
-from extractor.names import fold, tidy
+from extractor.names import HAN, fold, tidy
 
 # No list of names holds longer entries; sentences and headlines do.
 MAX_NAME_LENGTH = 60
@@ -24,10 +24,9 @@ _USUAL_CLUTTER = (
     re.compile(r"^(?:\d{1,3}(?:\s*[-–:：]\s*|\s+)|[A-Z](?:\s*[-–:：]\s*|\s+))(?=\S)"),
     re.compile(r"(?<=\S)\s+[-–+]?\s*\d[\d,.]*[%万亿kK]?$"),
 )
-_HAN = "\u3400-\u9fff"
 _BETWEEN_FIELDS = re.compile(
-    rf"\s*[()（）\[\]【】《》“”「」|｜/：,，]+\s*|\s+[-–—]+\s+|:\s+|(?<=[{_HAN}])\s*[-–—_:]+\s*|\s*[-–—]+(?=[{_HAN}])"
-    rf"|(?<=[{_HAN}])\s+|\s+(?=[{_HAN}])|(?<=[{_HAN}])(?=[A-Za-z]{{2}})|(?<=[A-Za-z]{{2}})(?=[{_HAN}])"
+    rf"\s*[()（）\[\]【】《》“”「」|｜/：,，]+\s*|\s+[-–—]+\s+|:\s+|(?<=[{HAN}])\s*[-–—_:]+\s*|\s*[-–—]+(?=[{HAN}])"
+    rf"|(?<=[{HAN}])\s+|\s+(?=[{HAN}])|(?<=[{HAN}])(?=[A-Za-z]{{2}})|(?<=[A-Za-z]{{2}})(?=[{HAN}])"
 )
 
 

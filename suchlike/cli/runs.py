@@ -96,7 +96,7 @@ def delete(names: Annotated[list[str], Argument(metavar="RUN...")]) -> None:
     from suchlike.store import Store
 
     with Store() as store:
-        for run in [store.runs.get(name) for name in names]:
+        for run in {run.id: run for run in map(store.runs.get, names)}.values():
             store.runs.delete(run.id)
             say(f"Deleted run {run.id}.")
 

@@ -9,6 +9,7 @@ import numpy as np
 from extractor.markup import UnreadablePage
 from extractor.names import fold, in_both_scripts
 from extractor.page import Page
+from ranker.belief import ACCEPTED
 from ranker.expansion import GOOD_SHARE, Ranking
 from ranker.spelling import keys_of
 from suchlike.expansion.answer import require_answer
@@ -92,7 +93,7 @@ def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
         yield "It is a word that menus put among names of any kind."
     good = int((votes > GOOD_SHARE).sum())
     yield f"Sites that list it: {len(votes)}. Of the {ranking.sites} with a good list, {good} vouch for it."
-    if ranking.scores[entity] <= 0.5 and not belief.is_ruled_out[entity]:
+    if ranking.scores[entity] <= ACCEPTED and not belief.is_ruled_out[entity]:
         if belief.tainted[lists].all():
             yield "Every list that holds it also holds a name that was ruled out."
         elif belief.purity[lists].max() <= GOOD_SHARE:

@@ -94,3 +94,26 @@ def test_voices_are_the_connected_components(marks):
     for one in range(len(marks)):
         for other in range(one):
             assert (voice[one] == voice[other]) == networkx.has_path(graph, one, other)
+
+
+def test_marks_move_the_lists_that_hold_them():
+    others = [
+        ["Iowa", "Ohio", "Utah", "Acorn", "Beech", "Cedar"],
+        ["Iowa", "Ohio", "Utah", "Daisy", "Elder", "Fern"],
+    ]
+    anchors, pages = Anchors(["Iowa", "Ohio"]), [*others, ["Iowa", "Ohio", "Utah", "Maine", "Texas", "Idaho"]]
+    found = [
+        mine(page(names), anchors, f"http://s{n}.example/", f"s{n}.example") for n, names in enumerate(pages)
+    ]
+    rows = Ranking(Evidence(found, ["Iowa", "Ohio"], [], {"acorn": False, "maine": True})).rows()
+    score = {row.names[0]: row.score for row in rows}
+    assert score["Beech"] < score["Daisy"] < score["Texas"]
+
+
+def test_ruling_out_a_name_of_every_good_list_only_removes_its_row():
+    pages = [page(STATES), page(STATES[::-1]), page([STATES[0], "Apple", "Pear", "Plum"])]
+    found = [
+        mine(one, Anchors(STATES[:2]), f"http://s{n}.example/", f"s{n}.example")
+        for n, one in enumerate(pages)
+    ]
+    assert set(accepted(Ranking(Evidence(found, STATES[:2], STATES[-1:])))) == set(STATES[:-1])

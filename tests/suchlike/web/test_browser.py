@@ -41,17 +41,17 @@ def test_start_a_run_reject_a_row_rank_again_and_export(example_sites, serve, br
         "Mars, Venus", Keys.TAB, "planets", Keys.TAB, Keys.TAB, Keys.ENTER
     )
     assert "Pages collected" in find(browser, "label:has(progress)").text
-    wrong = find(browser, "[aria-label='Wrong: Saturn']")
+    wrong = find(browser, "[aria-label='Wrong: Earth']")
     assert set(accepted(browser)) >= set(PLANETS) and fits_a_phone(browser)
 
     wrong.send_keys(Keys.SPACE)
-    find(browser, "[aria-label='Wrong: Saturn'][aria-pressed=true]")
+    find(browser, "[aria-label='Wrong: Earth'][aria-pressed=true]")
     ActionChains(browser).send_keys(Keys.TAB).perform()
-    assert browser.execute_script("return document.activeElement.closest('tr').innerText").count("Saturn")
+    assert browser.execute_script("return document.activeElement.closest('tr').innerText").count("Earth")
     press(browser, "Re-rank")
     find(browser, "tr.out.wrong")
     names = accepted(browser)
-    assert set(PLANETS) ^ set(names) == {"Saturn"}
+    assert set(PLANETS) ^ set(names) == {"Earth"}
 
     press(browser, "CSV")
     (saved,) = wait_until(lambda: list(tmp_path.glob("expand-*.csv")))
@@ -104,7 +104,7 @@ def test_crawled_text_stays_text_in_the_report_and_the_app(serve, browser, tmp_p
     for url in (
         (tmp_path / "report.html").as_uri(),
         address,
-        f"{address}/why?name=Earth",
+        f"{address}/why?name=Saturn",
         f"{address}/pages",
     ):
         browser.get(url)

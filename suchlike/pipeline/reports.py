@@ -16,7 +16,7 @@ from suchlike.store.searches import ANSWERED
 from suchlike.store.tasks import Stage
 
 _ADVICE = {
-    "private address": "Addresses that are not public need a new run with --allow-private (in a concept file, "
+    "private address": "Such addresses need a new run with --allow-private (in a concept file, "
     "allow_private = true).",
     "DNS": "Check the network. A proxy is used only with --allow-private.",
 }

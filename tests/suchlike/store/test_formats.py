@@ -28,7 +28,7 @@ def test_a_store_of_this_format_opens_whole(version, tmp_path):
             "Siddhartha",
             8,
         )
-        assert Definition.model_validate(store.concepts.get("planets").definition).schedule == "@daily"
+        assert Definition.model_validate(store.concepts.get("planets").definition).schedule == "0 0 * * *"
         (page,) = store.pages.each([item.page for item in store.items.scan(planets.id)])
         assert b"Neptune" in page.body
         rank_again(store, planets)

@@ -14,6 +14,8 @@ from extractor.names import fold, in_both_scripts
 # A list that holds no seed must hold this many trusted names, and they must be this share of it.
 MIN_TRUSTED = 3
 MIN_TRUSTED_SHARE = 0.05
+# Shorter trusted names, such as C and Go, are on every page, and would have all its text looked at.
+MIN_TRUSTED_BYTES = 3
 # A name's long form adds at most this much: six Han characters, or a few words.
 MAX_ADDED_BYTES = 18
 
@@ -34,7 +36,8 @@ class Anchors:
     def __init__(self, seeds: list[str], trusted: Sequence[str] = ()) -> None:
         written = {name: fold(seed) for seed in seeds for name in in_both_scripts(seed)}
         self.seeds = {fold(name): seed for name, seed in written.items()}
-        self.spellings = list(dict.fromkeys([*written, *trusted]))
+        telling = (name for name in trusted if len(fold(name).encode()) >= MIN_TRUSTED_BYTES)
+        self.spellings = list(dict.fromkeys([*written, *telling]))
         self.keys = set(map(fold, self.spellings))
         self._seed_keys = tuple(self.seeds)
         self._first_round = not trusted

@@ -57,14 +57,15 @@ class Service:
         return page_of(list(map(self.line, found)), offset, limit)
 
     def line(self, run: Run) -> RunLine:
+        is_ours = self._drivers.has(run.id)
+        if run.state == "running" and not is_ours:
+            run = self.store.runs.find(run.id) or run  # our child may have just finished it
         line = RunLine.model_validate(reports.describe(self.store, run))
         # While our child starts, only we know that the run is in hand.
-        if line.state == "stopped" and self._drivers.has(run.id):
+        if line.state == "stopped" and is_ours:
             line.state = "running"
         # One that it never began has no task to show that it stopped.
-        elif line.state == "running" and not (
-            run.cluster or self._drivers.has(run.id) or self.store.tasks.first(run.id)
-        ):
+        elif line.state == "running" and not (run.cluster or is_ours or self.store.tasks.first(run.id)):
             line.state = "stopped"
         return line
 

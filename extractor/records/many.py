@@ -3,11 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from decimal import Decimal
 
 from extractor.records import declared, guesses, titles
 from extractor.records.candidates import Candidate, Draft, Slots, ranked
 from extractor.records.listing import Block, Group
+from extractor.records.prices import not_below
 from extractor.records.survey import Survey
 
 # Of two values in one block that are as likely, the first is taken.
@@ -75,8 +75,7 @@ def _add_guesses(survey: Survey, block: Block, head: list[int], slots: Slots, co
 def _keep_higher(survey: Survey, slots: Slots) -> None:
     current, earlier = survey.pack.laid_out_as("price"), survey.pack.laid_out_as("struck")
     if current and earlier and slots[current]:
-        price = Decimal(str(slots[current][0].value))
-        slots[earlier] = [one for one in slots[earlier] if Decimal(str(one.value)) >= price]
+        slots[earlier] = not_below(slots[earlier], slots[current][0])
 
 
 def _link(survey: Survey, block: Block, title: Candidate) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,6 +48,12 @@ class _Seen(NamedTuple):
     labelled: bool
     former: bool
     aside: bool = False
+
+
+def not_below(earlier: list[Candidate], current: Candidate) -> list[Candidate]:
+    """An earlier price is at least the present one."""
+    price = Decimal(str(current.value))
+    return [one for one in earlier if Decimal(str(one.value)) >= price]
 
 
 class Prices:
@@ -168,7 +175,7 @@ class Prices:
         distinct = [
             n for n, s in enumerate(amounts) if not n or s.money.amount != amounts[n - 1].money.amount
         ]
-        for left, right in pairwise([*distinct]):
+        for left, right in pairwise(distinct):
             one, other = amounts[right - 1], amounts[right]
             low, high = sorted((one, other), key=lambda seen: seen.money.amount)
             near = other.at - stream.at(one.money.stop - 1) <= PAIR_DISTANCE

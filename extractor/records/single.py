@@ -1,7 +1,6 @@
 """The record of a page about one thing. Its title is found first, and all else is judged from there."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from functools import cached_property
 
 from extractor.records import breadcrumbs, declared, guesses, titles
@@ -9,6 +8,7 @@ from extractor.records.candidates import Candidate, Slots, ranked
 from extractor.records.metadata import Thing
 from extractor.records.pack import Field
 from extractor.records.phrases import plain_phrases
+from extractor.records.prices import not_below
 from extractor.records.survey import Survey
 
 # The distances in fragments, before the title and after it, at which a value is worth half as much.
@@ -185,5 +185,4 @@ class Single:
                 for one in self._survey.found[earlier]
                 if (at := one.at) is not None
             ]
-        price = Decimal(str(best[0].value))
-        found[earlier] = [one for one in found[earlier] if Decimal(str(one.value)) >= price]
+        found[earlier] = not_below(found[earlier], best[0])

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from ranker.words import UNSPACED
 
 _LETTER = rf"[^\W_{UNSPACED}]"
@@ -62,10 +60,3 @@ def bare(term: str) -> str:
     """The same for terms that differ only in spacing and number."""
     *others, last = with_digits(term).split()
     return stem(squeezed(" ".join([*map(stem, others), last])))
-
-
-def differences(one: str, other: str) -> Pair:
-    """What is left of each without their common start and end."""
-    start = Prefix.similarity(one, other)
-    end = Postfix.similarity(one[start:], other[start:])
-    return one[start : len(one) - end], other[start : len(other) - end]

@@ -53,29 +53,35 @@ def graph_of(store: Store, run: Run) -> Graph:
 def ranking_of(store: Store, run: Run) -> Ranking | None:
     """The default method's view of the run's findings, if it has any."""
     spec = ExpandSpec.of(run.spec)
-    verdicts = {key: mark.right for key, mark in store.marks.of(run).items()}
+    return _ranking(store, run, spec, Thesaurus(spec.synonyms), store.marks.of(run))
+
+
+def _ranking(
+    store: Store, run: Run, spec: ExpandSpec, thesaurus: Thesaurus, marks: Mapping[str, Mark]
+) -> Ranking | None:
+    verdicts = {key: mark.right for key, mark in marks.items()}
     evidence = Evidence(findings(store, run), spec.seeds, spec.exclude, verdicts)
-    return Ranking(evidence, thesaurus=Thesaurus(spec.synonyms)) if evidence.sources else None
+    return Ranking(evidence, thesaurus=thesaurus) if evidence.sources else None
 
 
 def gather(store: Store, run: Run) -> bool:
     if rounds.under_way(store, run):
         return False
     spec = ExpandSpec.of(run.spec)
-    thesaurus = Thesaurus(spec.synonyms)
+    thesaurus, marks = Thesaurus(spec.synonyms), store.marks.of(run)
     matches: Counter[str] = Counter()
     outcome: dict[str, object] = {}
     if spec.method != "default":
         matches.update(seed for page in findings(store, run) for seed in page.seeds)
         rows = _as_published(graph_of(store, run), spec.method)
-    elif ranking := ranking_of(store, run):
+    elif ranking := _ranking(store, run, spec, thesaurus, marks):
         if rounds.go_on(store, run, ranking):
             return False
         matches, rows = ranking.evidence.seed_matches, _described(store, run, ranking, thesaurus)
         outcome = {"completeness": ranking.completeness, "stray_seeds": ranking.stray_seeds()}
     else:
         rows = iter(())
-    store.rows.replace(run.id, ((row.accepted, row) for row in _as_marked(rows, store.marks.of(run))))
+    store.rows.replace(run.id, ((row.accepted, row) for row in _as_marked(rows, marks)))
     outcome["seed_matches"] = {
         seed: max(matches[fold(name)] for name in thesaurus.with_others([seed])) for seed in spec.seeds
     }

@@ -36,7 +36,8 @@ class PageRecords:
 
 def reader(run: Run) -> Callable[[Document], PageRecords | None]:
     spec = ExtractSpec.of(run.spec)
-    return lambda document: read_page(kit_of(spec.pack), document, spec.records)
+    kit = kit_of(spec.pack)
+    return lambda document: read_page(kit, document, spec.records)
 
 
 def kit_of(pack: str | dict[str, Any]) -> Kit:

@@ -19,7 +19,7 @@ class Findings:
         self._database.write(FINDINGS, rows, replace=True)
 
     def scan(self, run_id: str) -> Iterator[Any]:
-        return (unpack(row["data"]) for row in self._database.scan(FINDINGS, {"run": run_id}))
+        return (found for _, found in self.with_ids(run_id))
 
     def with_ids(self, run_id: str) -> Iterator[tuple[str, Any]]:
         return ((row["id"], unpack(row["data"])) for row in self._database.scan(FINDINGS, {"run": run_id}))
@@ -43,7 +43,7 @@ class ResultRows:
         for batch in batched(enumerate(rows)):
             stored = [
                 {
-                    "id": f"{run_id}/{number:010}",
+                    "id": _row_id(run_id, number),
                     "run": run_id,
                     "accepted": int(accepted),
                     "data": to_json(row),
@@ -51,7 +51,7 @@ class ResultRows:
                 for number, (accepted, row) in batch
             ]
             self._database.write(ROWS, stored, replace=True)
-            last = f"{run_id}/{batch[-1][0]:010}"
+            last = _row_id(run_id, batch[-1][0])
         self._database.delete(ROWS, {"run": run_id, "id": Between(above=last)})
 
     def scan(self, run_id: str, *, only_accepted: bool) -> Iterator[Any]:
@@ -59,16 +59,20 @@ class ResultRows:
 
     def part(self, run_id: str, start: int, stop: int) -> list[Any]:
         """The rows from `start` up to `stop`, counted from 0. It takes no longer far down a long answer."""
-        ids = Between(f"{run_id}/{start - 1:010}" if start > 0 else f"{run_id}/", f"{run_id}/{stop:010}")
+        ids = Between(_row_id(run_id, start - 1) if start > 0 else f"{run_id}/", _row_id(run_id, stop))
         return [json.loads(row["data"]) for row in self._database.find(ROWS, {"run": run_id, "id": ids})]
 
     def at(self, run_id: str, numbers: Iterable[int]) -> list[Any]:
-        ids = OneOf([f"{run_id}/{number:010}" for number in numbers])
+        ids = OneOf([_row_id(run_id, number) for number in numbers])
         return [json.loads(row["data"]) for row in self._database.find(ROWS, {"id": ids})]
 
     def count(self, run_id: str, *, only_accepted: bool) -> int:
         last = self._database.first(ROWS, _where(run_id, only_accepted), columns=(), order="-id")
         return int(last["id"].partition("/")[2]) + 1 if last else 0
+
+
+def _row_id(run_id: str, number: int) -> str:
+    return f"{run_id}/{number:010}"
 
 
 def _where(run_id: str, only_accepted: bool) -> dict[str, object]:

@@ -45,9 +45,10 @@ def answer(
     store, run = service.store, service.run(name)
     if run.state != "done":
         return render(request, "progress.html", run=service.state(run), still=still)
-    rows = service.rows(run, offset, ROWS, everything=True)
     if doubts and run.job == "synonyms":
         rows = page_of(list(map(vars, doubtful(store, run, ROWS))), 0, ROWS)
+    else:
+        rows = service.rows(run, offset, ROWS, everything=True)
     values = _of_answer(service, run) | {"rows": rows, "offset": offset, "size": ROWS}
     if run.job == "extract":
         return render(request, "records.html", sheet=sheet_of(run, map(record_of, rows.items)), **values)

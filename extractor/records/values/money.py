@@ -53,12 +53,12 @@ _CROWNS = {"": "SEK", "DK": "DKK", "da": "DKK", "NO": "NOK", "no": "NOK", "nb": 
 _SHARED = {
     **dict.fromkeys("$＄", _DOLLARS | {"MX": "MXN", "AR": "ARS", "CL": "CLP", "CO": "COP"}),
     **dict.fromkeys("¥￥", {"": "CNY", "JP": "JPY", "ja": "JPY"}),  # noqa: RUF024
-    **dict.fromkeys(["kr", "kr.", ":-"], _CROWNS),
+    **dict.fromkeys(["kr", "kr."], _CROWNS),
     **dict.fromkeys(["руб", "р."], {"": "RUB", "BY": "BYN"}),  # noqa: RUF024
     "元": {"": "CNY", "TW": "TWD", "HK": "HKD"},
 }
 _SIGNS = Phrases(
-    [(sign, "") for sign in _SHARED if sign != ":-"]
+    [(sign, "") for sign in _SHARED]
     + [(sign, code) for code, signs in _SPELLINGS.items() for sign in [code, *filter(None, signs.split(","))]]
 )
 # These follow their number, or are also words and units.

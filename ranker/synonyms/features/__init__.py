@@ -14,7 +14,7 @@ GROUPS = {"literal": literal, "title": titles, "query": queries, "click": clicks
 
 
 def features_of(shop: Shop, candidates: Candidates, pairs: Sequence[Pair]) -> Features:
-    """Each is named after its group, as in "title.dice". No value depends on the other pairs asked for."""
+    """Each is named after its group, as in "title.context". No value depends on the other pairs asked for."""
     batch = Batch(shop, candidates, pairs)
     with np.errstate(divide="ignore", invalid="ignore"):
         return {

@@ -4,7 +4,7 @@ import numpy as np
 
 from ranker.synonyms.corpus import CONTEXT, SAMPLE
 from ranker.synonyms.features.batch import Batch, Features, either
-from ranker.synonyms.sparse import cosines, dots, largest, matrix, product, scaled
+from ranker.synonyms.sparse import cosines, dots, largest, matrix, product, scaled, sizes
 
 
 def features(batch: Batch) -> Features:
@@ -21,9 +21,7 @@ def features(batch: Batch) -> Features:
 
     def leads(one: np.ndarray, other: np.ndarray) -> np.ndarray:
         """The share of the one's clicks that go to titles with the other."""
-        return np.where(
-            np.diff(titles.indptr)[one] > 0, np.nan_to_num(dots(titles, holders, one, other)), np.nan
-        )
+        return np.where(sizes(titles)[one] > 0, np.nan_to_num(dots(titles, holders, one, other)), np.nan)
 
     return {
         "items": same_items,

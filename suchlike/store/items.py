@@ -19,7 +19,11 @@ MAX_ATTEMPTS = 3
 
 @dataclass(frozen=True)
 class Item:
-    """`source` is the URL or path that users see. The bytes are in the stored `page` or the `file` URI."""
+    """`source` is the URL or path that users see. The bytes are in the stored `page` or the `file` URI.
+
+    `seen` is when the page, or its failure, was so: the time of the fetch, of the WARC record or of the
+    file's last change. `final` is where its redirects ended.
+    """
 
     id: str
     run: str
@@ -33,6 +37,8 @@ class Item:
     file: str | None = None
     cause: str | None = None
     attempts: int = 0
+    seen: float | None = None
+    final: str | None = None
 
 
 def item_id(run_id: str, source: str) -> str:

@@ -31,7 +31,7 @@ SEARCHES = Table(
 ITEMS = Table(
     "items",
     {"run": str, "source": str, "site": str, "shard": int, "depth": int, "state": str}
-    | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int},
+    | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int, "seen": float, "final": str},
     (("run", "id"), ("run", "state", "id"), ("run", "state", "shard", "id"), ("page",)),
 )
 PAGES = Table(

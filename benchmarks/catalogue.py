@@ -13,11 +13,11 @@ from timeit import repeat
 
 from deploy.servers import Mongo
 from extractor.records.pack import pack_of
-from ranker.matching import Sighting
 from suchlike.catalogue.merging import merge
 from suchlike.catalogue.search import Query, page_of
 from suchlike.store import Store
 from suchlike.store.packing import digest
+from tests.shops import sighting
 
 SIZES = (10_000, 100_000)
 SHOPS = 3
@@ -37,9 +37,7 @@ def sightings(count):
             "current_price": f"{5 + n % 90}.00",
             "currency": "CNY",
         } | ({"isbn": f"978{book:010}"} if n % 3 else {})
-        site = f"shop{n % SHOPS}.example"
-        confidence = dict.fromkeys(fields, 0.8)
-        yield Sighting(digest(str(n)), site, f"https://{site}/{n}", None, False, 1.0, fields, confidence)
+        yield sighting(digest(str(n)), f"shop{n % SHOPS}.example", fields)
 
 
 def measure(url, size):

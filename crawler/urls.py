@@ -7,6 +7,11 @@ DEFAULT_PORTS = {"http": 80, "https": 443}
 
 # A pattern, not a parser, because malformed URLs are the ones that end up in messages.
 _PASSWORD = re.compile(r"^([^/?#]*//[^:/?#]*):[^/?#]*@")
+# These only ever say where a visitor came from. `ref`, `sid` and their like name products on some shops.
+_TRACKING = re.compile(
+    r"utm_\w+|(?:g|d|fb|y|tt|tw)clid|msclkid|[gw]braid|gclsrc|gad_source|srsltid|mc_[ce]id|_gl|igshid",
+    re.IGNORECASE,
+)
 
 
 def host(url: str) -> str:
@@ -37,6 +42,19 @@ def without_password(url: str) -> str:
     'https://ann@example.org/a'
     """
     return _PASSWORD.sub(r"\1@", url).replace("//@", "//", 1) if _PASSWORD.match(url) else url
+
+
+def without_tracking(url: str) -> str:
+    """The URL with its parameters in order, less those that track visitors on every site.
+
+    >>> without_tracking("https://shop.example/p?utm_source=mail&ref=17&colour=red")
+    'https://shop.example/p?colour=red&ref=17'
+    """
+    address, mark, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    parts = (part for part in query.split("&") if part and not _TRACKING.fullmatch(part.partition("=")[0]))
+    kept = "&".join(sorted(parts, key=lambda part: part.partition("=")[0]))
+    return path + "?" * bool(kept) + kept + mark + fragment
 
 
 def _split(url: str) -> tuple[str, str, int]:

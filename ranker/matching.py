@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from extractor.names import has_han
 from extractor.records.candidates import Value
@@ -14,7 +15,12 @@ Signature = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Sighting:
-    """One shop's record of something. `history` has the time, price and currency of each change."""
+    """One shop's record of something, as last seen, and what it then asked: `price` in `currency`.
+
+    It stood on the `page` that the request for `asked` led to. `addresses` are known to lead to it, its own
+    first, and `canonical` is one that it only claims. `history` has the time, price and currency of the first
+    and last sighting at each price. It is `gone` if its page has since been seen without it.
+    """
 
     id: str
     site: str
@@ -24,7 +30,24 @@ class Sighting:
     seen: float
     fields: dict[str, Value]
     confidence: dict[str, float]
+    price: str | None
+    currency: str | None
+    page: str
+    asked: str
+    addresses: list[str]
+    canonical: str | None = None
     history: list[tuple[float, str, str | None]] = field(default_factory=list)
+    gone: bool = False
+
+    @property
+    def state(self) -> Literal["offered", "sold out", "gone"]:
+        return (
+            "gone"
+            if self.gone
+            else "sold out"
+            if self.fields.get("availability") == "OutOfStock"
+            else "offered"
+        )
 
 
 def signature(pack: Pack, sighting: Sighting) -> Signature:

@@ -8,6 +8,7 @@ from suchlike.specs import (
     DEFAULT_MAX_AGE,
     DEFAULT_RESULTS,
     DEFAULT_ROUNDS,
+    EXTRACT_MAX_AGE,
     Method,
     PathLike,
     Queries,
@@ -84,7 +85,7 @@ def extract(
     results: int = DEFAULT_RESULTS,
     follow: int = 0,
     budget: int | None = None,
-    max_age: float = DEFAULT_MAX_AGE,
+    max_age: float = EXTRACT_MAX_AGE,
     allow_private: bool = False,
     store: PathLike | None = None,
 ) -> Extraction:

@@ -11,7 +11,8 @@ from crawler.urls import origin
 from suchlike import settings
 from suchlike.errors import SuchlikeError
 from suchlike.runners import has_cluster
-from suchlike.store import Store, schema
+from suchlike.store import Store
+from suchlike.store.migrations import FORMAT_VERSION
 from suchlike.store.tasks import QUEUES
 
 
@@ -24,7 +25,7 @@ class Check(NamedTuple):
 def examine() -> Iterator[Check]:
     try:
         with Store() as store:
-            yield Check("ok", "store", f"{settings.redacted(store.url)}, format {schema.FORMAT_VERSION}")
+            yield Check("ok", "store", f"{settings.redacted(store.url)}, format {FORMAT_VERSION}")
             yield from _cluster(store)
     except SuchlikeError as error:
         yield Check("FAILED", "store", str(error))

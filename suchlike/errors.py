@@ -13,6 +13,14 @@ class StoreError(SuchlikeError):
     """The store cannot be reached, read or written."""
 
 
+class RefusedWrite(StoreError):
+    """The store will never take this, as with a document that is too large. Trying again cannot help."""
+
+
+class LeaseLost(SuchlikeError):
+    """This process was taken for dead, or its work was cancelled. It must write nothing more."""
+
+
 class BrokerError(SuchlikeError):
     """The broker cannot be reached."""
 

@@ -1,6 +1,11 @@
 """What the jobs return. The fields are also the keys of the JSON output."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+
+def iso_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 @dataclass(frozen=True)
@@ -30,10 +35,20 @@ class SearchReport:
 
 
 @dataclass(frozen=True)
+class FailedPage:
+    """A page that could not be read. If `retry` is true, resuming the run asks for it again."""
+
+    source: str
+    cause: str
+    retry: bool
+
+
+@dataclass(frozen=True)
 class Collected:
     """What a run read. `fetched`, `reused` and `files` count readable pages by where they came from.
 
-    `used` counts those that gave findings, and `failed` the others by cause.
+    `used` counts those that gave findings, and `failed` the others by cause. `failures` names up to 1,000
+    of those, first the ones that are worth another try.
     """
 
     fetched: int
@@ -42,6 +57,7 @@ class Collected:
     used: int
     failed: dict[str, int]
     searches: list[SearchReport]
+    failures: list[FailedPage] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -76,7 +92,7 @@ class Evidence:
 class Record:
     """One thing on the page `source`. `url` is its own page, if known, and `text` all that a list says of it.
 
-    `fields` has every field of the pack, and `evidence` those with a value.
+    `fields` has every field of the pack, and `evidence` those with a value. `seen` is when the page said so.
     """
 
     source: str
@@ -85,6 +101,7 @@ class Record:
     text: str | None
     fields: dict[str, str | list[str] | None]
     evidence: dict[str, Evidence]
+    seen: str | None = None
 
 
 @dataclass(frozen=True)
@@ -105,7 +122,10 @@ class PriceChange:
 
 @dataclass(frozen=True)
 class Offer:
-    """What one page asks for an item. `fields` are those that differ between shops, and times are ISO."""
+    """What one page asks for an item. `fields` are those that differ between shops, and times are ISO.
+
+    `state` is offered, sold out or gone. Only the first has a `price`; the others keep their `history`.
+    """
 
     site: str
     source: str
@@ -115,17 +135,23 @@ class Offer:
     seen: str
     fields: dict[str, str | list[str] | None]
     history: list[PriceChange]
+    state: str = "offered"
 
 
 @dataclass(frozen=True)
 class Item:
-    """One thing in the catalogue. `sources` gives the page behind each value. The cheapest offer is first."""
+    """One thing in the catalogue. `sources` gives the page behind each value. The cheapest offer is first.
+
+    `price` is the lowest at which it can be bought, in `currency`.
+    """
 
     id: str
     pack: str
     fields: dict[str, str | list[str] | None]
     sources: dict[str, str]
     offers: list[Offer]
+    price: str | None = None
+    currency: str | None = None
 
 
 @dataclass(frozen=True)

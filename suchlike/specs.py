@@ -12,7 +12,8 @@ from suchlike import settings
 from suchlike.errors import UsageError
 
 DEFAULT_RESULTS = 150
-DEFAULT_MAX_AGE = 7 * 24.0
+# Lists change slowly, so their pages are reused for a week. A price must be today's.
+DEFAULT_MAX_AGE, EXTRACT_MAX_AGE = 7 * 24.0, 0.0
 DEFAULT_ROUNDS, MAX_ROUNDS = 3, 10
 MAX_RESULTS = 1000
 MAX_QUERIES = 100

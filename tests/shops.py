@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import suchlike.demo
+from ranker.matching import Sighting
 
 SITES = Path(suchlike.demo.__file__).with_name("sites")
 OLD, NEW, LIST = (
@@ -34,3 +35,9 @@ def cards(*things):
         f'<h3><a href="/p/{name}">{name}</a></h3><span>{price}</span><button>Add to cart</button></div>'
         for name, price in things
     )
+
+
+def sighting(place, site, fields, when=1.0, listed=False):
+    price, currency = fields.get("current_price"), fields.get("currency")
+    known = (place, site, place, None, listed, when, fields, dict.fromkeys(fields, 0.8), price, currency)
+    return Sighting(*known, place, place, [place], history=[(when, price, currency)] * bool(price))

@@ -14,15 +14,6 @@ NO_PRICE = "~"
 _UNSEARCHED = ("price", "currency", "date")
 
 
-def price_of(pack: Pack, sighting: Sighting) -> tuple[str | None, str | None]:
-    """What an offer asks, and in which currency. A page with only a list price asks that."""
-    price, currency = (
-        next((str(sighting.fields[name]) for name in own if name in sighting.fields), None)
-        for own in (pack.prices, pack.of_kind("currency"))
-    )
-    return price, currency
-
-
 def rank_of(price: Decimal) -> str:
     """Text that sorts as prices do."""
     return f"{price:019.2f}"
@@ -33,9 +24,9 @@ def in_field(name: str, word: str) -> str:
 
 
 def rows_of(pack: Pack, item: str, sightings: list[Sighting]) -> Iterator[Row]:
-    """A row for each currency that the item is offered in. That of most offers is the `main` one."""
+    """A row for each currency that the item can be bought in. That of most offers is the `main` one."""
     values = merged(pack, sightings)
-    prices = [price_of(pack, sighting) for sighting in sightings]
+    prices = [(one.price, one.currency) for one in sightings if one.state == "offered"]
     offers = Counter(currency or "" for price, currency in prices if price)
     currencies = sorted(offers, key=lambda currency: (-offers[currency], currency)) or [""]
     data = {
@@ -45,7 +36,6 @@ def rows_of(pack: Pack, item: str, sightings: list[Sighting]) -> Iterator[Row]:
         },
         "sources": {name: source for name, (_, source) in values.items()},
         "per_offer": [name for name, own in pack.fields.items() if own.per_offer],
-        "priced_by": pack.prices,
     }
     shared = {
         "item": item,

@@ -7,7 +7,7 @@ from suchlike.exports.sheet import Cell, Sheet
 from suchlike.extraction.export import cell_of
 from suchlike.results import Item
 
-_OF_OFFER = ("site", "price", "currency", "seen", "url", "source")
+_OF_OFFER = ("site", "price", "currency", "state", "seen", "url", "source")
 
 
 def export(items: Callable[[], Iterable[Item]]) -> Export:
@@ -46,7 +46,7 @@ def _table(items: Iterable[Item]) -> Sheet:
                 yield [
                     None if number else title,
                     None if number else about,
-                    offer.price,
+                    offer.price if offer.state == "offered" else offer.state,
                     offer.currency,
                     offer.site,
                 ]

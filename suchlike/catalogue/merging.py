@@ -1,18 +1,17 @@
 """Taking records into the catalogue. Doing so again changes nothing."""
 
 import gc
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from extractor.records.pack import Pack
 from ranker import matching
 from ranker.matching import Sighting
-from suchlike.catalogue.entries import price_of, rows_of
+from suchlike.catalogue.entries import rows_of
+from suchlike.catalogue.offers import Changes
 from suchlike.store import Store
-from suchlike.store.catalogue import StoredOffer
+from suchlike.store.catalogue import Catalogue, StoredOffer, Visit
 from suchlike.store.database import batched
 from suchlike.store.packing import digest
 
@@ -20,21 +19,29 @@ from suchlike.store.packing import digest
 MAX_BLOCK = 300
 # Sorting by title brings an item's offers into one batch, so that it is written once.
 SORTED_TOGETHER, BATCH = 200_000, 25_000
-WAIT_SECONDS = 0.2
 
 
-def merge(store: Store, pack: Pack, sightings: Iterable[Sighting]) -> None:
-    """One process merges at a time."""
-    while True:
-        with store.leases.hold(["catalogue"]) as held:
-            if held:
-                for chunk in batched(sightings, SORTED_TOGETHER):
-                    chunk.sort(key=lambda one: str(one.fields.get(pack.title)))
-                    with _no_cycle_collection():
-                        for batch in batched(chunk, BATCH):
-                            _merge(store, pack, batch)
-                return
-        time.sleep(WAIT_SECONDS)
+def merge(store: Store, pack: Pack, sightings: Iterable[Sighting], visits: Iterable[Visit] = ()) -> None:
+    """One process merges at a time. `visits` are the addresses that were seen, with or without offers."""
+    catalogue = store.catalogue
+    with store.leases.wait_for("catalogue"):
+        epoch = catalogue.next_epoch()
+        for chunk in batched(sightings, SORTED_TOGETHER):
+            chunk.sort(key=lambda one: str(one.fields.get(pack.title)))
+            with _no_cycle_collection():
+                for batch in batched(chunk, BATCH):
+                    (changes := Changes(catalogue, pack)).take_sightings(batch)
+                    _save(catalogue, epoch, pack, changes)
+        for some in batched(visits, BATCH):
+            latest = catalogue.visits(visit.id for visit in some)
+            for visit in some:
+                known = latest.get(visit.id, visit)
+                latest[visit.id] = Visit(
+                    visit.id, max(known.read, visit.read), max(known.missing, visit.missing)
+                )
+            catalogue.save_visits(epoch, latest.values())
+            (changes := Changes(catalogue, pack)).take_visits(list(latest.values()))
+            _save(catalogue, epoch, pack, changes)
 
 
 @contextmanager
@@ -49,19 +56,18 @@ def _no_cycle_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _merge(store: Store, pack: Pack, batch: list[Sighting]) -> None:
+def _save(catalogue: Catalogue, epoch: int, pack: Pack, changes: Changes) -> None:
     """The offers are saved last, so that a merge that was cut short is done again in full."""
-    catalogue = store.catalogue
-    before = {offer.id: offer for offer in catalogue.offers("id", {one.id for one in batch})}
-    current = {id_: Sighting(**offer.data) for id_, offer in before.items()}
-    for one in batch:
-        current[one.id] = _updated(pack, current.get(one.id), one)
-    after = {id_: _by_itself(pack, one) for id_, one in current.items()}
+    after = {id_: _by_itself(pack, one) for id_, one in changes.after.items()}
+    touched = after.keys() | changes.absorbed
+    before = {id_: offer for id_, offer in changes.before.items() if id_ in touched}
 
     blocks = sorted({offer.block for offer in (*before.values(), *after.values())} - {""})
     sizes = catalogue.block_sizes(blocks)
     others = [
-        o for o in catalogue.offers("block", (b for b in sizes if sizes[b] <= MAX_BLOCK)) if o.id not in after
+        o
+        for o in catalogue.offers("block", (b for b in sizes if sizes[b] <= MAX_BLOCK))
+        if o.id not in touched
     ]
     before |= {offer.id: offer for offer in others}
     members = defaultdict(list)
@@ -79,19 +85,19 @@ def _merge(store: Store, pack: Pack, batch: list[Sighting]) -> None:
             )
             after |= {o.id: o for o in placed if o.id in after or o.item != before[o.id].item}
 
-    items = {offer.item for offer in after.values()} | {
-        before[id_].item for id_ in after.keys() & before.keys()
-    }
+    touched |= after.keys()
+    items = {offer.item for offer in after.values()} | {before[id_].item for id_ in touched & before.keys()}
     of_item = defaultdict(list)
     for offer in catalogue.offers("item", items):
-        if offer.id not in after:
+        if offer.id not in touched:
             of_item[offer.item].append(Sighting(**offer.data))
     for offer in after.values():
         of_item[offer.item].append(offer.data)
-    catalogue.replace_items(
-        sorted(items), [row for item in sorted(of_item) for row in rows_of(pack, item, of_item[item])]
-    )
-    catalogue.save_offers(after[id_] for id_ in sorted(after))
+    rows = [row for item in sorted(of_item) for row in rows_of(pack, item, of_item[item])]
+    catalogue.replace_items(epoch, sorted(items), rows)
+    catalogue.save_aliases(epoch, changes.aliases)
+    catalogue.save_offers(epoch, (after[id_] for id_ in sorted(after)))
+    catalogue.remove_offers(epoch, sorted(changes.absorbed))
 
 
 def _by_itself(pack: Pack, sighting: Sighting) -> StoredOffer:
@@ -99,23 +105,3 @@ def _by_itself(pack: Pack, sighting: Sighting) -> StoredOffer:
     block = matching.block_of(own)
     item = digest(pack.name, matching.alone(pack, sighting, own))
     return StoredOffer(sighting.id, item, block and digest(pack.name, block), sighting)
-
-
-def _updated(pack: Pack, old: Sighting | None, new: Sighting) -> Sighting:
-    """A line in a list brings a new price, but does not replace what the offer's own page said."""
-    if old and (old.seen, not old.listed) > (new.seen, not new.listed):
-        return old
-    if old and new.listed and not old.listed:
-        own = {name for name in new.fields if pack.fields[name].per_offer}
-        fields = {name: value for name, value in old.fields.items() if name != pack.laid_out_as("struck")}
-        fields |= {name: new.fields[name] for name in own}
-        confidence = old.confidence | {name: new.confidence[name] for name in own}
-        new = replace(old, seen=new.seen, fields=fields, confidence=confidence)
-    identifiers = {str(one.fields.get(pack.identifier or "", "")) for one in (old or new, new)} - {""}
-    history = (
-        [change for change in old.history if change[0] < new.seen] if old and len(identifiers) < 2 else []
-    )
-    price, currency = price_of(pack, new)
-    if price and not (history and tuple(history[-1][1:]) == (price, currency)):
-        history.append((new.seen, price, currency))
-    return replace(new, history=history)

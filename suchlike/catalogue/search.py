@@ -4,19 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from decimal import Decimal
-from itertools import islice, product
+from itertools import groupby, islice, product
 from typing import Any, Self
 
 from extractor.records.values.codes import gtin_of, isbn_of
 from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import machine_money
+from ranker.matching import Sighting
 from ranker.thesaurus import MAX_WORDINGS, Thesaurus
 from ranker.words import words_of
 from suchlike.catalogue.entries import NO_PRICE, in_field, rank_of
-from suchlike.results import Item, Offer, PriceChange
+from suchlike.results import Item, Offer, PriceChange, iso_time
 from suchlike.specs import require
 from suchlike.store import Store
 from suchlike.store.database import BATCH, Between, Has, Row
@@ -103,8 +103,8 @@ def every(store: Store, query: Query) -> Iterator[Item]:
 
 
 def item_by_id(store: Store, item: str) -> Item | None:
-    rows = store.catalogue.items({"id": Between(f"{item}.", f"{item}/~"), "item": item}, BATCH)
-    return next(iter(_with_offers(store, rows[:1])), None)
+    rows = store.catalogue.items({"id": Between(f"{item}.", f"{item}/~"), "item": item, "main": 1}, 1)
+    return next(iter(_with_offers(store, rows)), None)
 
 
 def _words(text: str) -> list[str]:
@@ -138,33 +138,32 @@ def _with_offers(store: Store, rows: list[Row]) -> list[Item]:
 
 def _item(item: str, data: dict[str, Any], sightings: list[dict[str, Any]]) -> Item:
     """Prices in different currencies are not compared: those in the item's own come first."""
-    offers = [_offer(data, sighting) for sighting in sightings]
+    offers = [_offer(data, Sighting(**sighting)) for sighting in sightings]
     offers.sort(
         key=lambda o: (
             not o.price,
+            o.state,
             o.currency != data["currency"],
             o.currency or "",
             Decimal(o.price or 0),
             o.source,
         )
     )
-    return Item(item, data["pack"], data["fields"], data["sources"], offers)
+    price = offers[0].price if offers else None
+    return Item(item, data["pack"], data["fields"], data["sources"], offers, price, data["currency"])
 
 
-def _offer(data: dict[str, Any], sighting: dict[str, Any]) -> Offer:
-    history = [PriceChange(_time(when), price, currency) for when, price, currency in sighting["history"]]
-    priced = history and any(name in sighting["fields"] for name in data["priced_by"])
+def _offer(data: dict[str, Any], sighting: Sighting) -> Offer:
+    changes = (next(spell) for _, spell in groupby(sighting.history, key=lambda point: point[1:]))
+    is_offered = sighting.state == "offered"
     return Offer(
-        site=sighting["site"],
-        source=sighting["source"],
-        url=sighting["url"],
-        price=history[-1].price if priced else None,
-        currency=history[-1].currency if priced else None,
-        seen=_time(sighting["seen"]),
-        fields={name: sighting["fields"].get(name) for name in data["per_offer"]},
-        history=history,
+        site=sighting.site,
+        source=sighting.source,
+        url=sighting.url,
+        price=sighting.price if is_offered else None,
+        currency=sighting.currency if is_offered else None,
+        seen=iso_time(sighting.seen),
+        fields={name: sighting.fields.get(name) for name in data["per_offer"]},
+        history=[PriceChange(iso_time(when), price, currency) for when, price, currency in changes],
+        state=sighting.state,
     )
-
-
-def _time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from suchlike.cli import options
 from suchlike.exports import FORMATS
-from suchlike.specs import DEFAULT_MAX_AGE, DEFAULT_RESULTS, Records
+from suchlike.specs import DEFAULT_RESULTS, EXTRACT_MAX_AGE, Records
 
 
 def extract(
@@ -23,7 +23,7 @@ def extract(
     top: options.Top = None,
     follow: options.Follow = 0,
     budget: options.Budget = None,
-    max_age: options.MaxAge = DEFAULT_MAX_AGE,
+    max_age: options.MaxAge = EXTRACT_MAX_AGE,
     allow_private: options.AllowPrivate = False,
     detach: options.Detach = False,
     form: Annotated[str | None, options.format_option(FORMATS["extract"])] = None,

@@ -47,7 +47,7 @@ def show(
     with Store() as store:
         run = store.runs.get(name)
         to = destination(form, output, FORMATS[run.job])
-        if run.state == "done":
+        if run.answer:
             deliver(store, run, to, everything=everything, top=top)
             return
         say(*unfinished_lines(store, run))
@@ -64,7 +64,7 @@ def resume(
     form: options.RunFormat = None,
     output: options.Output = None,
 ) -> None:
-    """Finish a run that was interrupted, failed or cancelled, or wait for one on the cluster."""
+    """Finish a run that was stopped, retry what it could not fetch, or wait for one on the cluster."""
     from suchlike.cli.delivery import check_detach, see_through
     from suchlike.cli.output import destination
     from suchlike.pipeline.recovery import reopen
@@ -126,12 +126,13 @@ def diff(
                 f"{first} has no earlier answer of the same concept. Name two runs, the older first."
             )
         change = history.change(store, old, new)
-    rows = [*(("joined", name) for name in change.joined), *(("left", name) for name in change.left)]
+    rows = [(how, name) for how in ("joined", "left", "unseen") for name in getattr(change, how)]
     sheet = Sheet(["change", "name"], rows)
     lines = [{"change": how, "name": name} for how, name in rows]
     to.send(Export(lambda: change, lambda: lines, lambda: sheet, lambda: sheet))
     drop = " That is a sudden drop: see which pages failed." * (change.sudden_drop and reads_pages(new))
-    say(f"From run {old.id} to {new.id}: {len(change.joined)} joined, {len(change.left)} left.{drop}")
+    unseen = f", {len(change.unseen)} unseen since their pages were not read" * bool(change.unseen)
+    say(f"From run {old.id} to {new.id}: {len(change.joined)} joined, {len(change.left)} left{unseen}.{drop}")
 
 
 @app.command()

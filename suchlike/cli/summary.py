@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from suchlike.concepts.history import drop_warning
 from suchlike.exports.runs import presenter_of
 from suchlike.pipeline.jobs import reads_pages
-from suchlike.pipeline.reports import collected, progress, state_of
+from suchlike.pipeline.reports import collected, gaps, progress, state_of
 from suchlike.results import Collected
 from suchlike.store import Store
 from suchlike.store.runs import Run
+
+FAILURES_SHOWN = 5
 
 
 def search_lines(pages: Collected) -> Iterator[str]:
@@ -29,12 +31,24 @@ def page_lines(pages: Collected) -> Iterator[str]:
     causes = ", ".join(f"{count} {cause}" for cause, count in pages.failed.items())
     failed = f"{sum(pages.failed.values())} failed or skipped" + (f" ({causes})" if causes else "")
     yield f"Pages: {', '.join(counts)}; {failed}; {pages.used} used"
+    again = [page for page in pages.failures if page.retry]
+    yield from (f"Not read: {page.source} ({page.cause})" for page in again[:FAILURES_SHOWN])
+    if again[FAILURES_SHOWN:]:
+        yield "More pages were not read. The JSON and the web app name them."
 
 
 def summary(store: Store, run: Run) -> Iterator[str]:
     if reads_pages(run):
         yield from page_lines(collected(store, run.id))
     yield from presenter_of(run).summary(store, run)
+    if run.state != "done":
+        yield f"This is its earlier answer. A new one is under way ({state_of(store, run)})."
+    elif run.error:
+        yield f"{run.error} `suchlike runs resume {run.id}` tries again."
+    elif reads_pages(run) and any(missed := gaps(store, run.id)):
+        counts = ((missed[0], "pages were not read"), (len(missed[1]), "searches were empty or cut short"))
+        what = " and ".join(f"{count} {words}" for count, words in counts if count)
+        yield f"The answer may lack rows: {what}. `suchlike runs resume {run.id}` tries them again."
     if warning := drop_warning(store, run):
         yield f"{warning} `suchlike runs diff {run.id}` shows what left."
 

@@ -55,10 +55,12 @@ def _reuse_fresh(store: Store, run: Run, items: list[Item]) -> dict[Item, Target
         for item in batch:
             copy = copies.get(item.source)
             if copy and copy.checked > oldest:
-                reused[item.id] = arrival(copy.id, "reused")
+                reused[item.id] = arrival(copy.id, "reused", copy.checked)
+            elif copy:
+                validators = copy.headers.get("etag"), copy.headers.get("last-modified")
+                targets[item] = Target(item.source, *validators, copy.final_url)
             else:
-                headers = copy.headers if copy else {}
-                targets[item] = Target(item.source, headers.get("etag"), headers.get("last-modified"))
+                targets[item] = Target(item.source)
         store.items.change("queued", reused)
     return targets
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Self
 
 from crawler.items import Fetched, HostPause, Missed, Searched, Unchanged
 from suchlike.collect.crawl import host_lease
+from suchlike.errors import RefusedWrite
 from suchlike.store import Store
 from suchlike.store.database import Row
-from suchlike.store.items import arrival, failure, item_id
+from suchlike.store.items import REFUSED, arrival, failure, item_id
 from suchlike.store.pages import StoredPage
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class StorePipeline:
         self._store = Store(store_url)
         self._run_id = run_id
         self._private = private
-        self._waiting: list[object] = []
+        self._waiting: list[tuple[float, object]] = []
         self._waiting_bytes = 0
         self._writer = ThreadPoolExecutor(1)
         self._timer: asyncio.Future[None] | None = None
@@ -41,7 +42,7 @@ class StorePipeline:
         )
 
     async def process_item(self, item: object) -> object:
-        self._waiting.append(item)
+        self._waiting.append((time.time(), item))
         self._waiting_bytes += len(item.body) if isinstance(item, Fetched) else 0
         if self._waiting_bytes > MAX_WAITING_BYTES:
             await self._flush()
@@ -64,22 +65,40 @@ class StorePipeline:
 
     async def _flush(self) -> None:
         batch, self._waiting, self._waiting_bytes = self._waiting, [], 0
-        await asyncio.wrap_future(self._writer.submit(self._write, batch))
+        await asyncio.wrap_future(self._writer.submit(self._write_or_refuse, batch))
 
-    def _write(self, batch: list[object]) -> None:
-        store = self._store
+    def _write_or_refuse(self, timed: list[tuple[float, object]]) -> None:
+        """What the store will never take fails alone."""
+        try:
+            self._write(timed)
+        except RefusedWrite:
+            for seen, item in timed:
+                try:
+                    self._write([(seen, item)])
+                except RefusedWrite:
+                    if not isinstance(item, Fetched):
+                        raise
+                    self._write([(seen, Missed(item.url, REFUSED))])
+
+    def _write(self, timed: list[tuple[float, object]]) -> None:
+        store, batch = self._store, [item for _, item in timed]
+        seen = {item.url: when for when, item in timed if isinstance(item, Fetched | Unchanged | Missed)}
         store.leases.lengthen_rests(
             (host_lease(i.host), i.seconds) for i in batch if isinstance(i, HostPause)
         )
         pages = [StoredPage(i.url, i.final_url, i.headers, i.body) for i in batch if isinstance(i, Fetched)]
         page_ids = store.pages.save(pages, downloaded=True, private=self._private)
-        changes: dict[str, Row] = {i.url: failure(i.cause) for i in batch if isinstance(i, Missed)}
+        changes: dict[str, Row] = {
+            i.url: failure(i.cause) | {"seen": seen[i.url]} for i in batch if isinstance(i, Missed)
+        }
         for page, page_id in zip(pages, page_ids, strict=True):
-            changes[page.url] = arrival(page_id, "fetched") if page_id else failure("too large")
+            changes[page.url] = (
+                arrival(page_id, "fetched", seen[page.url]) if page_id else failure("too large")
+            )
         if unchanged := [i.url for i in batch if isinstance(i, Unchanged)]:
             copies = store.pages.copies(unchanged, private=self._private)
             store.pages.confirm([copy.id for copy in copies.values()])
-            changes |= {url: arrival(copy.id, "reused") for url, copy in copies.items()}
+            changes |= {url: arrival(copy.id, "reused", seen[url]) for url, copy in copies.items()}
         if self._run_id:
             store.items.change("queued", {item_id(self._run_id, url): row for url, row in changes.items()})
             for searched in (i for i in batch if isinstance(i, Searched)):
@@ -87,10 +106,9 @@ class StorePipeline:
 
     def _record(self, run_id: str, searched: Searched) -> None:
         asked = (searched.search.engine, searched.search.query)
+        values: Row = {"outcome": searched.outcome, "note": searched.note, "urls": searched.urls}
         answered = [
-            replace(
-                stored, outcome=searched.outcome, note=searched.note, urls=searched.urls, searched=time.time()
-            )
+            replace(stored, **values, found=len(searched.urls), searched=time.time())
             for stored in self._store.searches.of_run(run_id)
             if (stored.engine, stored.query) == asked
         ]

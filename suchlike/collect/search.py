@@ -45,23 +45,31 @@ def search(store: Store, run: Run) -> None:
             if not (wanted := wanted - held):
                 break
             time.sleep(0.5)
-    by_query = defaultdict(list)
-    for stored in store.searches.of_run(run.id):
+    searches, by_query = store.searches.of_run(run.id), defaultdict(list)
+    for stored in searches:
         by_query[stored.query, stored.quota].append(stored.urls)
-    urls = _interleaved([_interleaved(lists)[:quota] for (_, quota), lists in by_query.items()])
+    # Results that were queued and then dropped still fill their share of the quota.
+    dropped = {(s.query, s.quota) for s in searches if s.found and not s.urls}
+    done = dropped - {(s.query, s.quota) for s in waiting}
+    urls = _interleaved([_interleaved(lists)[: key[1]] for key, lists in by_query.items() if key not in done])
     if sources.budget:
         urls = store.items.unknown(run.id, urls)[: max(0, budget_left(store, run.id, sources.budget))]
     add_urls(store, run.id, urls)
+    store.searches.save([replace(s, urls=[]) for s in searches if s.urls and not s.key], replace=True)
 
 
 def _reusing(store: Store, search: StoredSearch, sources: Sources) -> StoredSearch:
     from crawler import engines
 
     try:
-        endpoint = without_password(engines.create(search.engine, os.environ).base_url)
+        engine = engines.create(search.engine, os.environ)
     except ValueError as error:
         raise SuchlikeError(f"Where this run searches, {error}") from None
-    key = digest(search.engine, endpoint, search.query, str(search.quota), sources.language)
+    if not engine.storable:
+        return search
+    key = digest(
+        search.engine, without_password(engine.base_url), search.query, str(search.quota), sources.language
+    )
     if earlier := store.searches.answered(key, time.time() - sources.max_age * 3600):
         return replace(earlier, id=search.id, run=search.run)
     return replace(search, key=key)

@@ -1,15 +1,21 @@
 """Run a spider for a run, in a child process. Its items reach the store through `StorePipeline`."""
 
+import os
 import tempfile
-from collections.abc import Sequence
+import threading
+import time
+from collections.abc import Iterator, Sequence
 
 from crawler.items import Search, Target
 from suchlike.children import Child, orders, reply
-from suchlike.errors import SuchlikeError
+from suchlike.errors import LeaseLost, SuchlikeError
 from suchlike.specs import Sources
 from suchlike.store import Store
-from suchlike.store.leases import renewing
+from suchlike.store.fencing import LEASE_SECONDS, repeating
 from suchlike.store.runs import Run
+
+WATCH_SECONDS = 0.1
+_LAPSED = "lapsed"
 
 
 class SpiderDied(SuchlikeError):
@@ -17,29 +23,56 @@ class SpiderDied(SuchlikeError):
 
 
 def run_spider(store: Store, run: Run, spider: str, inputs: Sequence[Target] | Sequence[Search]) -> None:
-    """Return when the spider has finished, or soon after the run is cancelled."""
+    """Return when the spider has finished. It runs only for as long as this process tells it that the leases
+    hold, so it also stops if this process stalls.
+    """
     settings = {
         "SUCHLIKE_STORE": store.url,
         "SUCHLIKE_RUN": run.id,
         "ALLOW_PRIVATE": Sources.of(run.spec).allow_private,
     }
+    leases = list(store.fence.leases)
+
+    def safe_until() -> float:
+        return min(
+            (0.0 if lease.is_lost else lease.safe_until for lease in leases),
+            default=time.time() + LEASE_SECONDS,
+        )
+
     with tempfile.TemporaryFile() as log:
         child = Child(__name__, log)
         try:
-            with renewing(lambda: None if store.runs.is_running(run.id) else child.kill()):
-                child.send({"spider": spider, "settings": settings, "inputs": inputs})
+            child.send({"spider": spider, "settings": settings, "inputs": inputs, "until": safe_until()})
+            with repeating(lambda: child.send(safe_until() if store.runs.is_running(run.id) else 0.0)):
                 finished = child.receive()
         finally:
             child.close()
+        if finished == _LAPSED:
+            raise LeaseLost("The crawl stopped, since it was cancelled or could not renew its leases.")
         if not finished and store.runs.is_running(run.id):
             log.seek(0)
             last_words = log.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise SpiderDied(f"The crawl process ended early: {last_words[:300] or 'it was killed'}")
 
 
+def _stop_when_leases_lapse(until: float, renewals: Iterator[float]) -> None:
+    def listen() -> None:
+        nonlocal until
+        for until in renewals:  # noqa: B007
+            pass
+
+    threading.Thread(target=listen, daemon=True).start()
+    while time.time() < until:
+        time.sleep(WATCH_SECONDS)
+    reply(_LAPSED)
+    os._exit(0)
+
+
 def _main() -> None:
     inbox = orders()
     order = next(inbox)
+    watcher = threading.Thread(target=_stop_when_leases_lapse, args=(order["until"], inbox), daemon=True)
+    watcher.start()
     from crawler.launch import crawl
 
     if order["spider"] == "search":
@@ -47,7 +80,7 @@ def _main() -> None:
     else:
         crawl("pages", order["settings"], targets=[Target(**target) for target in order["inputs"]])
     reply(True)
-    next(inbox)  # the parent ends this process
+    watcher.join()  # the parent ends this process
 
 
 if __name__ == "__main__":

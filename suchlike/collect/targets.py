@@ -1,8 +1,10 @@
 """The URLs that a run is to download."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import urljoin, urlsplit
+
+from selectolax.lexbor import LexborHTMLParser
 
 from crawler.urls import host, without_password
 from extractor.markup import parse
@@ -29,16 +31,37 @@ def _item(run_id: str, url: str, depth: int) -> Item:
     return Item(item_id(run_id, url), run_id, url, site, "queued", shard=shard, depth=depth)
 
 
-def same_site_links(markup: str, url: str) -> list[str]:
-    """The page's links to other pages of its host, with or without "www."."""
-    site = host(url).removeprefix("www.")
-    links = (link for link in _links(markup, url) if host(link).removeprefix("www.") == site)
+def same_site_links(markup: str, url: str, headers: Mapping[str, str]) -> list[str]:
+    """The page's links to other pages of its host, with or without "www.", unless it asks to be left so."""
+    tree, site = parse(markup), host(url).removeprefix("www.")
+    metas = tree.css('meta[name="robots" i], meta[name="suchlike" i]')
+    if any(
+        map(
+            _says_nofollow, [headers.get("x-robots-tag"), *(meta.attributes.get("content") for meta in metas)]
+        )
+    ):
+        return []
+    links = (link for link in _links(tree, url) if host(link).removeprefix("www.") == site)
     wanted = (link for link in links if not urlsplit(link).path.lower().endswith(_NOT_PAGES))
     return list(dict.fromkeys(link for link in wanted if link != url))[:MAX_LINKS_PER_PAGE]
 
 
-def _links(markup: str, base: str) -> Iterator[str]:
-    for node in parse(markup).css("base[href], a[href]:not([rel~=nofollow])"):
+def _says_nofollow(rules: str | None) -> bool:
+    """In "noindex, googlebot: nofollow", what follows a robot's name is for that robot alone."""
+    for_us = True
+    for rule in (rules or "").lower().split(","):
+        name, colon, rest = (part.strip() for part in rule.partition(":"))
+        if colon and name.startswith(("max-", "unavailable_after")):
+            continue
+        if colon and " " not in name:
+            for_us = name == "suchlike"
+        if for_us and {"nofollow", "none"} & set((rest if colon else name).split()):
+            return True
+    return False
+
+
+def _links(tree: LexborHTMLParser, base: str) -> Iterator[str]:
+    for node in tree.css("base[href], a[href]:not([rel~=nofollow])"):
         try:
             link = urljoin(base, (node.attributes["href"] or "").strip()).partition("#")[0]
         except ValueError:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from suchlike import runners
 from suchlike.concepts.definition import Definition
-from suchlike.errors import UsageError
+from suchlike.errors import RefusedWrite, UsageError
 from suchlike.store import Store
 from suchlike.store.concepts import Concept
 from suchlike.store.runs import Run
@@ -49,7 +49,7 @@ def start_due(store: Store) -> Iterator[Run]:
         with turn(store, concept.name, only_if_due=True) as run:
             if run and not run.cluster and not run.error:
                 # Its process is dead, or it would hold the concept. The next tick starts a new run.
-                store.runs.move(run.id, ["preparing", "running"], "failed", "Its process was stopped.")
+                store.runs.stop(run.id, "failed", "Its process was stopped.")
             elif run:
                 runners.launch(store, run)
                 yield run
@@ -58,13 +58,11 @@ def start_due(store: Store) -> Iterator[Run]:
 def _new_run(store: Store, concept: Concept) -> Run | None:
     definition = Definition.model_validate(concept.definition)
     try:
-        spec = definition.request()
-    except UsageError as error:
+        run = runners.create(store, definition.job, definition.request(), concept.name)
+    except (UsageError, RefusedWrite) as error:
         # As with a key that this machine lacks. A failed run shows in every list; a log line may go unread.
         run = store.runs.add(definition.job, {"sources": {}}, concept.name)
         store.runs.move(run.id, ["preparing"], "failed", f"It could not start: {error}")
-    else:
-        run = runners.create(store, definition.job, spec, concept.name)
     if store.concepts.begin(concept, run.id, definition.next_due(time.time())):
         return store.runs.get(run.id)
     store.runs.delete(run.id)

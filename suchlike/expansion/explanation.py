@@ -12,8 +12,7 @@ from extractor.page import Page
 from ranker.belief import ACCEPTED
 from ranker.expansion import GOOD_SHARE, Ranking
 from ranker.spelling import keys_of
-from suchlike.expansion.answer import require_answer
-from suchlike.expansion.export import names_of
+from suchlike.expansion.answer import instances_of, require_answer
 from suchlike.expansion.job import ranking_of
 from suchlike.expansion.spec import ExpandSpec
 from suchlike.pipeline.mining import load
@@ -56,9 +55,11 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
     require(bool(fold(name)), "Give a name to explain.")
     spec = ExpandSpec.of(run.spec)
     key = keys_of([name := " ".join(name.split())])[0]
-    for rank, row in enumerate(store.rows.scan(run.id, only_accepted=False), 1):
-        if key in keys_of(names_of(row)) and (ranking := ranking_of(store, run)):
-            return explained(ranking, spec.method, rank, Instance(**row), name)
+    if (mark := store.marks.find(run, key)) and mark.kind == "alias":
+        return Explanation(name, None, None, ["It was marked wrong as another name of its row."], [], [])
+    for rank, row in enumerate(instances_of(store, run, everything=True), 1):
+        if key in keys_of([row.name, *row.aliases]) and (ranking := ranking_of(store, run)):
+            return explained(ranking, spec.method, rank, row, name)
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
     advice = "A list needs four names." if key in keys_of(spec.seeds) else "Add it as a seed if it belongs."
     reason = (
@@ -74,8 +75,8 @@ def explained(ranking: Ranking, method: str, rank: int, row: Instance, name: str
     evidence, judged = ranking.evidence, method == "default"
     entity = int(ranking.belief.entity[evidence.key == evidence.keys.index(keys_of([row.name])[0])][0])
     reasons = list(_reasons(ranking, entity)) if judged else [f"The {method} method accepts every name."]
-    if (is_wrong := ranking.belief.is_wrong[entity]) or ranking.belief.is_right[entity]:
-        reasons = [f"It was marked {'wrong' if is_wrong else 'right'}.", *reasons * judged]
+    if (ranking.belief.is_right if row.accepted else ranking.belief.is_wrong)[entity]:
+        reasons = [f"It was marked {'right' if row.accepted else 'wrong'}.", *reasons * judged]
     return Explanation(name, rank, row, reasons, _lists(ranking, entity, judged), [])
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from suchlike.expansion.answer import expansion_of
+from suchlike.expansion.answer import accepted_count, expansion_of
 from suchlike.exports.formats import Export
 from suchlike.exports.sheet import Sheet
 from suchlike.exports.terminal import printable
@@ -35,10 +35,14 @@ def names_of(row: dict[str, Any]) -> list[str]:
     return [row["name"], *row["aliases"]]
 
 
+def pages_of(row: dict[str, Any]) -> list[str]:
+    return list(row["sources"])
+
+
 def summary(store: Store, run: Run) -> Iterator[str]:
     matches: dict[str, int] = run.outcome["seed_matches"]
     yield "Pages listing each seed: " + ", ".join(f"{seed} {count}" for seed, count in matches.items())
-    accepted, found = (store.rows.count(run.id, only_accepted=only) for only in (True, False))
+    accepted, found = accepted_count(store, run), store.rows.count(run, only_accepted=False)
     if not found:
         yield (
             "Nothing found: no page has a list that holds a seed. Check the spelling, try better-known "
@@ -50,7 +54,7 @@ def summary(store: Store, run: Run) -> Iterator[str]:
         yield f"Left out as another kind of thing than the other seeds: {', '.join(strays)}"
     if "completeness" in run.outcome:
         yield f"Rounds: {run.round}. Completeness: " + (
-            "cannot be estimated, since too few sites overlap."
+            "cannot be estimated, since too few sites overlap, or too many were out of reach."
             if (share := run.outcome["completeness"]) is None
             else f"about {share:.0%} of what such sites list, going by their overlap."
         )

@@ -1,9 +1,9 @@
 """How the pipeline mines and ranks for an expansion."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
 
+from crawler.urls import host
 from extractor.lists.anchors import Anchors
 from extractor.lists.findings import PageFindings
 from extractor.lists.mining import mine, mine_as_published
@@ -16,15 +16,19 @@ from ranker.graph import Graph
 from ranker.thesaurus import Thesaurus
 from suchlike.expansion import rounds
 from suchlike.expansion.spec import ExpandSpec
-from suchlike.marking import verdict_on
-from suchlike.pipeline.jobs import Document
+from suchlike.marking import as_marked
+from suchlike.pipeline.jobs import Answer, Document
+from suchlike.pipeline.reports import gaps
 from suchlike.results import Instance
 from suchlike.store import Store
 from suchlike.store.marks import Mark
+from suchlike.store.packing import digest
 from suchlike.store.runs import Run
 
 # Rows below this score get no attributes.
 MIN_DESCRIBED = 0.05
+# Any crawl loses a few pages. Past this share, completeness is not estimated.
+MAX_UNREAD_SHARE = 0.2
 
 
 def reader(run: Run) -> Callable[[Document], PageFindings | None]:
@@ -40,6 +44,11 @@ def reader(run: Run) -> Callable[[Document], PageFindings | None]:
         return PageFindings(document.source, document.site, sorted(matched), lists) if lists else None
 
     return read
+
+
+def findings_key(document: Document) -> str:
+    """Several URLs may redirect to one page."""
+    return document.source if not host(document.source) else document.source + digest(document.markup)
 
 
 def findings(store: Store, run: Run) -> Iterator[PageFindings]:
@@ -59,14 +68,14 @@ def ranking_of(store: Store, run: Run) -> Ranking | None:
 def _ranking(
     store: Store, run: Run, spec: ExpandSpec, thesaurus: Thesaurus, marks: Mapping[str, Mark]
 ) -> Ranking | None:
-    verdicts = {key: mark.right for key, mark in marks.items()}
+    verdicts = {key: mark.right for key, mark in marks.items() if mark.kind == "name"}
     evidence = Evidence(findings(store, run), spec.seeds, spec.exclude, verdicts)
     return Ranking(evidence, thesaurus=thesaurus) if evidence.sources else None
 
 
-def gather(store: Store, run: Run) -> bool:
+def gather(store: Store, run: Run) -> Answer | None:
     if rounds.under_way(store, run):
-        return False
+        return None
     spec = ExpandSpec.of(run.spec)
     thesaurus, marks = Thesaurus(spec.synonyms), store.marks.of(run)
     matches: Counter[str] = Counter()
@@ -76,28 +85,25 @@ def gather(store: Store, run: Run) -> bool:
         rows = _as_published(graph_of(store, run), spec.method)
     elif ranking := _ranking(store, run, spec, thesaurus, marks):
         if rounds.go_on(store, run, ranking):
-            return False
+            return None
         matches, rows = ranking.evidence.seed_matches, _described(store, run, ranking, thesaurus)
-        outcome = {"completeness": ranking.completeness, "stray_seeds": ranking.stray_seeds()}
+        outcome = {
+            "completeness": ranking.completeness if _saw_enough(store, run) else None,
+            "stray_seeds": ranking.stray_seeds(),
+        }
     else:
         rows = iter(())
-    store.rows.replace(run.id, ((row.accepted, row) for row in _as_marked(rows, marks)))
     outcome["seed_matches"] = {
         seed: max(matches[fold(name)] for name in thesaurus.with_others([seed])) for seed in spec.seeds
     }
-    store.runs.note(run.id, outcome)
-    return True
+    return Answer(((row.accepted, row) for row in as_marked(rows, marks, spec.seeds)), outcome)
 
 
-def _as_marked(rows: Iterable[Instance], marks: Mapping[str, Mark]) -> Iterable[Instance]:
-    """The user has the last word."""
-    if not marks:
-        return sorted(rows, key=lambda row: not row.accepted)
-    judged = ((row, verdict_on([row.name, *row.aliases], marks)) for row in rows)
-    marked = (
-        row if right is None else replace(row, score=float(right), accepted=right) for row, right in judged
-    )
-    return sorted(marked, key=lambda row: (not row.accepted, -row.score))
+def _saw_enough(store: Store, run: Run) -> bool:
+    """How far the sites in hand overlap says nothing of those that an outage or a block kept away."""
+    pages, searches = gaps(store, run.id)
+    is_blocked = any(search.outcome != "empty" for search in searches)
+    return not is_blocked and pages <= MAX_UNREAD_SHARE * store.items.count(run.id)
 
 
 def _as_published(graph: Graph, method: str) -> Iterator[Instance]:

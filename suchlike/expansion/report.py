@@ -2,6 +2,7 @@
 
 from typing import BinaryIO
 
+from suchlike.expansion.answer import accepted_count
 from suchlike.expansion.explanation import explained
 from suchlike.expansion.job import ranking_of
 from suchlike.html.drawing import drawing_of
@@ -29,7 +30,7 @@ def write_report(store: Store, run: Run, instances: list[Instance], file: Binary
     write_page(
         "report.html",
         file,
-        run=describe(store, run),
+        run=describe(store, run) | {"rows": accepted_count(store, run)},
         outcome=run.outcome,
         rows=instances,
         explanations=explanations,
@@ -37,5 +38,5 @@ def write_report(store: Store, run: Run, instances: list[Instance], file: Binary
         drawing=drawing_of(store, run),
         collected=collected(store, run.id),
         counts=progress(store, run.id).pages,
-        pages={state: store.items.part(run.id, state, MAX_PAGES_LISTED) for state in states},
+        pages={state: store.items.part(run.id, MAX_PAGES_LISTED, state=state) for state in states},
     )

@@ -14,20 +14,20 @@ QUERIES_PER_ROUND, NAMES_PER_QUERY, RESULTS_PER_QUERY = 2, 3, 30
 
 
 def trusted(run: Run) -> list[str]:
-    return list(run.outcome.get("trusted", ()))
+    return list(run.work.get("trusted", ()))
 
 
 def under_way(store: Store, run: Run) -> bool:
     """Whether a round was asked for and is yet to be done, as when ranking is tried a second time."""
-    if run.outcome.get("round", 0) > run.round:
-        _begin(store, run, run.outcome["round"], run.outcome["queries"])
+    if run.work.get("round", 0) > run.round:
+        _begin(store, run, run.work["round"], run.work["queries"])
         return True
     return bool(store.items.ids(run.id, "ready", 1))
 
 
 def go_on(store: Store, run: Run, ranking: Ranking) -> bool:
     """Begin another round if one is allowed and may find something."""
-    if "seed_matches" in run.outcome:  # it has had an answer, and is only being ranked again
+    if run.answer:  # it is only being ranked again
         return False
     spec = ExpandSpec.of(run.spec)
     known = [*spec.seeds, *trusted(run)]
@@ -37,7 +37,7 @@ def go_on(store: Store, run: Run, ranking: Ranking) -> bool:
     groups = [new[::-1][start::QUERIES_PER_ROUND][:NAMES_PER_QUERY] for start in range(QUERIES_PER_ROUND)]
     quota = min(RESULTS_PER_QUERY, max(spec.sources.queries.values(), default=0))
     queries = {query: quota for query in map(query_from, groups) if quota and query.isprintable()}
-    store.runs.note(run.id, {"round": run.round + 1, "trusted": trusted(run) + new, "queries": queries})
+    store.runs.note(run, {"round": run.round + 1, "trusted": trusted(run) + new, "queries": queries})
     _begin(store, run, run.round + 1, queries)
     return True
 

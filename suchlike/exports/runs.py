@@ -20,6 +20,9 @@ class Presenter(Protocol):
     def names_of(self, row: Any) -> list[str]:
         """What a stored row is called, and whatever else would identify it in another run."""
 
+    def pages_of(self, row: Any) -> list[str]:
+        """The pages that a stored row was read from."""
+
 
 def presenter_of(run: Run) -> Presenter:
     return cast(Presenter, import_module(f"{PACKAGES[run.job]}.export"))

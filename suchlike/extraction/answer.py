@@ -20,7 +20,7 @@ def record_of(row: dict[str, Any]) -> Record:
 
 
 def records_in(store: Store, run: Run, top: int | None = None) -> Iterator[Record]:
-    return map(record_of, islice(store.rows.scan(run.id, only_accepted=False), top))
+    return map(record_of, islice(store.rows.scan(run, only_accepted=False), top))
 
 
 def extraction_of(store: Store, run: Run, top: int | None = None) -> Extraction:
@@ -36,7 +36,7 @@ def from_html(html: str, url: str, pack: str | dict[str, Any], records: Records)
         if len(html) > MAX_PAGE_BYTES:
             raise UnreadablePage("too large")
         check_html(html)
-        page = read_page(kit, Document(url, "", html), records)
+        page = read_page(kit, Document(url, "", html, url, 0.0), records)
     except UnreadablePage as error:
         raise SuchlikeError(f"The page could not be read: {error}.") from None
     found = records_of(kit.pack, Templates(kit.pack), page) if page else []

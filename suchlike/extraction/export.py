@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
+from crawler.urls import without_tracking
 from extractor.records.pack import pack_of
 from suchlike.exports.formats import Export
 from suchlike.exports.sheet import Cell, Sheet
@@ -13,7 +14,7 @@ from suchlike.results import Record
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
-_OWN_COLUMNS = ("site", "url", "source")
+_OWN_COLUMNS = ("site", "url", "source", "seen")
 _AMOUNT = re.compile(r"\d+\.\d\d")
 
 
@@ -51,12 +52,16 @@ def names_of(row: dict[str, Any]) -> list[str]:
     title = next((str(value) for value in row["fields"].values() if value), "")
     return [
         f"{title} ({row['site']})",
-        (row["url"] if row["text"] else row["source"]) or f"{title} {row['source']}",
+        without_tracking((row["url"] if row["text"] else row["source"]) or "") or f"{title} {row['source']}",
     ]
 
 
+def pages_of(row: dict[str, Any]) -> list[str]:
+    return [row["source"]]
+
+
 def summary(store: Store, run: Run) -> Iterator[str]:
-    if count := store.rows.count(run.id, only_accepted=True):
+    if count := store.rows.count(run, only_accepted=True):
         yield f"Run {run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"
     else:
         yield (

@@ -44,10 +44,10 @@ class Drawing:
 
 def drawing_of(store: Store, run: Run) -> Drawing | None:
     """Names from all down the list, and the first rejected, with the pages and lists that give them."""
-    cut, seeds = store.rows.count(run.id, only_accepted=True), run.spec["seeds"][:SEEDS]
+    cut, seeds = store.rows.count(run, only_accepted=True), run.spec["seeds"][:SEEDS]
     first = min(len(seeds), cut)
     spread = {first + (cut - first) * step // ACCEPTED for step in range(ACCEPTED)}
-    rows = store.rows.at(run.id, {*spread, *range(cut, cut + REJECTED)})
+    rows = store.rows.at(run, {*spread, *range(cut, cut + REJECTED)})
     row_of = {fold(name): n for n, row in enumerate(rows) for name in (row["name"], *row["aliases"])}
     found = map(PageFindings.from_json, store.findings.scan(run.id))
     if not (pages := _best_pages(found, row_of)):

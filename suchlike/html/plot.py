@@ -21,13 +21,13 @@ class Plot:
 
 
 def plot_of(store: Store, run: Run) -> Plot | None:
-    accepted, total = (store.rows.count(run.id, only_accepted=only) for only in (True, False))
+    accepted, total = (store.rows.count(run, only_accepted=only) for only in (True, False))
     if not (shown := min(total, accepted + max(accepted, TAIL))):
         return None
     numbers = sorted(
         {shown * step // POINTS for step in range(POINTS)} | {accepted - 1, accepted} - {-1, shown}
     )
-    scores = [row["score"] for row in store.rows.at(run.id, numbers)]
+    scores = [row["score"] for row in store.rows.at(run, numbers)]
     # Each rank is a step, so that one row alone still draws a line.
     points = (
         f"{WIDTH * edge / shown:.1f},{HEIGHT * (1 - min(1, score)):.1f}"

@@ -10,15 +10,15 @@ from functools import cache
 from crawler.urls import host
 from extractor.decoding import decode
 from extractor.markup import UnreadablePage, check_html
-from suchlike.collect.files import read_file
+from suchlike.collect.files import modified, read_file
 from suchlike.collect.targets import add_urls, same_site_links
-from suchlike.errors import StoreError
+from suchlike.errors import LeaseLost, RefusedWrite, StoreError
 from suchlike.pipeline.jobs import Document, job_of
 from suchlike.specs import Sources
 from suchlike.store import Store
 from suchlike.store.database import Row
-from suchlike.store.items import MAX_ATTEMPTS, Item, failure, item_id
-from suchlike.store.packing import MAX_BLOB_BYTES, digest, pack
+from suchlike.store.items import MAX_ATTEMPTS, REFUSED, Item, failure, item_id
+from suchlike.store.packing import MAX_BLOB_BYTES, pack
 from suchlike.store.pages import StoredPage
 from suchlike.store.runs import Run
 
@@ -48,23 +48,21 @@ def mine(store: Store, run: Run, item_ids: list[str], *, after_a_death: bool) ->
 
 def load(item: Item, page: StoredPage | None) -> Document:
     if item.file:
-        document = Document(item.source, item.site, decode(read_file(item.file)))
+        seen = modified(item.file)
+        document = Document(item.source, item.site, decode(read_file(item.file)), item.source, seen)
     elif page:
         markup = decode(page.body, page.headers.get("content-type"))
-        document = Document(page.final_url, host(page.final_url) or item.site, markup)
+        site = host(page.final_url) or item.site
+        document = Document(page.final_url, site, markup, item.source, item.seen or 0.0)
     else:
         raise UnreadablePage("no longer stored")
     check_html(document.markup)
     return document
 
 
-def _findings_id(item: Item, document: Document) -> str:
-    """Several URLs may redirect to one page, which then counts once."""
-    return item.id if item.origin == "file" else item_id(item.run, document.source + digest(document.markup))
-
-
 def _mine_together(store: Store, run: Run, items: list[Item]) -> None:
-    read, follow = job_of(run).reader(run), Sources.of(run.spec).follow
+    job, follow = job_of(run), Sources.of(run.spec).follow
+    read = job.reader(run)
     findings: dict[str, bytes] = {}
     changes: dict[str, Row] = {}
     for item, page in zip(items, store.pages.each([item.page for item in items]), strict=True):
@@ -73,21 +71,32 @@ def _mine_together(store: Store, run: Run, items: list[Item]) -> None:
             with _time_limit():
                 found = read(document)
                 follows = item.depth < follow and item.origin != "file"
-                links = same_site_links(document.markup, document.source) if follows else []
+                links = (
+                    same_site_links(document.markup, document.source, page.headers)
+                    if page and follows
+                    else []
+                )
+            add_urls(store, run.id, links, item.depth + 1)
             if found is not None:
                 if len(packed := pack(found)) > MAX_BLOB_BYTES:
                     raise UnreadablePage("too large")
-                findings[_findings_id(item, document)] = packed
-            add_urls(store, run.id, links, item.depth + 1)
-            changes[item.id] = {"state": "mined", "attempts": 0}
+                findings[item_id(run.id, job.findings_key(document))] = packed
+            changes[item.id] = {
+                "state": "mined",
+                "attempts": 0,
+                "seen": document.seen,
+                "final": document.source,
+            }
         except UnreadablePage as error:
             changes[item.id] = failure(str(error))
-        except StoreError:
+        except RefusedWrite:
+            changes[item.id] = failure(REFUSED)
+        except (StoreError, LeaseLost):
             raise
         except Exception as error:
             logger.info("Could not mine %s", item.source, exc_info=True)
             changes[item.id] = failure(f"mining error ({type(error).__name__})")
-    store.findings.save(run.id, findings)
+    store.findings.save(run, findings)
     store.items.change("ready", changes)
 
 

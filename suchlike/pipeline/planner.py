@@ -5,6 +5,7 @@ from itertools import pairwise
 from suchlike.collect.files import add_files
 from suchlike.collect.search import add_searches
 from suchlike.collect.targets import SHARDS, add_urls, enforce_budget
+from suchlike.errors import RefusedWrite
 from suchlike.specs import Sources
 from suchlike.store import Store
 from suchlike.store.database import batched
@@ -20,9 +21,13 @@ URLS_PER_CRAWL_TASK = 100
 def prepare(store: Store, run: Run) -> None:
     """Enter the run's files, URLs and queries, and set it running."""
     sources = Sources.of(run.spec)
-    add_files(store, run.id, sources.paths, upload=run.cluster)
-    add_urls(store, run.id, sources.urls)
-    add_searches(store, run, sources.queries)
+    try:
+        add_files(store, run.id, sources.paths, upload=run.cluster)
+        add_urls(store, run.id, sources.urls)
+        add_searches(store, run, sources.queries)
+    except RefusedWrite as error:
+        store.runs.stop(run.id, "failed", str(error))
+        return
     store.runs.begin_round(run.id, 1)
     store.runs.move(run.id, ["preparing"], "running")
 

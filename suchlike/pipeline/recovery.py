@@ -2,31 +2,35 @@
 
 from dataclasses import replace
 
-from suchlike.collect.targets import OVER_BUDGET
 from suchlike.errors import SuchlikeError
 from suchlike.pipeline.jobs import reads_pages
+from suchlike.pipeline.reports import can_improve, retried
 from suchlike.store import Store
-from suchlike.store.runs import Run
+from suchlike.store.runs import GOING, Run
 from suchlike.store.searches import ANSWERED
 
 
 def reopen(store: Store, run: Run) -> None:
-    """What was fetched and mined stays. Searches and downloads that failed are tried again."""
-    if run.state != "done" and not reads_pages(run):
-        raise SuchlikeError(f"Run {run.id} was cut short. Give the `suchlike {run.job}` command again.")
-    if run.state not in ("failed", "cancelled"):
+    """What was fetched and mined stays. Searches and downloads that failed are tried again.
+
+    A finished run that has any keeps its answer until the new one is ready.
+    """
+    if not reads_pages(run):
+        if not run.answer:
+            raise SuchlikeError(f"Run {run.id} was cut short. Give the `suchlike {run.job}` command again.")
+        return
+    if run.state in GOING or (run.state == "done" and not can_improve(store, run)):
         return
     if not run.spec["sources"]:
         raise SuchlikeError(f"Run {run.id} never started. Use `suchlike concept run` instead.")
     _check_overlap(store, run)
     store.tasks.clear(run.id)
-    unanswered = [search for search in store.searches.of_run(run.id) if search.outcome not in ANSWERED]
+    unanswered = [search for search in store.searches.of_run(run.id) if search.outcome != ANSWERED]
     store.searches.save([replace(search, outcome=None) for search in unanswered], replace=True)
-    for cause in store.items.tally(run.id, "cause", state="failed").keys() - {OVER_BUDGET}:
-        undownloaded = {"state": "failed", "cause": cause, "origin": None}
-        store.items.change_all(run.id, undownloaded, {"state": "queued", "cause": None})
+    # Each keeps its cause until it arrives, so that a retry that is cancelled still reports it.
+    store.items.change_all(run.id, retried(store, run.id) | {"state": "failed"}, {"state": "queued"})
     # A run that was prepared must not look for its files again: this machine may not have them.
-    store.runs.move(run.id, ["failed", "cancelled"], "running" if run.round else "preparing")
+    store.runs.move(run.id, [run.state], "running" if run.round else "preparing")
 
 
 def rank_again(store: Store, run: Run) -> None:

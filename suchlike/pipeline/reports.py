@@ -6,20 +6,37 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from urllib.parse import unquote
 
-from suchlike.results import Collected, SearchReport
+from suchlike.collect.targets import OVER_BUDGET
+from suchlike.results import Collected, FailedPage, SearchReport
 from suchlike.specs import Sources
 from suchlike.store import Store
+from suchlike.store.database import OneOf
+from suchlike.store.items import MISSING
 from suchlike.store.runs import Run
-from suchlike.store.searches import ANSWERED
+from suchlike.store.searches import ANSWERED, StoredSearch
 from suchlike.store.tasks import Stage
 
 _ADVICE = {
     "private address": "Such addresses need a new run with --allow-private (in a concept file, "
     "allow_private = true).",
-    "DNS": "Check the network. A proxy is used only with --allow-private.",
+    "DNS": "Check the network.",
 }
+MAX_FAILURES_NAMED = 1000
+# Asking again would only get the same answer.
+_FINAL = {
+    *MISSING,
+    OVER_BUDGET,
+    "not HTML",
+    "robots.txt",
+    "too large",
+    "bad URL",
+    "not http(s)",
+    "private address",
+}
+_UNREAD = OneOf(["failed", "queued"])
 
 
 @dataclass(frozen=True)
@@ -50,7 +67,7 @@ def describe(store: Store, run: Run) -> dict[str, object]:
         "started": datetime.fromtimestamp(run.created).astimezone().isoformat(timespec="seconds"),
         "job": run.job,
         "state": state_of(store, run),
-        "rows": store.rows.count(run.id, only_accepted=True) if run.state == "done" else None,
+        "rows": store.rows.count(run, only_accepted=True) if run.answer else None,
         "concept": run.concept,
         "about": ", ".join(about[:5]) + ", …" * (len(about) > 5),
         "error": run.error,
@@ -70,7 +87,12 @@ def collected(store: Store, run_id: str) -> Collected:
     read = store.items.tally(run_id, "origin", state="mined") + store.items.tally(
         run_id, "origin", state="ready"
     )
-    failed = store.items.tally(run_id, "cause", state="failed")
+    failed = _causes(store, run_id)
+    again = store.items.part(run_id, MAX_FAILURES_NAMED, **retried(store, run_id)) if failed else []
+    named = OneOf(sorted(failed.keys() - {OVER_BUDGET, "not HTML"}))
+    others = store.items.part(run_id, MAX_FAILURES_NAMED, state="failed", cause=named) if named.values else []
+    failures = {item.id: FailedPage(item.source, item.cause or "", False) for item in others}
+    failures |= {item.id: FailedPage(item.source, item.cause or "", True) for item in again}
     return Collected(
         fetched=read["fetched"],
         reused=read["reused"],
@@ -78,15 +100,38 @@ def collected(store: Store, run_id: str) -> Collected:
         used=store.findings.count(run_id),
         failed=dict(sorted(failed.items(), key=lambda pair: (-pair[1], pair[0]))),
         searches=[
-            SearchReport(search.engine, search.query, search.outcome, len(search.urls), search.note)
+            SearchReport(search.engine, search.query, search.outcome, search.found, search.note)
             for search in store.searches.of_run(run_id)
             if search.outcome
+        ],
+        failures=sorted(failures.values(), key=lambda page: (not page.retry, page.source))[
+            :MAX_FAILURES_NAMED
         ],
     )
 
 
+def _causes(store: Store, run_id: str) -> dict[str, int]:
+    return {cause: n for cause, n in store.items.tally(run_id, "cause", state=_UNREAD).items() if cause}
+
+
+def retried(store: Store, run_id: str) -> dict[str, Any]:
+    """Which of the run's pages are worth asking for again, as conditions on them."""
+    return {"state": _UNREAD, "origin": None, "cause": OneOf(sorted(_causes(store, run_id).keys() - _FINAL))}
+
+
+def gaps(store: Store, run_id: str) -> tuple[int, list[StoredSearch]]:
+    """How many pages, and which searches, may yet give more."""
+    searches = [search for search in store.searches.of_run(run_id) if search.outcome != ANSWERED]
+    return store.items.count(run_id, **retried(store, run_id)), searches
+
+
+def can_improve(store: Store, run: Run) -> bool:
+    """Whether resuming a finished run has anything to do."""
+    return bool(run.error) or any(gaps(store, run.id))
+
+
 def why_no_pages(store: Store, run: Run) -> str | None:
-    """Why the run could not do its job, if that is so. A search that found nothing has done its job."""
+    """Why the run could not do its job, if that is so."""
     if store.items.ids(run.id, "mined", 1) or store.items.ids(run.id, "ready", 1):
         return None
     report = collected(store, run.id)
@@ -94,10 +139,10 @@ def why_no_pages(store: Store, run: Run) -> str | None:
         causes = ", ".join(f"{count} {cause}" for cause, count in report.failed.items())
         advice = [_ADVICE[cause] for cause in report.failed if cause in _ADVICE]
         return " ".join([f"No page could be read: {causes}.", *advice])
-    if refused := [search for search in report.searches if search.outcome not in ANSWERED]:
+    if refused := [search for search in report.searches if search.outcome != ANSWERED]:
         outcomes = ", ".join(dict.fromkeys(f"{search.engine}: {search.outcome}" for search in refused))
         return (
-            f"The search gave no pages ({outcomes}). Try again later, set SUCHLIKE_SEARXNG_URL or "
-            "SUCHLIKE_BRAVE_KEY, or give pages with --url or --pages."
+            f"The search gave no pages ({outcomes}). Try other words, or `suchlike runs resume {run.id}` "
+            "later. Or set SUCHLIKE_SEARXNG_URL or SUCHLIKE_BRAVE_KEY, or give pages with --url or --pages."
         )
     return None if report.searches else "No page could be read: the folder holds no files."

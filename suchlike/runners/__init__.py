@@ -57,6 +57,6 @@ def finish(store: Store, run_id: str) -> Run:
 
         drive(store, run.id)
     ended = store.runs.find(run.id)
-    if not ended or ended.state != "done":
+    if not ended or ended.state != "done" or ended.error:
         raise SuchlikeError((ended and ended.error) or f"Run {run.id} was cancelled.")
     return ended

@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Self
 
 from suchlike import settings
-from suchlike.errors import StoreError, UsageError
-from suchlike.store import schema
+from suchlike.errors import UsageError
 from suchlike.store.catalogue import Catalogue
 from suchlike.store.concepts import Concepts
-from suchlike.store.database import Database
+from suchlike.store.database import Database, FencedDatabase
+from suchlike.store.fencing import Fence
 from suchlike.store.items import Items
 from suchlike.store.leases import Leases
 from suchlike.store.marks import Marks
+from suchlike.store.migrations import bring_up_to_date
 from suchlike.store.outputs import Findings, ResultRows
 from suchlike.store.pages import Pages
 from suchlike.store.runs import Runs
@@ -24,16 +25,19 @@ SQLITE = "sqlite:///"
 
 
 class Store:
-    """Opens the store at `url`, by default the configured one, and creates it if need be."""
+    """Opens the store at `url`, by default the configured one, and creates or upgrades it if need be."""
 
     def __init__(self, url: str | os.PathLike[str] | None = None) -> None:
         if url and "://" not in (url := os.fspath(url)):
             url = SQLITE + url
-        self.url, self.database = _connect(os.fspath(url or "") or settings.store_url())
+        self.url, database = _connect(os.fspath(url or "") or settings.store_url())
+        self.fence = Fence()
+        self.database = FencedDatabase(database, self.fence)
+        self.leases = Leases(database, self.fence)
         try:
-            self._check_format()
-        except StoreError:
-            self.database.close()
+            bring_up_to_date(self.database, self.leases)
+        except BaseException:
+            database.close()
             raise
         self.runs = Runs(self.database)
         self.searches = Searches(self.database)
@@ -41,25 +45,10 @@ class Store:
         self.pages = Pages(self.database)
         self.findings = Findings(self.database)
         self.rows = ResultRows(self.database)
-        self.tasks = Tasks(self.database)
-        self.leases = Leases(self.database)
+        self.tasks = Tasks(database, self.fence)
         self.concepts = Concepts(self.database)
         self.catalogue = Catalogue(self.database)
         self.marks = Marks(self.database)
-
-    def _check_format(self) -> None:
-        self.database.create([schema.META])
-        row = self.database.first(schema.META, {"id": "format"})
-        if row and row["value"] > schema.FORMAT_VERSION:
-            raise StoreError(
-                f"The store has format {row['value']}, and this suchlike reads up to format "
-                f"{schema.FORMAT_VERSION}. Upgrade suchlike, or point SUCHLIKE_STORE elsewhere."
-            )
-        self.database.create(schema.TABLES)
-        if not row:
-            self.database.write(
-                schema.META, [{"id": "format", "value": schema.FORMAT_VERSION}], replace=False
-            )
 
     def __enter__(self) -> Self:
         return self

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
+from suchlike.store.fencing import Fence
 from suchlike.store.schema import Table
 
 T = TypeVar("T")
@@ -49,11 +50,11 @@ class Database(ABC):
 
     @abstractmethod
     def create(self, tables: Sequence[Table]) -> None:
-        """Make whichever of these tables and their indexes are missing."""
+        """Make whichever of these tables, their columns and their indexes are missing."""
 
     @abstractmethod
     def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
-        """Add whole rows. Where an id is taken, replace its row or keep it."""
+        """Add whole rows. Where an id is taken, replace its row or keep it. A later `epoch` is kept."""
 
     @abstractmethod
     def update(self, table: Table, where: Where, values: Row) -> int:
@@ -103,3 +104,42 @@ class Database(ABC):
             if len(rows) < BATCH:
                 return
             after = rows[-1]["id"]
+
+
+class FencedDatabase(Database):
+    """Refuses the writes of a thread that has lost a lease."""
+
+    def __init__(self, database: Database, fence: Fence) -> None:
+        self._database = database
+        self._fence = fence
+
+    def _checked(self) -> Database:
+        self._fence.check()
+        return self._database
+
+    def create(self, tables: Sequence[Table]) -> None:
+        self._checked().create(tables)
+
+    def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
+        self._checked().write(table, rows, replace=replace)
+
+    def update(self, table: Table, where: Where, values: Row) -> int:
+        return self._checked().update(table, where, values)
+
+    def update_each(self, table: Table, changes: Sequence[tuple[Where, Row]]) -> None:
+        self._checked().update_each(table, changes)
+
+    def delete(self, table: Table, where: Where) -> int:
+        return self._checked().delete(table, where)
+
+    def find(self, table: Table, where: Where, **options: Any) -> list[Row]:
+        return self._database.find(table, where, **options)
+
+    def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
+        return self._database.tally(table, where, *columns)
+
+    def count(self, table: Table, where: Where) -> int:
+        return self._database.count(table, where)
+
+    def close(self) -> None:
+        self._database.close()

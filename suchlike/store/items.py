@@ -15,6 +15,9 @@ Origin = Literal["fetched", "reused", "file"]
 
 # Work that has killed its process this many times is not tried again.
 MAX_ATTEMPTS = 3
+# The causes by which a server says that a page is gone. After any other, it was only not seen.
+MISSING = ("HTTP 404", "HTTP 410")
+REFUSED = "refused by the store"
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Item:
     """`source` is the URL or path that users see. The bytes are in the stored `page` or the `file` URI.
 
     `seen` is when the page, or its failure, was so: the time of the fetch, of the WARC record or of the
-    file's last change. `final` is where its redirects ended.
+    file's last change. `final` is where its redirects ended, once it has been read.
     """
 
     id: str
@@ -40,14 +43,19 @@ class Item:
     seen: float | None = None
     final: str | None = None
 
+    @property
+    def was_seen(self) -> bool:
+        """Whether the run knows what is at this address: it read the page, or was told that there is none."""
+        return self.final is not None or self.cause in MISSING
+
 
 def item_id(run_id: str, source: str) -> str:
     """Items sort alike in every run, whatever order they arrived in."""
     return f"{run_id}/{digest(source)}"
 
 
-def arrival(page_id: str, origin: Origin) -> Row:
-    return {"state": "ready", "origin": origin, "page": page_id, "attempts": 0}
+def arrival(page_id: str, origin: Origin, seen: float) -> Row:
+    return {"state": "ready", "origin": origin, "page": page_id, "attempts": 0, "cause": None, "seen": seen}
 
 
 def failure(cause: str) -> Row:
@@ -75,8 +83,8 @@ class Items:
     def scan(self, run_id: str, **where: object) -> Iterator[Item]:
         return (Item(**row) for row in self._database.scan(ITEMS, {"run": run_id, **where}))
 
-    def part(self, run_id: str, state: State, limit: int, skip: int = 0) -> list[Item]:
-        rows = self._database.find(ITEMS, {"run": run_id, "state": state}, limit=limit, skip=skip)
+    def part(self, run_id: str, limit: int, skip: int = 0, **where: object) -> list[Item]:
+        rows = self._database.find(ITEMS, {"run": run_id, **where}, limit=limit, skip=skip)
         return [Item(**row) for row in rows]
 
     def ids(self, run_id: str, state: State, limit: int) -> list[str]:

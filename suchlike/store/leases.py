@@ -1,66 +1,65 @@
 """Leases: a name that one process holds at a time, and that frees itself when that process dies."""
 
 import secrets
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
-from suchlike.errors import StoreError
 from suchlike.store.database import Between, Database, OneOf, batched
+from suchlike.store.fencing import LEASE_SECONDS, Fence, Lease
 from suchlike.store.schema import LEASES
 
-# A holder that misses five renewals is taken for dead.
-LEASE_SECONDS = 15.0
-RENEW_SECONDS = 3.0
+WAIT_SECONDS = 0.2
 
 
 def new_holder() -> str:
     return secrets.token_hex(8)
 
 
-@contextmanager
-def renewing(renew: Callable[[], object]) -> Iterator[None]:
-    """Call `renew` at intervals, in a thread, for as long as the block runs."""
-    ended = threading.Event()
-
-    def keep_renewing() -> None:
-        while not ended.wait(RENEW_SECONDS):
-            with suppress(StoreError):
-                renew()
-
-    thread = threading.Thread(target=keep_renewing, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        thread.join()
-
-
 class Leases:
-    def __init__(self, database: Database) -> None:
+    """`database` is not fenced: giving a lease back must work even when another was lost."""
+
+    def __init__(self, database: Database, fence: Fence) -> None:
         self._database = database
+        self._fence = fence
 
     @contextmanager
     def hold(self, names: Iterable[str], rest: float = 0.0) -> Iterator[set[str]]:
-        """Take those of `names` that are free, and yield them. Afterwards each rests for `rest` seconds."""
+        """Take those of `names` that are free, and yield them. Afterwards each rests for `rest` seconds.
+
+        Once any of them is lost, the block's writes raise `LeaseLost`.
+        """
+        self._fence.check()
         mine = {"holder": new_holder()}
+        held: set[str] = set()
+        lease = Lease(
+            lambda until: len(held) <= self._database.update(LEASES, mine, {"until": until}),
+            time.time() + LEASE_SECONDS,
+        )
         try:
-            with renewing(
-                lambda: self._database.update(LEASES, mine, {"until": time.time() + LEASE_SECONDS})
-            ):
+            with self._fence.under(lease):
                 for batch in batched(names):
                     now = time.time()
                     taken = mine | {"until": now + LEASE_SECONDS, "pause": rest}
                     self._database.update(LEASES, {"id": OneOf(batch), "until": Between(below=now)}, taken)
                     self._database.write(LEASES, [{"id": name} | taken for name in batch], replace=False)
-                yield {row["id"] for row in self._database.find(LEASES, mine, columns=())}
+                held = {row["id"] for row in self._database.find(LEASES, mine, columns=())}
+                yield held
         finally:
             self._database.delete(LEASES, mine | {"pause": 0.0})
             for (pause,) in self._database.tally(LEASES, mine, "pause"):
                 released = {"holder": None, "until": time.time() + pause}
                 self._database.update(LEASES, mine | {"pause": pause}, released)
+
+    @contextmanager
+    def wait_for(self, name: str) -> Iterator[None]:
+        """Hold the name as soon as it is free."""
+        while True:
+            with self.hold([name]) as held:
+                if held:
+                    yield
+                    return
+            time.sleep(WAIT_SECONDS)
 
     def lengthen_rests(self, seconds: Iterable[tuple[str, float]]) -> None:
         """Make these held names rest at least so long once they are released."""

@@ -2,20 +2,24 @@
 
 import json
 from dataclasses import dataclass
+from typing import Literal
 
 from suchlike.store.concepts import concept_id
-from suchlike.store.database import Database, OneOf
+from suchlike.store.database import Database, OneOf, Row
 from suchlike.store.packing import digest, to_json
 from suchlike.store.runs import Run
 from suchlike.store.schema import MARKS
 
+MarkKind = Literal["name", "alias", "pair"]
+
 
 @dataclass(frozen=True)
 class Mark:
-    """`names` is one name, or the two terms of a pair."""
+    """`names` is one name, or the two terms of a pair. A mark on an alias says nothing of its row."""
 
     names: list[str]
     right: bool
+    kind: MarkKind
 
 
 class Marks:
@@ -25,17 +29,25 @@ class Marks:
     def of(self, run: Run) -> dict[str, Mark]:
         """By key, in the keys' order."""
         rows = sorted(self._database.scan(MARKS, {"scope": _scope(run)}), key=lambda row: row["key"])
-        return {row["key"]: Mark(json.loads(row["names"]), bool(row["right"])) for row in rows}
+        return {row["key"]: _mark(row) for row in rows}
+
+    def find(self, run: Run, key: str) -> Mark | None:
+        row = self._database.first(MARKS, {"id": digest(_scope(run), key)})
+        return _mark(row) if row else None
 
     def count(self, run: Run) -> int:
         return self._database.count(MARKS, {"scope": _scope(run)})
 
     def put(self, run: Run, key: str, mark: Mark) -> None:
         row = {"scope": _scope(run), "key": key, "names": to_json(mark.names), "right": int(mark.right)}
-        self._database.write(MARKS, [row | {"id": digest(_scope(run), key)}], replace=True)
+        self._database.write(MARKS, [row | {"kind": mark.kind, "id": digest(_scope(run), key)}], replace=True)
 
     def remove(self, run: Run, keys: list[str]) -> None:
         self._database.delete(MARKS, {"id": OneOf([digest(_scope(run), key) for key in keys])})
+
+
+def _mark(row: Row) -> Mark:
+    return Mark(json.loads(row["names"]), bool(row["right"]), row["kind"])
 
 
 def _scope(run: Run) -> str:

@@ -6,19 +6,23 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import parse_qsl
 
-from suchlike.errors import StoreError, UsageError
+from suchlike.errors import RefusedWrite, StoreError, UsageError
 from suchlike.settings import redacted
 from suchlike.store.database import Between, Database, Has, OneOf, Row, Where
 from suchlike.store.schema import Table
 
 # Importing pymongo warns about its own use of cryptography, which a user can do nothing about.
 with warnings.catch_warnings(action="ignore"):
+    from bson.errors import BSONError
     from pymongo import IndexModel, MongoClient, ReplaceOne, UpdateMany, UpdateOne
-    from pymongo.errors import BulkWriteError, ConfigurationError, PyMongoError
+    from pymongo.errors import BulkWriteError, ConfigurationError, OperationFailure, PyMongoError
 
 # Options in the URL take precedence. Journalling matters: a stage relies on what it wrote a moment ago.
 _OPTIONS = {"journal": True, "serverSelectionTimeoutMS": 8000, "socketTimeoutMS": 300_000}
 _DUPLICATE_KEY = 11000
+# The server's codes for a fault in the request itself: BadValue, FailedToParse, TypeMismatch, Overflow,
+# DocumentValidationFailure, BSONObjectTooLarge, KeyTooLong, and a document that an update makes too large.
+_PERMANENT = frozenset([2, 9, 14, 15, 121, 10334, 17280, 17419, 17420])
 
 
 class MongoDatabase(Database):
@@ -42,7 +46,11 @@ class MongoDatabase(Database):
     def _guarded(self) -> Iterator[None]:
         try:
             yield
+        except (BSONError, OverflowError, UnicodeEncodeError) as error:
+            raise RefusedWrite(f"The store refused a value: {str(error)[:200]}.") from None
         except PyMongoError as error:
+            if fault := next((fault for fault in _faults(error) if fault.get("code") in _PERMANENT), None):
+                raise RefusedWrite(f"The store refused a value: {fault['errmsg'][:200]}.") from None
             cause = str(error).partition(" (configured timeouts")[0].partition(", full error")[0][:200]
             raise StoreError(
                 f"Cannot use the store {redacted(self._url)}: {cause}. Check SUCHLIKE_STORE and the server."
@@ -65,14 +73,17 @@ class MongoDatabase(Database):
             document["words"] = str(document["words"]).split()
         collection = self._database[table.name]
         with self._guarded():
-            if replace:
-                collection.bulk_write([ReplaceOne({"_id": d["_id"]}, d, upsert=True) for d in documents])
-                return
             try:
-                collection.insert_many(documents, ordered=False)
+                if replace:
+                    collection.bulk_write(
+                        list(map(_replacement, documents)), ordered="epoch" not in table.columns
+                    )
+                else:
+                    collection.insert_many(documents, ordered=False)
             except BulkWriteError as error:
                 codes = {fault["code"] for fault in error.details["writeErrors"]}
-                if codes != {_DUPLICATE_KEY} or error.details["writeConcernErrors"]:
+                is_kept = codes == {_DUPLICATE_KEY} and (not replace or "epoch" in table.columns)
+                if not is_kept or error.details["writeConcernErrors"]:
                     raise
 
     def update(self, table: Table, where: Where, values: Row) -> int:
@@ -126,6 +137,17 @@ class MongoDatabase(Database):
 
     def close(self) -> None:
         self._client.close()
+
+
+def _replacement(document: Row) -> ReplaceOne[Row]:
+    """Over a later epoch it matches nothing, and its insertion then fails as a duplicate."""
+    not_later = {"epoch": {"$not": {"$gt": document["epoch"]}}} if "epoch" in document else {}
+    return ReplaceOne({"_id": document["_id"]} | not_later, document, upsert=True)
+
+
+def _faults(error: PyMongoError) -> list[Row]:
+    details = dict(error.details or {}) if isinstance(error, OperationFailure) else {}
+    return list(details.get("writeErrors", [details]))
 
 
 def _field(column: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from suchlike.store.database import Between, Database, OneOf, batched
 from suchlike.store.packing import to_json, unpack
+from suchlike.store.runs import Run, Runs
 from suchlike.store.schema import FINDINGS, ROWS
 
 
@@ -13,9 +14,9 @@ class Findings:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, run_id: str, packed: Mapping[str, bytes]) -> None:
-        """Keep packed findings by item id. Mining a page again replaces them."""
-        rows = [{"id": id_, "run": run_id, "data": data} for id_, data in packed.items()]
+    def save(self, run: Run, packed: Mapping[str, bytes]) -> None:
+        """Keep packed findings by item id. Mining a page again replaces them, unless in an earlier round."""
+        rows = [{"id": id_, "run": run.id, "data": data, "epoch": run.round} for id_, data in packed.items()]
         self._database.write(FINDINGS, rows, replace=True)
 
     def scan(self, run_id: str) -> Iterator[Any]:
@@ -37,43 +38,49 @@ class ResultRows:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def replace(self, run_id: str, rows: Iterable[tuple[bool, object]]) -> None:
-        """Make these the answer, in this order. Each comes with whether it is accepted; those first."""
-        last = ""
+    def publish(self, run: Run, rows: Iterable[tuple[bool, object]], outcome: object) -> None:
+        """End the run with these rows, each with whether it is accepted; those first.
+
+        They are written beside its present answer, which they replace in one step when all are there.
+        """
+        answer = f"{run.id}.{run.epoch:06}"
         for batch in batched(enumerate(rows)):
             stored = [
                 {
-                    "id": _row_id(run_id, number),
-                    "run": run_id,
+                    "id": _row_id(answer, number),
+                    "run": answer,
                     "accepted": int(accepted),
                     "data": to_json(row),
                 }
                 for number, (accepted, row) in batch
             ]
             self._database.write(ROWS, stored, replace=True)
-            last = _row_id(run_id, batch[-1][0])
-        self._database.delete(ROWS, {"run": run_id, "id": Between(above=last)})
+        # The answer that is about to go may be halfway through an export, so it stays until the next.
+        self._database.delete(ROWS, {"run": Between(run.answer or run.id, answer)})
+        self._database.delete(ROWS, {"run": Between(run.id, run.answer or run.id)})
+        Runs(self._database).conclude(run, answer, outcome)
 
-    def scan(self, run_id: str, *, only_accepted: bool) -> Iterator[Any]:
-        return (json.loads(row["data"]) for row in self._database.scan(ROWS, _where(run_id, only_accepted)))
+    def scan(self, run: Run, *, only_accepted: bool) -> Iterator[Any]:
+        return (json.loads(row["data"]) for row in self._database.scan(ROWS, _where(run, only_accepted)))
 
-    def part(self, run_id: str, start: int, stop: int) -> list[Any]:
+    def part(self, run: Run, start: int, stop: int) -> list[Any]:
         """The rows from `start` up to `stop`, counted from 0. It takes no longer far down a long answer."""
-        ids = Between(_row_id(run_id, start - 1) if start > 0 else f"{run_id}/", _row_id(run_id, stop))
-        return [json.loads(row["data"]) for row in self._database.find(ROWS, {"run": run_id, "id": ids})]
+        answer = run.answer
+        ids = Between(_row_id(answer, start - 1) if start > 0 else f"{answer}/", _row_id(answer, stop))
+        return [json.loads(row["data"]) for row in self._database.find(ROWS, {"run": answer, "id": ids})]
 
-    def at(self, run_id: str, numbers: Iterable[int]) -> list[Any]:
-        ids = OneOf([_row_id(run_id, number) for number in numbers])
+    def at(self, run: Run, numbers: Iterable[int]) -> list[Any]:
+        ids = OneOf([_row_id(run.answer, number) for number in numbers])
         return [json.loads(row["data"]) for row in self._database.find(ROWS, {"id": ids})]
 
-    def count(self, run_id: str, *, only_accepted: bool) -> int:
-        last = self._database.first(ROWS, _where(run_id, only_accepted), columns=(), order="-id")
+    def count(self, run: Run, *, only_accepted: bool) -> int:
+        last = self._database.first(ROWS, _where(run, only_accepted), columns=(), order="-id")
         return int(last["id"].partition("/")[2]) + 1 if last else 0
 
 
-def _row_id(run_id: str, number: int) -> str:
-    return f"{run_id}/{number:010}"
+def _row_id(answer: str | None, number: int) -> str:
+    return f"{answer}/{number:010}"
 
 
-def _where(run_id: str, only_accepted: bool) -> dict[str, object]:
-    return {"run": run_id, "accepted": 1} if only_accepted else {"run": run_id}
+def _where(run: Run, only_accepted: bool) -> dict[str, object]:
+    return {"run": run.answer, "accepted": 1} if only_accepted else {"run": run.answer}

@@ -27,6 +27,7 @@ class Copy:
     """A stored download, without its body. `checked` is when its server last vouched for it."""
 
     id: str
+    final_url: str
     headers: dict[str, str]
     checked: float
 
@@ -71,8 +72,13 @@ class Pages:
     def copies(self, urls: Sequence[str], *, private: bool) -> dict[str, Copy]:
         """The newest download of each of these URLs."""
         where = {"url": OneOf(urls), "checked": Between(above=0.0)} | ({} if private else {"private": 0})
-        rows = self._database.find(PAGES, where, columns=("url", "headers", "checked"), order="checked")
-        return {row["url"]: Copy(row["id"], json.loads(row["headers"]), row["checked"]) for row in rows}
+        rows = self._database.find(
+            PAGES, where, columns=("url", "final_url", "headers", "checked"), order="checked"
+        )
+        return {
+            row["url"]: Copy(row["id"], row["final_url"], json.loads(row["headers"]), row["checked"])
+            for row in rows
+        }
 
     def confirm(self, page_ids: Sequence[str]) -> None:
         """Note that the servers still give these pages."""

@@ -3,21 +3,26 @@
 import json
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from suchlike.errors import UsageError
+from suchlike.errors import LeaseLost, UsageError
 from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.packing import to_json
 from suchlike.store.schema import FINDINGS, ITEMS, MARKS, ROWS, RUNS, SEARCHES, TASKS
 
 State = Literal["preparing", "running", "done", "failed", "cancelled"]
+GOING: list[State] = ["preparing", "running"]
+# A condition on `answer`: there is one.
+ANSWERED = Between(above="")
 
 
 @dataclass(frozen=True)
 class Run:
-    """`spec` is the request and `outcome` what the job noted at the end, both as JSON values.
+    """`spec` is the request, `work` the job's notes on its way, and `outcome` what it says of its answer.
 
+    `answer` is the key of its rows. It stays while the run is ranked again, until a new one is finished.
+    `epoch` rises each time a process takes on the ranking, and only the latest may write.
     `round` is 0 until it has been prepared. A `cluster` run has all its pages in the store, so any worker
     can take it on.
     """
@@ -33,6 +38,9 @@ class Run:
     spec: dict[str, Any]
     outcome: dict[str, Any]
     error: str | None
+    work: dict[str, Any]
+    epoch: int
+    answer: str | None
 
 
 class Runs:
@@ -41,8 +49,8 @@ class Runs:
 
     def add(self, job: str, spec: object, concept: str | None = None, *, cluster: bool = False) -> Run:
         run_id = secrets.token_hex(5)
-        run = Run(run_id, job, concept, "preparing", 0, cluster, time.time(), None, {}, {}, None)
-        row = vars(run) | {"cluster": int(cluster), "spec": to_json(spec), "outcome": "{}"}
+        run = Run(run_id, job, concept, "preparing", 0, cluster, time.time(), None, {}, {}, None, {}, 0, None)
+        row = vars(run) | {"cluster": int(cluster), "spec": to_json(spec), "outcome": "{}", "work": "{}"}
         self._database.write(RUNS, [row], replace=False)
         return _run(row)
 
@@ -68,36 +76,59 @@ class Runs:
         return list(map(_run, self._database.find(RUNS, where, order="-created", limit=limit, skip=skip)))
 
     def unfinished(self, concept: str) -> Run | None:
-        return next(iter(self.newest(limit=1, concept=concept, state=OneOf(["preparing", "running"]))), None)
+        return next(iter(self.newest(limit=1, concept=concept, state=OneOf(GOING))), None)
 
     def move(self, run_id: str, old: list[State], new: State, error: str | None = None) -> bool:
         """Change the state if it is one of `old`. Of several callers, one succeeds."""
-        finished = None if new in ("preparing", "running") else time.time()
+        finished = None if new in GOING else time.time()
         values = {"state": new, "finished": finished, "error": error}
         return bool(self._database.update(RUNS, {"id": run_id, "state": OneOf(old)}, values))
 
     def begin_round(self, run_id: str, number: int) -> None:
         self._database.update(RUNS, {"id": run_id, "round": Between(below=number)}, {"round": number})
 
-    def note(self, run_id: str, outcome: object) -> None:
-        self._database.update(RUNS, {"id": run_id}, {"outcome": to_json(outcome)})
+    def next_epoch(self, run: Run) -> Run:
+        """Become the only process that may change the run's work and answer."""
+        self._change(run, {"epoch": run.epoch + 1})
+        return replace(run, epoch=run.epoch + 1)
+
+    def note(self, run: Run, work: object) -> None:
+        self._change(run, {"work": to_json(work)})
+
+    def conclude(self, run: Run, answer: str, outcome: object) -> None:
+        """End the run with this answer, in one step."""
+        ended = {"state": "done", "finished": time.time(), "error": None}
+        self._change(run, ended | {"answer": answer, "outcome": to_json(outcome)})
+
+    def _change(self, run: Run, values: Row) -> None:
+        if not self._database.update(RUNS, {"id": run.id, "epoch": run.epoch, "state": OneOf(GOING)}, values):
+            raise LeaseLost(f"Run {run.id} was cancelled, or another process has taken it over.")
+
+    def stop(self, run_id: str, state: Literal["failed", "cancelled"], error: str | None = None) -> bool:
+        """End the run if it is unfinished. One that had an answer is done again, with that answer."""
+        note = f"{error or f'Run {run_id} was cancelled.'} Its earlier answer stands."
+        answered = {"id": run_id, "state": OneOf(GOING), "answer": ANSWERED}
+        values = {"state": "done", "finished": time.time(), "error": note}
+        return bool(self._database.update(RUNS, answered, values)) or self.move(run_id, GOING, state, error)
 
     def cancel(self, run_id: str) -> bool:
-        """Stop the run if it is unfinished. Crawls in hand notice within seconds."""
-        cancelled = self.move(run_id, ["preparing", "running"], "cancelled")
+        """Crawls in hand notice within seconds."""
+        cancelled = self.stop(run_id, "cancelled")
         self._database.delete(TASKS, {"run": run_id})
         return cancelled
 
     def delete(self, run_id: str) -> None:
         """Remove the run and its results. Its pages stay."""
-        self.move(run_id, ["preparing", "running", "done"], "cancelled")
-        for table in (TASKS, ROWS, FINDINGS, ITEMS, SEARCHES):
+        emptied = {"state": "cancelled", "finished": time.time(), "answer": None}
+        self._database.update(RUNS, {"id": run_id}, emptied)
+        self._database.delete(ROWS, {"run": Between(run_id, f"{run_id}~")})
+        for table in (TASKS, FINDINGS, ITEMS, SEARCHES):
             self._database.delete(table, {"run": run_id})
         self._database.delete(MARKS, {"scope": run_id})
         self._database.delete(RUNS, {"id": run_id})
 
 
 def _run(row: Row) -> Run:
-    decoded: Row = {name: json.loads(row[name]) for name in ("spec", "outcome")}
+    decoded: Row = {name: json.loads(row[name]) for name in ("spec", "outcome", "work")}
     decoded["cluster"] = bool(row["cluster"])
     return Run(**row | decoded)

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-# Rises when stored data changes its meaning or shape. A new table or index needs no new version.
-FORMAT_VERSION = 1
-
 
 @dataclass(frozen=True)
 class Table:
-    """A column called `words` holds words with spaces between, and is indexed for `Has`."""
+    """A column called `words` holds words with spaces between, and is indexed for `Has`. In a table with
+    an `epoch` column, a row is never replaced by one of an earlier epoch.
+    """
 
     name: str
     columns: dict[str, type]
@@ -19,13 +18,13 @@ META = Table("meta", {"value": int})
 RUNS = Table(
     "runs",
     {"job": str, "concept": str, "state": str, "round": int, "created": float, "finished": float}
-    | {"cluster": int, "spec": str, "outcome": str, "error": str},
+    | {"cluster": int, "spec": str, "outcome": str, "error": str, "work": str, "epoch": int, "answer": str},
     (("state", "created"), ("created",), ("concept", "created")),
 )
 SEARCHES = Table(
     "searches",
     {"run": str, "key": str, "engine": str, "query": str, "quota": int}
-    | {"outcome": str, "note": str, "urls": str, "searched": float},
+    | {"outcome": str, "note": str, "urls": str, "found": int, "searched": float},
     (("run", "id"), ("key", "searched")),
 )
 ITEMS = Table(
@@ -40,7 +39,8 @@ PAGES = Table(
     | {"body": bytes},
     (("url", "checked"),),
 )
-FINDINGS = Table("findings", {"run": str, "data": bytes}, (("run", "id"),))
+FINDINGS = Table("findings", {"run": str, "data": bytes, "epoch": int}, (("run", "id"),))
+# Here `run` holds the key of one of the run's answers, which starts with the run's id.
 ROWS = Table(
     "result_rows",
     {"run": str, "accepted": int, "data": str},
@@ -53,7 +53,13 @@ TASKS = Table(
 )
 LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("holder",), ("until",)))
 CONCEPTS = Table("concepts", {"name": str, "definition": str, "due": float, "last_run": str}, (("due",),))
-OFFERS = Table("offers", {"item": str, "block": str, "data": str}, (("item",), ("block",)))
+OFFERS = Table(
+    "offers",
+    {"item": str, "block": str, "data": str, "page": str, "asked": str, "epoch": int},
+    (("item",), ("block",), ("page",), ("asked",)),
+)
+ALIASES = Table("offer_aliases", {"offer": str, "epoch": int})
+VISITS = Table("visits", {"read": float, "missing": float, "epoch": int})
 CATALOGUE = Table(
     "catalogue",
     {
@@ -65,11 +71,14 @@ CATALOGUE = Table(
         "date": str,
         "words": str,
         "data": str,
+        "epoch": int,
     },
     (("item",), ("rank", "main", "currency", "date")),
 )
 
-MARKS = Table("marks", {"scope": str, "key": str, "names": str, "right": int}, (("scope", "id"),))
+MARKS = Table(
+    "marks", {"scope": str, "key": str, "names": str, "right": int, "kind": str}, (("scope", "id"),)
+)
 
 TABLES = (
     META,
@@ -83,6 +92,8 @@ TABLES = (
     LEASES,
     CONCEPTS,
     OFFERS,
+    ALIASES,
+    VISITS,
     CATALOGUE,
     MARKS,
 )

@@ -4,16 +4,21 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from suchlike.store.database import Between, Database, OneOf, Row
+from suchlike.store.database import Between, Database, Row
 from suchlike.store.packing import to_json
 from suchlike.store.schema import SEARCHES
 
-ANSWERED = ("results", "empty")
+# After any other outcome, even "empty", the engine may do better next time.
+ANSWERED = "results"
 
 
 @dataclass(frozen=True)
 class StoredSearch:
-    """`outcome` is None until it has run. Searches with one `key` would get the same answer."""
+    """`outcome` is None until it has run. Searches with one `key` would get the same answer.
+
+    `found` counts its `urls`. Where the engine's terms forbid keeping those, there is no key, and they are
+    dropped as soon as they are queued.
+    """
 
     id: str
     run: str
@@ -24,6 +29,7 @@ class StoredSearch:
     outcome: str | None = None
     note: str = ""
     urls: list[str] = field(default_factory=list)
+    found: int = 0
     searched: float | None = None
 
 
@@ -39,7 +45,7 @@ class Searches:
         return list(map(_search, self._database.find(SEARCHES, {"run": run_id})))
 
     def answered(self, key: str, since: float) -> StoredSearch | None:
-        where = {"key": key, "searched": Between(above=since), "outcome": OneOf(ANSWERED)}
+        where = {"key": key, "searched": Between(above=since), "outcome": ANSWERED}
         row = self._database.first(SEARCHES, where, order="-searched")
         return _search(row) if row else None
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from suchlike.errors import StoreError
+from suchlike.errors import RefusedWrite, StoreError
 from suchlike.store.database import Between, Database, Has, OneOf, Row, Where, batched
 from suchlike.store.schema import Table
 
@@ -47,6 +47,8 @@ class SqliteDatabase(Database):
         try:
             with self._lock:
                 yield
+        except (sqlite3.DataError, sqlite3.IntegrityError, OverflowError, UnicodeEncodeError) as error:
+            raise RefusedWrite(f"The store refused a value: {error}.") from error
         except (sqlite3.DatabaseError, OSError) as error:
             raise StoreError(f"Cannot use the store {self._path}: {error}. Check SUCHLIKE_STORE.") from error
 
@@ -79,15 +81,30 @@ class SqliteDatabase(Database):
             for index in table.indexes:
                 name = "_".join((table.name, *index))
                 statements[name] = f"CREATE INDEX IF NOT EXISTS {name} ON {table.name} ({_quoted(index)})"
-        if statements.keys() - {name for (name,) in self._select("SELECT name FROM sqlite_master")}:
+        known = {name for (name,) in self._select("SELECT name FROM sqlite_master")}
+        if statements.keys() - known or self._additions(tables):
             with self._transaction() as connection:
-                for statement in statements.values():
+                for statement in [*self._additions(tables), *statements.values()]:
                     connection.execute(statement)
+
+    def _additions(self, tables: Sequence[Table]) -> list[str]:
+        """The statements that give the existing tables the columns that they lack."""
+        return [
+            f'ALTER TABLE {table.name} ADD COLUMN "{name}" {_TYPES[kind]}'
+            for table in tables
+            if (known := {row[1] for row in self._select(f"PRAGMA table_info({table.name})")})
+            for name, kind in table.columns.items()
+            if name not in known
+        ]
 
     def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
         columns = ["id", *table.columns]
-        verb = "REPLACE" if replace else "INSERT OR IGNORE"
-        sql = f"{verb} INTO {table.name} ({_quoted(columns)}) VALUES ({_marks(columns)})"
+        action = "UPDATE SET " + ", ".join(f'"{name}" = excluded."{name}"' for name in table.columns)
+        action += " WHERE ifnull(epoch, 0) <= excluded.epoch" * ("epoch" in table.columns)
+        sql = (
+            f"INSERT INTO {table.name} ({_quoted(columns)}) VALUES ({_marks(columns)}) "
+            f"ON CONFLICT (id) DO {action if replace else 'NOTHING'}"
+        )
         if rows:
             with self._transaction() as connection:
                 ids = [{"id": OneOf(batch)} for batch in batched(row["id"] for row in rows)]

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from suchlike.store.database import Between, Database, OneOf, Row, batched
-from suchlike.store.leases import LEASE_SECONDS, new_holder, renewing
+from suchlike.store.database import Between, Database, FencedDatabase, OneOf, Row, batched
+from suchlike.store.fencing import LEASE_SECONDS, Fence, Lease
+from suchlike.store.leases import new_holder
 from suchlike.store.packing import to_json
 from suchlike.store.schema import TASKS
 
@@ -32,8 +33,10 @@ class Task:
 
 
 class Tasks:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, fence: Fence) -> None:
+        self._database = FencedDatabase(database, fence)
+        self._unfenced = database
+        self._fence = fence
 
     def add(self, run_id: str, stage: Stage, parts: Sequence[object]) -> None:
         prefix = f"{run_id}/{stage}/{new_holder()[:6]}"
@@ -58,7 +61,8 @@ class Tasks:
     def claim(self, task_id: str, holder: str) -> Iterator[Task | None]:
         """Hold the task while the block runs, or yield None if it is done or held.
 
-        The task is done when the block ends, and free again if the block raises.
+        The task is done when the block ends, and free again if the block raises. Once it is cancelled or
+        taken over, the block's writes raise `LeaseLost`.
         """
         row = self._database.first(TASKS, {"id": task_id})
         now = time.time()
@@ -70,14 +74,17 @@ class Tasks:
             yield None
             return
         mine = {"id": task_id, "holder": holder}
+        lease = Lease(
+            lambda until: bool(self._unfenced.update(TASKS, mine, {"until": until})), now + LEASE_SECONDS
+        )
         try:
-            with renewing(lambda: self._database.update(TASKS, mine, {"until": time.time() + LEASE_SECONDS})):
+            with self._fence.under(lease):
                 yield _task(row)
         except BaseException:
             # Only a claim that ends in death counts as an attempt.
-            self._database.update(TASKS, mine, _FREE | {"attempts": row["attempts"]})
+            self._unfenced.update(TASKS, mine, _FREE | {"attempts": row["attempts"]})
             raise
-        self._database.delete(TASKS, {"id": task_id})
+        self._unfenced.delete(TASKS, mine)
 
     def mark_sent(self, task_ids: Sequence[str], when: float) -> None:
         self._database.update(TASKS, {"id": OneOf(task_ids)}, {"sent": when})

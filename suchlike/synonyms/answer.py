@@ -20,7 +20,7 @@ BREADTH = 10
 def synonyms_of(store: Store, run: Run, *, everything: bool = False, top: int | None = None) -> Synonyms:
     """Pairs that were marked right come first, and those marked wrong last."""
     marks = store.marks.of(run)
-    rows = store.rows.scan(run.id, only_accepted=not everything)
+    rows = store.rows.scan(run, only_accepted=not everything)
     unmarked = (SynonymPair(**row) for row in rows if not marks or key_of([row["a"], row["b"]]) not in marks)
     marked = [
         SynonymPair(mark.names[0], mark.names[1], float(mark.right), mark.right, LABELLED)
@@ -37,11 +37,11 @@ def doubtful(store: Store, run: Run, count: int, skipped: Collection[str] = ()) 
 
     `skipped` has the keys of marks.
     """
-    cut = store.rows.count(run.id, only_accepted=True)
+    cut = store.rows.count(run, only_accepted=True)
     reach = BREADTH * count + len(skipped)
     near = [
         row
-        for row in store.rows.part(run.id, cut - reach, cut + reach)
+        for row in store.rows.part(run, cut - reach, cut + reach)
         if key_of([row["a"], row["b"]]) not in skipped
     ]
     uses: Counter[str] = Counter()

@@ -48,10 +48,14 @@ def names_of(row: dict[str, Any]) -> list[str]:
     return [" = ".join(sorted((row["a"], row["b"])))]
 
 
+def pages_of(row: dict[str, Any]) -> list[str]:
+    return []
+
+
 def summary(store: Store, run: Run) -> Iterator[str]:
     yield from run.outcome["notes"]
     yield "Read " + ", ".join(f"{count:,} {kind}" for kind, count in run.outcome["read"].items() if count)
-    accepted, found = (store.rows.count(run.id, only_accepted=only) for only in (True, False))
+    accepted, found = (store.rows.count(run, only_accepted=only) for only in (True, False))
     if not found:
         yield (
             "No candidates. They come from titles that set names side by side, as in 耐克（Nike） or "

@@ -90,9 +90,7 @@ def find(store: Store, request: Request) -> Run:
     }
     rows = _rows(mining, model, labels, asked)
     run = store.runs.add("synonyms", {"sources": Sources(paths=request.evidence)})
-    store.rows.replace(run.id, ((row.accepted, row) for row in rows))
-    store.runs.note(run.id, {"read": read, "notes": logs.notes})
-    store.runs.move(run.id, ["preparing"], "done")
+    store.rows.publish(run, ((row.accepted, row) for row in rows), {"read": read, "notes": logs.notes})
     return store.runs.get(run.id)
 
 

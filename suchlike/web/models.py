@@ -15,6 +15,7 @@ from suchlike.specs import (
     DEFAULT_MAX_AGE,
     DEFAULT_RESULTS,
     DEFAULT_ROUNDS,
+    EXTRACT_MAX_AGE,
     Method,
     Records,
     Sources,
@@ -73,6 +74,7 @@ class NewExtraction(_NewRun):
     job: Literal["extract"]
     pack: Literal["book", "product"]
     records: Records = "auto"
+    max_age: float = EXTRACT_MAX_AGE
 
     def spec(self, allow_private: bool) -> ExtractSpec:
         return ExtractSpec(self.pack, self.records, self._sources([], allow_private))
@@ -106,12 +108,16 @@ class RunLine(BaseModel):
 
 
 class RunState(RunLine):
-    """`pages` counts the run's pages by state, and `notes` say what the user should know or do."""
+    """`pages` counts the run's pages by state, and `notes` say what the user should know or do.
+
+    It is `resumable` if it has ended without an answer, or with pages or searches to try again.
+    """
 
     stage: str | None
     pages: dict[str, int]
     collected: Collected
     notes: list[str]
+    resumable: bool
 
 
 class ConceptLine(BaseModel):

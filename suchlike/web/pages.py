@@ -49,7 +49,12 @@ def answer(
         rows = page_of(list(map(vars, doubtful(store, run, ROWS))), 0, ROWS)
     else:
         rows = service.rows(run, offset, ROWS, everything=True)
-    values = _of_answer(service, run) | {"rows": rows, "offset": offset, "size": ROWS}
+    values = _of_answer(service, run) | {
+        "state": service.state(run),
+        "rows": rows,
+        "offset": offset,
+        "size": ROWS,
+    }
     if run.job == "extract":
         return render(request, "records.html", sheet=sheet_of(run, map(record_of, rows.items)), **values)
     marks = store.marks.of(run)
@@ -79,7 +84,7 @@ def crawl(
     request: Request, service: Served, name: str, failed: bool = False, offset: Offset = 0
 ) -> HTMLResponse:
     run = service.run(name)
-    items = service.store.items.part(run.id, "failed" if failed else "mined", ROWS + 1, offset)
+    items = service.store.items.part(run.id, ROWS + 1, offset, state="failed" if failed else "mined")
     values = {"run": service.state(run), "pages": page_of(items, offset, ROWS)}
     return render(request, "crawl.html", failed=failed, offset=offset, size=ROWS, **values)
 

@@ -15,7 +15,7 @@ from suchlike.results import Item
 from suchlike.specs import require
 from suchlike.store import Store
 from suchlike.store.packing import digest
-from suchlike.store.runs import Run
+from suchlike.store.runs import GOING, Run
 from suchlike.store.tasks import QUEUE_OF
 from suchlike.web.drivers import Drivers
 from suchlike.web.models import (
@@ -48,7 +48,7 @@ class Service:
     def answered(self, name: str, *jobs: str) -> Run:
         run = self.run(name)
         require(not jobs or run.job in jobs, f"That is not for a run of `{run.job}`.")
-        if run.state != "done":
+        if not run.answer:
             raise HTTPException(409, f"Run {run.id} has no answer yet.")
         return run
 
@@ -81,8 +81,14 @@ class Service:
             notes.append(
                 "For private addresses, restart as `suchlike serve --allow-private` and start a new run."
             )
+        resumable = run.state not in GOING and (not run.answer or reports.can_improve(self.store, run))
         return RunState(
-            **dict(self.line(run)), stage=now.stage, pages=now.pages, collected=collected, notes=notes
+            **dict(self.line(run)),
+            stage=now.stage,
+            pages=now.pages,
+            collected=collected,
+            notes=notes,
+            resumable=resumable,
         )
 
     def start(self, request: NewRun) -> Run:
@@ -92,13 +98,15 @@ class Service:
 
     def rerank(self, name: str) -> Run:
         run = self.answered(name, "expand")
+        if run.state != "done":
+            return run
         with self._drivers.room():
             recovery.rank_again(self.store, run)
             return self._started(run)
 
     def resume(self, name: str) -> Run:
         run = self.run(name)
-        if run.state == "done" or self._drivers.has(run.id):
+        if (run.state == "done" and not reports.can_improve(self.store, run)) or self._drivers.has(run.id):
             return run
         with self._drivers.room():
             recovery.reopen(self.store, run)
@@ -110,7 +118,7 @@ class Service:
 
     def rows(self, run: Run, offset: int, limit: int, everything: bool) -> Page[Any]:
         """The accepted rows come first."""
-        found = self.store.rows.part(run.id, offset, offset + limit + 1)
+        found = self.store.rows.part(run, offset, offset + limit + 1)
         return page_of([row for row in found if everything or row.get("accepted", True)], offset, limit)
 
     def concepts(self, offset: int, limit: int) -> Page[ConceptLine]:

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from crawler.urls import host, origin, without_password
+from crawler.urls import host, origin, without_password, without_tracking
 
 
 @pytest.mark.parametrize(
@@ -53,3 +53,11 @@ def test_without_password(url: str, expected: str) -> None:
 def test_scrapy_is_not_imported() -> None:
     code = "import sys, crawler.urls; sys.exit('scrapy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_only_parameters_that_track_everywhere_are_dropped():
+    assert (
+        without_tracking("http://a.example/p?utm_id=1&sid=2&GCLID=3&ref=4")
+        == "http://a.example/p?ref=4&sid=2"
+    )
+    assert without_tracking("http://a.example/p?fbclid=1#top") == "http://a.example/p#top"

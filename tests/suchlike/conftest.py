@@ -1,3 +1,5 @@
+import secrets
+
 import pytest
 
 from suchlike.store import Store
@@ -11,6 +13,15 @@ def quick_crawls(isolated, monkeypatch):
 
 @pytest.fixture
 def store():
+    with Store() as opened:
+        yield opened
+
+
+@pytest.fixture(params=["sqlite", "mongodb"])
+def either_store(request, monkeypatch):
+    if request.param == "mongodb":
+        url = request.getfixturevalue("mongo").url_of(f"t{secrets.token_hex(6)}")
+        monkeypatch.setenv("SUCHLIKE_STORE", url)
     with Store() as opened:
         yield opened
 

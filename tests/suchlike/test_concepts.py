@@ -137,8 +137,7 @@ def test_a_concept_that_cannot_start_here_leaves_a_failed_run(store, tmp_path, m
 def test_a_drop_stays_flagged_until_confirmed_and_history_outlives_a_change_of_case(store):
     def answer(size):
         run = store.runs.add("expand", {}, "PLANETS")
-        store.rows.replace(run.id, [(True, {})] * size)
-        store.runs.move(run.id, ["preparing"], "done")
+        store.rows.publish(run, [(True, {})] * size, {})
         return history.drop_warning(store, store.runs.get(run.id))
 
     assert [bool(answer(size)) for size in [8, *[0] * 6, *[3] * 6]] == [False, *[True] * 11, False]

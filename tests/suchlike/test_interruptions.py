@@ -45,3 +45,18 @@ def test_commands_share_a_new_store_at_once(planet_pages):
         )
     assert answers[0]["instances"] == answers[1]["instances"] == answers[2]["instances"] != []
     assert len(suchlike_json("runs", "list")) == 3
+
+
+def test_the_crawl_of_a_stalled_process_stops_before_its_host_is_free(store, monkeypatch):
+    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.3")
+    with Server({"*": listing(PLANETS)}) as site:
+        urls = [f"--url={site.url(f'/{n}')}" for n in range(200)]
+        with subprocess.Popen([*COMMAND, "expand", "Mars", "--allow-private", *urls]) as process:
+            try:
+                wait_until(lambda: len(site.log) > 2)
+                family = descendants(process.pid)
+                process.send_signal(signal.SIGSTOP)
+                wait_until(lambda: not store.leases.resting("host/", 0))
+                assert family and not any(map(alive, family))
+            finally:
+                process.kill()

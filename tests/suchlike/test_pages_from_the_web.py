@@ -1,4 +1,5 @@
 import asyncio
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import suchlike
+from suchlike.collect.targets import same_site_links
 from tests.harness import PLANETS, listing, searxng
 from tests.harness import suchlike as command
 from tests.servers import Reply, Server, redirect
@@ -113,3 +115,49 @@ def test_a_page_behind_redirects_counts_once_and_its_header_charset_is_used(site
 def test_wrong_arguments_raise_usage_errors(arguments):
     with pytest.raises(suchlike.UsageError):
         suchlike.expand(**arguments)
+
+
+@pytest.mark.parametrize(
+    ("head", "header", "followed"),
+    [
+        ('<meta name="ROBOTS" content="noindex, NoFollow">', None, False),
+        ("", "none", False),
+        ("", "max-snippet: 20, suchlike: nofollow", False),
+        ('<meta name="googlebot" content="nofollow">', "googlebot: noindex, nofollow", True),
+        ("", "max-image-preview: none", True),
+    ],
+)
+def test_a_page_may_ask_that_its_links_be_left(head, header, followed):
+    links = same_site_links(f'{head}<a href="/a">a</a>', "http://a.example/", {"x-robots-tag": header})
+    assert links == ["http://a.example/a"] * followed
+
+
+def test_an_empty_search_is_neither_an_answer_nor_reused(either_store, site, engine):
+    working, engine.routes["/search"] = engine.routes["/search"], searxng(lambda query: [])
+    asked = ["expand", "Mars", "Venus", "--results", 2, "--allow-private"]
+    assert "The search gave no pages (searxng: empty)" in command(*asked, code=1).stderr
+    engine.routes["/search"] = working
+    failed = either_store.runs.get("last")
+    assert "Neptune" in command(*asked).stdout
+    assert "Neptune" in command("runs", "resume", failed.id).stdout
+
+
+def test_a_search_that_was_cut_short_is_said_to_be_and_resumed(site, engine):
+    working = engine.routes["/search"]
+    engine.routes["/search"] = lambda visit: (
+        working(visit) if visit.query["pageno"] == "1" else Reply(status=403)
+    )
+    notes = command("expand", "Mars", "Venus", "--results", 20, "--rounds", 1, "--allow-private").stderr
+    assert "1 searches were empty or cut short" in notes and "about 100%" not in notes
+    engine.routes["/search"] = working
+    assert "20 fetched" in command("runs", "resume", "last").stderr
+
+
+def test_braves_results_are_not_kept(store, site, monkeypatch):
+    answer = json.dumps({"type": "search", "web": {"results": [{"url": site.url()}]}})
+    with Server({"*": Reply(answer, content_type="application/json")}) as brave:
+        monkeypatch.setenv("SUCHLIKE_BRAVE_URL", brave.origin)
+        monkeypatch.setenv("SUCHLIKE_BRAVE_KEY", "key")
+        runs = [suchlike.expand("Mars,Venus", rounds=1, allow_private=True) for _ in range(2)]
+    assert (len(brave.log), runs[1].collected.searches[0].results) == (2, 1)
+    assert [search.urls for run in runs for search in store.searches.of_run(run.run)] == [[], []]

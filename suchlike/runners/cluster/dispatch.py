@@ -7,7 +7,7 @@ from suchlike.runners.cluster import broker
 from suchlike.specs import Sources
 from suchlike.store import Store
 from suchlike.store.database import Between
-from suchlike.store.leases import LEASE_SECONDS
+from suchlike.store.fencing import LEASE_SECONDS
 from suchlike.store.tasks import QUEUE_OF
 
 MAX_CRAWL_TASKS = 64

@@ -24,6 +24,7 @@ def serve(store: Store, roles: Sequence[str], tick: Callable[[], object], stoppe
         try:
             with store.leases.hold([f"live/{role}/{new_holder()}" for role in roles]):
                 while not stopped.is_set():
+                    store.fence.check()
                     _try(tick)
                     stopped.wait(TICK_SECONDS)
         except SuchlikeError as error:

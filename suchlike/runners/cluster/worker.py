@@ -67,7 +67,7 @@ def _result(store: Store, task: Task) -> str:
     run = store.runs.find(task.run)
     if not run or run.state != "running":
         state = run.state if run else "deleted"
-        rows = f", {store.rows.count(task.run, only_accepted=True)} rows" if state == "done" else ""
+        rows = f", {store.rows.count(run, only_accepted=True)} rows" if run and run.answer else ""
         warning = run and drop_warning(store, run)
         return f"run {state}{rows}" + (f". {warning}" if warning else "")
     if task.stage == "mine":

@@ -1,7 +1,8 @@
 """The real command, with two traps that let a test strike at a chosen moment.
 
 A page that says POISON kills its process. And the first process to reach a stage whose name is a file in
-the folder $GATES takes that file, writes its pid beside it, and stands still halfway through its task.
+the folder $GATES takes that file, writes its pid beside it, and stands still halfway through its task
+until there is a file called "open".
 """
 
 import os
@@ -11,20 +12,23 @@ from pathlib import Path
 
 from suchlike.cli import main
 from suchlike.pipeline import mining
-from suchlike.store.outputs import Findings, ResultRows
+from suchlike.store.outputs import Findings
+from suchlike.store.runs import Runs
 
 GATES = Path(os.environ["GATES"])
 
 
 def gated(stage, write):
     def write_and_stand_still(*arguments):
-        write(*arguments)
+        written = write(*arguments)
         try:
             (GATES / stage).unlink()
         except FileNotFoundError:
-            return
+            return written
         (GATES / f"{stage}.pid").write_text(str(os.getpid()))
-        time.sleep(600)
+        while not (GATES / "open").exists():
+            time.sleep(0.1)
+        return written
 
     return write_and_stand_still
 
@@ -39,5 +43,5 @@ def decode(body, *rest, decode=mining.decode):
 
 mining.decode = decode
 Findings.save = gated("mine", Findings.save)
-ResultRows.replace = gated("rank", ResultRows.replace)
+Runs.next_epoch = gated("rank", Runs.next_epoch)
 main()

@@ -131,3 +131,15 @@ def test_a_page_that_kills_its_worker_is_set_aside_after_three_tries(cluster, tm
     collected = wait_for_the_end(cluster, run)["collected"]
     assert (collected["used"], collected["failed"]) == (20, {"crashed its worker": 1})
     assert (tmp_path / "deaths").read_text() == "xxx"
+
+
+def test_a_ranker_that_was_taken_for_dead_does_not_touch_the_answer(cluster, web):
+    cluster.arm("rank")
+    cluster.worker(concurrency=2)
+    run = detach(web)
+    os.kill(stalled := cluster.caught("rank"), signal.SIGSTOP)
+    answer, stored = wait_for_the_end(cluster, run), cluster.store.runs.get(run)
+    cluster.arm("open")
+    os.kill(stalled, signal.SIGCONT)
+    wait_until(lambda: "nothing left to do" in cluster.logs())
+    assert (suchlike_json("runs", "show", run, "--all"), cluster.store.runs.get(run)) == (answer, stored)

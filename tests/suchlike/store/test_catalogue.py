@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extractor.records.pack import pack_of
-from ranker.matching import Sighting
 from ranker.words import words_of
 from suchlike.catalogue.merging import merge
 from suchlike.catalogue.search import Query, every, item_by_id, page_of
 from suchlike.errors import UsageError
+from suchlike.results import iso_time
 from suchlike.store import Store
-from tests.shops import isbn
+from suchlike.store.catalogue import Visit
+from tests.shops import isbn, sighting
 
 BOOK = pack_of("book")
 STORES = count()
@@ -25,7 +26,7 @@ def seen(place, title="Siddhartha", author="Hermann Hesse", when=1.0, listed=Fal
         "currency": "EUR",
     } | more
     fields = {name: value for name, value in fields.items() if value}
-    return Sighting(place, place[0], place, None, listed, when, fields, dict.fromkeys(fields, 0.8))
+    return sighting(place, place[0], fields, when, listed)
 
 
 def groups(store, **query):
@@ -47,7 +48,7 @@ def test_merging_again_doubles_nothing_and_a_new_price_is_history(store):
         merge(store, BOOK, [seen("a", when=when, current_price=price, isbn=isbn(1))])
     merge(store, BOOK, [seen("a", "Siddh…", None, 5.0, listed=True, current_price="6.00")])
     (item,) = every(store, Query())
-    assert [change.price for change in item.offers[0].history] == ["9.00", "7.00", "6.00"]
+    assert [change.price for change in item.offers[0].history] == ["9.00", "8.00", "7.00", "6.00"]
     assert (item.fields["title"], item.sources["title"]) == ("Siddhartha", "a")
     assert item_by_id(store, item.id) == item
 
@@ -68,6 +69,8 @@ def test_search_by_words_fields_price_and_date(store):
     assert groups(store, text="HESSE", max_price=100) == [["d"], ["c"]]
     assert groups(store, fields={"title": "hesse", "author": "emile"}) == [["c"]]
     assert groups(store, min_price="23", max_price="99,99") == [["a", "b"]]
+    (both,) = every(store, Query(text=isbn(1)))
+    assert item_by_id(store, both.id) == both
     assert groups(store, currency="twd", min_price=300) == [["b", "a"]]
     assert groups(store, since="2001-01", until="2008") == [["a", "b"], ["c"]]
     assert groups(store, text='"hesse" OR $ne') == []
@@ -105,3 +108,25 @@ def test_the_order_of_merging_is_of_no_account(tmp_path_factory, descriptions, r
             assert len({descriptions[int(n)][3] for n in group} - {None}) <= 1
         wanted = {offer.id for offer in offers if "zola" in words_of(str(offer.fields))}
         assert sorted(groups(at_once, text="zola")) == sorted(g for g in groups(at_once) if wanted & set(g))
+
+
+@given(st.lists(st.sampled_from(["7.00", "8.00", None]), min_size=1, max_size=6), st.randoms())
+def test_the_newest_sighting_wins_and_every_point_of_history_was_seen(tmp_path_factory, prices, random):
+    """None stands for a visit that found the page gone."""
+    with Store(tmp_path_factory.getbasetemp() / f"{next(STORES)}.db") as store:
+        for when, price in random.sample(list(enumerate(prices, 1)), len(prices)):
+            offers = [seen("a", when=when, current_price=price)] if price else []
+            merge(store, BOOK, offers, [Visit("a", when, 0) if price else Visit("a", 0, when)])
+        items = list(every(store, Query()))
+    assert [item.price for item in items] == prices[-1:] * any(prices)
+    history = [(change.seen, change.price) for item in items for change in item.offers[0].history]
+    assert set(history) <= {(iso_time(when), price) for when, price in enumerate(prices, 1)}
+    assert [price for _, price in history[-1:]] == list(filter(None, prices))[-1:]
+
+
+def test_the_lowest_price_is_in_one_currency_on_every_screen(store):
+    asked = {"a": ("90.00", "CNY"), "b": ("95.00", "CNY"), "c": ("12.00", "USD")}
+    merge(store, BOOK, [seen(n, isbn=isbn(1), current_price=p, currency=c) for n, (p, c) in asked.items()])
+    (item,) = every(store, Query())
+    assert (item.price, item.currency) == ("90.00", "CNY")
+    assert item_by_id(store, item.id) == item

@@ -3,13 +3,15 @@
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
-from suchlike.errors import StoreError, UsageError
+from suchlike.errors import LeaseLost, StoreError, UsageError
 from suchlike.store import Store, schema
 from suchlike.store.database import Between, OneOf
 from suchlike.store.items import Item, failure, item_id
+from suchlike.store.migrations import FORMAT_VERSION
 from suchlike.store.packing import pack
 from suchlike.store.pages import StoredPage
 from suchlike.store.searches import StoredSearch
@@ -99,24 +101,73 @@ def test_runs_are_found_by_prefix_and_change_state_once(store):
 def test_deleting_a_run_leaves_other_runs_and_pages(store):
     (page,) = store.pages.save([PAGE], downloaded=True)
     for run_id in ("r1", "r2"):
-        add_run(store, run_id)
+        run = add_run(store, run_id)
         store.items.add([item(run_id, "a")])
-        store.findings.save(run_id, {item_id(run_id, "a"): pack({"n": run_id})})
-        store.rows.replace(run_id, [(True, 1)])
+        store.findings.save(run, {item_id(run_id, "a"): pack({"n": run_id})})
+        store.rows.publish(run, [(True, 1)], {})
     store.runs.delete("r1")
     assert [run.id for run in store.runs.newest()] == ["r2"]
     assert (list(store.findings.scan("r1")), list(store.findings.scan("r2"))) == ([], [{"n": "r2"}])
-    assert (store.items.count("r1"), store.rows.count("r1", only_accepted=False)) == (0, 0)
+    assert (store.items.count("r1"), store.database.count(schema.ROWS, {})) == (0, 1)
     assert list(store.pages.each([page, None])) == [PAGE, None]
 
 
+def ranking_again(store, run_id):
+    store.runs.move(run_id, ["done"], "running")
+    return store.runs.next_epoch(store.runs.get(run_id))
+
+
 def test_rows_keep_their_order_and_are_replaced_whole(store):
-    store.rows.replace("r", [(True, n) for n in range(1100)])
-    store.rows.replace("r", [(n < 300, -n) for n in range(600)])
-    assert list(store.rows.scan("r", only_accepted=False)) == [-n for n in range(600)]
-    assert store.rows.count("r", only_accepted=True) == 300
-    assert (store.rows.part("r", -5, 2), store.rows.part("r", 598, 700)) == ([0, -1], [-598, -599])
-    assert store.rows.at("r", [7, 3, 900]) == [-3, -7]
+    add_run(store, "r")
+    for rows in ([(True, 0)], [(True, n) for n in range(1100)], [(n < 300, -n) for n in range(600)]):
+        store.rows.publish(ranking_again(store, "r"), rows, {})
+    run = store.runs.get("r")
+    assert list(store.rows.scan(run, only_accepted=False)) == [-n for n in range(600)]
+    assert store.rows.count(run, only_accepted=True) == 300
+    assert (store.rows.part(run, -5, 2), store.rows.part(run, 598, 700)) == ([0, -1], [-598, -599])
+    assert store.rows.at(run, [7, 3, 900]) == [-3, -7]
+    assert store.database.count(schema.ROWS, {}) == 1700
+
+
+def test_an_answer_is_replaced_only_by_a_finished_one_of_the_latest_ranker(store):
+    def answer():
+        run = store.runs.get("r")
+        return run.state, list(store.rows.scan(run, only_accepted=False)), run.outcome
+
+    store.rows.publish(add_run(store, "r"), [(True, "first")], {"by": 1})
+    with pytest.raises(ZeroDivisionError):
+        store.rows.publish(ranking_again(store, "r"), ((True, 1 / (600 - n)) for n in range(601)), {})
+    assert answer() == ("running", ["first"], {"by": 1})
+    store.runs.cancel("r")
+    assert answer() == ("done", ["first"], {"by": 1})
+
+    stalled, latest = ranking_again(store, "r"), ranking_again(store, "r")
+    store.rows.publish(latest, [(True, "second")], {"by": 2})
+    with pytest.raises(LeaseLost):
+        store.rows.publish(stalled, [(True, "stale")] * 2, {"by": 0})
+    with pytest.raises(LeaseLost):
+        store.runs.note(stalled, {"round": 2})
+    assert answer() == ("done", ["second"], {"by": 2})
+
+
+def test_a_late_write_of_an_earlier_epoch_is_dropped(store):
+    run = add_run(store, "r")
+    store.findings.save(replace(run, round=2), {"r/a": pack(2)})
+    store.findings.save(replace(run, round=1), {"r/a": pack(1), "r/b": pack(1)})
+    assert list(store.findings.scan("r")) == [2, 1]
+
+
+def test_a_holder_that_was_taken_for_dead_writes_nothing_more(store):
+    with Store(store.url) as other, store.leases.hold(["a", "b"]):
+        (lease,) = store.fence.leases
+        lease.safe_until = 0
+        other.database.update(schema.LEASES, {}, {"until": 1.0})
+        store.items.add([item("r", "nobody took the lease, so it is renewed")])
+        lease.safe_until = 0
+        other.database.update(schema.LEASES, {}, {"until": 1.0})
+        with other.leases.hold(["b"]), pytest.raises(LeaseLost):
+            store.items.add([item("r", "late")])
+    assert store.items.count("r") == 1
 
 
 def test_only_fresh_answers_to_a_search_are_reused(store):
@@ -157,6 +208,6 @@ def test_a_task_is_done_once_and_only_deaths_count_as_attempts(store):
 
 
 def test_a_newer_format_is_refused(store):
-    store.database.update(schema.META, {"id": "format"}, {"value": schema.FORMAT_VERSION + 1})
+    store.database.update(schema.META, {"id": "format"}, {"value": FORMAT_VERSION + 1})
     with pytest.raises(StoreError, match="Upgrade suchlike"):
         Store(store.url)

@@ -1,0 +1,35 @@
+"""MongoDB will never take a document of over 16 MB."""
+
+import secrets
+
+import pytest
+
+from suchlike import runners
+from suchlike.errors import RefusedWrite, SuchlikeError
+from suchlike.expansion.spec import ExpandSpec
+from suchlike.specs import make_sources
+from suchlike.store import Store
+from suchlike.store.schema import RUNS
+
+LIMIT = 16 * 2**20
+
+
+@pytest.fixture
+def store(mongo):
+    with Store(mongo.url_of(f"t{secrets.token_hex(6)}")) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize("size", [LIMIT + 100, 2 * LIMIT])
+def test_a_request_that_is_too_large_is_refused_with_the_cause(store, size):
+    with pytest.raises(RefusedWrite, match="too large"):
+        store.runs.add("expand", {"synonyms": "x" * size})
+
+
+def test_a_run_whose_answer_cannot_be_stored_fails_with_the_cause(store, planet_pages):
+    seeds = ["Mars", "Venus", *(f"{n} " + "x" * 100 for n in range(50))]
+    run = runners.create(store, "expand", ExpandSpec(seeds, "paper", make_sources(pages=planet_pages)))
+    store.database.update(RUNS, {}, {"work": f'"{"x" * (LIMIT - 8000)}"'})
+    with pytest.raises(SuchlikeError, match="The store refused"):
+        runners.finish(store, run.id)
+    assert store.runs.get(run.id).state == "failed"

@@ -8,11 +8,15 @@ Outcome = Literal["results", "empty", "blocked", "unrecognised", "unreachable"]
 
 @dataclass(frozen=True)
 class Target:
-    """A URL to fetch, with the validators of a copy that is already held."""
+    """A URL to fetch, with the validators of a copy that is already held.
+
+    `final_url` is the address that gave the validators, if that is not `url`.
+    """
 
     url: str
     etag: str | None = None
     last_modified: str | None = None
+    final_url: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Scrapy settings. docs/crawling.md describes the behaviour that they add up to."""
 
+import math
 import os
+from contextlib import suppress
 from importlib.metadata import version
 
 BOT_NAME = "suchlike"
@@ -21,10 +23,8 @@ REFERRER_POLICY = "no-referrer"
 
 # Pace.
 HOST_DELAY = os.environ.get("SUCHLIKE_HOST_DELAY") or 0.5
-# The longest Crawl-delay or Retry-After that is waited for. A host that asks for more is left alone.
+# The longest Crawl-delay that is waited for. A host that asks for more is left alone.
 HOST_MAX_WAIT = 60
-# Timeouts, 429s and 503s in a row. It is well above what a host's queued pages give by failing once each.
-HOST_MAX_FAILURES = 20
 CONCURRENT_REQUESTS_PER_DOMAIN = 4
 MAX_TRANSFERS = 64
 # This counts the requests that wait in the throttle too, so it bounds memory, not load.
@@ -36,13 +36,14 @@ SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 REACTOR_THREADPOOL_MAXSIZE = 32
 
 # Failure.
-RETRY_TIMES = 2
-RETRY_BACKOFF = 1.0
-RETRY_PRIORITY_ADJUST = 0
-RETRY_GIVE_UP_LOG_LEVEL = "INFO"
+# Seconds for which a failing host is retried: well over a minute's outage, and under two minutes.
+PATIENCE = os.environ.get("SUCHLIKE_PATIENCE") or 100
+# How much of it a spider spends on a host that does not say when to come back.
+PATIENCE_SHARE = 1.0
 
 # Safety.
 ALLOW_PRIVATE = False
+# Our handler always verifies. This covers any other that a user names.
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_TIMEOUT = 30
 DOWNLOAD_MAXSIZE = 16 * 1024 * 1024
@@ -62,15 +63,19 @@ DOWNLOAD_HANDLERS = {
 }
 DOWNLOADER_MIDDLEWARES = {
     "crawler.middlewares.wellformed.WellFormedMiddleware": 60,
-    "crawler.middlewares.addresses.PublicAddressMiddleware": 70,
     "crawler.middlewares.robots.RobotsMiddleware": 100,
+    "crawler.middlewares.validators.ValidatorsMiddleware": 450,
     # Responses reach it after redirects, decompression and retries.
     "crawler.middlewares.html_only.HtmlOnlyMiddleware": 540,
     "crawler.middlewares.proxy.ProxyMiddleware": 750,
+    "crawler.middlewares.retry.RetryMiddleware": 930,
+    # It must know the proxy, and its failed look-ups are retried.
+    "crawler.middlewares.addresses.PublicAddressMiddleware": 940,
     "crawler.middlewares.throttle.ThrottleMiddleware": 950,
     "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": None,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
 }
 # No spider follows links, and looking for a meta refresh decodes every page.
@@ -80,3 +85,11 @@ METAREFRESH_ENABLED = False
 URLLENGTH_LIMIT = 0
 
 LOG_LEVEL = "INFO"
+
+
+def seconds_of(variable: str, setting: str | float) -> float:
+    """The value of a setting that comes from `variable`, or ValueError with a message for the user."""
+    with suppress(ValueError):
+        if 0 <= float(setting) < math.inf:
+            return float(setting)
+    raise ValueError(f"{variable} must be a number of seconds from 0 up, not {setting!r}")

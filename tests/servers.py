@@ -59,6 +59,7 @@ class Server:
     """Serves `routes` on a free port inside a `with` block. They may be changed while it runs.
 
     A route's key is a path with its query, a path alone, or "*" for all the rest. Without one, it is a 404.
+    As a proxy it answers by itself: keys are whole URLs, or `host:port` for a tunnel (see `tunnel_tls`).
     """
 
     def __init__(
@@ -67,6 +68,7 @@ class Server:
         *,
         address: str = "127.0.0.1",
         tls: ssl.SSLContext | None = None,
+        tunnel_tls: ssl.SSLContext | None = None,
     ) -> None:
         if not ip_address(address).is_loopback:
             raise ValueError(f"{address} is not a loopback address")
@@ -77,6 +79,7 @@ class Server:
         self._listener = _Listener((address, 0), _Handler)
         self._listener.answer = self._answer
         self._listener.handlers = set()
+        self._listener.tunnel_tls = tunnel_tls
         if tls:
             self._listener.socket = tls.wrap_socket(
                 self._listener.socket, server_side=True, do_handshake_on_connect=False
@@ -124,6 +127,7 @@ class _Listener(ThreadingTCPServer):
     request_queue_size = 128
     answer: Callable[[Visit], Reply]
     handlers: set["_Handler"]
+    tunnel_tls: ssl.SSLContext | None
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         # Crawlers hang up on purpose: on a timeout, a large body or a bad certificate.
@@ -163,3 +167,14 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
 
     do_POST = do_GET
+
+    def do_CONNECT(self) -> None:
+        """As a proxy that forwards nothing: if the route of `host:port` says 200, be that site."""
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        reply = self.server.answer(Visit(self.command, self.path, headers, b"", time.monotonic()))
+        self.send_response_only(reply.status)
+        self.end_headers()
+        if reply.status == 200 and self.server.tunnel_tls:
+            with self.server.tunnel_tls.wrap_socket(self.connection.dup(), server_side=True) as inner:
+                _Handler(inner, self.client_address, self.server)
+        self.close_connection = True

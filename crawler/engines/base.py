@@ -26,6 +26,8 @@ class Engine(ABC):
     notice: ClassVar[str | None] = None
     # Its pages are made for people, so after one block it is asked nothing more.
     scraped: ClassVar[bool] = False
+    # Whether its terms allow results to be kept and reused.
+    storable: ClassVar[bool] = True
     needs_cookies: ClassVar[bool] = False
     follows_redirects: ClassVar[bool] = True
 

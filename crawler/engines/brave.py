@@ -25,6 +25,8 @@ class Brave(Engine):
     default_url = "https://api.search.brave.com"
     domain = "brave.com"
     public_delay = 1.0
+    # Only some plans grant the right to store results.
+    storable = False
     # A redirect would carry the key's header to whichever host it names.
     follows_redirects = False
 

@@ -29,7 +29,9 @@ class SearXNG(Engine):
     def _parse(self, reply: Reply, search: Search, cursor: Cursor) -> ResultPage:
         answer = json.loads(reply.text)
         hits = answer["results"]
-        if not hits and (failed := answer.get("unresponsive_engines")):
+        number = int(cursor.get("pageno", "1"))
+        # Most instances always have an engine that fails, so after a page of hits this is just the end.
+        if not hits and number == 1 and (failed := answer.get("unresponsive_engines")):
             return ResultPage("blocked", note=f"{len(failed)} of its engines did not answer; {TRY_ANOTHER}")
-        following = {"pageno": str(int(cursor.get("pageno", "1")) + 1)}
+        following = {"pageno": str(number + 1)}
         return self._page((hit.get("url") for hit in hits), following, says_empty=hits == [])

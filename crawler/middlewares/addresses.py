@@ -1,12 +1,13 @@
 """Keep the crawler out of the network that it runs in."""
 
+import re
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_network
 from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
+from scrapy.exceptions import CannotResolveHostError, NotConfigured
 
 from crawler.middlewares.causes import Cause, Refused
 from crawler.middlewares.meta import TRUSTED_ORIGIN
@@ -17,6 +18,8 @@ _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 # Protocol assignments, most of which Python calls global before 3.11.10.
 _IETF = ip_network("192.0.0.0/24")
+# No dot, a suffix that is kept for local networks, or a number that some resolvers read as an address.
+_LOCAL_NAME = re.compile(r"[^.]*|.*\.(localhost|localdomain|local|internal|lan|corp|arpa|\d+|0x[\da-f]*)")
 
 
 @lru_cache(maxsize=4096)
@@ -40,6 +43,8 @@ class PublicAddressMiddleware:
 
     def __init__(self, resolver: PinningResolver) -> None:
         self._resolver = resolver
+        # Where only the proxy has DNS, each look-up may take seconds to fail.
+        self._unresolved: set[str] = set()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -55,6 +60,25 @@ class PublicAddressMiddleware:
         return cls(resolver)
 
     async def process_request(self, request: Request) -> None:
-        addresses = await self._resolver.pin(host(request.url))
-        if not all(map(is_public, addresses)) and request.meta.get(TRUSTED_ORIGIN) != origin(request.url):
+        name = host(request.url)
+        trusted = request.meta.get(TRUSTED_ORIGIN) == origin(request.url)
+        if proxy := request.meta.get("proxy"):
+            allowed = trusted or await self._may_go_to_proxy(name)
+        else:
+            allowed = all(map(is_public, await self._resolver.pin(name))) or trusted
+        if not allowed:
             raise Refused(Cause.PRIVATE_ADDRESS)
+        if proxy:
+            try:
+                await self._resolver.pin(host(proxy))
+            except CannotResolveHostError as error:
+                raise Refused(Cause.PROXY_DOWN) from error
+
+    async def _may_go_to_proxy(self, name: str) -> bool:
+        """A name that is unknown here is judged by its form, since the proxy may be the only way out."""
+        if name not in self._unresolved:
+            try:
+                return all(map(is_public, await self._resolver.pin(name)))
+            except CannotResolveHostError:
+                self._unresolved.add(name)
+        return not _LOCAL_NAME.fullmatch(name)

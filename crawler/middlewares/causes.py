@@ -1,16 +1,17 @@
-"""Why a request gave no page, as a short stable phrase."""
+"""Why a request gave no page, as a short stable phrase, and whether that may pass."""
 
 from enum import StrEnum
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from OpenSSL import SSL
 from scrapy import exceptions
 from scrapy.core.downloader.handlers.http11 import TunnelError
+from scrapy.http import Response
 from service_identity import CertificateError, VerificationError
 from twisted.internet.error import ConnectError, ConnectionClosed
 from twisted.web.client import RequestTransmissionFailed
 
-from crawler.urls import DEFAULT_PORTS
+from crawler.urls import DEFAULT_PORTS, origin
 
 
 class Cause(StrEnum):
@@ -25,6 +26,9 @@ class Cause(StrEnum):
     NOT_HTML = "not HTML"
     NOT_HTTP = "not http(s)"
     PRIVATE_ADDRESS = "private address"
+    PROXY_DOWN = "proxy unreachable"
+    PROXY_REFUSED = "proxy refused"
+    PROXY_UNUSABLE = "proxy setting unusable"
     REDIRECTS = "too many redirects"
     RETRY_AFTER = "Retry-After"
     ROBOTS = "robots.txt"
@@ -34,8 +38,11 @@ class Cause(StrEnum):
     TOO_LARGE = "too large"
 
 
+PASSING_CAUSES = frozenset({Cause.CONNECTION, Cause.DNS, Cause.PROXY_DOWN, Cause.TIMEOUT})
+
+
 class Refused(exceptions.IgnoreRequest):
-    """A middleware ended the request for good."""
+    """The crawler ended the request, and knows the cause."""
 
     def __init__(self, cause: Cause) -> None:
         super().__init__(cause.value)
@@ -67,6 +74,21 @@ def cause_of(error: BaseException | None) -> Cause:
     if _involves_tls(error):
         return Cause.TLS
     return next((cause for kind, cause in _BY_TYPE if isinstance(error, kind)), Cause.BAD_RESPONSE)
+
+
+def is_passing(status: int) -> bool:
+    """Whether the same request may fare better later. 501 and 505 say that it is not understood."""
+    return status in (408, 429) or (500 <= status < 600 and status not in (501, 505))
+
+
+def shows_health(response: Response) -> bool:
+    """Whether the site is working. A front end redirects within a site even while all behind it is down."""
+    if 300 <= response.status < 400 and (location := response.headers.get("Location")):
+        try:
+            return origin(urljoin(response.url, location.decode("latin-1"))) != origin(response.url)
+        except ValueError:
+            return False
+    return not is_passing(response.status)
 
 
 def fault_of(url: str) -> Cause:

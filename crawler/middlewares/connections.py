@@ -1,14 +1,22 @@
-"""Scrapy's HTTP handler, with a bound on idle connections."""
+"""Scrapy's HTTP handler, with a bound on idle connections, our authorities and a proxy's failures named."""
+
+import re
 
 from scrapy import Request
-from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler, TunnelError
 from scrapy.crawler import Crawler
+from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError
 from scrapy.http import Response
+from twisted.internet.error import ConnectError
 
+from crawler.middlewares.authorities import VerifyingPolicy
+from crawler.middlewares.causes import Cause, Refused
 from crawler.urls import origin
 
 # Twisted keeps every idle connection for four minutes, so a broad crawl would run out of file descriptors.
 MAX_POOLED_ORIGINS = 64
+# Scrapy gives the status of a failed tunnel only in words. A 5xx is about the site, not the proxy.
+_TUNNEL_FAILED_BEYOND_PROXY = re.compile(r"'status': 5\d\d")
 
 
 class BoundedPoolHandler(HTTP11DownloadHandler):
@@ -18,6 +26,7 @@ class BoundedPoolHandler(HTTP11DownloadHandler):
         super().__init__(crawler)
         # Twisted would repeat a dropped request at once, behind the throttle's back.
         self._pool.retryAutomatically = False
+        self._contextFactory = VerifyingPolicy()  # type: ignore[assignment]
         self._origins: set[str] = set()
 
     async def download_request(self, request: Request) -> Response:
@@ -25,4 +34,19 @@ class BoundedPoolHandler(HTTP11DownloadHandler):
         if len(self._origins) > MAX_POOLED_ORIGINS:
             self._origins.clear()
             self._pool.closeCachedConnections()  # type: ignore[no-untyped-call]
+        if request.meta.get("proxy"):
+            return await self._download_through_proxy(request)
         return await super().download_request(request)
+
+    async def _download_through_proxy(self, request: Request) -> Response:
+        try:
+            response = await super().download_request(request)
+        except (CannotResolveHostError, ConnectError, DownloadConnectionRefusedError) as error:
+            raise Refused(Cause.PROXY_DOWN) from error
+        except TunnelError as error:
+            if _TUNNEL_FAILED_BEYOND_PROXY.search(str(error)):
+                raise
+            raise Refused(Cause.PROXY_REFUSED) from error
+        if response.status == 407:
+            raise Refused(Cause.PROXY_REFUSED)
+        return response

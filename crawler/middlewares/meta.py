@@ -8,3 +8,7 @@ TRUSTED_ORIGIN: Final = "trusted_origin"
 HTML_ONLY: Final = "html_only"
 # True to send the request without asking robots.txt.
 DONT_OBEY_ROBOTSTXT: Final = "dont_obey_robotstxt"
+# The Target whose validators go to the address that gave them.
+VALIDATORS_OF: Final = "validators_of"
+# True to have a retry come back to the errback as `Postponed`, so that other requests can go first.
+RETRY_LAST: Final = "retry_last"

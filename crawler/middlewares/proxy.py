@@ -1,40 +1,54 @@
-"""When `http_proxy` and `https_proxy` apply."""
+"""Send requests through the proxy that the environment names."""
 
+from base64 import b64encode
 from ipaddress import ip_address
-from typing import Self
-from urllib.request import getproxies
+from urllib.parse import unquote_to_bytes
+from urllib.request import getproxies, proxy_bypass
 
-from scrapy import Request, Spider
-from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
-from scrapy.exceptions import NotConfigured
-from scrapy.http import Response
+from scrapy import Request
+from scrapy.utils.httpobj import urlparse_cached
 
-from crawler.urls import host
+from crawler.middlewares.causes import Cause, Refused
+from crawler.urls import host, origin
 
 
-class ProxyMiddleware(HttpProxyMiddleware):
-    """Uses the environment's proxy only under ALLOW_PRIVATE, and never for this machine.
+class ProxyMiddleware:
+    """Unlike Scrapy's own, it knows `all_proxy`, and refuses a request whose proxy it cannot use."""
 
-    A proxy resolves names itself, so the address that was checked need not be the one it connects to.
-    """
+    def __init__(self) -> None:
+        self._proxies = getproxies()
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not crawler.settings.getbool("ALLOW_PRIVATE") or not getproxies():
-            raise NotConfigured
-        return super().from_crawler(crawler)
-
-    def process_request(self, request: Request, spider: Spider | None = None) -> Request | Response | None:
+    def process_request(self, request: Request) -> None:
         # A redirect inherits the choice that was made for the previous host.
         request.meta.pop("proxy", None)
-        if _is_loopback(host(request.url)):
-            request.meta["proxy"] = None
-        return super().process_request(request)
+        request.headers.pop("Proxy-Authorization", None)
+        scheme = urlparse_cached(request).scheme
+        setting = self._proxies.get(scheme) or self._proxies.get("all")
+        if not setting or _is_exempt(request.url):
+            return
+        proxy, login = _parse(setting)
+        # Scrapy cannot tunnel TLS through TLS.
+        if not proxy or (scheme == "https" and proxy.startswith("https:")):
+            raise Refused(Cause.PROXY_UNUSABLE)
+        request.meta["proxy"] = proxy
+        if login:
+            user, _, password = login.partition(":")
+            credentials = b64encode(unquote_to_bytes(f"{user}:{password}"))
+            request.headers["Proxy-Authorization"] = b"Basic " + credentials
 
 
-def _is_loopback(name: str) -> bool:
+def _parse(setting: str) -> tuple[str, str]:
+    """The origin ("" if unusable) and the login of `[scheme://][user:password@]host[:port]`."""
+    scheme, _, rest = setting.strip().rpartition("://")
+    login, _, address = rest.rpartition("@")
+    return origin(f"{scheme or 'http'}://{address}"), login
+
+
+def _is_exempt(url: str) -> bool:
+    """Whether `no_proxy` names the host, or it is this machine, which a proxy would take for its own."""
+    name = host(url)
     try:
-        return ip_address(name).is_loopback
+        loopback = ip_address(name).is_loopback
     except ValueError:
-        return name == "localhost"
+        loopback = name == "localhost"
+    return loopback or bool(proxy_bypass(origin(url).partition("://")[2]))

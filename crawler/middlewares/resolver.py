@@ -42,7 +42,8 @@ class PinningResolver:
         resolutionReceiver.resolutionBegan(resolution)
         for ip in self._pinned.get(_as_pinned(hostName), ()):
             kind = address.IPv4Address if ip.version == 4 else address.IPv6Address
-            resolutionReceiver.addressResolved(kind("TCP", str(ip), portNumber))
+            if addressTypes is None or kind in addressTypes:
+                resolutionReceiver.addressResolved(kind("TCP", str(ip), portNumber))
         resolutionReceiver.resolutionComplete()
         return resolution
 

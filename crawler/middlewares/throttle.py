@@ -1,21 +1,20 @@
-"""When each host may be asked next: HOST_DELAY, Crawl-delay, Retry-After and the pause before a retry."""
+"""When each host may be asked next: HOST_DELAY, Crawl-delay and Retry-After."""
 
 import asyncio
 import math
 import time
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 
 from crawler.items import HostPause
-from crawler.middlewares.causes import Cause, Refused
+from crawler.middlewares.causes import Cause, Refused, shows_health
+from crawler.settings import seconds_of
 from crawler.urls import host
 
 # Signal to the throttle, with `name` (a host) and `seconds`.
@@ -25,6 +24,8 @@ pause_requested = object()
 
 # No pause that is reported exceeds a day, so that one absurd header cannot ban a host for good.
 LONGEST_PAUSE = 24 * 3600.0
+# A host that names its time is worth this many times PATIENCE, which by default covers two minutes.
+RETRY_AFTER_PATIENCE = 1.25
 
 
 def retry_after(value: str, date: str = "") -> float:
@@ -55,7 +56,8 @@ class _Host:
     last_contact: float = -math.inf
     held_until: float = -math.inf
     transfers: int = 0
-    failures_in_a_row: int = 0
+    # When it first sent Retry-After since it last worked.
+    refusing_since: float = math.inf
     abandoned: Cause | None = None
     queue: asyncio.Lock = field(default_factory=asyncio.Lock)
     transfer_ended: asyncio.Event = field(default_factory=asyncio.Event)
@@ -70,11 +72,10 @@ class ThrottleMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
         self._signals = crawler.signals
-        self._delay = _host_delay(settings["HOST_DELAY"])
+        self._delay = seconds_of("SUCHLIKE_HOST_DELAY", settings["HOST_DELAY"])
         self._max_wait = settings.getfloat("HOST_MAX_WAIT")
-        self._max_failures = settings.getint("HOST_MAX_FAILURES")
+        self._max_refusal = RETRY_AFTER_PATIENCE * seconds_of("SUCHLIKE_PATIENCE", settings["PATIENCE"])
         self._max_host_transfers = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        self._backoff = settings.getfloat("RETRY_BACKOFF")
         self._named_slots = set(settings.getdict("DOWNLOAD_SLOTS"))
         self._places = asyncio.Semaphore(settings.getint("MAX_TRANSFERS"))
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
@@ -87,8 +88,6 @@ class ThrottleMiddleware:
         return throttle
 
     async def process_request(self, request: Request) -> None:
-        if retries := request.meta.get("retry_times"):
-            await asyncio.sleep(self._backoff * retries)
         if request.meta.get("download_slot") not in self._named_slots:
             # Scrapy would queue a redirected request once more, behind those to its former host.
             request.meta.pop("download_slot", None)
@@ -100,17 +99,22 @@ class ThrottleMiddleware:
             self._transferring[request] = state
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        state = self._leave_place(request, failed=response.status in (429, 503))
+        state = self._leave_place(request)
+        if state and shows_health(response):
+            state.refusing_since = math.inf
         if state and response.status >= 400 and (seconds := _retry_after_of(response)):
-            state.held_until = max(state.held_until, time.monotonic() + min(seconds, self._max_wait))
-            if seconds > self._max_wait:
+            now = time.monotonic()
+            state.refusing_since = min(state.refusing_since, now)
+            if now + seconds - state.refusing_since > self._max_refusal:
                 state.abandoned = Cause.RETRY_AFTER
                 request.meta["dont_retry"] = True
+            else:
+                state.held_until = max(state.held_until, now + seconds)
             await self._report(host(request.url), seconds)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        self._leave_place(request, failed=isinstance(exception, DownloadTimeoutError))
+        self._leave_place(request)
 
     async def _take_place(self, state: _Host) -> None:
         while not state.abandoned:
@@ -127,16 +131,13 @@ class ThrottleMiddleware:
                 self._places.release()
         raise Refused(state.abandoned)
 
-    def _leave_place(self, request: Request, *, failed: bool) -> _Host | None:
+    def _leave_place(self, request: Request) -> _Host | None:
         state = self._transferring.pop(request, None)
         if state:
             self._places.release()
             state.transfers -= 1
             state.last_contact = time.monotonic()
             state.transfer_ended.set()
-            state.failures_in_a_row = state.failures_in_a_row + 1 if failed else 0
-            if state.failures_in_a_row >= self._max_failures:
-                state.abandoned = Cause.HOST_FAILING
         return state
 
     def _time_to_wait(self, state: _Host) -> float:
@@ -157,13 +158,6 @@ class ThrottleMiddleware:
         if seconds > state.longest_pause:
             state.longest_pause = seconds
             await self._signals.send_catch_log_async(pause_requested, pause=HostPause(name, seconds))
-
-
-def _host_delay(setting: str | float) -> float:
-    with suppress(ValueError):
-        if 0 <= float(setting) < math.inf:
-            return float(setting)
-    raise ValueError(f"SUCHLIKE_HOST_DELAY must be a number of seconds from 0 up, not {setting!r}")
 
 
 def _retry_after_of(response: Response) -> float:

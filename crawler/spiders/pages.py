@@ -11,8 +11,10 @@ from twisted.python.failure import Failure
 
 from crawler.items import Fetched, HostPause, Missed, Target, Unchanged
 from crawler.middlewares.causes import Cause, cause_of, fault_of
-from crawler.middlewares.meta import HTML_ONLY
+from crawler.middlewares.meta import HTML_ONLY, RETRY_LAST, VALIDATORS_OF
+from crawler.middlewares.retry import Postponed
 from crawler.middlewares.throttle import pause_requested
+from crawler.middlewares.validators import confirms_copy
 from crawler.urls import host
 
 _REDIRECT_STATUSES = (301, 302, 303, 307, 308)
@@ -24,7 +26,7 @@ class PagesSpider(Spider):
     From the command line: scrapy crawl pages -a urls="https://example.org/a https://example.org/b"
 
     Each host has only a few requests under way, and each that ends brings in the next. A host with
-    a long list therefore cannot fill the downloader.
+    a long list therefore cannot fill the downloader. Retries come last, so broken pages hold up no others.
     """
 
     name = "pages"
@@ -33,6 +35,7 @@ class PagesSpider(Spider):
     def __init__(self, targets: Iterable[Target] = (), urls: str = "", **arguments: Any) -> None:
         super().__init__(**arguments)
         self._waiting: defaultdict[str, deque[Target]] = defaultdict(deque)
+        self._postponed: defaultdict[str, deque[Request]] = defaultdict(deque)
         for target in (*targets, *map(Target, urls.split())):
             self._waiting[host(target.url)].append(target)
 
@@ -50,11 +53,11 @@ class PagesSpider(Spider):
                 for output in self._next_of(name):
                     yield output
 
-    def _next_of(self, name: str) -> Iterator[Request | Missed]:
+    def _next_of(self, name: str, *, from_end: bool = False) -> Iterator[Request | Missed]:
         """The host's next request, after the misses of any targets that Scrapy will not take."""
         waiting = self._waiting[name]
         while waiting:
-            target = waiting.popleft()
+            target = waiting.pop() if from_end else waiting.popleft()
             try:
                 request = self._request(target)
             except ValueError:
@@ -62,15 +65,15 @@ class PagesSpider(Spider):
             else:
                 yield request
                 return
+        if postponed := self._postponed.get(name):
+            yield postponed.popleft()
 
     def _request(self, target: Target) -> Request:
-        validators = {"If-None-Match": target.etag, "If-Modified-Since": target.last_modified}
         return Request(
             target.url.strip(),
             callback=self._answered,
             errback=self._failed,
-            headers={name: value.encode("latin-1", "replace") for name, value in validators.items() if value},
-            meta={HTML_ONLY: True},
+            meta={HTML_ONLY: True, RETRY_LAST: True, VALIDATORS_OF: target},
             cb_kwargs={"target": target},
             dont_filter=True,
         )
@@ -83,8 +86,14 @@ class PagesSpider(Spider):
 
     def _failed(self, failure: Failure) -> Iterator[Request | Missed]:
         target: Target = failure.request.cb_kwargs["target"]  # type: ignore[attr-defined]
-        yield from self._next_of(host(target.url))
-        yield Missed(target.url, cause_of(failure.value).value)
+        name = host(target.url)
+        if isinstance(failure.value, Postponed):
+            self._postponed[name].append(failure.value.retry)
+            # Broken pages are often neighbours, and a long run of them would pass for an outage.
+            yield from self._next_of(name, from_end=True)
+        else:
+            yield from self._next_of(name)
+            yield Missed(target.url, cause_of(failure.value).value)
 
     async def _pass_on(self, pause: HostPause) -> None:
         # The next callback would be too late: it comes only when the pause is over.
@@ -94,7 +103,7 @@ class PagesSpider(Spider):
 def _outcome(target: Target, response: Response) -> Fetched | Unchanged | Missed:
     if response.status in (200, 203):
         return Fetched(target.url, response.url, _headers(response), response.body)
-    if response.status == 304 and (target.etag or target.last_modified):
+    if confirms_copy(response):
         return Unchanged(target.url)
     if response.status in _REDIRECT_STATUSES and response.headers.get("Location"):
         # Scrapy follows every other redirect.

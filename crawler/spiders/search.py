@@ -17,7 +17,7 @@ from crawler import engines
 from crawler.engines import Engine
 from crawler.engines.exchange import Cursor, Reply, ResultPage
 from crawler.items import Search, Searched
-from crawler.middlewares.causes import cause_of
+from crawler.middlewares.causes import Cause, cause_of
 from crawler.middlewares.meta import DONT_OBEY_ROBOTSTXT, TRUSTED_ORIGIN
 from crawler.urls import origin
 
@@ -51,6 +51,9 @@ class SearchSpider(Spider):
         "HOST_DELAY": 0,
         # A captcha may come with any status.
         "HTTPERROR_ALLOW_ALL": True,
+        # Nothing else can start until the searches end, and a laptop may simply be offline.
+        "PATIENCE_SHARE": 0.1,
+        "DOWNLOAD_TIMEOUT": 15,
     }
 
     def __init__(
@@ -66,6 +69,7 @@ class SearchSpider(Spider):
         if searches is None:
             searches = self._from_command_line(query, engine, results, language)
         self.searches = searches
+        self._last_failure: dict[str, ResultPage] = {}
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -165,10 +169,16 @@ class SearchSpider(Spider):
 
     def _failed(self, failure: Failure) -> Iterator[Request | Searched]:
         progress: _Progress = failure.request.cb_kwargs["progress"]  # type: ignore[attr-defined]
-        cause = f"the request failed ({cause_of(failure.value)})"
-        yield from self._finish(progress, progress.engine.unreachable(cause))
+        cause = cause_of(failure.value)
+        page = progress.engine.unreachable(f"the request failed ({cause})")
+        if cause in (Cause.HOST_FAILING, Cause.RETRY_AFTER):
+            # The request was not sent, because of what an earlier search met.
+            page = self._last_failure.get(progress.engine.name, page)
+        yield from self._finish(progress, page)
 
     def _finish(self, progress: _Progress, page: ResultPage) -> Iterator[Request | Searched]:
+        if page.outcome in ("blocked", "unreachable"):
+            self._last_failure[progress.engine.name] = page
         yield progress.ended_by(page)
         if page.outcome == "blocked" and progress.engine.scraped:
             for search in progress.waiting:

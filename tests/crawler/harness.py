@@ -2,12 +2,14 @@
 
 import os
 import pickle
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from ipaddress import ip_address
 from pathlib import Path
 
 from scrapy import Request
@@ -19,7 +21,7 @@ from crawler.spiders.pages import PagesSpider
 from crawler.urls import origin
 
 ROOT = Path(__file__).parents[2]
-QUICK = {"ALLOW_PRIVATE": True, "HOST_DELAY": 0, "RETRY_BACKOFF": 0.05}
+QUICK = {"ALLOW_PRIVATE": True, "HOST_DELAY": 0, "PATIENCE": 2}
 
 Item = Fetched | Unchanged | Missed | HostPause
 
@@ -91,7 +93,10 @@ def run(
     *,
     spider: str = "pages",
     env: Mapping[str, str] | None = None,
+    names: Mapping[str, str] | None = None,
+    prepare: str = "",
 ) -> Crawl:
+    """`names` is all the DNS that the crawl has, and `prepare` a statement to run before it."""
     wanted = [Target(target) if isinstance(target, str) else target for target in targets]
     everything = {
         "ITEM_PIPELINES": {"tests.crawler.harness.Recorder": 1},
@@ -101,7 +106,7 @@ def run(
     with tempfile.TemporaryDirectory() as elsewhere, tempfile.TemporaryFile() as output:
         process = subprocess.run(
             [sys.executable, "-m", "tests.crawler.harness"],
-            input=pickle.dumps((spider, everything, wanted)),
+            input=pickle.dumps((spider, everything, wanted, names or {}, prepare)),
             stdout=output,
             stderr=subprocess.PIPE,
             cwd=elsewhere,
@@ -115,6 +120,25 @@ def run(
     return Crawl(timeline, process.returncode, process.stderr.decode())
 
 
+def stay_on_loopback(names: Mapping[str, str]) -> None:
+    """Ask no name server from now on, and report any other connection in place of making it."""
+    look_up = socket.getaddrinfo
+    known = {"localhost": "127.0.0.1", **names}
+
+    def from_table(name, port, family=0, type=0, proto=0, flags=0):
+        return look_up(known.get(name, name), port, family, type, proto, flags | socket.AI_NUMERICHOST)
+
+    def guard(event, arguments):
+        if event == "socket.connect" and not ip_address(arguments[1][0]).is_loopback:
+            print(f"tried to connect to {arguments[1]}", file=sys.stderr)
+            raise ConnectionRefusedError
+
+    socket.getaddrinfo = from_table
+    sys.addaudithook(guard)
+
+
 if __name__ == "__main__":
-    name, overrides, given = pickle.load(sys.stdin.buffer)
+    name, overrides, given, dns, statement = pickle.load(sys.stdin.buffer)
+    stay_on_loopback(dns)
+    exec(statement)
     crawl(name, overrides, targets=iter(given))

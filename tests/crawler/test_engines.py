@@ -127,6 +127,16 @@ def test_answers_without_hits(name, body, reply, outcome):
     assert (page.outcome, page.urls, page.next) == (outcome, [], None)
 
 
+def test_the_last_page_of_searxng_is_no_block():
+    body = {"results": [], "unresponsive_engines": [["bing", "CAPTCHA"]]}
+    assert read("searxng", body, cursor={"pageno": "2"}) == ResultPage("empty")
+
+
+def test_only_the_results_of_brave_may_not_be_stored():
+    environ = {"SUCHLIKE_SEARXNG_URL": "http://127.0.0.1", "SUCHLIKE_BRAVE_KEY": "key"}
+    assert [name for name in engines.NAMES if not engines.create(name, environ).storable] == ["brave"]
+
+
 def test_searxng_keeps_web_urls_although_some_of_its_engines_failed():
     hits = [{"url": url} for url in (A, "magnet:?xt=1", None, "http://[", B)]
     body = {"results": hits, "unresponsive_engines": [["bing", "CAPTCHA"]]}

@@ -14,6 +14,7 @@ def test_no_targets_is_a_normal_crawl() -> None:
     [
         ({"ITEM_PIPELINES": {"no_such_module.Pipeline": 1}}, "No module named 'no_such_module'"),
         ({"HOST_DELAY": "fast"}, "SUCHLIKE_HOST_DELAY must be a number of seconds"),
+        ({"PATIENCE": "-1"}, "SUCHLIKE_PATIENCE must be a number of seconds"),
         ({"ITEM_PIPELINES": {"tests.crawler.harness.FullDisk": 1}}, "crawl failed: OSError('disk full')"),
         ({"CLOSESPIDER_TIMEOUT": 0.05}, "crawl stopped early: closespider_timeout"),
     ],

@@ -40,7 +40,6 @@ CASES: dict[str, tuple[Route, str]] = {
     "/broken": (Reply(status=500), "HTTP 500"),
     "/unasked-304": (Reply(status=304), "HTTP 304"),
     "/nowhere": (Reply(status=302), "HTTP 302"),
-    "/dropped": (Reply(drop=True), "connection"),
     "/loop": (redirect("/loop"), "too many redirects"),
     "/to-file": (redirect("file:///no/such/file"), "not http(s)"),
     "/to-bad-url": (redirect("http://["), "bad response"),
@@ -102,9 +101,28 @@ def test_validators_spare_the_download(site: Server, crawl: Crawl) -> None:
     assert outcomes == ["Unchanged", "Unchanged", "Fetched"]
 
 
+def test_validators_go_only_to_the_address_that_gave_them() -> None:
+    def page(visit):
+        return Reply(status=304) if {"if-none-match", "if-modified-since"} & set(visit.headers) else PAGE
+
+    routes = {"/hop": redirect("/new"), "/to-304": redirect("/304"), "/304": Reply(status=304), "*": page}
+    with Server(routes) as site:
+        expected = {
+            Target(site.url("/hop?moved-since"), '"1"', DATE): "Fetched",
+            Target(site.url("/hop?as-before"), '"2"', DATE, site.url("/new")): "Unchanged",
+            Target(site.url("/hop?elsewhere"), '"3"', DATE, site.url("/old")): "Fetched",
+            Target(site.url("/no-longer-moved"), '"4"', DATE, site.url("/new")): "Fetched",
+            Target(site.url("/to-304"), '"5"'): "HTTP 304",
+            Target(site.url("/湖人#top").replace("//", "//ann:secret@"), '"6"'): "Unchanged",
+        }
+        crawl = run(expected)
+    assert {target: crawl.outcome(target.url) for target in expected} == expected
+    assert [visit.path for visit in site.log if visit.headers.get("if-none-match") == '"2"'] == ["/new"]
+
+
 def test_only_passing_faults_are_retried(site: Server, crawl: Crawl) -> None:
     tries = Counter(site.paths)
-    assert [tries[path] for path in ("/broken", "/dropped", "/gone", "/pdf", "/bomb")] == [3, 3, 1, 1, 1]
+    assert [tries[path] for path in ("/broken", "/once-dropped", "/gone", "/pdf", "/bomb")] == [3, 2, 1, 1, 1]
 
 
 def test_a_password_is_sent_as_a_header(site: Server, crawl: Crawl) -> None:

@@ -1,4 +1,4 @@
-"""Private addresses, proxies and TLS. Every request here is aimed at a server that the test started."""
+"""Private addresses and TLS. Every request here is aimed at a server that the test started."""
 
 import ssl
 from ipaddress import ip_address
@@ -54,17 +54,6 @@ def test_only_a_trusted_origin_may_be_private() -> None:
     assert "/untrusted" not in endpoint.paths
 
 
-def test_allow_private_uses_the_proxy_except_for_loopback() -> None:
-    with Server({"*": "<p>"}) as local, Server({"*": "<p>"}) as proxy:
-        # A reserved name, which exists only for the proxy.
-        remote = "http://site.invalid"
-        proxy.routes[f"{remote}/page"] = redirect(local.url("/direct"))
-        crawl = run([f"{remote}/page"], env={"http_proxy": proxy.origin})
-    assert crawl.outcome(f"{remote}/page") == "Fetched"
-    assert proxy.paths == [f"{remote}/robots.txt", f"{remote}/page"]
-    assert local.paths == ["/robots.txt", "/direct"]
-
-
 def serving(authority: trustme.CA, name: str) -> Server:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert(name).configure_cert(context)
@@ -84,3 +73,17 @@ def test_certificates_are_verified(tmp_path: Path) -> None:
     assert [crawl.outcome(url) for url in urls] == ["Fetched", "TLS", "TLS"]
     assert misnamed.log == unknown.log == []
     assert crawl.stderr == ""
+
+
+@pytest.mark.parametrize(("own_file", "expected"), [(False, "Fetched"), (True, "TLS")])
+def test_certifi_is_trusted_unless_a_file_is_named(own_file: bool, expected: str, tmp_path: Path) -> None:
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "certifi.pem")
+    trustme.CA().cert_pem.write_to_path(tmp_path / "own.pem")
+    with serving(authority, "127.0.0.1") as site:
+        crawl = run(
+            [site.url()],
+            env={"SSL_CERT_FILE": str(tmp_path / "own.pem") if own_file else ""},
+            prepare=f"import certifi; certifi.where = lambda: {str(tmp_path / 'certifi.pem')!r}",
+        )
+    assert crawl.outcome(site.url()) == expected

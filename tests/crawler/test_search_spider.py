@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 import time
@@ -15,6 +14,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from crawler import engines
+from tests.crawler.harness import environment
 
 ROOT = Path(__file__).parents[2]
 SECRET = "hunter2"
@@ -119,6 +119,8 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
         elif query == "garbage" and page == 1:
             self.answer(200, "\0\1", {"Content-Type": "application/octet-stream"})
+        elif (query == "limited" and page == 1) or (query == "flaky" and len(self.server.visits) < 4):
+            self.answer(429, "")
         elif query == "forbidden":
             self.answer(403, "")
         else:
@@ -163,7 +165,7 @@ def server():
 
 def run(server, *arguments):
     """Run Python with every engine pointed at the server."""
-    environ = {name: value for name, value in os.environ.items() if not name.startswith("SUCHLIKE_")}
+    environ = environment()
     environ |= {f"SUCHLIKE_{name.upper()}_URL": f"{server.url}/{name}" for name in engines.NAMES}
     environ["SUCHLIKE_SEARXNG_URL"] = environ["SUCHLIKE_SEARXNG_URL"].replace("//", f"//me:{SECRET}@")
     environ["SUCHLIKE_BRAVE_KEY"] = SECRET
@@ -248,6 +250,25 @@ def test_every_search_ends_in_one_item(server):
     assert server.pages_asked("duckduckgo", "captcha") == [0, 1, 2]
     assert server.pages_asked("duckduckgo", "after the captcha") == []
     assert server.pages_asked("searxng", "repeats") == [0, 1]
+
+
+def test_a_rate_limit_is_retried_and_then_is_a_block(server):
+    searches = [("searxng", query, 150) for query in ("flaky", "limited", "afterwards")]
+    items = crawl(server, searches, PATIENCE=10)
+    assert [(item["outcome"], item["urls"]) for item in items] == [
+        ("results", urls(6)),
+        ("blocked", urls(2)),
+        ("blocked", []),
+    ]
+    assert server.pages_asked("searxng", "afterwards") == []
+
+
+def test_searches_go_through_the_proxy(server):
+    variables = {"http_proxy": server.url, "SUCHLIKE_SEARXNG_URL": "http://engine.test/searxng"}
+    prepare = "from tests.crawler.harness import os, stay_on_loopback; stay_on_loopback({}); "
+    (item,) = crawl(server, [("searxng", "teams", 2)], prepare + f"os.environ.update({variables})")
+    assert item["urls"] == urls(2)
+    assert [visit.headers["Host"] for visit in server.visits] == ["engine.test"]
 
 
 def test_a_redirect_carries_no_secret_elsewhere(server):

@@ -24,7 +24,7 @@ HOSTS: dict[str, dict[str, Route]] = {
     "busy": {"/0": [Reply(status=429, headers={"Retry-After": "1"}), "<p>"]},
     "dated": {"/0": [Reply(status=503, headers={"Retry-After": A_SECOND_LATER, "Date": NOON}), "<p>"]},
     "closed": {"/0": Reply(status=429, headers={"Retry-After": "9" * 400})},
-    "failing": {"*": Reply(status=503)},
+    "stalling": {"*": Reply(status=503, headers={"Retry-After": "2"})},
     "hanging": {"/0": Reply(delay=5)},
     "plain": {},
 }
@@ -46,7 +46,7 @@ def sites() -> Iterator[dict[str, Server]]:
 def crawl(sites: dict[str, Server]) -> Crawl:
     sites["plain"].routes["/5"] = redirect(sites["slow"].url("/redirected"))
     targets = [site.url(path) for site in sites.values() for path in PAGES]
-    return run(targets, QUICK | {"HOST_DELAY": HOST_DELAY, "HOST_MAX_FAILURES": 5, "DOWNLOAD_TIMEOUT": 1})
+    return run(targets, QUICK | {"HOST_DELAY": HOST_DELAY, "DOWNLOAD_TIMEOUT": 1})
 
 
 def gaps(site: Server) -> list[float]:
@@ -86,9 +86,8 @@ def test_a_host_that_asks_too_much_is_left_alone(sites: dict[str, Server], crawl
     assert sites["closed"].paths == ["/robots.txt", "/0"]
 
 
-def test_a_host_that_keeps_failing_is_given_up(sites: dict[str, Server], crawl: Crawl) -> None:
-    assert outcomes(crawl, sites["failing"]) == {"host keeps failing": 6}
-    assert len(sites["failing"].log) < 10
+def test_retry_afters_add_up_to_the_patience(sites: dict[str, Server], crawl: Crawl) -> None:
+    assert outcomes(crawl, sites["stalling"]) == {"HTTP 503": 1, "Retry-After": 5}
 
 
 def test_a_hanging_page_times_out_alone(sites: dict[str, Server], crawl: Crawl) -> None:
@@ -96,7 +95,7 @@ def test_a_hanging_page_times_out_alone(sites: dict[str, Server], crawl: Crawl) 
 
 
 def test_pauses_are_reported(sites: dict[str, Server], crawl: Crawl) -> None:
-    seconds = {"slow": 0.4, "glacial": 61, "busy": 1, "dated": 1, "closed": 24 * 3600}
+    seconds = {"slow": 0.4, "glacial": 61, "busy": 1, "dated": 1, "closed": 24 * 3600, "stalling": 2}
     expected = [HostPause(sites[name].address, pause) for name, pause in seconds.items()]
     assert sorted(crawl.pauses, key=lambda pause: pause.host) == expected
 

@@ -61,15 +61,29 @@ class Child:
 def orders() -> Iterator[Any]:
     """In the child: each order in turn. The process ends at once when the parent goes."""
     received: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    pipe = _take_stdin()
 
     def listen() -> None:
-        for line in sys.stdin.buffer:
+        for line in pipe:
             received.put(json.loads(line))
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
         yield received.get()
+
+
+def _take_stdin() -> IO[bytes]:
+    """Move the pipe to a descriptor of its own, and leave the null device as stdin.
+
+    Windows does one thing at a time with a pipe, and the Fortran runtime that numpy and scipy load
+    inspects stdin. If a thread were waiting to read that, the import would wait with it, for ever.
+    """
+    pipe = os.fdopen(os.dup(0), "rb")
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    return pipe
 
 
 def reply(value: object) -> None:

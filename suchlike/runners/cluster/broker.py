@@ -6,17 +6,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
-from celery import Celery
 from kombu.exceptions import KombuError
 from redis.exceptions import RedisError
 
 from suchlike import settings
 from suchlike.errors import BrokerError, UsageError
+from suchlike.runners.cluster.application import Application
+from suchlike.runners.cluster.broker_url import connection_settings
 from suchlike.store import Store
 from suchlike.store.runs import Run
 from suchlike.store.tasks import QUEUE_OF, QUEUES, Task
 
 _SENT = "suchlike_sent"
+_UNTRUSTED = (
+    "SUCHLIKE_BROKER must name the host as its certificate does. "
+    "For a private authority, add ?ssl_ca_certs=FILE or set SSL_CERT_FILE."
+)
 _CONFIG = {
     "accept_content": ["json"],
     "task_serializer": "json",
@@ -30,27 +35,31 @@ _CONFIG = {
     "task_publish_retry_policy": {"max_retries": 1},
     "broker_connection_max_retries": None,
     "broker_connection_retry_on_startup": True,
-    "broker_transport_options": {"socket_connect_timeout": 5, "socket_timeout": 30, "socket_keepalive": True},
     # A short task must not wait in one worker behind a long crawl.
     "worker_prefetch_multiplier": 1,
     "worker_cancel_long_running_tasks_on_connection_loss": False,
+    # Where pool processes are spawned and not forked, as on macOS, each imports the tasks for itself.
+    "imports": ["suchlike.runners.cluster.worker"],
+    # Those imports can outlast the 4 seconds after which Celery would kill the process.
+    "worker_proc_alive_timeout": 60,
     "worker_send_task_events": True,
     "task_send_sent_event": True,
 }
 
 
-def celery_app() -> Celery:
+def celery_app() -> Application:
     if not (url := settings.broker_url()):
         raise UsageError(
             "This needs a cluster. Set SUCHLIKE_BROKER=redis://... and SUCHLIKE_STORE=mongodb://..."
         )
-    return _app_for(url)
+    return _app_for(json.dumps(connection_settings(url)))
 
 
 @cache
-def _app_for(url: str) -> Celery:
-    app = Celery("suchlike", broker=url, set_as_current=False)
-    app.conf.update(_CONFIG)
+def _app_for(connection: str) -> Application:
+    """`connection` is JSON, so that it can be a key."""
+    app = Application("suchlike", set_as_current=False)
+    app.conf.update(_CONFIG | json.loads(connection))
     return app
 
 
@@ -61,9 +70,8 @@ def _guarded() -> Iterator[None]:
     except (KombuError, RedisError, OSError) as error:
         shown = settings.redacted(settings.broker_url() or "")
         cause = str(error).rstrip(".")
-        raise BrokerError(
-            f"Cannot use the broker {shown}: {cause}. Check SUCHLIKE_BROKER and Redis."
-        ) from None
+        advice = _UNTRUSTED if "CERTIFICATE_VERIFY_FAILED" in cause else "Check SUCHLIKE_BROKER and Redis."
+        raise BrokerError(f"Cannot use the broker {shown}: {cause}. {advice}") from None
 
 
 def send(store: Store, run: Run, tasks: Sequence[Task]) -> None:

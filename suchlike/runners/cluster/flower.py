@@ -19,10 +19,9 @@ def watch(address: str, port: int) -> None:
             f"Flower on {address!r} would be open to others. Set SUCHLIKE_FLOWER_AUTH=user:password."
         )
     app = broker.celery_app()
-    app.set_default()
     # These arguments stay inside the process, so the password does not show in `ps`.
     options = [f"--address={address}", f"--port={port}", f"--tasks_columns={_COLUMNS}"]
     try:
-        app.start(["flower", *options, *[f"--basic_auth={login}"] * bool(login)])
+        app.take_over("flower", *options, *[f"--basic_auth={login}"] * bool(login))
     except OSError as error:
         raise UsageError(f"Cannot listen on {address} port {port}: {error.strerror}.") from None

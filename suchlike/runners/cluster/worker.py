@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import get_args
 
-from celery import signals
+from celery import shared_task, signals
 
 from suchlike.concepts.history import drop_warning
 from suchlike.errors import BrokerError, SuchlikeError
@@ -25,8 +25,6 @@ logger = logging.getLogger("suchlike")
 def work(store: Store, queues: Sequence[str], concurrency: int) -> None:
     """Serve these queues until stopped. Each worker also sweeps, so runs recover without a beat."""
     app = broker.celery_app()
-    for stage in get_args(Stage):
-        app.task(name=f"suchlike.{stage}", shared=False, throws=(SuchlikeError,))(_do)
     stopped = threading.Event()
     keeper = threading.Thread(
         target=presence.serve, args=(store, queues, lambda: sweep(store), stopped), daemon=True
@@ -41,13 +39,12 @@ def work(store: Store, queues: Sequence[str], concurrency: int) -> None:
     signals.worker_shutdown.connect(leave, weak=False)
     name = f"{'+'.join(queues)}.{os.getpid()}@{socket.gethostname()}"
     options = [f"--queues={','.join(queues)}", f"--concurrency={concurrency}", f"--hostname={name}"]
-    app.set_default()
-    app.worker_main(["worker", *options, "--loglevel=INFO", "--without-mingle", "--without-gossip"])
+    app.take_over("worker", *options, "--loglevel=INFO", "--without-mingle", "--without-gossip")
 
 
 @cache
 def _store() -> Store:
-    """One for each pool process, opened after the fork."""
+    """One for each pool process, opened once it has started."""
     return Store()
 
 
@@ -75,3 +72,7 @@ def _result(store: Store, task: Task) -> str:
     if task.stage == "crawl":
         return f"crawled host shards {task.part[0]} to {task.part[1] - 1}"
     return "searched" if task.stage == "search" else f"ranked; round {run.round} follows"
+
+
+for _stage in get_args(Stage):
+    shared_task(name=f"suchlike.{_stage}", throws=(SuchlikeError,))(_do)

@@ -1,8 +1,9 @@
-"""Bytes to text, for pages and for the files that users bring."""
+"""The bytes of a page as text."""
 
-from w3lib.encoding import html_to_unicode
+from resiliparse.parse.encoding import bytes_to_str
+from w3lib.encoding import html_encoding
 
 
 def decode(body: bytes, content_type: str | None = None) -> str:
-    """Read `body` as a browser would: by its BOM, header or meta tag, and else by a guess."""
-    return html_to_unicode(content_type, body)[1]
+    """Read `body` in the encoding that a browser would choose, or as UTF-8 if only that fits its bytes."""
+    return bytes_to_str(body, html_encoding(content_type, body), "replace", fallback_encodings=["utf-8"])

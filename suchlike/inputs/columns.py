@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from suchlike.errors import UsageError
-from suchlike.inputs.tables import SEPARATORS, Row, read_rows
+from suchlike.inputs.tables import SEPARATORS, TOTALS, Row, is_total, read_rows
 
 # A header is looked for this far down, below a report's title and notes.
 HEADER_ROWS = 12
-TOTALS = frozenset(["total", "totals", "grand total", "合计", "总计", "合計", "總計"])
 
 _GOODS = "(?:product|item|goods|listing|doc(?:ument)?|result|商品|产品|產品|宝贝)"
 # Headings without spaces or marks. The first pattern that any heading fits decides.
@@ -51,7 +50,9 @@ class Table:
         """Each row's line, and its cell for each role, or "" where it has none."""
         header = self.header.cells if self.header else None
         places = [self.columns.get(role, -1) for role in roles]
-        for row in self.rows:
+        for row, following in pairwise(chain(self.rows, [None])):
+            if not row or (not following and header and is_total(row)):
+                break
             if header and any(row.cells[len(header) :]):
                 if row.cells[-1].lower() in TOTALS:
                     continue

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ranker.synonyms.shop import Click
 from suchlike.errors import UsageError
-from suchlike.inputs.columns import TOTALS, Table, missing, read_table, table_rows
+from suchlike.inputs.columns import Table, missing, read_table, table_rows
 from suchlike.inputs.synonyms import truth_of
-from suchlike.inputs.tables import SAMPLE_LINES, Row, read_rows
+from suchlike.inputs.tables import SAMPLE_LINES, TOTALS, Row, is_marked_heading, is_numbers, read_rows
 from suchlike.specs import require
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,'’\s]\d{3}){1,4}")
@@ -65,6 +65,8 @@ class Logs:
         self._matched.update(role for role, name in self.named.items() if table.answers_to(role, name))
         if table.columns:
             self.notes.append(table.note())
+        elif not table.header:
+            self.notes.append(f"{table.path} has no known heading, so its first line may be read as data.")
         return table
 
     def check_names(self) -> None:
@@ -92,12 +94,14 @@ class Logs:
                 else table
             )
         sample = list(islice(table_rows(path), SAMPLE_LINES))
+        if is_numbers(sample):
+            raise missing(path, role, sample[0])
         if others and all(len(row.cells) == 2 and row.cells[1].isdecimal() for row in sample):
             return Table(path, None, {role: 0, others[0]: 1}, table_rows(path))
         split = [row for row in sample if len(row.cells) > 1 and (not is_text or "\t" in row.text)]
         if 2 * len(split) > len(sample) or (table.header and len(table.header.cells) > 1):
             raise missing(path, role, table.header or split[0])
-        return _plain_list(path, role, None)
+        return _plain_list(path, role, lines[0] if is_marked_heading(lines) else None)
 
 
 def _plain_list(path: Path, role: str, header: Row | None) -> Table:

@@ -7,7 +7,7 @@ from pathlib import Path
 from extractor.names import fold, tidy
 from suchlike.errors import UsageError
 from suchlike.exports.terminal import printable
-from suchlike.inputs.tables import Row, read_rows
+from suchlike.inputs.tables import Row, is_marked_heading, is_numbers, is_total, read_rows
 
 # A handful of seeds is usual; far more, or far longer, means that the wrong file was given.
 MAX_SEEDS = 1_000
@@ -25,8 +25,18 @@ _NAME_HEADER = re.compile(
 _ALIAS_HEADER = re.compile(
     r"(?:alias(?:es)?|other[ _]names?|synonyms?|aka|别名|別名|简称|全称)[ _]?\d*", re.IGNORECASE
 )
-# "# note", "#note" and a pasted Markdown fence, but not "C#" or "#1 Dad".
-_COMMENT = re.compile(r"#(?!\d)|```")
+# Words that often head a column of names, but may be names too: Country is a kind of music.
+_LIKELY_HEADING = re.compile(
+    r"(?:.*[ _])?names?|list of .*|.*[ _]list|(?:column|col|field|unnamed:|列) ?\d+"
+    r"|(?:item|title|label|value|term|word|keyword|example|member|type|kind|brand|make|maker|manufacturer"
+    r"|model|product|team|club|player|author|book|film|movie|state|language|school|person)s?|people"
+    r"|(?:compan|countr|cit|categor|universit)(?:y|ies)|nom|nombre|nome|naam|marque|marke|marca|bezeichnung"
+    r"|.*(?:名称|名稱|名单|名單|列表)|(?:品牌|球队|球隊|国家|國家|城市|省份|公司|学校|學校|商品|产品|產品|电影|電影)名?"
+    r"|[队隊书書片人地品]名|标题|標題|关键[词字]|關鍵[詞字]|类别|類別|名前",
+    re.IGNORECASE,
+)
+# "# note" and "#note", but not "C#" or "#1 Dad".
+_COMMENT = re.compile(r"#(?!\d)")
 _TRAILING_COMMENT = re.compile(r"\s+#\s.*")
 # Tried in order, so that "Paris, Texas; Rome" and "你好，李焕英、流浪地球" keep their commas.
 _LIST_SEPARATORS = (r"[\r\n]", r"\t", r"[、;；]| \| ", r"[,，]")
@@ -96,9 +106,19 @@ def _read(path: str | Path) -> tuple[Row | None, list[Row]]:
         # Further down a plain list, "Seed" or "Answer" is a name like any other.
         may_head = index == 0 or len(_filled(row)) > 1 or _is_title(rows[index - 1], row)
         if may_head and _columns(row, _NAME_HEADER):
+            if is_total(rows[-1]):
+                raise UsageError(
+                    f"{path}, line {rows[-1].line}: {_filled(rows[-1])[0]!r} may be a sum or a name. "
+                    "If it is a sum, delete the row; if it is a name, move it up."
+                )
             return row, [below for below in rows[index + 1 :] if below.cells != row.cells]
     if len(rows) > 1 and rows[0].cells[0].endswith((":", "：")):
         return None, rows[1:]
+    if len(rows) > 1 and (cause := _why_a_heading(Path(path), rows)):
+        raise UsageError(
+            f"{path}, line {rows[0].line}: {_filled(rows[0])[0][:60]!r} may be a heading or a name: {cause}. "
+            'If it is a heading, change it to "name"; if it is a name, add a first line that says "name".'
+        )
     if len(rows) > 2 and _is_title(rows[0], rows[1]) and rows[2].line == rows[1].line + 1:
         raise UsageError(
             f"{path}, line {rows[0].line}: {_filled(rows[0])[0][:60]!r} stands apart and may be a title. "
@@ -111,6 +131,22 @@ def _read(path: str | Path) -> tuple[Row | None, list[Row]]:
                 'start the lines above it with "#"; if it is a name, add a first line that says "name".'
             )
     return None, rows
+
+
+def _why_a_heading(path: Path, rows: list[Row]) -> str | None:
+    first, *others = (_tidy(_filled(row)[0]).casefold() for row in rows[:HEADER_ROWS])
+    if is_marked_heading(rows):
+        return "it is bold or underlined"
+    if is_numbers(rows):
+        return "only numbers follow it"
+    is_likely = _LIKELY_HEADING.fullmatch(first) or _ALIAS_HEADER.fullmatch(first)
+    if is_likely and not all(map(_LIKELY_HEADING.fullmatch, others)):
+        return "columns are often called that"
+    if re.sub(r"[-_]", " ", path.stem.casefold()) in (first, first + "s", first + "es"):
+        return "the file is named after it"
+    if re.fullmatch(r"[a-z]+(?:_[a-z]+)+", first) and not any("_" in other for other in others):
+        return "it is spelled like a database's column"
+    return None
 
 
 def _is_comment(row: Row) -> bool:

@@ -63,11 +63,11 @@ def read_synonyms(path: PathLike | None) -> list[list[str]]:
 
 
 def _groups(path: Path) -> Iterator[list[str]]:
-    lines = [
-        row.text for row in read_rows(path, max_bytes=MAX_FILE_BYTES, separators="") if row.text[:1] != "#"
-    ]
-    first, second, *_ = *lines, "", ""
-    require(not second.startswith("--"), f"{path} is a table for a terminal. Export it with --format solr.")
+    rows = [row for row in read_rows(path, max_bytes=MAX_FILE_BYTES, separators="") if row.text[:1] != "#"]
+    lines = [row.text for row in rows]
+    first = lines[0] if lines else ""
+    is_ruled = bool(first) and rows[0].stands_out
+    require(not is_ruled, f"{path} is a table for a terminal. Export it with --format solr.")
     if re.match(r"\s*(?:\{|\[\s*(?:\{|$))", first):
         yield from _from_json(path, "".join(line.strip() for line in lines))
     elif path.suffix.lower() in (".csv", ".tsv", ".xlsx") or re.match(r"a[,;\t]b\b", first):

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from extractor.decoding import decode
 from suchlike.errors import UsageError
+from suchlike.inputs.text import read_bytes, text_of
 
 MAX_BYTES = 5_000_000
 
@@ -16,17 +16,9 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = text_of(path, read_bytes(path, MAX_BYTES))
     try:
-        with path.open("rb") as file:
-            body = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(body) > MAX_BYTES:
-        raise UsageError(f"{path} holds more than {MAX_BYTES / 1e6:g} MB, the limit.")
-    if "\ufffd" in (text := decode(body)):
-        raise UsageError(f"{path}: some characters are unreadable. Save it as UTF-8.")
-    try:
-        return tomllib.loads("\n".join(text.lstrip("\ufeff").replace("\r\n", "\n").split("\r")))
+        return tomllib.loads("\n".join(text.replace("\r\n", "\n").split("\r")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = ' Text goes in straight quotes, as in name = "cars".' * ("Invalid value" in str(error))
         raise UsageError(f"{path} is not valid TOML: {error}.{hint}") from None

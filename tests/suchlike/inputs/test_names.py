@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from suchlike.errors import UsageError
@@ -75,6 +76,8 @@ def test_read_seeds(saved, text, expected):
         ("Root\nSeed\nLeaf\n", "line 2: 'Seed' may be a header"),
         ("name,n\nWashington, D.C.,1\n", "line 2: this row has more cells"),
         ("seed,answer\na,b\n", "could each hold the names"),
+        ("name,moons\nMars,2\nEarth,1\nTotal,3\n", "line 4: 'Total' may be a sum"),
+        ("rank\n1\n2\n", "only numbers follow"),
         ('["Mars", "Venus"]', "looks like JSON"),
         (f"Mars\n{'x' * 201}\n", "line 2: The seed"),
     ],
@@ -126,3 +129,26 @@ def test_an_export_reads_back(tmp_path, name, write):
         write(Sheet(columns, rows), file)
     assert read_seeds(tmp_path / name) == ["湖人", "@home, inc"]
     assert read_answers(tmp_path / name) == [["湖人", "洛杉矶湖人", "Lakers"], ["@home, inc"]]
+
+
+@pytest.mark.parametrize("read", [read_seeds, read_answers])
+@pytest.mark.parametrize("top", ["Team", "球队名称", "Brand name", "Planet", "body_label", "Bodies\n------"])
+def test_a_likely_heading_is_not_taken_for_a_name(tmp_path, read, top):
+    (path := tmp_path / "planets.csv").write_text(f"{top}\nMars\nVenus\n", "utf-8")
+    with pytest.raises(UsageError, match=r"line 1: .* may be a heading or a name"):
+        read(path)
+
+
+@pytest.mark.parametrize("names", ["BMW 奔驰 奥迪", "Lakers Heat Jazz", "Rock Country Jazz", "a_b c_d"])
+def test_a_plain_list_raises_no_doubt(saved, names):
+    assert read_seeds(saved(names.replace(" ", "\n"))) == names.split()
+
+
+def test_a_bold_first_cell_may_be_a_heading(tmp_path):
+    workbook = openpyxl.Workbook()
+    for name in ("Wanderers", "Mars", "Venus"):
+        workbook.active.append([name])
+    workbook.active["A1"].font = openpyxl.styles.Font(bold=True)
+    workbook.save(tmp_path / "a.xlsx")
+    with pytest.raises(UsageError, match=r"'Wanderers' may be a heading .* bold"):
+        read_seeds(tmp_path / "a.xlsx")

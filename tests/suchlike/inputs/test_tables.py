@@ -1,3 +1,5 @@
+import io
+import zipfile
 from datetime import datetime
 
 import openpyxl
@@ -101,3 +103,16 @@ def test_workbooks_are_read_from_their_one_visible_sheet_with_data(tmp_path):
     notes.sheet_state = "hidden"
     workbook.save(path)
     assert [row[:2] for row in read_rows(path)] == [(2, ["湖人", "76", "", "007", "2024-02-01"])]
+
+
+@pytest.mark.parametrize(
+    "rows", [b"<row>" + b"<c/>" * 16_385 + b"</row>", b'<row r="1048577"/>'], ids=["wide", "long"]
+)
+def test_a_sheet_beyond_excels_limits_is_refused(read, rows):
+    openpyxl.Workbook().save(empty := io.BytesIO())
+    with zipfile.ZipFile(empty) as source, zipfile.ZipFile(book := io.BytesIO(), "w") as target:
+        for name in source.namelist():
+            part = source.read(name).replace(b"<sheetData/>", b"<sheetData></sheetData>")
+            target.writestr(name, part.replace(b"<sheetData>", b"<sheetData>" + rows))
+    with pytest.raises(UsageError, match="1,048,576 rows or 16,384 columns"):
+        read(book.getvalue(), "book.xlsx")

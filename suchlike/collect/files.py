@@ -1,17 +1,14 @@
 """Pages that are already on disk: files, folders, wget mirrors and WARC archives."""
 
-import gzip
 import os
 import re
-import zlib
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from crawler.urls import host, without_password
+from crawler.urls import host
 from extractor.markup import MAX_PAGE_BYTES, UnreadablePage
 from suchlike.errors import SuchlikeError
 from suchlike.store import Store
@@ -34,19 +31,24 @@ Entry = tuple[Item, StoredPage | None]
 
 def add_files(store: Store, run_id: str, uris: list[str], *, upload: bool) -> None:
     """Make an item of each page under these paths. With `upload`, the bytes go into the store too."""
+    archives: dict[Path, Item] = {}
     for uri in uris:
         root = path_of(uri)
         if not root.exists():
             raise SuchlikeError(f"Run {run_id} has yet to read {root}. Resume it on a machine that has that.")
-        items = [_file_item(run_id, path, root) for path in _walk(root)]
-        archives = [item for item in items if _ARCHIVE.search(item.source.lower())]
-        plain = [item for item in items if not _ARCHIVE.search(item.source.lower())]
+        plain = []
+        for path in _walk(root):
+            item = _file_item(run_id, path, root)
+            if item.state == "ready" and _ARCHIVE.search(path.name.lower()):
+                archives[path] = item
+            else:
+                plain.append(item)
         if upload:
             _store(store, map(_loaded, plain))
         else:
             store.items.add(plain)
-        for archive in archives:
-            _store(store, _archived(archive))
+    if archives:
+        _store(store, _archived(run_id, archives))
 
 
 def path_of(uri: str) -> Path:
@@ -60,6 +62,14 @@ def read_file(uri: str) -> bytes:
         if path.stat().st_size > MAX_PAGE_BYTES:
             raise UnreadablePage("too large")
         return path.read_bytes()
+    except OSError as error:
+        raise UnreadablePage("unreadable file") from error
+
+
+def modified(uri: str) -> float:
+    """When the file last changed, and never later than now."""
+    try:
+        return min(path_of(uri).stat().st_mtime, time.time())
     except OSError as error:
         raise UnreadablePage("unreadable file") from error
 
@@ -85,6 +95,10 @@ def _file_item(run_id: str, path: Path, root: Path) -> Item:
     folders = path.parent.parts[len(root.parts) - (2 if path == root else 1) :]
     site = next((name for name in map(str.lower, folders) if _HOST_NAME.fullmatch(name)), "")
     item = Item(item_id(run_id, source), run_id, source, site, "ready", origin="file", file=path.as_uri())
+    try:
+        item = replace(item, seen=modified(path.as_uri()))
+    except UnreadablePage as error:
+        return _failed(replace(item, seen=time.time()), str(error))
     if not path.is_file():
         return _failed(item, "unreadable file")
     return _failed(item, "not HTML") if _NOT_A_PAGE.search(path.name.lower()) else item
@@ -103,44 +117,23 @@ def _loaded(item: Item) -> Entry:
         return _failed(item, str(error)), None
 
 
-def _archived(archive: Item) -> Iterator[Entry]:
-    from warcio.archiveiterator import ArchiveIterator
-    from warcio.exceptions import ArchiveLoadFailed
+def _archived(run_id: str, archives: dict[Path, Item]) -> Iterator[Entry]:
+    from suchlike.collect.warc import Damage, captures
 
-    if archive.state == "failed" or not archive.file:
-        yield archive, None
-        return
-    path = path_of(archive.file)
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            # read1 gives up what precedes a damaged spot, where read would drop its whole buffer.
-            for record in ArchiveIterator(SimpleNamespace(read=file.read1, tell=file.tell)):
-                url = without_password((record.rec_headers.get_header("WARC-Target-URI") or "").strip("<>"))
-                if record.rec_type in ("response", "resource") and host(url):
-                    yield _entry(archive.run, url, record)
-            # warcio takes a file that is cut short for one that has ended. gzip does not.
-            file.read(1)
-    except (ArchiveLoadFailed, AttributeError, EOFError, OSError, ValueError, zlib.error):
-        yield _failed(archive, "damaged WARC"), None
-
-
-def _entry(run_id: str, url: str, record: Any) -> Entry:
-    http = record.http_headers
-    status = http.get_statuscode()[:3] if http else "200"
-    headers = {name.lower(): value for name, value in http.headers} if http else {}
-    headers.pop("set-cookie", None)
-    body = record.content_stream().read(MAX_PAGE_BYTES + 1)
-    # An archive may hold several versions of one URL.
-    item = Item(item_id(run_id, url + digest(status, body)), run_id, url, host(url), "ready", origin="file")
-    if status != "200":
-        return _failed(item, f"HTTP {status}"), None
-    if "html" not in headers.get("content-type", "html").lower():
-        return _failed(item, "not HTML"), None
-    if len(body) > MAX_PAGE_BYTES:
-        return _failed(item, "too large"), None
-    if not record.raw_stream.read(1) and record.raw_stream.limit:
-        return _failed(item, "damaged WARC"), None
-    return item, StoredPage(url, url, headers, body)
+    for found in captures(list(archives)):
+        if isinstance(found, Damage):
+            yield _failed(archives[found.path], found.cause), None
+            continue
+        # An archive may hold several versions of one URL, and the same version at several dates.
+        url, version = found.url, digest(found.date, found.status, found.body)
+        id_ = item_id(run_id, url + version)
+        item = Item(id_, run_id, url, host(url), "ready", origin="file", seen=found.seen)
+        if found.status not in ("", "200"):
+            yield _failed(item, f"HTTP {found.status}"), None
+        elif found.fault:
+            yield _failed(item, found.fault), None
+        else:
+            yield item, StoredPage(url, url, found.headers, found.body)
 
 
 def _store(store: Store, entries: Iterator[Entry]) -> None:

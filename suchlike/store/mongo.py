@@ -40,6 +40,8 @@ class MongoDatabase(Database):
                 "SUCHLIKE_STORE is not a usable MongoDB URL. Write mongodb://USER:PASSWORD@HOST/DATABASE, "
                 "with any of :/?#@% in the password percent-encoded."
             ) from None
+        except OSError as error:
+            raise UsageError(f"SUCHLIKE_STORE names a file that cannot be used: {error}.") from None
         self._database = self._client.get_default_database("suchlike")
 
     @contextmanager

@@ -8,6 +8,7 @@ x-settings: &settings
   SUCHLIKE_CONTACT: ${SUCHLIKE_CONTACT:-}
   SUCHLIKE_BRAVE_KEY: ${SUCHLIKE_BRAVE_KEY:-}
   SUCHLIKE_HOST_DELAY: ${SUCHLIKE_HOST_DELAY:-0.5}
+  SUCHLIKE_PATIENCE: ${SUCHLIKE_PATIENCE:-100}
 
 x-service: &service
   restart: unless-stopped

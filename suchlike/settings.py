@@ -45,9 +45,16 @@ def cores() -> int:
 
 
 def host_delay() -> float:
-    """Seconds between requests to one host, as the crawler reads them from SUCHLIKE_HOST_DELAY."""
-    from crawler.settings import HOST_DELAY, HOST_MAX_WAIT
+    """Seconds between requests to one host, as the crawler reads them from SUCHLIKE_HOST_DELAY.
 
+    It also checks SUCHLIKE_PATIENCE, so that neither fails a crawl that has begun.
+    """
+    from crawler.settings import HOST_DELAY, HOST_MAX_WAIT, PATIENCE, seconds_of
+
+    try:
+        seconds_of("SUCHLIKE_PATIENCE", PATIENCE)
+    except ValueError as error:
+        raise UsageError(f"{error}.") from None
     with suppress(ValueError):
         if 0 <= float(HOST_DELAY) <= HOST_MAX_WAIT:
             return float(HOST_DELAY)

@@ -23,7 +23,9 @@ def closed_port():
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path, closed_port):
     """No test touches the user's store or settings, or reaches a real search engine."""
-    for name in [name for name in os.environ if name.startswith("SUCHLIKE_")]:
+    for name in [
+        name for name in os.environ if name.startswith("SUCHLIKE_") or name.lower().endswith("_proxy")
+    ]:
         monkeypatch.delenv(name)
     for engine in set(NAMES) - {"searxng"}:
         monkeypatch.setenv(f"SUCHLIKE_{engine.upper()}_URL", f"http://127.0.0.1:{closed_port}")

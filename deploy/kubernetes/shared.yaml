@@ -35,6 +35,8 @@ spec:
               valueFrom: {secretKeyRef: {name: settings, key: SUCHLIKE_BRAVE_KEY, optional: true}}
             - name: SUCHLIKE_HOST_DELAY
               valueFrom: {secretKeyRef: {name: settings, key: SUCHLIKE_HOST_DELAY, optional: true}}
+            - name: SUCHLIKE_PATIENCE
+              valueFrom: {secretKeyRef: {name: settings, key: SUCHLIKE_PATIENCE, optional: true}}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

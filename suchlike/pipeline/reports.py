@@ -22,7 +22,7 @@ from suchlike.store.tasks import Stage
 _ADVICE = {
     "private address": "Such addresses need a new run with --allow-private (in a concept file, "
     "allow_private = true).",
-    "DNS": "Check the network.",
+    "DNS": "Check the network, or set https_proxy and http_proxy.",
 }
 MAX_FAILURES_NAMED = 1000
 # Asking again would only get the same answer.

@@ -100,7 +100,7 @@ class SqliteDatabase(Database):
     def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
         columns = ["id", *table.columns]
         action = "UPDATE SET " + ", ".join(f'"{name}" = excluded."{name}"' for name in table.columns)
-        action += " WHERE ifnull(epoch, 0) <= excluded.epoch" * ("epoch" in table.columns)
+        action += " WHERE ifnull(epoch, 0) <= ifnull(excluded.epoch, 0)" * ("epoch" in table.columns)
         sql = (
             f"INSERT INTO {table.name} ({_quoted(columns)}) VALUES ({_marks(columns)}) "
             f"ON CONFLICT (id) DO {action if replace else 'NOTHING'}"

@@ -50,7 +50,7 @@ def test_files_are_as_old_as_their_last_change(tmp_path):
     saved = {"new.html": (2024, "$7.00"), "old.html": (2020, "$9.00")}
     for name, (year, price) in saved.items():
         save_pages(tmp_path, {name: canonical("https://shop.example/1", book(number=1, price=price))})
-        os.utime(tmp_path / name, [datetime(year, 6, 1).timestamp()] * 2)
+        os.utime(tmp_path / name, (datetime(year, 6, 1).timestamp(),) * 2)
         assert suchlike.extract(tmp_path / name, pack="book").records[0].seen.startswith(str(year))
     assert offers() == [[("offered", "7.00", ["9.00", "7.00"])]]
 

@@ -1,5 +1,6 @@
 """MongoDB will never take a document of over 16 MB."""
 
+import json
 import secrets
 
 import pytest
@@ -29,7 +30,7 @@ def test_a_request_that_is_too_large_is_refused_with_the_cause(store, size):
 def test_a_run_whose_answer_cannot_be_stored_fails_with_the_cause(store, planet_pages):
     seeds = ["Mars", "Venus", *(f"{n} " + "x" * 100 for n in range(50))]
     run = runners.create(store, "expand", ExpandSpec(seeds, "paper", make_sources(pages=planet_pages)))
-    store.database.update(RUNS, {}, {"work": f'"{"x" * (LIMIT - 8000)}"'})
+    store.database.update(RUNS, {}, {"work": json.dumps({"trusted": ["x" * (LIMIT - 8000)]})})
     with pytest.raises(SuchlikeError, match="The store refused"):
         runners.finish(store, run.id)
     assert store.runs.get(run.id).state == "failed"

@@ -17,7 +17,8 @@ from tests.harness import suchlike_json
 KILLED = """
 import os, sys
 from suchlike.store import Store, fencing, leases
-leases.LEASE_SECONDS, left, check = 0.1, int(sys.argv[1]), fencing.Fence.check
+leases.LEASE_SECONDS = fencing.LEASE_SECONDS = 0.1
+left, check = int(sys.argv[1]), fencing.Fence.check
 def dying(fence):
     global left
     if not (left := left - 1):
@@ -109,7 +110,7 @@ def test_a_record_from_before_the_upgrade_is_the_same_offer_after_it(format_1):
 def test_kills_during_the_upgrade_lose_nothing(format_1):
     """Each process gets a little further than the last."""
     deaths = 0
-    while subprocess.run([sys.executable, "-c", KILLED, str(4 + 3 * deaths)]).returncode == 9:
+    while subprocess.run([sys.executable, "-c", KILLED, str(4 + 5 * deaths)]).returncode == 9:
         deaths += 1
     assert deaths > 5
     with Store() as store:

@@ -13,8 +13,8 @@ from timeit import repeat
 
 from deploy.servers import Mongo
 from extractor.records.pack import pack_of
-from suchlike.catalogue.merging import merge
-from suchlike.catalogue.search import Query, page_of
+from suchlike.jobs.catalogue.merging import merge
+from suchlike.jobs.catalogue.search import Query, page_of
 from suchlike.store import Store
 from suchlike.store.packing import digest
 from tests.shops import sighting

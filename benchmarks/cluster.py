@@ -15,14 +15,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from deploy.servers import Mongo, Redis
-from suchlike import runners
-from suchlike.expansion.spec import ExpandSpec
-from suchlike.pipeline.planner import advance
-from suchlike.pipeline.stages import perform
-from suchlike.runners.cluster import presence
-from suchlike.specs import make_sources
+from suchlike.engine import runners
+from suchlike.engine.planner import advance
+from suchlike.engine.runners.cluster import presence
+from suchlike.engine.stages import perform
 from suchlike.store import Store
 from suchlike.store.runs import Run
+from tests import harness
+from tests.harness import finish
 
 NAMES = [f"Maker {first}{second}" for first in "ABCDEFGHIJ" for second in "klmnopqrst"]
 HOSTS = [f"127.2.0.{number}" for number in range(1, 101)]
@@ -44,7 +44,7 @@ def page(number: int) -> bytes:
 
 
 def new_run(store: Store, **sources: object) -> Run:
-    run = runners.create(store, "expand", ExpandSpec(NAMES[:2], "default", make_sources(**sources)))
+    run = harness.new_run(store, "expand", seeds=NAMES[:2], **sources)
     runners.prepare(store, run)
     return run
 
@@ -53,7 +53,7 @@ def seconds_to_finish(store: Store, folder: Path) -> float:
     """From a prepared run to its answer. Uploading is not counted."""
     run = new_run(store, pages=folder)
     began = time.perf_counter()
-    runners.finish(store, run.id)
+    finish(store, run)
     return time.perf_counter() - began
 
 
@@ -113,7 +113,7 @@ def crawling(mongo: Mongo) -> None:
                 began = time.perf_counter()
                 perform(store, store.tasks.first(run.id).id, "benchmark")
                 ours = time.perf_counter() - began
-                assert store.items.count(run.id, state="ready") == CRAWLED_PAGES
+                assert store.frontier.count(run.id, state="ready") == CRAWLED_PAGES
         finally:
             server.kill()
     print(f"pages a second: bare Scrapy {CRAWLED_PAGES / bare:.0f}, into MongoDB {CRAWLED_PAGES / ours:.0f}")

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 from suchlike import expand
-from suchlike.evaluation import evaluate
+from suchlike.jobs.expand.evaluation import evaluate
 
 # That server's rule: a host forbids everything when its address ends in this digit.
 FORBIDDING = "4"

@@ -11,9 +11,9 @@ import scipy.sparse  # noqa: F401 (both sides need it, so neither pays for the i
 
 from extractor.lists.findings import NameList, PageFindings
 from extractor.names import fold
-from ranker.graph import Graph
-from ranker.methods import rank
-from ranker.pagerank import RESTART
+from ranker.lists.graph import Graph
+from ranker.lists.methods import rank
+from ranker.lists.pagerank import RESTART
 
 SEED = "name0"
 

@@ -15,10 +15,10 @@ from statistics import mean
 from extractor.decoding import decode
 from extractor.lists.anchors import Anchors
 from extractor.lists.mining import SOURCES, mine
-from ranker.evidence import Evidence
-from ranker.expansion import Ranking
-from ranker.tuning import Tuning
-from suchlike.specs import DEFAULT_ROUNDS
+from ranker.lists.found_lists import FoundLists
+from ranker.lists.ranking import Ranking
+from ranker.lists.tuning import Tuning
+from suchlike.engine.sources import DEFAULT_ROUNDS
 
 SHARED = Path(sys.argv[1])
 sys.path.append(str(SHARED / "tools"))
@@ -50,7 +50,7 @@ def evidence_of(trial, without=None, rounds=DEFAULT_ROUNDS):
         for markup, path, site in pages(CONCEPTS[name]["language"]):
             if findings := mine(markup, anchors, path, site, sources):
                 found[path] = findings
-        evidence = Evidence(found.values(), seeds, [])
+        evidence = FoundLists(found.values(), seeds, [])
         if not (new := Ranking(evidence).newly_trusted([*seeds, *trusted], searching=False)):
             break
         trusted += new

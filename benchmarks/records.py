@@ -14,10 +14,11 @@ from parsel import Selector
 from extractor.decoding import decode
 from extractor.records.pack import pack_of
 from extractor.records.reading import read
-from extractor.records.survey import Kit
-from ranker.records import Templates
-from suchlike.extraction.job import read_page, records_of
-from suchlike.pipeline.jobs import Document
+from extractor.records.scanning import CompiledPack
+from ranker.records.templates import Templates
+from suchlike.engine.jobs import Document
+from suchlike.jobs.extract.gathering import records_of
+from suchlike.jobs.extract.reading import read_page
 
 sys.path.append(str(Path(sys.argv[1], "tools")))
 import score
@@ -37,7 +38,7 @@ def paths_of(task):
 
 
 def extracted(task, kit):
-    documents = (Document(str(path), "", decode(path.read_bytes())) for path in paths_of(task))
+    documents = (Document(str(path), "", decode(path.read_bytes()), "", 0) for path in paths_of(task))
     pages = [page for document in documents if (page := read_page(kit, document, "auto"))]
     templates, found = Templates(kit.pack), defaultdict(list)
     for page in pages:
@@ -51,7 +52,7 @@ def stages():
     show, score.show = score.show, lambda *_: None
     for task in ("books", "products"):
         for name, switches in STAGES.items():
-            found = extracted(task, Kit(pack_of(PACKS[task]), **switches))
+            found = extracted(task, CompiledPack(pack_of(PACKS[task]), **switches))
             score.extracted = lambda *_, found=found: found
             show(
                 f"{task}, {name}",
@@ -63,7 +64,7 @@ def speed():
     """Both start from the page's bytes. The first pass fills the caches, as a worker's first pages do."""
     total = Counter()
     for task, pack in PACKS.items():
-        kit, bodies = Kit(pack_of(pack)), [path.read_bytes() for path in paths_of(task)]
+        kit, bodies = CompiledPack(pack_of(pack)), [path.read_bytes() for path in paths_of(task)]
         ways = {"parsel": Selector, "extract": lambda markup, kit=kit: read(kit, markup, "")}
         spent = Counter()
         for number in range(PASSES):

@@ -23,7 +23,7 @@ from ranker.synonyms.mining import Mining
 from ranker.synonyms.shop import Click, Shop
 from ranker.synonyms.simrank import DECAY, simrank
 from ranker.synonyms.terms import normal, pair_of
-from suchlike.inputs.logs import Logs
+from suchlike.jobs.synonyms.logs import Logs
 
 sys.path.append(str(Path(sys.argv[1], "tools")))
 import score

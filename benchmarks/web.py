@@ -18,7 +18,7 @@ import suchlike
 from benchmarks.catalogue import sightings
 from deploy.servers import Mongo
 from extractor.records.pack import pack_of
-from suchlike.catalogue.merging import merge
+from suchlike.jobs.catalogue.merging import merge
 from suchlike.store import Store
 from suchlike.store.schema import CATALOGUE
 

@@ -7,7 +7,6 @@ from importlib.metadata import version
 
 BOT_NAME = "suchlike"
 SPIDER_MODULES = ["crawler.spiders"]
-ITEM_PIPELINES = {"suchlike.collect.item_pipeline.StorePipeline": 300}
 # A callback yields one page, so more would only add idle tasks to every response.
 CONCURRENT_ITEMS = 1
 

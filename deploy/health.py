@@ -14,7 +14,7 @@ def worker() -> bool:
     from kombu.exceptions import KombuError
     from redis.exceptions import RedisError
 
-    from suchlike.runners.cluster.broker import celery_app
+    from suchlike.engine.runners.cluster.broker import celery_app
 
     with suppress(KombuError, RedisError, OSError):
         here = f"*@{socket.gethostname()}"
@@ -23,8 +23,8 @@ def worker() -> bool:
 
 
 def beat() -> bool:
+    from suchlike.engine.runners.cluster import presence
     from suchlike.errors import StoreError
-    from suchlike.runners.cluster import presence
     from suchlike.store import Store
 
     with suppress(StoreError), Store() as store:

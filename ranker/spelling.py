@@ -9,7 +9,7 @@ import numpy as np
 
 from extractor.names import fold, has_han, simplified
 from extractor.page import Indices
-from ranker.pagerank import Floats
+from ranker.arrays import Floats
 
 _NOT_TELLING = re.compile(r"[^\w+#\0\u0900-\u0e7f\u3099\u309a]|_")
 _CUT_OFF = re.compile(r"(?:\.{2,}|…+)$")

@@ -1,5 +1,9 @@
 """The errors that callers see. Their messages are written for the user."""
 
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
+
 
 class SuchlikeError(Exception):
     """The job could not run: search blocked, no page readable, store down. The command exits 1."""
@@ -27,3 +31,21 @@ class BrokerError(SuchlikeError):
 
 class BusyError(SuchlikeError):
     """There is no room for more work just now."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise UsageError(message)
+
+
+def faults(errors: Iterable[Mapping[str, Any]]) -> str:
+    """What pydantic found wrong, in a line. Our own messages stand alone, and its follow their key."""
+
+    def worded(fault: Mapping[str, Any]) -> str:
+        if isinstance(own := fault.get("ctx", {}).get("error"), UsageError):
+            return str(own).rstrip(".")
+        key = ".".join(map(str, fault["loc"]))[:100]
+        message = "there is no such key" if fault["type"] == "extra_forbidden" else str(fault["msg"])
+        return key + ": " * bool(key) + message.removeprefix("Value error, ").rstrip(".")
+
+    return "; ".join(map(worded, islice(errors, 5))) + "."

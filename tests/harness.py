@@ -1,13 +1,18 @@
 """Pages to mine, and the command to mine them with."""
 
 import json
+import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+from suchlike.engine.children import reply
+from suchlike.engine.requests import Caller
+from suchlike.jobs.registry import job_named
 from tests.servers import Reply
 
+ROOT = Path(__file__).parents[1]
 PLANETS = ["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn", "Uranus", "Neptune"]
 COMMAND = [sys.executable, "-m", "suchlike"]
 PASSWORD = "s3cret-of-the-servers"
@@ -86,3 +91,17 @@ def _read(path):
         return path.read_text()
     except OSError:
         return ""
+
+
+def new_run(store, job, **options):
+    return job_named(job).start(store, job_named(job).request.checked(options, Caller("python")))
+
+
+def finish(store, run):
+    return job_named(run.job).finish(store, run)
+
+
+def echo(orders):
+    """A child that says whether its standard input is the null device."""
+    for order in orders:
+        reply([order, os.path.samestat(os.fstat(0), Path(os.devnull).stat())])

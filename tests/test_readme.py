@@ -58,7 +58,7 @@ def test_commands_parse_and_links_lead_somewhere(page):
     for words in commands(page):
         command = typer.main.get_command(app)
         while hasattr(command, "commands"):
-            command = command.commands[words.pop(0)]
+            _, command, words = command.resolve_command(typer.Context(command), words)
         command.make_context("suchlike", words)
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page

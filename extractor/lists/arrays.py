@@ -6,21 +6,21 @@ from typing import Any
 
 from extractor.embedded import MAX_DEPTH, scripts, values_in
 from extractor.lists.entries import MAX_ENTRY_LENGTH
-from extractor.lists.scene import MIN_ENTRIES, Entries, Scene
+from extractor.lists.seeded_page import MIN_ENTRIES, Entries, SeededPage
 from extractor.names import fold
 
 Path = tuple[str, ...]
 Strings = defaultdict[tuple[Path, int], list[str]]
 
 
-def lists(scene: Scene) -> Iterator[Entries]:
-    for _, script in scripts(scene.markup):
-        if len(script) > 20 and scene.anchors.may_be_in(script):
+def lists(seeded: SeededPage) -> Iterator[Entries]:
+    for _, script in scripts(seeded.markup):
+        if len(script) > 20 and seeded.anchors.may_be_in(script):
             strings: Strings = defaultdict(list)
             values = list(values_in(script))
             _collect(values, (), 0, strings)
             for texts in strings.values():
-                if len(texts) >= MIN_ENTRIES and scene.anchors.finder.find_matches_as_indexes(
+                if len(texts) >= MIN_ENTRIES and seeded.anchors.finder.find_matches_as_indexes(
                     fold("\0".join(texts))
                 ):
                     yield Entries([text.encode(errors="replace").decode() for text in texts])

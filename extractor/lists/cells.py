@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from extractor.lists.scene import Entries, Scene
+from extractor.lists.seeded_page import Entries, SeededPage
 
 
-def lists(scene: Scene) -> Iterator[Entries]:
-    filled, end = scene.page.filled, scene.tree.end
+def lists(seeded: SeededPage) -> Iterator[Entries]:
+    filled, end = seeded.page.filled, seeded.tree.end
     seen = set()
-    for position in scene.anchored.tolist():
-        if not (found := scene.tables.cell_at(position)):
+    for position in seeded.anchored.tolist():
+        if not (found := seeded.tables.cell_at(position)):
             continue
         grid, cell = found
         row, column = grid.place[cell]
@@ -19,6 +19,6 @@ def lists(scene: Scene) -> Iterator[Entries]:
                 seen.add(key)
                 cells = grid.column(column) if down else sorted(set(grid.rows[row].values()))
                 # A heading is no entry of its column, unless the anchor's cell is one too.
-                cells = [other for other in cells if scene.page.tags[other] == scene.page.tags[cell]]
+                cells = [other for other in cells if seeded.page.tags[other] == seeded.page.tags[cell]]
                 texts = filled.take(filled.searchsorted(cells) + nth, mode="clip")
-                yield scene.entries(texts[(texts >= cells) & (texts < end[cells])].tolist())
+                yield seeded.entries(texts[(texts >= cells) & (texts < end[cells])].tolist())

@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 from os.path import commonprefix
 
 from extractor.lists.entries import MAX_NAME_LENGTH
-from extractor.lists.scene import Entries, Scene
+from extractor.lists.seeded_page import Entries, SeededPage
 
 MAX_CONTEXT = 40
 MAX_ANCHORS = 12
@@ -22,21 +22,21 @@ MAX_WRAPPERS = 20
 _LEFT, _RIGHT = re.compile(r"\D*$"), re.compile(r"[^\d>]*>?")
 
 
-def lists(scene: Scene) -> Iterator[Entries]:
-    for left, right in islice(_wrappers(scene), MAX_WRAPPERS):
+def lists(seeded: SeededPage) -> Iterator[Entries]:
+    for left, right in islice(_wrappers(seeded), MAX_WRAPPERS):
         between = re.compile(rf"{re.escape(left)}([^<>\"\n]{{1,{MAX_NAME_LENGTH}}}?)(?={re.escape(right)})")
-        yield Entries([html.unescape(text) for text in between.findall(scene.markup)])
+        yield Entries([html.unescape(text) for text in between.findall(seeded.markup)])
 
 
-def _wrappers(scene: Scene) -> Iterator[tuple[str, str]]:
-    markup, seen = scene.markup, set()
+def _wrappers(seeded: SeededPage) -> Iterator[tuple[str, str]]:
+    markup, seen = seeded.markup, set()
     places = [
         (
             markup[max(0, match.start() - MAX_CONTEXT) : match.start()],
             markup[match.end() : match.end() + MAX_CONTEXT],
             name,
         )
-        for name in scene.anchors.spellings[:MAX_ANCHORS]
+        for name in seeded.anchors.spellings[:MAX_ANCHORS]
         for match in islice(re.finditer(re.escape(name), markup), MAX_OCCURRENCES)
     ]
     places.sort(key=lambda place: place[0][::-1])

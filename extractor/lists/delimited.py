@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from extractor.lists.scene import MIN_ENTRIES, Entries, Scene
+from extractor.lists.seeded_page import MIN_ENTRIES, Entries, SeededPage
 from extractor.names import HAN
 
 MAX_WORDS = 4
@@ -31,24 +31,24 @@ _AND_SO_ON = re.compile(r"等.*|\setc\b.*|…+|\.{3}")
 _HAN = re.compile(f"[{HAN}]")
 
 
-def lists(scene: Scene) -> Iterator[Entries]:
-    line = scene.tree.line
-    for start in sorted(set(line[scene.mentions].tolist())):
-        text = "".join(scene.page.texts[start : line.searchsorted(start, "right")])
+def lists(seeded: SeededPage) -> Iterator[Entries]:
+    line = seeded.tree.line
+    for start in sorted(set(line[seeded.mentions].tolist())):
+        text = "".join(seeded.page.texts[start : line.searchsorted(start, "right")])
         for sentence in _BREAK.split(_ASIDE.sub("", " ".join(text.split()))):
             for delimiter in _DELIMITERS:
                 for clause in _CLAUSE.split(sentence) if delimiter.pattern == "、" else [sentence]:
                     if len(parts := delimiter.split(clause)) >= MIN_ENTRIES - 1:
-                        yield from _runs([part.strip() for part in parts], scene)
+                        yield from _runs([part.strip() for part in parts], seeded)
 
 
-def _runs(parts: list[str], scene: Scene) -> Iterator[Entries]:
+def _runs(parts: list[str], seeded: SeededPage) -> Iterator[Entries]:
     """The first part may end a phrase and the last begin one, so each counts only if it is as short."""
     parts[-1:] = filter(None, _LAST_TWO.split(_AND_SO_ON.sub("", parts[-1]), maxsplit=1))
     longest = max(map(_length, parts[1:-1]), default=0)
     for end, has in ((0, str.endswith), (-1, str.startswith)):
-        if _length(parts[end]) > longest and parts[end] not in scene.anchors.spellings:
-            held = (name for name in scene.anchors.spellings if has(f" {parts[end]} ", f" {name} "))
+        if _length(parts[end]) > longest and parts[end] not in seeded.anchors.spellings:
+            held = (name for name in seeded.anchors.spellings if has(f" {parts[end]} ", f" {name} "))
             parts[end] = max(held, key=len, default="")
     for short, run in groupby(parts, _is_short):
         if short:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from extractor.lists.entries import USUAL, fields
-from extractor.lists.scene import Entries, Scene
+from extractor.lists.grid import Grid
+from extractor.lists.seeded_page import Entries, SeededPage
 from extractor.names import fold, has_han, tidy
-from extractor.tables import Grid
 
 MAX_RECORD_TEXTS = 40
 MAX_LABEL_LENGTH = 24
@@ -24,8 +24,8 @@ _LINKS, _IMAGES = frozenset(["a", "option"]), frozenset(["img"])
 class Details:
     """Collects a page's lists, and then reads each name's record once."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, seeded: SeededPage) -> None:
+        self._seeded = seeded
         self._lists: list[tuple[int, list[str], Sequence[int]]] = []
         self._translations: dict[tuple[str, str], None] = {}
         self._headings: dict[int, dict[int, str]] = {}
@@ -57,7 +57,7 @@ class Details:
             found = {label: value for label, value in found.items() if own and uses[label] > 1}
             if target := self._target(link):
                 targets[name, target] = None
-                if self._scene.page.tags[link] == "a":
+                if self._seeded.page.tags[link] == "a":
                     found["link"] = target
             if image and (address := self._image(image)):
                 found["image"] = address
@@ -69,7 +69,7 @@ class Details:
         """A name's record is the largest element that holds neither of its neighbours in its best list."""
         if not self._lists:
             return
-        tree, size = self._scene.tree, len(self._scene.page.tags)
+        tree, size = self._seeded.tree, len(self._seeded.page.tags)
         name_at: dict[int, str] = {}
         before, after = np.full(size, -1), np.full(size, size)
         for _, names, positions in sorted(self._lists, key=lambda held: (held[0], -len(held[1]))):
@@ -90,8 +90,8 @@ class Details:
         yield from zip(map(name_at.__getitem__, here.tolist()), *(c.tolist() for c in columns), strict=True)
 
     def _labelled(self, position: int, start: int, stop: int) -> Iterator[tuple[str, str]]:
-        page, tree = self._scene.page, self._scene.tree
-        if page.tags[start] == "tr" and (found := self._scene.tables.cell_at(position)):
+        page, tree = self._seeded.page, self._seeded.tree
+        if page.tags[start] == "tr" and (found := self._seeded.tables.cell_at(position)):
             grid, own = found
             row = grid.rows[grid.place[own][0]]
             for column, heading in self._headings_of(grid).items():
@@ -117,7 +117,7 @@ class Details:
     def _headings_of(self, grid: Grid) -> dict[int, str]:
         """From the last top row with a heading for each column, and where these repeat, the row above."""
         if id(grid) not in self._headings:
-            page, tree = self._scene.page, self._scene.tree
+            page, tree = self._seeded.page, self._seeded.tree
             found: dict[int, str] = {}
             for row in grid.rows[:3]:
                 texts = {column: self._text_of(cell) for column, cell in sorted(row.items())}
@@ -143,17 +143,17 @@ class Details:
 
     def _heads_numbers(self, texts: dict[int, str], grid: Grid) -> bool:
         """A row of plain cells is a heading if it has words where the rows below have numbers."""
-        if any(text[:1].isdigit() or fold(text) in self._scene.anchors.keys for text in texts.values()):
+        if any(text[:1].isdigit() or fold(text) in self._seeded.anchors.keys for text in texts.values()):
             return False
         columns = ([self._text_of(cell)[:1].isdigit() for cell in grid.column(n)[1:9]] for n in texts)
         return any(column and sum(column) >= USUAL * len(column) for column in columns)
 
     def _text_of(self, element: int) -> str:
-        stop = min(int(self._scene.tree.end[element]), element + MAX_RECORD_TEXTS)
-        return tidy("".join(self._scene.page.texts[element:stop]))[:MAX_VALUE_LENGTH]
+        stop = min(int(self._seeded.tree.end[element]), element + MAX_RECORD_TEXTS)
+        return tidy("".join(self._seeded.page.texts[element:stop]))[:MAX_VALUE_LENGTH]
 
     def _target(self, link: int) -> str:
-        page = self._scene.page
+        page = self._seeded.page
         if not link:
             return ""
         if page.tags[link] == "option":
@@ -162,7 +162,9 @@ class Details:
         return "" if _NO_TARGET.match(target) else target
 
     def _image(self, image: int) -> str:
-        addresses = (self._scene.page.attribute(image, name) for name in ("data-src", "data-original", "src"))
+        addresses = (
+            self._seeded.page.attribute(image, name) for name in ("data-src", "data-original", "src")
+        )
         return next((address for address in addresses if address and not address.startswith("data:")), "")
 
 

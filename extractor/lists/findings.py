@@ -17,7 +17,7 @@ class PageFindings:
     """The lists of one page. `source` is its URL or path, and `seeds` the folded seeds in its lists.
 
     `details` has the attributes of names, `targets` pairs of a name and its link or option value, and
-    `translations` pairs of names. Pages that share one of their `prints` are copies of each other.
+    `translations` pairs of names. `prints` are fingerprints of the text: pages that share one are copies.
     """
 
     source: str

@@ -6,25 +6,25 @@ from collections.abc import Iterator
 import numpy as np
 
 from extractor.lists.paths import parted
-from extractor.lists.scene import Entries, Scene
+from extractor.lists.seeded_page import Entries, SeededPage
 
 _HREF = re.compile(r'\0(?:[^\0]*? href="([^"]*))?')
 _ID = re.compile(r"[a-zA-Z]*\d[a-zA-Z\d]*")
 _LINK = frozenset("a")
 
 
-def lists(scene: Scene) -> Iterator[Entries]:
-    tree, filled = scene.tree, scene.page.filled
+def lists(seeded: SeededPage) -> Iterator[Entries]:
+    tree, filled = seeded.tree, seeded.page.filled
     owners, is_link = tree.owner[filled], tree.named(_LINK)
     links = np.where(is_link[owners], owners, tree.parent[owners])
     # A link's name is its first text.
     links, first = np.unique(links * is_link[links], return_index=True)
     links, members = links[links > 0], filled[first][links > 0]
-    anchored = links[np.isin(members, scene.anchored)].tolist()
-    if any(_ID.search(scene.page.attribute(link, "href")) for link in anchored):
-        targets = _HREF.findall("\0" + "\0".join(map(scene.page.attributes.__getitem__, links.tolist())))
+    anchored = links[np.isin(members, seeded.anchored)].tolist()
+    if any(_ID.search(seeded.page.attribute(link, "href")) for link in anchored):
+        targets = _HREF.findall("\0" + "\0".join(map(seeded.page.attributes.__getitem__, links.tolist())))
         patterns = _ID.sub("0", "\0".join(targets)).split("\0")
         numbers = {pattern: number for number, pattern in enumerate(set(patterns)) if "0" in pattern}
         labels = np.array([numbers.get(pattern, -1) for pattern in patterns])
-        found = parted(scene, members[labels >= 0], labels[labels >= 0])
+        found = parted(seeded, members[labels >= 0], labels[labels >= 0])
         yield from sorted(found, key=lambda entries: entries.positions[0])

@@ -14,11 +14,11 @@ from extractor.lists.details import Details
 from extractor.lists.entries import USUAL, fields, names_in
 from extractor.lists.findings import NameList, PageFindings
 from extractor.lists.parallel import parallel_slots
-from extractor.lists.scene import MIN_ENTRIES, Entries, Scene
+from extractor.lists.seeded_page import MIN_ENTRIES, Entries, SeededPage
 from extractor.names import fold, tidy
 from extractor.page import Page
 
-Source = Callable[[Scene], Iterator[Entries]]
+Source = Callable[[SeededPage], Iterator[Entries]]
 SOURCES: Mapping[str, Source] = {
     "table": cells.lists,
     "path": paths.lists,
@@ -29,7 +29,7 @@ SOURCES: Mapping[str, Source] = {
     "json": arrays.lists,
     "context": contexts.lists,
 }
-# A page's prints are the least few hashes of its texts, in each of a few bands.
+# A page's fingerprints are the least few hashes of its texts, in each of a few bands.
 BANDS, HASHES_PER_BAND = 4, 8
 
 # A film may be called 1917. Where more than this share are numbers, they are a table's other columns.
@@ -56,12 +56,12 @@ def mine(
     """The distinct lists that hold a seed or several trusted names, and what the page says of each name."""
     if not anchors.may_be_in(markup):
         return None
-    scene = Scene(markup, anchors)
-    details = Details(scene)
+    seeded = SeededPage(markup, anchors)
+    details = Details(seeded)
     lists: dict[frozenset[str], NameList] = {}
     seen: dict[tuple[str, ...], NameList | None] = {}
     for kind, find in sources.items():
-        for entries in find(scene):
+        for entries in find(seeded):
             if (texts := tuple(entries.texts)) not in seen:
                 seen[texts] = None
                 names = _names(texts, anchors) if len(texts) >= MIN_ENTRIES else []
@@ -75,7 +75,9 @@ def mine(
         return None
     keys = set(map(_key, frozenset().union(*lists)))
     seeds = sorted({seed for key, seed in anchors.seeds.items() if key in keys})
-    return PageFindings(source, site, seeds, list(lists.values()), *details.read(), _prints(scene.page))
+    return PageFindings(
+        source, site, seeds, list(lists.values()), *details.read(), _fingerprints(seeded.page)
+    )
 
 
 def _names(texts: Sequence[str], anchors: Anchors) -> list[str]:
@@ -105,7 +107,7 @@ def _names(texts: Sequence[str], anchors: Anchors) -> list[str]:
     return names
 
 
-def _prints(page: Page) -> list[int]:
+def _fingerprints(page: Page) -> list[int]:
     texts = "\0".join(set(page.keys)).encode().split(b"\0")
     hashes = np.sort(np.fromiter(map(zlib.crc32, texts), np.int64))
     bands = (hashes[hashes % BANDS == band][:HASHES_PER_BAND] for band in range(BANDS))

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from extractor.lists.repeats import tandem_repeats
 from extractor.page import Page
+from extractor.repeats import tandem_repeats
 
 PAPER_MIN_UNIT = 4
 

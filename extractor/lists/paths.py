@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from extractor.lists.scene import MIN_ENTRIES, Entries, Scene
+from extractor.lists.seeded_page import MIN_ENTRIES, Entries, SeededPage
 from extractor.page import Indices
 
 MAX_CLIMB = 40
@@ -15,36 +15,36 @@ CLASS_LEVELS = 3
 _NUMBERS = re.compile(r"\d+")
 
 
-def lists(scene: Scene) -> Iterator[Entries]:
-    for members in groups(scene, scene.tree.path):
-        for level in levels(scene, members, scene.tree.owner[members]):
-            yield from parted(scene, members, level)
+def lists(seeded: SeededPage) -> Iterator[Entries]:
+    for members in groups(seeded, seeded.tree.path):
+        for level in levels(seeded, members, seeded.tree.owner[members]):
+            yield from parted(seeded, members, level)
 
 
-def by_class(scene: Scene) -> Iterator[Entries]:
+def by_class(seeded: SeededPage) -> Iterator[Entries]:
     """As `lists`, where the nearest elements also agree in their classes."""
-    for members in groups(scene, scene.tree.path):
-        chain = [scene.tree.owner[members]]
+    for members in groups(seeded, seeded.tree.path):
+        chain = [seeded.tree.owner[members]]
         while len(chain) < CLASS_LEVELS:
-            chain.append(scene.tree.parent[chain[-1]])
+            chain.append(seeded.tree.parent[chain[-1]])
         elements, back = np.unique(chain, return_inverse=True)
-        classes = [_NUMBERS.sub("", scene.page.attribute(element, "class")) for element in elements.tolist()]
+        classes = [_NUMBERS.sub("", seeded.page.attribute(element, "class")) for element in elements.tolist()]
         numbers = {name: number for number, name in enumerate(dict.fromkeys(classes))}
         codes = np.array(list(map(numbers.__getitem__, classes)))[back.reshape(CLASS_LEVELS, -1)]
-        yield from parted(scene, members, len(numbers) ** np.arange(CLASS_LEVELS) @ codes)
+        yield from parted(seeded, members, len(numbers) ** np.arange(CLASS_LEVELS) @ codes)
 
 
-def groups(scene: Scene, paths: NDArray[np.uint64]) -> Iterator[Indices]:
+def groups(seeded: SeededPage, paths: NDArray[np.uint64]) -> Iterator[Indices]:
     """For each path that an anchor has, the texts that have it."""
-    filled = scene.page.filled
+    filled = seeded.page.filled
     order = filled[np.argsort(paths[filled], kind="stable")]
-    wanted, ordered = np.unique(paths[scene.anchored]), paths[order]
+    wanted, ordered = np.unique(paths[seeded.anchored]), paths[order]
     for start, stop in zip(ordered.searchsorted(wanted), ordered.searchsorted(wanted, "right"), strict=True):
         if stop - start >= MIN_ENTRIES:
             yield order[start:stop]
 
 
-def levels(scene: Scene, members: Indices, elements: Indices) -> list[Indices]:
+def levels(seeded: SeededPage, members: Indices, elements: Indices) -> list[Indices]:
     """Each member's ancestor at every height where some members come together, ending with the page."""
     found, count = [members], len(members)
     for _ in range(MAX_CLIMB):
@@ -52,15 +52,15 @@ def levels(scene: Scene, members: Indices, elements: Indices) -> list[Indices]:
             break
         if distinct < count:
             found.append(elements)
-        elements, count = scene.tree.parent[elements], distinct
+        elements, count = seeded.tree.parent[elements], distinct
     return [*found[1 : MAX_LEVELS + 1], np.zeros_like(members)]
 
 
-def parted(scene: Scene, members: Indices, labels: Indices) -> Iterator[Entries]:
+def parted(seeded: SeededPage, members: Indices, labels: Indices) -> Iterator[Entries]:
     """The members of each label that an anchor has."""
-    anchored = scene.anchored.take(scene.anchored.searchsorted(members), mode="clip") == members
+    anchored = seeded.anchored.take(seeded.anchored.searchsorted(members), mode="clip") == members
     order = np.argsort(labels, kind="stable")
     wanted, ordered = np.unique(labels[anchored]), labels[order]
     for start, stop in zip(ordered.searchsorted(wanted), ordered.searchsorted(wanted, "right"), strict=True):
         if stop - start >= MIN_ENTRIES:
-            yield scene.entries(members[order[start:stop]].tolist())
+            yield seeded.entries(members[order[start:stop]].tolist())

@@ -9,16 +9,16 @@ from itertools import combinations
 import numpy as np
 
 from extractor.lists.paths import groups, levels, parted
-from extractor.lists.scene import Entries, Scene
+from extractor.lists.seeded_page import Entries, SeededPage
 
 # Records with more texts of one path are lists themselves.
 MAX_SLOTS = 12
 
 
-def lists(scene: Scene) -> Iterator[Entries]:
-    tree = scene.tree
-    for members in groups(scene, tree.block_path):
-        heights = levels(scene, members, tree.owner[tree.line[members]])
+def lists(seeded: SeededPage) -> Iterator[Entries]:
+    tree = seeded.tree
+    for members in groups(seeded, tree.block_path):
+        heights = levels(seeded, members, tree.owner[tree.line[members]])
         for records, scopes in combinations(heights, 2):
             starts = np.concatenate(([True], records[1:] != records[:-1]))
             number = np.arange(len(members))
@@ -29,8 +29,8 @@ def lists(scene: Scene) -> Iterator[Entries]:
                 # After the first slot, counting holds only among records of the usual size.
                 regular = np.count_nonzero(sizes == usual) * 2 > len(sizes)
                 kept = slots < (usual if regular else 1)
-                yield from parted(scene, members[kept], (scopes * MAX_SLOTS + slots)[kept])
+                yield from parted(seeded, members[kept], (scopes * MAX_SLOTS + slots)[kept])
         if len(heights) > 1 and len(np.unique(tree.path[members])) > 1:
-            yield from parted(scene, members, heights[0])
+            yield from parted(seeded, members, heights[0])
         elif len(heights) == 1:
-            yield scene.entries(members.tolist())
+            yield seeded.entries(members.tolist())

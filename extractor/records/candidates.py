@@ -1,11 +1,9 @@
 """Values that a field might have, and the records that hold them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, NamedTuple, Self
-
-from extractor.names import fold
 
 Value = str | list[str]
 Stage = Literal["rule", "layout", "metadata", "page title", "assumed"]
@@ -31,10 +29,6 @@ class Candidate(NamedTuple):
     def scaled(self, factor: float) -> "Candidate":
         return Candidate(self.value, self.raw, self.stage, self.confidence * factor, self.at, self.currency)
 
-    @property
-    def key(self) -> str:
-        return fold(self.value if isinstance(self.value, str) else "\0".join(self.value))
-
 
 Slots = dict[str, list[Candidate]]
 
@@ -53,12 +47,12 @@ class Draft:
         return cls(slots, data["text"], data["url"])
 
 
-def ranked(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """The best few distinct values. One that two witnesses give gains by it."""
+def ranked(candidates: Iterable[Candidate], key: Callable[[Value], str]) -> list[Candidate]:
+    """The best few values that differ by `key`. One that two witnesses give gains by it."""
     alike: dict[str, list[Candidate]] = {}
     for candidate in sorted(candidates, key=_doubt):
         if candidate.confidence > MIN_CONFIDENCE / 2:
-            alike.setdefault(candidate.key, []).append(candidate)
+            alike.setdefault(key(candidate.value), []).append(candidate)
     pooled = sorted(map(_pooled, islice(alike.values(), 2 * CANDIDATES_KEPT)), key=_doubt)
     return [one for one in pooled[:CANDIDATES_KEPT] if one.confidence >= MIN_CONFIDENCE]
 

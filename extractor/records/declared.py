@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from extractor.records.candidates import Candidate
 from extractor.records.metadata import Metadata, Thing
 from extractor.records.pack import Field
-from extractor.records.values.kinds import read_value
+from extractor.records.parsing import read_value
 from extractor.records.values.locales import Locale
 
 # Confidence by the first path in the pack that the page has, and what each later one keeps of that.
@@ -22,8 +22,8 @@ def values(
     confidence = DECLARED
     for path in field.metadata:
         texts = metadata.texts(path, things) if metadata else [text for t in things for text in t.texts(path)]
-        texts = [text for text in texts if field.kind in ("text", "choice") or "://" not in text]
-        if field.kind in ("people", "path"):
+        texts = [text for text in texts if field.type.may_be_url or "://" not in text]
+        if field.type.is_list:
             texts = ["\t".join(texts)]
         found = [
             one for text in texts[:20] if (one := read_value(field, text, locale, "metadata", confidence))
@@ -32,7 +32,7 @@ def values(
             # One variant in stock is enough, so the first of the choices wins.
             order = list(field.choices)
             best = min(found, key=lambda one: order.index(str(one.value))) if order else found[0]
-            yield best.scaled(_ONE_STEP) if field.kind == "path" and len(best.value) == 1 else best
+            yield best.scaled(_ONE_STEP) if field.type.is_hierarchy and len(best.value) == 1 else best
             confidence *= EACH_LATER
 
 

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 
 from extractor.records.candidates import Candidate
 from extractor.records.pack import Field
+from extractor.records.parsing import read_value
 from extractor.records.stream import Stream
 from extractor.records.titles import letters
-from extractor.records.values.kinds import read_value
 from extractor.records.values.locales import Locale
 
 HINTED, LINKED, MAKER, ADDRESSED = 0.6, 0.55, 0.4, 0.35

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extractor.lists.repeats import tandem_repeats
 from extractor.page import Indices
 from extractor.records.stream import Stream
 from extractor.records.zones import IN_MARGIN, WHEN_HIDDEN, Zones
+from extractor.repeats import tandem_repeats
 
 # A record may be this many siblings in a row, such as a heading and two paragraphs.
 MAX_SIBLINGS = 8

@@ -8,7 +8,7 @@ from extractor.records import declared, guesses, titles
 from extractor.records.candidates import Candidate, Draft, Slots, ranked
 from extractor.records.listing import Block, Group
 from extractor.records.prices import not_below
-from extractor.records.survey import Survey
+from extractor.records.scanning import ScannedPage
 
 # Of two values in one block that are as likely, the first is taken.
 PER_FRAGMENT = 0.995
@@ -22,65 +22,73 @@ _PAID = frozenset(
 )
 
 
-def records(survey: Survey, group: Group) -> Iterator[Draft]:
-    stream = survey.stream
+def records(scanned: ScannedPage, group: Group) -> Iterator[Draft]:
+    stream = scanned.stream
     spans = [stream.between(block.start, block.stop) for block in group.blocks]
     uses = Counter(text for span in spans for text in set(stream.fragments[span.start : span.stop]))
     common = {text for text, count in uses.items() if count >= max(MIN_TO_SHARE, SHARED * len(spans))}
     starts = [span.start for span in spans]
-    found: list[Slots] = [{name: [] for name in survey.pack.fields} for _ in spans]
-    for name, candidates in survey.found.items():
+    found: list[Slots] = [{name: [] for name in scanned.pack.fields} for _ in spans]
+    for name, candidates in scanned.found.items():
         for one in candidates:
             if (at := one.at or 0) in spans[number := bisect_right(starts, at) - 1]:
                 found[number][name].append(one.scaled(PER_FRAGMENT ** (at - starts[number])))
     for block, span, slots in zip(group.blocks, spans, found, strict=True):
-        seen = survey.zones.seen_in(block.start, span)
+        seen = scanned.zones.seen_in(block.start, span)
         if not _PAID.isdisjoint(stream.fragments[n].lower() for n in seen):
             continue
-        _add_declared(survey, block, slots)
-        if survey.kit.layout:
-            _add_guesses(survey, block, seen[:HEAD], slots, common)
-        slots = {name: candidates and ranked(candidates) for name, candidates in slots.items()}
-        _keep_higher(survey, slots)
-        if title := slots[survey.pack.title]:
-            yield Draft(slots, stream.shown(seen), _link(survey, block, title[0]))
+        _add_declared(scanned, block, slots)
+        if scanned.compiled.layout:
+            _add_guesses(scanned, block, seen[:HEAD], slots, common)
+        slots = {
+            name: candidates and ranked(candidates, scanned.pack.fields[name].type.key)
+            for name, candidates in slots.items()
+        }
+        _keep_higher(scanned, slots)
+        if title := slots[scanned.pack.title]:
+            yield Draft(slots, stream.shown(seen), _link(scanned, block, title[0]))
 
 
-def _add_declared(survey: Survey, block: Block, slots: Slots) -> None:
-    placed = survey.placed_things
+def _add_declared(scanned: ScannedPage, block: Block, slots: Slots) -> None:
+    placed = scanned.placed_things
     first = bisect_left(placed, block.start, key=lambda thing: thing.element or 0)
     if things := [thing for thing in placed[first : first + 1] if (thing.element or 0) < block.stop]:
-        for name, field in survey.pack.fields.items():
-            slots[name] += declared.values(field, things, None, survey.locale)
+        for name, field in scanned.pack.fields.items():
+            slots[name] += declared.values(field, things, None, scanned.locale)
 
 
-def _add_guesses(survey: Survey, block: Block, head: list[int], slots: Slots, common: set[str]) -> None:
-    stream, pack = survey.stream, survey.pack
-    free = [n for n in head if not survey.is_taken(n)]
+def _add_guesses(scanned: ScannedPage, block: Block, head: list[int], slots: Slots, common: set[str]) -> None:
+    stream, pack = scanned.stream, scanned.pack
+    free = [n for n in head if not scanned.is_taken(n)]
     attributes = "".join(stream.page.attributes[block.start : block.stop]).lower()
     for name, field in pack.fields.items():
         if not slots[name] and any(hint.lower() in attributes for hint in field.hints):
-            found = guesses.hinted(stream, field, free, survey.locale)
+            found = guesses.hinted(stream, field, free, scanned.locale)
             slots[name] += (one for one in found if one.raw not in common or one.confidence == guesses.HINTED)
     hinted = {one.at for name, own in slots.items() if name != pack.title for one in own}
     own = [n for n in free if n not in hinted and stream.fragments[n] not in common]
     if pack.laid_out_as("title"):
         slots[pack.title] += titles.listed(stream, range(block.start, block.stop), own or free)
     who = pack.laid_out_as("name")
-    if who and not slots[who] and (best := ranked(slots[pack.title])) and (at := best[0].at) is not None:
+    if (
+        who
+        and not slots[who]
+        and (best := ranked(slots[pack.title], pack.fields[pack.title].type.key))
+        and (at := best[0].at) is not None
+    ):
         after = [n for n in own if n > at]
-        slots[who] += guesses.name_like(stream, pack.fields[who], after, at, "", survey.locale)
+        slots[who] += guesses.name_like(stream, pack.fields[who], after, at, "", scanned.locale)
 
 
-def _keep_higher(survey: Survey, slots: Slots) -> None:
-    current, earlier = survey.pack.laid_out_as("price"), survey.pack.laid_out_as("struck")
+def _keep_higher(scanned: ScannedPage, slots: Slots) -> None:
+    current, earlier = scanned.pack.laid_out_as("price"), scanned.pack.laid_out_as("struck")
     if current and earlier and slots[current]:
         slots[earlier] = not_below(slots[earlier], slots[current][0])
 
 
-def _link(survey: Survey, block: Block, title: Candidate) -> str | None:
-    page = survey.stream.page
-    own = survey.stream.link(title.at) if title.at is not None else None
+def _link(scanned: ScannedPage, block: Block, title: Candidate) -> str | None:
+    page = scanned.stream.page
+    own = scanned.stream.link(title.at) if title.at is not None else None
     links = [own] if own else [n for n in range(block.start, block.stop) if page.tags[n] == "a"]
     targets = (target for link in links if (target := page.attribute(link, "href")) and target[0] != "#")
-    return next(filter(None, map(survey.head.resolved, targets)), None)
+    return next(filter(None, map(scanned.head.resolved, targets)), None)

@@ -6,11 +6,13 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import regex
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, model_validator
 from pydantic import Field as Constraint
+
+from extractor.records.values.kinds import KINDS, FieldKind
 
 SHIPPED = ("book", "product")
 MAX_FIELDS, MAX_RULES, MAX_WORDS, MAX_PATTERN = 100, 50, 5000, 2000
@@ -19,19 +21,11 @@ MAX_REPEATS = 100_000
 # The time that a pattern may take on one page.
 PATTERN_SECONDS = 1.0
 
-Kind = Literal[
-    "text", "people", "date", "price", "currency", "number", "isbn", "gtin", "code", "path", "choice"
-]
+if TYPE_CHECKING:
+    Kind = str
+else:
+    Kind = Literal[tuple(KINDS)]
 Layout = Literal["title", "name", "maker", "price", "struck", "breadcrumb", "address"]
-_KINDS_OF_LAYOUT = {
-    "title": ("text",),
-    "name": ("people",),
-    "maker": ("text",),
-    "price": ("price",),
-    "struck": ("price",),
-    "breadcrumb": ("path",),
-    "address": ("code", "isbn", "gtin"),
-}
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Words = Annotated[list[Word], Constraint(max_length=MAX_WORDS)]
 Name = Annotated[str, StringConstraints(pattern=r"^\w{1,60}$")]
@@ -95,11 +89,17 @@ class Field(_Model):
     map: dict[Word, Word] = {}
     per_offer: bool = False
 
+    @property
+    def type(self) -> FieldKind:
+        """What `kind` names."""
+        return KINDS[self.kind]
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.layout and self.kind not in (kinds := _KINDS_OF_LAYOUT[self.layout]):
+        if self.layout and self.layout not in self.type.layouts:
+            kinds = [name for name, kind in KINDS.items() if self.layout in kind.layouts]
             raise ValueError(f'layout "{self.layout}" needs the kind {" or ".join(kinds)}')
-        if bool(self.choices) != (self.kind == "choice"):
+        if bool(self.choices) != self.type.has_choices:
             raise ValueError('choices and kind = "choice" go together')
         if self.assume and self.assume not in self.choices:
             raise ValueError("assume must be one of the choices")
@@ -112,7 +112,7 @@ class Field(_Model):
             self.layout,
             self.choices,
         )
-        if not any(ways) and self.kind != "currency":
+        if not any(ways) and not self.type.comes_with_price:
             raise ValueError("nothing says how to find it: give labels, rules, metadata, hints or a layout")
         return self
 
@@ -162,9 +162,7 @@ class Pack(_Model):
 
     @cached_property
     def _by_kind(self) -> dict[Kind, list[str]]:
-        return {
-            kind: [name for name, own in self.fields.items() if own.kind == kind] for kind in get_args(Kind)
-        }
+        return {kind: [name for name, own in self.fields.items() if own.kind == kind] for kind in KINDS}
 
     @cached_property
     def title(self) -> str:

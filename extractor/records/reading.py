@@ -1,6 +1,6 @@
 """From a page to its records.
 
-Tag analysis (`stream`) and the rules (`rules`, `prices`) survey the whole page. Then either the one record
+Tag analysis (`stream`) and the rules (`rules`, `prices`) scanned the whole page. Then either the one record
 (`single`) or each of many (`listing`, `many`) takes what is its own, and adds the non-rule stage (`titles`,
 `guesses`, `breadcrumbs`) and the page's metadata (`declared`).
 """
@@ -12,8 +12,8 @@ from extractor.records import many
 from extractor.records.candidates import Candidate, Draft, Slots
 from extractor.records.listing import Group
 from extractor.records.pack import Pack
+from extractor.records.scanning import CompiledPack, ScannedPage
 from extractor.records.single import Single
-from extractor.records.survey import Kit, Survey
 from extractor.records.zones import IN_MARGIN
 
 # A page has a record if it declares one, or if a field that the pack needs is this sure, alone and together
@@ -26,52 +26,56 @@ LISTED = 0.25
 MIN_LISTED = 3
 
 
-def read(kit: Kit, markup: str, source: str, records: Literal["auto", "one", "many"] = "auto") -> list[Draft]:
-    survey = Survey(kit, markup, source, a_list=records == "many")
-    group = None if records == "one" else survey.listing.main(survey.zones)
+def read(
+    compiled: CompiledPack, markup: str, source: str, records: Literal["auto", "one", "many"] = "auto"
+) -> list[Draft]:
+    scanned = ScannedPage(compiled, markup, source, a_list=records == "many")
+    group = None if records == "one" else scanned.listing.main(scanned.zones)
     if records == "many":
-        return list(many.records(survey, group)) if group else []
-    listed = group if group and _is_a_list(survey, group) else None
-    single = Single(survey)
+        return list(many.records(scanned, group)) if group else []
+    listed = group if group and _is_a_list(scanned, group) else None
+    single = Single(scanned)
     slots = single.slots()
-    if listed and not _is_a_record(survey, single, slots, listed):
-        drafts = [d for d in many.records(survey, listed) if _signs(kit.pack, d.slots, set())[0] >= LISTED]
+    if listed and not _is_a_record(scanned, single, slots, listed):
+        drafts = [
+            d for d in many.records(scanned, listed) if _signs(compiled.pack, d.slots, set())[0] >= LISTED
+        ]
         if len(drafts) >= MIN_LISTED:
             return drafts
-    if _is_a_record(survey, single, slots, None):
-        return [Draft(slots, url=survey.head.resolved(survey.head.address) or None)]
+    if _is_a_record(scanned, single, slots, None):
+        return [Draft(slots, url=scanned.head.resolved(scanned.head.address) or None)]
     return []
 
 
-def _is_a_record(survey: Survey, single: Single, slots: Slots, listed: Group | None) -> bool:
-    if not slots[survey.pack.title]:
+def _is_a_record(scanned: ScannedPage, single: Single, slots: Slots, listed: Group | None) -> bool:
+    if not slots[scanned.pack.title]:
         return False
     blocks = listed.blocks if listed else ()
-    inside = {n for block in blocks for n in survey.stream.between(block.start, block.stop)}
-    best, second, *_ = _signs(survey.pack, slots, inside)
+    inside = {n for block in blocks for n in scanned.stream.between(block.start, block.stop)}
+    best, second, *_ = _signs(scanned.pack, slots, inside)
     if single.things:
         return bool(best) or not listed
-    if survey.metadata.is_article and single.button is None:
+    if scanned.metadata.is_article and single.button is None:
         return second >= NEEDED
-    title = slots[survey.pack.title][0].confidence
+    title = slots[scanned.pack.title][0].confidence
     if listed:
         return best >= BESIDE_A_LIST and best + title >= TOGETHER
     return best >= NEEDED and (best + second / 2 + title >= TOGETHER or single.button is not None)
 
 
-def _is_a_list(survey: Survey, group: Group) -> bool:
+def _is_a_list(scanned: ScannedPage, group: Group) -> bool:
     """The rows of a table of details are alike too, but each has another field."""
-    listing, starts = survey.listing, [block.start for block in group.blocks]
-    places = survey.stream.positions
+    listing, starts = scanned.listing, [block.start for block in group.blocks]
+    places = scanned.stream.positions
 
     def blocks_with(found: list[Candidate]) -> int:
         numbers = ((bisect_right(starts, places[one.at or 0]) - 1, places[one.at or 0]) for one in found)
         return len({n for n, place in numbers if n >= 0 and place < group.blocks[n].stop})
 
     return (
-        2 * max(map(blocks_with, survey.found.values())) > len(starts)
+        2 * max(map(blocks_with, scanned.found.values())) > len(starts)
         and len(listing.regular(group)) >= MIN_LISTED
-        and listing.standing(group, survey.zones) > IN_MARGIN
+        and listing.standing(group, scanned.zones) > IN_MARGIN
     )
 
 

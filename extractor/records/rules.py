@@ -9,9 +9,9 @@ from extractor.names import has_han
 from extractor.records.candidates import Candidate, Slots
 from extractor.records.columns import cells_below, heads_a_column
 from extractor.records.pack import PATTERN_SECONDS, Field, Pack
+from extractor.records.parsing import read_value
 from extractor.records.phrases import Hit, Phrases
 from extractor.records.stream import Stream
-from extractor.records.values.kinds import read_value
 from extractor.records.values.locales import Locale
 
 # Confidence in "Label: value", in a label with an element to itself, and in one that merely stands before.
@@ -24,8 +24,6 @@ MAX_VALUE_LENGTH = 400
 # Text without a label's colon is prose if it is longer than this.
 _MAX_UNMARKED = 80
 
-# Their values cannot be mistaken for running text.
-_SELF_EVIDENT = ("isbn", "gtin", "date", "code", "price", "number")
 _LABEL_END = re.compile(r"(?:\(\w{1,3}\))?[ .]?(?:(?P<colon>[\]】]\s?:?|\s?[:#]+)\s?|(?P<own>[\t\n])|(?<= ))")
 _OPENING = re.compile(r"(?:[\t\n]\W{0,3}|[|/;,，；·•(（\[【] ?| [-–] )\Z")
 _NEXT_LABEL = re.compile(r"\s*[|；]|\s[^\s:]{2,12} ?:(?!/)|\s【(?![著编編译譯訳]】)[^】]{2,8}】")
@@ -109,7 +107,7 @@ class Rules:
         if len(stream.fragments[first]) - skipped > MAX_VALUE_LENGTH:
             head = stream.text[offset : offset + MAX_VALUE_LENGTH]
         else:
-            rest = stream.shown(range(first, stop), apart=field.kind in ("people", "path", "price"))
+            rest = stream.shown(range(first, stop), apart=field.type.is_list or field.type.is_amount)
             head = rest[skipped:]
         following = (
             _NEXT_LABEL.search(head.replace("：", ":")) if skipped and field.layout != "title" else None
@@ -121,7 +119,7 @@ class Rules:
         own = [stream.inside(element) for element in within if not stream.holds(element, label)]
         if field.kind in ("text", "code"):
             stop = min(own[0].stop, stream.line_of(first).stop) if own else first + 1
-        elif own and field.kind in ("people", "path") and len(own[-1]) <= MAX_VALUE_FRAGMENTS:
+        elif own and field.type.is_list and len(own[-1]) <= MAX_VALUE_FRAGMENTS:
             stop = max(own[-1].stop, stream.line_of(first).stop)
         else:
             stop = stream.line_of(first).stop
@@ -153,7 +151,7 @@ class Rules:
 
 def _sureness(stream: Stream, hit: Hit, end: re.Match[str], field: Field) -> float:
     """How surely these words are a label here, and not part of a sentence or a menu."""
-    evident = field.kind in _SELF_EVIDENT
+    evident = field.type.is_self_evident
     label = stream.at(hit.start)
     if not _OPENING.search(stream.lower, max(0, hit.start - 4), hit.start):
         lead = stream.lower[max(stream.starts[label], hit.start - _MAX_UNMARKED) : hit.start]

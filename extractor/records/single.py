@@ -9,7 +9,7 @@ from extractor.records.metadata import Thing
 from extractor.records.pack import Field
 from extractor.records.phrases import plain_phrases
 from extractor.records.prices import not_below
-from extractor.records.survey import Survey
+from extractor.records.scanning import ScannedPage
 
 # The distances in fragments, before the title and after it, at which a value is worth half as much.
 # Details may come far down the page. A price or a byline does not.
@@ -33,22 +33,26 @@ _BUY = plain_phrases(
 class Single:
     """`anchor` is the fragment of the title, and `things` the metadata that is about this record."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._survey, self._stream, self._zones = survey, survey.stream, survey.zones
-        metadata, pack = survey.metadata, survey.pack
+    def __init__(self, scanned: ScannedPage) -> None:
+        self._scanned, self._stream, self._zones = scanned, scanned.stream, scanned.zones
+        metadata, pack = scanned.metadata, scanned.pack
         named = self._own_things()
-        page_titles = [survey.head.title, metadata.tag("og:title"), metadata.tag("twitter:title")]
+        page_titles = [scanned.head.title, metadata.tag("og:title"), metadata.tag("twitter:title")]
         self._echoes = titles.Echoes(
             list(filter(None, page_titles)),
             [thing.name for thing in named[:1] if thing.name],
             metadata.tag("og:site_name"),
-            survey.head.address,
+            scanned.head.address,
         )
-        self._titles = ranked(self._title_candidates(named)) if pack.laid_out_as("title") else []
+        self._titles = (
+            ranked(self._title_candidates(named), pack.fields[pack.title].type.key)
+            if pack.laid_out_as("title")
+            else []
+        )
         self.title = str(self._titles[0].value) if self._titles else ""
         self.anchor = next((one.at for one in self._titles if one.at is not None), None)
-        self._zones.centre_on(self.anchor, survey.listing.other_records())
-        self.things = named or list(filter(self._is_titled_so, survey.things))[:1]
+        self._zones.centre_on(self.anchor, scanned.listing.other_records())
+        self.things = named or list(filter(self._is_titled_so, scanned.things))[:1]
         buttons = (self._stream.at(hit.start) for hit in _BUY.find(self._stream.lower))
         own = (
             n for n in buttons if len(self._stream.fragments[n]) < _MAX_BUTTON and self._zones.worth(n) > 0.7
@@ -56,28 +60,30 @@ class Single:
         self.button = next(own, None)
 
     def slots(self) -> Slots:
-        survey, pack = self._survey, self._survey.pack
-        things = self.things + [t for t in survey.metadata.things if t.is_loose and self._is_in_view(t)]
+        scanned, pack = self._scanned, self._scanned.pack
+        things = self.things + [t for t in scanned.metadata.things if t.is_loose and self._is_in_view(t)]
         found = {name: list(self._candidates(name, field, things)) for name, field in pack.fields.items()}
-        for name, field in pack.fields.items() if survey.kit.layout else ():
+        for name, field in pack.fields.items() if scanned.compiled.layout else ():
             if field.layout == "breadcrumb" or all(one.confidence < BEYOND_GUESSING for one in found[name]):
                 found[name] += self._guessed(name, field)
         if pack.laid_out_as("title"):
             found[pack.title] = self._titles
         self._weigh_prices(found)
-        slots = {name: ranked(candidates) for name, candidates in found.items()}
+        slots = {name: ranked(candidates, pack.fields[name].type.key) for name, candidates in found.items()}
         if self.title and not all(slots[name] for name in pack.needs_one_of[:1]):
-            state = survey.metadata.state_called(self.title)
+            state = scanned.metadata.state_called(self.title)
             for name, field in pack.fields.items() if state else ():
-                slots[name] = slots[name] or ranked(declared.in_state(field, state, survey.locale))
+                slots[name] = slots[name] or ranked(
+                    declared.in_state(field, state, scanned.locale), field.type.key
+                )
         return slots
 
     def _own_things(self) -> list[Thing]:
         """The declared things, if they have one name, or else those that the page's title names."""
-        things = [thing for thing in self._survey.things if self._is_in_view(thing)]
+        things = [thing for thing in self._scanned.things if self._is_in_view(thing)]
         if len({titles.letters(thing.name) for thing in things} - {""}) <= 1:
             return things
-        head = titles.letters(self._survey.head.title + self._survey.metadata.tag("og:title"))
+        head = titles.letters(self._scanned.head.title + self._scanned.metadata.tag("og:title"))
         return [thing for thing in things if thing.name and titles.letters(thing.name) in head]
 
     def _is_titled_so(self, thing: Thing) -> bool:
@@ -91,13 +97,13 @@ class Single:
         return bool(self._zones.worth(shown[0]) if shown else self._zones.worth_in(thing.element))
 
     def _title_candidates(self, things: list[Thing]) -> Iterator[Candidate]:
-        survey, name = self._survey, self._survey.pack.title
+        scanned, name = self._scanned, self._scanned.pack.title
         seen: list[Candidate] = []
-        if survey.kit.layout:
-            sure = (one for own in survey.found.values() for one in own if one.confidence >= SURE_SLOT)
+        if scanned.compiled.layout:
+            sure = (one for own in scanned.found.values() for one in own if one.confidence >= SURE_SLOT)
             slots = sorted({one.at for one in sure if one.at is not None and self._zones.worth(one.at) > 0.7})
-            seen = list(titles.prominent(self._stream, self._zones, self._echoes, slots, survey.is_taken))
-        for one in declared.values(survey.pack.fields[name], things, survey.metadata, survey.locale):
+            seen = list(titles.prominent(self._stream, self._zones, self._echoes, slots, scanned.is_taken))
+        for one in declared.values(scanned.pack.fields[name], things, scanned.metadata, scanned.locale):
             # Where the page shows the declared name, give or take a subtitle, the title is what it shows.
             best = max(seen, key=lambda shown: shown.confidence, default=None)
             if self._echoes.is_site(one.raw) or (best and titles.start_alike(str(best.value), one.raw)):
@@ -106,21 +112,21 @@ class Single:
                 seen = [shown.scaled(SURE_SLOT + 0.2) for shown in seen]
                 yield one
         yield from seen
-        for one in survey.found[name]:
+        for one in scanned.found[name]:
             yield one.scaled(
                 self._zones.worth(one.at or 0) * (0.6 + 0.4 * self._echoes.strength(str(one.value)))
             )
         yield from self._echoes.from_page_title()
 
     def _candidates(self, name: str, field: Field, things: list[Thing]) -> Iterator[Candidate]:
-        survey = self._survey
+        scanned = self._scanned
         if field.layout == "title":
             return
-        yield from declared.values(field, things, survey.metadata, survey.locale)
+        yield from declared.values(field, things, scanned.metadata, scanned.locale)
         if field.layout == "breadcrumb":
-            yield from breadcrumbs.declared(survey.metadata.things, self.title, self._echoes)
+            yield from breadcrumbs.declared(scanned.metadata.things, self.title, self._echoes)
         near = field.kind in ("price", "choice", "people")
-        for one in survey.found[name]:
+        for one in scanned.found[name]:
             at = one.at or 0
             if not (
                 self._zones.is_hidden(at)
@@ -131,27 +137,27 @@ class Single:
                 yield one.scaled(self._zones.worth(at) * self._nearness(at, reach))
 
     def _guessed(self, name: str, field: Field) -> Iterator[Candidate]:
-        survey, stream, anchor = self._survey, self._stream, self.anchor
+        scanned, stream, anchor = self._scanned, self._stream, self.anchor
         if field.layout == "breadcrumb":
             yield from breadcrumbs.shown(stream, self.title, self._echoes)
         elif field.layout == "address":
-            yield from guesses.addressed(field, survey.head.address, survey.locale)
+            yield from guesses.addressed(field, scanned.head.address, scanned.locale)
         elif field.layout == "maker":
             yield from guesses.maker(stream, self.title)
         if anchor is None:
             return
-        if field.hints and not (field.kind == "price" and any(one.currency for one in survey.found[name])):
-            for one in guesses.hinted(stream, field, self._free, survey.locale):
+        if field.hints and not (field.kind == "price" and any(one.currency for one in scanned.found[name])):
+            for one in guesses.hinted(stream, field, self._free, scanned.locale):
                 place = self._zones.worth(at := one.at or 0) * self._nearness(at, NEAR)
                 yield one.scaled(place * (SURE_SLOT if field.kind == "price" else 1))
         if field.layout == "name":
             head = titles.letters(
-                self._echoes.text + "".join(map(survey.metadata.tag, ("description", "keywords")))
+                self._echoes.text + "".join(map(scanned.metadata.tag, ("description", "keywords")))
             )
             free = [
                 n for n in self._free if n <= anchor + BYLINE_AFTER and stream.fragments[n] not in self.title
             ]
-            for one in guesses.name_like(stream, field, free, anchor, head, survey.locale):
+            for one in guesses.name_like(stream, field, free, anchor, head, scanned.locale):
                 yield one.scaled(self._zones.worth(one.at or 0))
 
     @cached_property
@@ -159,7 +165,7 @@ class Single:
         """The fragments near the title that no rule has claimed."""
         anchor = self.anchor or 0
         near = range(max(0, anchor - BYLINE_BEFORE), min(len(self._stream), anchor + HINTS_AFTER + 1))
-        return [n for n in near if n != anchor and not self._survey.is_taken(n) and self._zones.worth(n)]
+        return [n for n in near if n != anchor and not self._scanned.is_taken(n) and self._zones.worth(n)]
 
     def _nearness(self, at: int, reach: tuple[int, int]) -> float:
         if self.anchor is None:
@@ -171,18 +177,18 @@ class Single:
 
     def _weigh_prices(self, found: Slots) -> None:
         """Declared prices are checked against those shown, and an earlier price against the present one."""
-        pack = self._survey.pack
+        pack = self._scanned.pack
         if not (current := pack.laid_out_as("price")):
             return
         earlier = pack.laid_out_as("struck")
         shown = {one.value for one in found[current] if one.at is not None and one.confidence}
         found[current] = [one if one.value in shown else one.scaled(UNSEEN) for one in found[current]]
-        if not (earlier and (best := ranked(found[current]))):
+        if not (earlier and (best := ranked(found[current], pack.fields[current].type.key))):
             return
         if places := [one.at for one in found[current] if one.value == best[0].value and one.at is not None]:
             found[earlier] = [one for one in found[earlier] if one.stage == "metadata"] + [
                 one.scaled(self._zones.worth(at) / (1 + min(abs(at - n) for n in places[:20]) / NEAR[0]))
-                for one in self._survey.found[earlier]
+                for one in self._scanned.found[earlier]
                 if (at := one.at) is not None
             ]
         found[earlier] = not_below(found[earlier], best[0])

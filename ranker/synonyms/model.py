@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ranker.belief import logistic
+from ranker.arrays import logistic
 from ranker.synonyms.features.batch import Features
 from ranker.synonyms.sparse import Values
 

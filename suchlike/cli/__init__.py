@@ -2,31 +2,34 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from suchlike.cli import (
-    catalogue,
-    cluster,
-    concepts,
-    demo,
-    evaluate,
-    expand,
-    extract,
-    runs,
-    serve,
-    synonyms,
-    why,
-)
+from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, runs, serve, why
 from suchlike.cli.options import group
 from suchlike.errors import SuchlikeError, UsageError
+from suchlike.jobs.registry import JOBS, job_named
 
-app = group("Name a few things; get the rest of their kind from the web, ranked, with evidence.")
+
+class _Commands(TyperGroup):
+    """A job's command is made only when it is called: that imports the job, which `--help` should not."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args and args[0] in JOBS:
+            from suchlike.cli.jobs import carry_out, command_of
+            from suchlike.cli.synonyms import synonyms
+
+            action: Any = synonyms if args[0] == "synonyms" else carry_out
+            self.commands[args[0]] = command_of(job_named(args[0]), action)
+        return super().resolve_command(ctx, args)
+
+
+app = group("Name a few things; get the rest of their kind from the web, ranked, with evidence.", _Commands)
 app.command()(demo.demo)
-app.command()(expand.expand)
-app.command()(extract.extract)
-app.command()(synonyms.synonyms)
+for name, job in JOBS.items():
+    app.command(name, help=job.purpose)(lambda: None)
 app.command()(why.why)
 app.command()(evaluate.evaluate)
 app.command()(serve.serve)

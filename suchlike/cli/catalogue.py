@@ -5,11 +5,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from suchlike.cli import options
-from suchlike.exports import TABULAR
+from suchlike.formats.writing.formats import TABULAR
 
 app = options.group("Search and export the items that `extract` has found.")
 PackName = Annotated[str | None, Option("--pack", metavar="NAME", help="Only the items of this pack.")]
-Format = Annotated[str | None, options.format_option(TABULAR)]
 _EMPTY = "The catalogue is empty. Fill it with `suchlike extract`."
 
 
@@ -35,7 +34,7 @@ def search(
     until: Annotated[str | None, Option(metavar="DATE", help="Published in or before.")] = None,
     synonyms: options.Synonyms = None,
     top: Annotated[int, Option(metavar="N", min=1, max=10**9, help="How many items to give.")] = 20,
-    form: Format = None,
+    form: options.TabularFormat = None,
     output: options.Output = None,
 ) -> None:
     """Find items, with the cheapest offer first.
@@ -44,11 +43,11 @@ def search(
     suchlike catalogue search 三体 --max-price 30
     suchlike catalogue search --field author=Hesse --since 1970
     """
-    from suchlike.catalogue.export import export
-    from suchlike.catalogue.search import Query, fields_of, page_of
     from suchlike.cli.output import destination, say
-    from suchlike.extraction.spec import pack_name
-    from suchlike.inputs.synonyms import read_synonyms
+    from suchlike.formats.reading.synonyms import read_synonyms
+    from suchlike.jobs.catalogue.export import CatalogueExport
+    from suchlike.jobs.catalogue.packs import pack_name
+    from suchlike.jobs.catalogue.search import Query, fields_of, page_of
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR, synonyms)
@@ -65,7 +64,7 @@ def search(
     )
     with Store() as store:
         items = page_of(store, query, top + 1)
-        to.send(export(lambda: items[:top]))
+        to.send(CatalogueExport(store, lambda: items[:top]))
         if len(items) > top:
             say(f"These are the first {top}. --top gives more.")
         elif not items:
@@ -77,16 +76,18 @@ def search(
 
 
 @app.command("export")
-def export_all(pack: PackName = None, form: Format = None, output: options.Output = None) -> None:
+def export_all(
+    pack: PackName = None, form: options.TabularFormat = None, output: options.Output = None
+) -> None:
     """Write the whole catalogue. A spreadsheet has a row for each offer."""
-    from suchlike.catalogue.export import export
-    from suchlike.catalogue.search import Query, every
     from suchlike.cli.output import destination, say
-    from suchlike.extraction.spec import pack_name
+    from suchlike.jobs.catalogue.export import CatalogueExport
+    from suchlike.jobs.catalogue.packs import pack_name
+    from suchlike.jobs.catalogue.search import Query, every
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR)
     with Store() as store:
-        to.send(export(lambda: every(store, Query(pack=pack_name(pack)))))
+        to.send(CatalogueExport(store, lambda: every(store, Query(pack=pack_name(pack)))))
         if store.catalogue.is_empty():
             say(_EMPTY)

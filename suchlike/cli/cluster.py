@@ -17,25 +17,33 @@ def worker(
 ) -> None:
     """Do the cluster's work. Start more to go faster."""
     from suchlike import settings
-    from suchlike.runners import cluster_store
-    from suchlike.runners.cluster.worker import work
-    from suchlike.specs import require
+    from suchlike.engine.runners import cluster_store
+    from suchlike.engine.runners.cluster.worker import Duties, work
+    from suchlike.errors import require
+    from suchlike.jobs.concepts.history import drop_warning
+    from suchlike.jobs.registry import stages_of
     from suchlike.store.tasks import QUEUES
 
     named = {name.strip().lower() for text in queues or QUEUES for name in text.split(",")}
     require(named <= set(QUEUES), f"The queues are {', '.join(QUEUES)}.")
     settings.host_delay()
     with cluster_store() as store:
-        work(store, [queue for queue in QUEUES if queue in named], concurrency or settings.cores())
+        work(
+            store,
+            Duties(stages_of, drop_warning),
+            [queue for queue in QUEUES if queue in named],
+            concurrency or settings.cores(),
+        )
 
 
 def beat() -> None:
     """Start concepts when they are due, and queue lost work again."""
-    from suchlike.runners import cluster_store
-    from suchlike.runners.cluster.beat import keep_time
+    from suchlike.engine.runners import cluster_store
+    from suchlike.engine.runners.cluster.beat import keep_time
+    from suchlike.jobs.concepts.schedule import start_due
 
     with cluster_store() as store:
-        keep_time(store)
+        keep_time(store, start_due)
 
 
 def flower(
@@ -45,15 +53,15 @@ def flower(
     port: Annotated[int, Option(metavar="N", min=1, max=65535)] = 5555,
 ) -> None:
     """Watch the workers in a browser."""
-    from suchlike.runners.cluster.flower import watch
+    from suchlike.engine.runners.cluster.flower import watch
 
     watch(address, port)
 
 
 def doctor() -> None:
     """Check the store, broker, workers, beat and search settings, and say how to fix each."""
-    from suchlike.diagnosis import examine
-    from suchlike.exports.terminal import printable
+    from suchlike.engine.diagnosis import examine
+    from suchlike.formats.writing.terminal import printable
 
     failed = False
     for check in examine():

@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from suchlike.cli import options
 from suchlike.errors import SuchlikeError
-from suchlike.exports import FORMATS, TABULAR
+from suchlike.formats.writing.formats import TABULAR, PlainExport
+from suchlike.jobs.registry import job_named
 
 app = options.group("Keep jobs under a name, and run them on a schedule.")
 
@@ -20,9 +21,9 @@ def add(files: Annotated[list[Path], Argument(metavar="FILE...", help="Concept f
     suchlike concept add examples/concepts/nba-teams.toml
     """
     from suchlike.cli.output import say
-    from suchlike.concepts import history, schedule
-    from suchlike.concepts.definition import read_definition
-    from suchlike.specs import require
+    from suchlike.errors import require
+    from suchlike.jobs.concepts import history, schedule
+    from suchlike.jobs.concepts.definition import read_definition
     from suchlike.store import Store
 
     definitions = {path: read_definition(path) for path in files}
@@ -33,7 +34,7 @@ def add(files: Annotated[list[Path], Argument(metavar="FILE...", help="Concept f
     with Store() as store:
         for definition in definitions.values():
             verb = "Replaced" if store.concepts.find(definition.name) else "Added"
-            due = history.describe(store, schedule.add(store, definition))["next"]
+            due = history.describe(store, schedule.add(store, definition)).next
             say(
                 f"{verb} {definition.name}. "
                 + (f"It is next due at {due}." if due else "It has no schedule.")
@@ -41,18 +42,16 @@ def add(files: Annotated[list[Path], Argument(metavar="FILE...", help="Concept f
 
 
 @app.command("list")
-def list_concepts(
-    form: Annotated[str | None, options.format_option(TABULAR)] = None, output: options.Output = None
-) -> None:
+def list_concepts(form: options.TabularFormat = None, output: options.Output = None) -> None:
     """List the concepts, with their next and last runs."""
     from suchlike.cli.output import destination, say
-    from suchlike.concepts.history import describe
+    from suchlike.jobs.concepts.history import describe
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR)
     with Store() as store:
-        rows = [describe(store, concept) for concept in store.concepts.all()]
-    to.send_rows(["name", "schedule", "next", "run", "state", "rows", "warning"], rows)
+        rows = [vars(describe(store, concept)) for concept in store.concepts.all()]
+    to.send(PlainExport(["name", "schedule", "next", "run", "state", "rows", "warning"], rows))
     if not rows:
         say("No concepts yet. Add one with `suchlike concept add FILE`.")
 
@@ -68,11 +67,10 @@ def run(
     output: options.Output = None,
 ) -> None:
     """Run a concept now, or all that are due."""
-    from suchlike.cli.delivery import check_detach, see_through
+    from suchlike.cli.delivery import check_detach, run_and_deliver
     from suchlike.cli.output import destination
-    from suchlike.concepts.definition import Definition
-    from suchlike.concepts.schedule import turn
-    from suchlike.specs import require
+    from suchlike.errors import require
+    from suchlike.jobs.concepts.schedule import turn
     from suchlike.store import Store
 
     require(bool(name) != due, "Give either a concept's name or --due.")
@@ -82,14 +80,14 @@ def run(
         return
     with Store() as store:
         concept = store.concepts.get(name)
-        to = destination(form, output, FORMATS[Definition.model_validate(concept.definition).job])
+        to = destination(form, output, job_named(concept.definition["job"]).export.formats)
         check_detach(detach, to)
         with turn(store, name) as started:
             if not started:
                 busy = store.runs.unfinished(concept.name)
                 hint = f" `suchlike runs resume {busy.id}` waits for it." if busy else ""
                 raise SuchlikeError(f"{concept.name} is already running.{hint}")
-            see_through(store, started, to, detach=detach, everything=everything, top=top)
+            run_and_deliver(store, started, to, detach=detach, everything=everything, top=top)
 
 
 def _run_due(detach: bool) -> None:
@@ -100,7 +98,7 @@ def _run_due(detach: bool) -> None:
     from suchlike.cli.output import Destination, say
     from suchlike.cli.summary import summary
     from suchlike.cli.watching import wait_for
-    from suchlike.concepts.schedule import turn
+    from suchlike.jobs.concepts.schedule import turn
     from suchlike.store import Store
 
     check_detach(detach, Destination())
@@ -112,7 +110,10 @@ def _run_due(detach: bool) -> None:
                     if started and detach:
                         hand_over(store, started, Destination())
                     elif started:
-                        say(f"{concept.name}:", *summary(store, wait_for(store, started)))
+                        say(
+                            f"{concept.name}:",
+                            *summary(job_named(started.job).export(store, wait_for(store, started))),
+                        )
             except SuchlikeError as error:
                 say(f"{concept.name}: {error}")
                 failed.append(concept.name)

@@ -1,26 +1,16 @@
-"""Seeing a run through, and handing over its answer."""
+"""Waiting for a run, and handing over its answer."""
 
-from suchlike import runners, settings
+from suchlike import settings
 from suchlike.cli.output import Destination, say
 from suchlike.cli.summary import summary
 from suchlike.cli.watching import wait_for
-from suchlike.errors import SuchlikeError
-from suchlike.exports.runs import presenter_of
-from suchlike.pipeline.reports import notices
-from suchlike.specs import require
+from suchlike.engine import runners
+from suchlike.engine.reports import notices
+from suchlike.errors import SuchlikeError, require
+from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 from suchlike.store.runs import Run
 from suchlike.store.tasks import QUEUES
-
-
-def carry_out(
-    job: str, spec: object, to: Destination, *, detach: bool, everything: bool = False, top: int | None = None
-) -> None:
-    check_detach(detach, to)
-    with Store() as store:
-        see_through(
-            store, runners.create(store, job, spec), to, detach=detach, everything=everything, top=top
-        )
 
 
 def check_detach(detach: bool, to: Destination) -> None:
@@ -34,10 +24,10 @@ def check_detach(detach: bool, to: Destination) -> None:
         )
 
 
-def see_through(
+def run_and_deliver(
     store: Store, run: Run, to: Destination, *, detach: bool, everything: bool = False, top: int | None = None
 ) -> None:
-    say(*notices(run))
+    say(*notices(run) if run.state != "done" else ())
     if detach:
         hand_over(store, run, to)
     else:
@@ -45,12 +35,12 @@ def see_through(
 
 
 def hand_over(store: Store, run: Run, to: Destination) -> None:
-    from suchlike.runners.cluster import client, presence
+    from suchlike.engine.runners.cluster import client, presence
 
     if run.error:
         raise SuchlikeError(run.error)
     require(runners.launch(store, run), f"Run {run.id} was not started on the cluster. Leave out --detach.")
-    print(f'{{"run": "{run.id}"}}' if to.form.startswith("json") else run.id)
+    print(f'{{"run": "{run.id}"}}' if to.form.name.startswith("json") else run.id)
     if unserved := [queue for queue in QUEUES if not presence.live(store, queue)]:
         say(client.no_worker_message(unserved, run.id))
     say(f"`suchlike runs show {run.id}` tells how far it has come.")
@@ -59,5 +49,6 @@ def hand_over(store: Store, run: Run, to: Destination) -> None:
 def deliver(
     store: Store, run: Run, to: Destination, *, everything: bool = False, top: int | None = None
 ) -> None:
-    to.send(presenter_of(run).export(store, run, everything=everything, top=top))
-    say(*summary(store, run))
+    export = job_named(run.job).export(store, run, everything=everything, top=top)
+    to.send(export)
+    say(*summary(export))

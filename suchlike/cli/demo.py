@@ -9,10 +9,19 @@ def demo() -> None:
     import tempfile
 
     from suchlike.cli.catalogue import search
-    from suchlike.cli.expand import expand
-    from suchlike.cli.extract import extract
+    from suchlike.cli.jobs import carry_out
     from suchlike.cli.output import say
     from suchlike.demo.server import BOOK, EXAMPLES, example_web
+    from suchlike.engine.requests import Caller
+    from suchlike.jobs.registry import job_named
+
+    def show(name: str, **options: object) -> None:
+        job = job_named(name)
+        carry_out(
+            job,
+            job.request.checked(options | {"engines": "searxng", "allow_private": True}, Caller("python")),
+            [],
+        )
 
     say("These are example sites, served on this machine. The search, crawl, mining and ranking are real.")
     with tempfile.TemporaryDirectory() as folder, example_web() as search_url:
@@ -23,9 +32,9 @@ def demo() -> None:
         os.environ["SUCHLIKE_HOST_DELAY"] = "0.02"
         for example in EXAMPLES:
             say("", f"$ {_command(example.seeds, example.query)}")
-            expand(example.seeds, queries=[example.query], engines=["searxng"], allow_private=True)
+            show("expand", seeds=example.seeds, queries=example.query)
         say("", f"$ suchlike extract --query {BOOK} --pack book")
-        extract("book", queries=[BOOK], engines=["searxng"], allow_private=True)
+        show("extract", pack="book", queries=BOOK)
         say("", f"$ suchlike catalogue search {BOOK}")
         search([BOOK])
     say("", "To ask the live web instead of the examples, run:")

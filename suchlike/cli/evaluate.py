@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument
 
 from suchlike.cli import options
-from suchlike.exports import TABULAR
+from suchlike.formats.writing.formats import TABULAR, PlainExport
 
 _MEASURES = ("precision", "recall", "f1", "average_precision")
 _EXAMPLES_SHOWN = 20
@@ -17,7 +17,7 @@ def evaluate(
         Path, Argument(metavar="ANSWERS", help="A row for each entity: its name, then others.")
     ],
     names: Annotated[list[str] | None, Argument(metavar="[RUN]...", help="By default the last run.")] = None,
-    form: Annotated[str | None, options.format_option(TABULAR)] = None,
+    form: options.TabularFormat = None,
     output: options.Output = None,
 ) -> None:
     """Score runs against your own answer list: precision, recall and MAP.
@@ -27,12 +27,10 @@ def evaluate(
     """
     from statistics import fmean
 
-    from suchlike import evaluation
     from suchlike.cli.output import destination, say
-    from suchlike.expansion.answer import expansion_of
-    from suchlike.exports.formats import Export
-    from suchlike.exports.sheet import Sheet
-    from suchlike.inputs.names import read_answers
+    from suchlike.formats.reading.names import read_answers
+    from suchlike.jobs.expand import evaluation
+    from suchlike.jobs.expand.outcome import expansion_of
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR, answers)
@@ -46,9 +44,8 @@ def evaluate(
     ]
     precision, recall, f1, mean_average = (fmean(row[measure] for row in rows) for measure in _MEASURES)
     document = {"precision": precision, "recall": recall, "f1": f1, "map": mean_average, "runs": rows}
-    cells = [[row["run"], *(row[measure] for measure in _MEASURES)] for row in rows]
-    sheet = Sheet(["run", *_MEASURES], [*cells, ["mean (MAP)", precision, recall, f1, mean_average]])
-    to.send(Export(lambda: document, lambda: rows, lambda: sheet, lambda: sheet))
+    means = {"run": "mean (MAP)"} | dict(zip(_MEASURES, (precision, recall, f1, mean_average), strict=True))
+    to.send(PlainExport(["run", *_MEASURES], rows if to.form.name == "jsonl" else [*rows, means], document))
     say(f"{len(wanted)} answers read from {answers}.")
     for row in rows:
         for kind in ("wrong", "missed"):

@@ -5,11 +5,15 @@ from typing import Annotated
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperGroup
+
+from suchlike.formats.writing.formats import TABULAR, Format
 
 
-def group(help: str) -> typer.Typer:
+def group(help: str, kind: type[TyperGroup] | None = None) -> typer.Typer:
     # Plain help: importing Rich to draw boxes would double the time that --help takes.
     return typer.Typer(
+        cls=kind,
         help=help,
         no_args_is_help=True,
         add_completion=False,
@@ -19,26 +23,6 @@ def group(help: str) -> typer.Typer:
     )
 
 
-Queries = Annotated[
-    list[str] | None,
-    Option("--query", "-q", metavar="TEXT", help="Search for this. TEXT@50 sets its own quota. Repeatable."),
-]
-Engines = Annotated[
-    list[str] | None,
-    Option(
-        "--engine",
-        metavar="NAME",
-        help="searxng, brave, duckduckgo, wikipedia, baidu, yahoo or bing. Repeatable.",
-    ),
-]
-Results = Annotated[int, Option("--results", metavar="N", help="Results to take for each query.")]
-Follow = Annotated[int, Option("--follow", metavar="N", help="Follow same-site links this many steps.")]
-Budget = Annotated[
-    int | None, Option("--budget", metavar="N", help="Take at most N URLs (1000 when following links).")
-]
-MaxAge = Annotated[
-    float, Option("--max-age", metavar="HOURS", help="Reuse stored pages and searches up to this old.")
-]
 AllowPrivate = Annotated[bool, Option("--allow-private", help="Also crawl addresses that are not public.")]
 Detach = Annotated[bool, Option("--detach", help="Hand the run to the cluster, print its id and return.")]
 All = Annotated[bool, Option("--all", help="Include the rows that were not accepted.")]
@@ -55,5 +39,9 @@ RunFormat = Annotated[
 RunName = Annotated[str, Argument(metavar="RUN", help='A run id, its first letters, or "last".')]
 
 
-def format_option(formats: tuple[str, ...]) -> object:
-    return Option("--format", metavar="NAME", help=f"{', '.join(formats)}. The default is table.")
+def format_option(formats: tuple[Format, ...]) -> object:
+    names = ", ".join(one.name for one in formats)
+    return Option("--format", metavar="NAME", help=f"{names}. The default is table.")
+
+
+TabularFormat = Annotated[str | None, format_option(TABULAR)]

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from suchlike.errors import SuchlikeError, UsageError
-from suchlike.exports.formats import Export, listing, write
-from suchlike.exports.terminal import printable
-
-_SUFFIXES = {"txt": "table", "ndjson": "jsonl", "htm": "html"}
+from suchlike.formats.writing.formats import TABULAR, Export, Format, format_named
+from suchlike.formats.writing.terminal import printable
 
 
 def say(*lines: str) -> None:
@@ -20,14 +18,13 @@ def say(*lines: str) -> None:
 
 @dataclass(frozen=True)
 class Destination:
-    form: str = "table"
+    form: Format = TABULAR[0]
     path: Path | None = None
 
     def send(self, export: Export) -> None:
         if not self.path:
-            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
             try:
-                write(export, self.form, sys.stdout.buffer, width)
+                self.form.write(export, sys.stdout.buffer)
                 sys.stdout.buffer.flush()
             except BrokenPipeError:
                 raise
@@ -42,7 +39,7 @@ class Destination:
         try:
             try:
                 with partial.open("wb") as file:
-                    write(export, self.form, file)
+                    self.form.write(export, file)
                 if not in_place:
                     if path.exists():
                         shutil.copymode(path, partial)
@@ -54,27 +51,27 @@ class Destination:
             raise SuchlikeError(f"Cannot write {self.path}: {error.strerror}.") from error
         say(f"Wrote {self.path}.")
 
-    def send_rows(self, columns: list[str], rows: list[dict[str, object]]) -> None:
-        self.send(listing(columns, rows))
-
 
 def destination(
-    form: str | None, path: Path | None, formats: tuple[str, ...], *inputs: str | Path | None
+    form: str | None, path: Path | None, formats: tuple[Format, ...], *inputs: str | Path | None
 ) -> Destination:
     """Check the choice before the work, so that a typing slip does not cost a crawl."""
     path = None if str(path) == "-" else path
     suffix = path.suffix.lower().removeprefix(".") if path else ""
-    suffix = "solr" if suffix == "txt" and "solr" in formats else suffix
-    chosen = form.lower() if form else _SUFFIXES.get(suffix, suffix) or "table"
-    if chosen not in formats:
-        what = f"Unknown format {form!r}" if form else f"Cannot tell the format from {path}"
-        raise UsageError(f"{what}. Choose with --format from {', '.join(formats)}.")
+    by_suffix = {"": formats[0]} | {own: one for one in formats for own in (*one.suffixes, one.name)}
+    if not (chosen := format_named(form, formats) if form else by_suffix.get(suffix)):
+        names = ", ".join(one.name for one in formats)
+        raise UsageError(f"Cannot tell the format from {path}. Choose with --format from {names}.")
     if path and (path.is_dir() or not path.parent.is_dir()):
         raise UsageError(
             f"Cannot write {path}: " + ("it is a folder." if path.is_dir() else "no such folder.")
         )
-    if path and path.is_file() and any(path.resolve() == Path(given).resolve() for given in inputs if given):
+    if (
+        path
+        and (path.is_file() or not path.exists())
+        and any(path.resolve() == Path(given).resolve() for given in inputs if given)
+    ):
         raise UsageError(f"{path} is also an input, and would be overwritten. Choose another name.")
-    if chosen == "xlsx" and not path and sys.stdout.isatty():
+    if chosen.name == "xlsx" and not path and sys.stdout.isatty():
         raise UsageError("XLSX is not for a terminal. Add -o FILE.xlsx.")
     return Destination(chosen, path)

@@ -6,7 +6,8 @@ from typer import Argument, Option
 
 from suchlike.cli import options
 from suchlike.errors import SuchlikeError, UsageError
-from suchlike.exports import FORMATS, TABULAR
+from suchlike.formats.writing.formats import TABULAR, PlainExport
+from suchlike.jobs.registry import job_named
 
 app = options.group("Work with past and present runs.")
 
@@ -14,18 +15,18 @@ app = options.group("Work with past and present runs.")
 @app.command("list")
 def list_runs(
     top: Annotated[int, Option(metavar="N", min=1, help="How many to list.")] = 50,
-    form: Annotated[str | None, options.format_option(TABULAR)] = None,
+    form: options.TabularFormat = None,
     output: options.Output = None,
 ) -> None:
     """List the runs, newest first."""
     from suchlike.cli.output import destination, say
-    from suchlike.pipeline.reports import describe
+    from suchlike.engine.reports import describe
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR)
     with Store() as store:
-        rows = [describe(store, run) for run in store.runs.newest(limit=top)]
-    to.send_rows(["run", "started", "job", "state", "rows", "concept", "about"], rows)
+        rows = [vars(describe(store, run)) for run in store.runs.newest(limit=top)]
+    to.send(PlainExport(["run", "started", "job", "state", "rows", "concept", "about"], rows))
     if not rows:
         say("No runs yet. Start one with `suchlike expand`.")
 
@@ -46,7 +47,7 @@ def show(
 
     with Store() as store:
         run = store.runs.get(name)
-        to = destination(form, output, FORMATS[run.job])
+        to = destination(form, output, job_named(run.job).export.formats)
         if run.answer:
             deliver(store, run, to, everything=everything, top=top)
             return
@@ -65,17 +66,16 @@ def resume(
     output: options.Output = None,
 ) -> None:
     """Finish a run that was stopped, retry what it could not fetch, or wait for one on the cluster."""
-    from suchlike.cli.delivery import check_detach, see_through
+    from suchlike.cli.delivery import check_detach, run_and_deliver
     from suchlike.cli.output import destination
-    from suchlike.pipeline.recovery import reopen
     from suchlike.store import Store
 
     with Store() as store:
         run = store.runs.get(name)
-        to = destination(form, output, FORMATS[run.job])
+        to = destination(form, output, job_named(run.job).export.formats)
         check_detach(detach, to)
-        reopen(store, run)
-        see_through(store, store.runs.get(run.id), to, detach=detach, everything=everything, top=top)
+        job_named(run.job).reopen(store, run)
+        run_and_deliver(store, store.runs.get(run.id), to, detach=detach, everything=everything, top=top)
 
 
 @app.command()
@@ -105,15 +105,12 @@ def delete(names: Annotated[list[str], Argument(metavar="RUN...")]) -> None:
 def diff(
     first: Annotated[str, Argument(metavar="CONCEPT|RUN", help="Alone, it is compared with the run before.")],
     second: Annotated[str | None, Argument(metavar="[RUN]", help="The newer run.")] = None,
-    form: Annotated[str | None, options.format_option(TABULAR)] = None,
+    form: options.TabularFormat = None,
     output: options.Output = None,
 ) -> None:
     """Show what joined and what left between two runs."""
     from suchlike.cli.output import destination, say
-    from suchlike.concepts import history
-    from suchlike.exports.formats import Export
-    from suchlike.exports.sheet import Sheet
-    from suchlike.pipeline.jobs import reads_pages
+    from suchlike.jobs.concepts import history
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR)
@@ -126,11 +123,13 @@ def diff(
                 f"{first} has no earlier answer of the same concept. Name two runs, the older first."
             )
         change = history.change(store, old, new)
-    rows = [(how, name) for how in ("joined", "left", "unseen") for name in getattr(change, how)]
-    sheet = Sheet(["change", "name"], rows)
-    lines = [{"change": how, "name": name} for how, name in rows]
-    to.send(Export(lambda: change, lambda: lines, lambda: sheet, lambda: sheet))
-    drop = " That is a sudden drop: see which pages failed." * (change.sudden_drop and reads_pages(new))
+    rows = [
+        {"change": how, "name": name} for how in ("joined", "left", "unseen") for name in vars(change)[how]
+    ]
+    to.send(PlainExport(["change", "name"], rows, change))
+    drop = " That is a sudden drop: see which pages failed." * (
+        change.sudden_drop and job_named(new.job).reads_pages
+    )
     unseen = f", {len(change.unseen)} unseen since their pages were not read" * bool(change.unseen)
     say(f"From run {old.id} to {new.id}: {len(change.joined)} joined, {len(change.left)} left{unseen}.{drop}")
 
@@ -145,7 +144,7 @@ def prune(
     import time
 
     from suchlike.cli.output import say
-    from suchlike.concepts.history import last_good_answers
+    from suchlike.jobs.concepts.history import last_good_answers
     from suchlike.store import Store, pruning
 
     if not older_than < float("inf"):

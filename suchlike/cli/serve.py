@@ -19,10 +19,9 @@ def serve(
     import socket
 
     from suchlike.cli.output import say
-    from suchlike.errors import UsageError
-    from suchlike.runners import has_cluster
+    from suchlike.engine.runners import has_cluster
+    from suchlike.errors import UsageError, require
     from suchlike.settings import is_loopback
-    from suchlike.specs import require
     from suchlike.store import Store
     from suchlike.web import app
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from suchlike.concepts.history import drop_warning
-from suchlike.exports.runs import presenter_of
-from suchlike.pipeline.jobs import reads_pages
-from suchlike.pipeline.reports import collected, gaps, progress, state_of
+from suchlike.engine.reports import collected, gaps, progress, state_of
+from suchlike.jobs.concepts.history import drop_warning
+from suchlike.jobs.job import RunExport
+from suchlike.jobs.registry import job_named
 from suchlike.results import Collected
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -37,15 +37,16 @@ def page_lines(pages: Collected) -> Iterator[str]:
         yield "More pages were not read. The JSON and the web app name them."
 
 
-def summary(store: Store, run: Run) -> Iterator[str]:
-    if reads_pages(run):
+def summary(export: RunExport) -> Iterator[str]:
+    store, run = export.store, export.run
+    if job_named(run.job).reads_pages:
         yield from page_lines(collected(store, run.id))
-    yield from presenter_of(run).summary(store, run)
+    yield from export.summary()
     if run.state != "done":
         yield f"This is its earlier answer. A new one is under way ({state_of(store, run)})."
     elif run.error:
         yield f"{run.error} `suchlike runs resume {run.id}` tries again."
-    elif reads_pages(run) and any(missed := gaps(store, run.id)):
+    elif any(missed := gaps(store, run.id)):
         counts = ((missed[0], "pages were not read"), (len(missed[1]), "searches were empty or cut short"))
         what = " and ".join(f"{count} {words}" for count, words in counts if count)
         yield f"The answer may lack rows: {what}. `suchlike runs resume {run.id}` tries them again."

@@ -10,9 +10,9 @@ import typer
 
 from suchlike.cli.output import say
 from suchlike.cli.summary import search_lines
+from suchlike.engine.reports import collected, progress
 from suchlike.errors import StoreError, SuchlikeError
-from suchlike.pipeline.reports import collected, progress
-from suchlike.runners import finish
+from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
@@ -24,7 +24,7 @@ _DOING = {"search": "searching", "crawl": "fetching", "mine": "mining", "rank": 
 def wait_for(store: Store, run: Run) -> Run:
     try:
         with _bars(store, run.id) if sys.stderr.isatty() else nullcontext():
-            return finish(store, run.id)
+            return job_named(run.job).finish(store, run)
     except KeyboardInterrupt:
         if run.cluster:
             say(f"The cluster goes on with the run. `suchlike runs cancel {run.id}` stops it.")

@@ -5,8 +5,9 @@ from typing import Annotated
 from typer import Argument
 
 from suchlike.cli import options
+from suchlike.formats.writing.formats import TABULAR
 
-_FORMATS = ("table", "json")
+_FORMATS = TABULAR[:2]
 
 
 def why(
@@ -16,15 +17,15 @@ def why(
 ) -> None:
     """Show the pages, lists and neighbours behind a name, or why it was left out."""
     from suchlike.cli.output import destination
-    from suchlike.expansion.explanation import explain
-    from suchlike.exports.terminal import printable
+    from suchlike.formats.writing.terminal import printable
+    from suchlike.jobs.expand.explanation import explain
     from suchlike.store import Store
     from suchlike.store.packing import to_json
 
     to = destination(form, None, _FORMATS)
     with Store() as store:
         found = explain(store, store.runs.get(run), name)
-    if to.form == "json":
+    if to.form.name == "json":
         print(to_json(found))
         return
     if row := found.instance:

@@ -10,7 +10,7 @@ from suchlike.store.catalogue import Catalogue
 from suchlike.store.concepts import Concepts
 from suchlike.store.database import Database, FencedDatabase
 from suchlike.store.fencing import Fence
-from suchlike.store.items import Items
+from suchlike.store.frontier import Frontier
 from suchlike.store.leases import Leases
 from suchlike.store.marks import Marks
 from suchlike.store.migrations import bring_up_to_date
@@ -41,7 +41,7 @@ class Store:
             raise
         self.runs = Runs(self.database)
         self.searches = Searches(self.database)
-        self.items = Items(self.database)
+        self.frontier = Frontier(self.database)
         self.pages = Pages(self.database)
         self.findings = Findings(self.database)
         self.rows = ResultRows(self.database)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from suchlike.store.database import Between, Database, OneOf, Row, Where, batched
 from suchlike.store.packing import to_json
-from suchlike.store.schema import ALIASES, CATALOGUE, META, OFFERS, VISITS, Table
+from suchlike.store.schema import ALIASES, CATALOGUE, META, OFFERS, PACKS, VISITS, Table
 
 _EPOCH = {"id": "catalogue epoch"}
 
@@ -105,6 +105,14 @@ class Catalogue:
             CATALOGUE, where, columns=("item", "rank", "data"), order="rank", limit=limit, skip=skip
         )
         return [row | {"data": json.loads(row["data"])} for row in rows]
+
+    def kinds(self) -> dict[str, dict[str, str]]:
+        """For each pack, the kind of each field."""
+        return {row["id"]: json.loads(row["kinds"]) for row in self._database.scan(PACKS, {})}
+
+    def save_kinds(self, pack: str, kinds: Mapping[str, str]) -> None:
+        row = {"id": pack, "kinds": to_json(self.kinds().get(pack, {}) | dict(kinds))}
+        self._database.write(PACKS, [row], replace=True)
 
     def is_empty(self) -> bool:
         return self._database.first(CATALOGUE, {}, columns=()) is None

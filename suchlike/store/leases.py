@@ -16,6 +16,10 @@ def new_holder() -> str:
     return secrets.token_hex(8)
 
 
+def host_lease(host: str) -> str:
+    return f"host/{host}"
+
+
 class Leases:
     """`database` is not fenced: giving a lease back must work even when another was lost."""
 

@@ -6,7 +6,7 @@ from collections import Counter
 from suchlike.store import Store
 from suchlike.store.database import Between, OneOf, batched
 from suchlike.store.runs import Run
-from suchlike.store.schema import ITEMS, PAGES
+from suchlike.store.schema import FRONTIER, PAGES
 
 # A page is stored a moment before its item points at it, so a new page may only look unused.
 SETTLING_SECONDS = 60.0
@@ -34,7 +34,7 @@ def prune(store: Store, runs: list[Run], before: float, *, dry_run: bool) -> int
     old = {"stored": long_ago, "checked": long_ago}
     count = 0
     for batch in batched(row["id"] for row in store.database.scan(PAGES, old, columns=())):
-        users = store.database.tally(ITEMS, {"page": OneOf(batch)}, "page", "run")
+        users = store.database.tally(FRONTIER, {"page": OneOf(batch)}, "page", "run")
         unused = sorted(set(batch) - {page for page, run_id in users if run_id not in going})
         count += len(unused) if dry_run else store.database.delete(PAGES, old | {"id": OneOf(unused)})
     return count

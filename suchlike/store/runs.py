@@ -3,13 +3,14 @@
 import json
 import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from suchlike.errors import LeaseLost, UsageError
 from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.packing import to_json
-from suchlike.store.schema import FINDINGS, ITEMS, MARKS, ROWS, RUNS, SEARCHES, TASKS
+from suchlike.store.schema import FINDINGS, FRONTIER, MARKS, ROWS, RUNS, SEARCHES, TASKS
 
 State = Literal["preparing", "running", "done", "failed", "cancelled"]
 GOING: list[State] = ["preparing", "running"]
@@ -41,15 +42,26 @@ class Run:
     work: dict[str, Any]
     epoch: int
     answer: str | None
+    about: str
 
 
 class Runs:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, job: str, spec: object, concept: str | None = None, *, cluster: bool = False) -> Run:
-        run_id = secrets.token_hex(5)
-        run = Run(run_id, job, concept, "preparing", 0, cluster, time.time(), None, {}, {}, None, {}, 0, None)
+    def add(
+        self,
+        job: str,
+        spec: object,
+        about: Sequence[str] = (),
+        concept: str | None = None,
+        *,
+        cluster: bool = False,
+    ) -> Run:
+        run_id, name = secrets.token_hex(5), ", ".join(about[:5]) + ", …" * (len(about) > 5)
+        run = Run(
+            run_id, job, concept, "preparing", 0, cluster, time.time(), None, {}, {}, None, {}, 0, None, name
+        )
         row = vars(run) | {"cluster": int(cluster), "spec": to_json(spec), "outcome": "{}", "work": "{}"}
         self._database.write(RUNS, [row], replace=False)
         return _run(row)
@@ -98,7 +110,7 @@ class Runs:
     def conclude(self, run: Run, answer: str, outcome: object) -> None:
         """End the run with this answer, in one step."""
         ended = {"state": "done", "finished": time.time(), "error": None}
-        self._change(run, ended | {"answer": answer, "outcome": to_json(outcome)})
+        self._change(run, ended | {"answer": answer, "outcome": to_json(outcome or {})})
 
     def _change(self, run: Run, values: Row) -> None:
         if not self._database.update(RUNS, {"id": run.id, "epoch": run.epoch, "state": OneOf(GOING)}, values):
@@ -122,7 +134,7 @@ class Runs:
         emptied = {"state": "cancelled", "finished": time.time(), "answer": None}
         self._database.update(RUNS, {"id": run_id}, emptied)
         self._database.delete(ROWS, {"run": Between(run_id, f"{run_id}~")})
-        for table in (TASKS, FINDINGS, ITEMS, SEARCHES):
+        for table in (TASKS, FINDINGS, FRONTIER, SEARCHES):
             self._database.delete(table, {"run": run_id})
         self._database.delete(MARKS, {"scope": run_id})
         self._database.delete(RUNS, {"id": run_id})

@@ -18,7 +18,16 @@ META = Table("meta", {"value": int})
 RUNS = Table(
     "runs",
     {"job": str, "concept": str, "state": str, "round": int, "created": float, "finished": float}
-    | {"cluster": int, "spec": str, "outcome": str, "error": str, "work": str, "epoch": int, "answer": str},
+    | {
+        "cluster": int,
+        "spec": str,
+        "outcome": str,
+        "error": str,
+        "work": str,
+        "epoch": int,
+        "answer": str,
+        "about": str,
+    },
     (("state", "created"), ("created",), ("concept", "created")),
 )
 SEARCHES = Table(
@@ -27,7 +36,7 @@ SEARCHES = Table(
     | {"outcome": str, "note": str, "urls": str, "found": int, "searched": float},
     (("run", "id"), ("key", "searched")),
 )
-ITEMS = Table(
+FRONTIER = Table(
     "items",
     {"run": str, "source": str, "site": str, "shard": int, "depth": int, "state": str}
     | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int, "seen": float, "final": str},
@@ -58,6 +67,7 @@ OFFERS = Table(
     {"item": str, "block": str, "data": str, "page": str, "asked": str, "epoch": int},
     (("item",), ("block",), ("page",), ("asked",)),
 )
+PACKS = Table("packs", {"kinds": str})
 ALIASES = Table("offer_aliases", {"offer": str, "epoch": int})
 VISITS = Table("visits", {"read": float, "missing": float, "epoch": int})
 CATALOGUE = Table(
@@ -84,7 +94,7 @@ TABLES = (
     META,
     RUNS,
     SEARCHES,
-    ITEMS,
+    FRONTIER,
     PAGES,
     FINDINGS,
     ROWS,
@@ -92,6 +102,7 @@ TABLES = (
     LEASES,
     CONCEPTS,
     OFFERS,
+    PACKS,
     ALIASES,
     VISITS,
     CATALOGUE,

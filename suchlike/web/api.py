@@ -7,56 +7,43 @@ from typing import Annotated, Any, BinaryIO, cast
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
-from suchlike.catalogue import export as catalogue
-from suchlike.catalogue.search import every
-from suchlike.expansion.explanation import Explanation, explain
-from suchlike.exports import FORMATS, TABULAR
-from suchlike.exports.formats import Export, listing, write
-from suchlike.exports.runs import presenter_of
-from suchlike.marking import set_mark
+from suchlike.engine.reports import RunLine
+from suchlike.formats.writing.formats import Export, PlainExport, format_named
+from suchlike.jobs.catalogue.export import CatalogueExport
+from suchlike.jobs.catalogue.search import every
+from suchlike.jobs.concepts.history import ConceptLine
+from suchlike.jobs.expand.explanation import Explanation, explain
+from suchlike.jobs.registry import job_named
+from suchlike.jobs.synonyms.outcome import doubtful
 from suchlike.results import Instance, Item, Record, SynonymPair
-from suchlike.specs import require
 from suchlike.store.marks import Mark
-from suchlike.synonyms.answer import doubtful
 from suchlike.web.models import (
-    ConceptLine,
     ConceptState,
     Fault,
     Limit,
     NewMark,
-    NewRun,
     Offset,
-    Page,
-    RunLine,
+    Paginated,
     RunState,
     SearchExport,
     SearchPage,
+    new_run_schema,
     page_of,
 )
 from suchlike.web.service import Served
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Fault}, "5XX": {"model": Fault}})
 
-_SUFFIXES = {"table": "txt", "solr": "txt"}
-_TYPES = {
-    "json": "application/json",
-    "jsonl": "application/x-ndjson",
-    "csv": "text/csv",
-    "html": "text/html",
-    "graphml": "application/xml",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
-
 
 @router.get("/runs")
-def list_runs(service: Served, offset: Offset = 0, limit: Limit = 50) -> Page[RunLine]:
+def list_runs(service: Served, offset: Offset = 0, limit: Limit = 50) -> Paginated[RunLine]:
     """Newest first."""
     return service.runs(offset, limit)
 
 
-@router.post("/runs", status_code=202)
-def start_run(service: Served, request: NewRun) -> RunState:
-    return service.state(service.start(request))
+@router.post("/runs", status_code=202, openapi_extra=new_run_schema())
+def start_run(service: Served, request: dict[str, Any]) -> RunState:
+    return service.state(service.start(request.pop("job", None), request))
 
 
 @router.get("/runs/{run}")
@@ -82,12 +69,14 @@ def cancel_run(service: Served, run: str) -> RunState:
 
 
 @router.get(
-    "/runs/{run}/rows", responses={200: {"model": Page[Instance | Record | SynonymPair]}}, response_model=None
+    "/runs/{run}/rows",
+    responses={200: {"model": Paginated[Instance | Record | SynonymPair]}},
+    response_model=None,
 )
 def list_rows(
     service: Served, run: str, offset: Offset = 0, limit: Limit = 100, all: bool = False
-) -> Page[Any]:
-    """The accepted rows, as they were last ranked: only exports apply synonym marks. `all` adds the rest."""
+) -> Paginated[Any]:
+    """The accepted rows, as they were last ranked: only exports apply later marks. `all` adds the rest."""
     return service.rows(service.answered(run), offset, limit, all)
 
 
@@ -97,21 +86,21 @@ def explain_name(service: Served, run: str, name: str) -> Explanation:
 
 
 @router.get("/runs/{run}/doubtful")
-def list_doubtful_pairs(service: Served, run: str, limit: Limit = 50) -> Page[SynonymPair]:
+def list_doubtful_pairs(service: Served, run: str, limit: Limit = 50) -> Paginated[SynonymPair]:
     """The unmarked synonym pairs most worth marking. Mark them to get the next."""
     found = service.answered(run, "synonyms")
     return page_of(doubtful(service.store, found, limit, service.store.marks.of(found)), 0, limit)
 
 
 @router.get("/runs/{run}/marks")
-def list_marks(service: Served, run: str, offset: Offset = 0, limit: Limit = 100) -> Page[Mark]:
+def list_marks(service: Served, run: str, offset: Offset = 0, limit: Limit = 100) -> Paginated[Mark]:
     marks = list(service.store.marks.of(service.run(run)).values())
     return page_of(marks[offset : offset + limit + 1], offset, limit)
 
 
 @router.post("/runs/{run}/marks", status_code=204)
 def mark_row(service: Served, run: str, mark: NewMark) -> None:
-    set_mark(service.store, service.run(run), mark.names, mark.right)
+    service.mark(service.run(run), mark.names, mark.right, [])
 
 
 @router.get("/runs/{run}/labels", response_class=StreamingResponse)
@@ -120,19 +109,19 @@ def export_labels(service: Served, run: str, format: str = "csv") -> StreamingRe
     found = service.answered(run, "synonyms")
     marks = service.store.marks.of(found).values()
     rows: list[dict[str, object]] = [{"a": m.names[0], "b": m.names[1], "label": int(m.right)} for m in marks]
-    return _download(listing(["a", "b", "label"], rows), format, ("csv", "xlsx"), f"labels-{found.id}")
+    return _download(PlainExport(["a", "b", "label"], rows), format, f"labels-{found.id}")
 
 
 @router.get("/runs/{run}/export", response_class=StreamingResponse)
 def export_run(service: Served, run: str, format: str = "csv", all: bool = False) -> StreamingResponse:
     """In any format of the run's own command."""
     found = service.answered(run)
-    export = presenter_of(found).export(service.store, found, everything=all, top=None)
-    return _download(export, format, FORMATS[found.job], f"{found.job}-{found.id}")
+    export = job_named(found.job).export(service.store, found, everything=all)
+    return _download(export, format, f"{found.job}-{found.id}")
 
 
 @router.get("/concepts")
-def list_concepts(service: Served, offset: Offset = 0, limit: Limit = 50) -> Page[ConceptLine]:
+def list_concepts(service: Served, offset: Offset = 0, limit: Limit = 50) -> Paginated[ConceptLine]:
     return service.concepts(offset, limit)
 
 
@@ -142,7 +131,7 @@ def show_concept(service: Served, name: str) -> ConceptState:
 
 
 @router.get("/catalogue")
-def search_catalogue(service: Served, wanted: Annotated[SearchPage, Query()]) -> Page[Item]:
+def search_catalogue(service: Served, wanted: Annotated[SearchPage, Query()]) -> Paginated[Item]:
     """The cheapest first."""
     return service.items(wanted)
 
@@ -150,8 +139,8 @@ def search_catalogue(service: Served, wanted: Annotated[SearchPage, Query()]) ->
 @router.get("/catalogue/export", response_class=StreamingResponse)
 def export_catalogue(service: Served, wanted: Annotated[SearchExport, Query()]) -> StreamingResponse:
     """All that a search finds."""
-    export = catalogue.export(lambda: every(service.store, wanted.query()))
-    return _download(export, wanted.format, TABULAR, "catalogue")
+    export = CatalogueExport(service.store, lambda: every(service.store, wanted.query()))
+    return _download(export, wanted.format, "catalogue")
 
 
 @router.get("/catalogue/items/{item}")
@@ -159,11 +148,11 @@ def show_item(service: Served, item: str) -> Item:
     return service.item(item)
 
 
-def _download(export: Export, form: str, formats: tuple[str, ...], name: str) -> StreamingResponse:
+def _download(export: Export, format: str, name: str) -> StreamingResponse:
     """It is written whole first, so that a failure is an error and not a short file."""
-    require(form in formats, f"Unknown format {form[:40]!r}. Choose from {', '.join(formats)}.")
+    form = format_named(format, export.formats)
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    write(export, form, cast(BinaryIO, file))
+    form.write(export, cast(BinaryIO, file))
 
     def chunks() -> Iterator[bytes]:
         with file:
@@ -171,7 +160,7 @@ def _download(export: Export, form: str, formats: tuple[str, ...], name: str) ->
             yield from iter(lambda: file.read(1 << 16), b"")
 
     headers = {
-        "Content-Disposition": f'attachment; filename="{name}.{_SUFFIXES.get(form, form)}"',
+        "Content-Disposition": f'attachment; filename="{name}.{form.suffixes[0]}"',
         "Content-Length": str(file.tell()),
     }
-    return StreamingResponse(chunks(), headers=headers, media_type=_TYPES.get(form, "text/plain"))
+    return StreamingResponse(chunks(), headers=headers, media_type=form.media_type)

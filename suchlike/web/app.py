@@ -10,11 +10,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from suchlike.errors import BrokerError, BusyError, StoreError, SuchlikeError, UsageError
-from suchlike.html.rendering import environment
+from suchlike.errors import BrokerError, BusyError, StoreError, SuchlikeError, UsageError, faults
+from suchlike.formats.writing.html.rendering import environment
 from suchlike.store import Store
 from suchlike.web import api, forms, guards, pages
-from suchlike.web.models import faults
 from suchlike.web.rendering import render
 from suchlike.web.service import Service
 
@@ -66,7 +65,7 @@ def _told(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     elif isinstance(error, RequestValidationError):
-        status, message = 422, faults(error.errors())
+        status, message = 422, faults(fault | {"loc": fault["loc"][1:]} for fault in error.errors())
     else:
         status, message = _STATUSES.get(type(error), 409), str(error)
     if request.url.path.startswith("/api/"):

@@ -4,10 +4,12 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
-from suchlike import runners
-from suchlike.children import Child, orders
+from suchlike.engine import runners
+from suchlike.engine.children import Child
 from suchlike.errors import BusyError, SuchlikeError
+from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 
 # Each uses every core while it mines.
@@ -38,7 +40,7 @@ class Drivers:
             # One that has just finished this run may still be closing.
             if old := self._children.get(run_id):
                 old.close()
-            child = self._children[run_id] = Child(__name__)
+            child = self._children[run_id] = Child(_drive)
             child.send({"store": self._store.url, "run": run_id})
 
     def _live(self) -> dict[str, Child]:
@@ -48,14 +50,11 @@ class Drivers:
             return dict(self._children)
 
 
-def _drive() -> None:
-    order = next(orders())
+def _drive(orders: Iterator[Any]) -> None:
+    order = next(orders)
     # A run that fails says why in the store.
     with suppress(SuchlikeError), Store(order["store"]) as store:
-        runners.finish(store, order["run"])
+        run = store.runs.get(order["run"])
+        job_named(run.job).finish(store, run)
     # The thread that watches stdin would hold up an ordinary exit.
     os._exit(0)
-
-
-if __name__ == "__main__":
-    _drive()

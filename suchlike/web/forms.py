@@ -6,15 +6,13 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request
 from fastapi.responses import RedirectResponse, Response
 from pydantic import Field, TypeAdapter, ValidationError
 
+from suchlike.engine.requests import Declared
 from suchlike.errors import SuchlikeError
-from suchlike.marking import set_mark
+from suchlike.jobs.registry import page_jobs
 from suchlike.web.guards import is_same
-from suchlike.web.models import NewRun, faults
 from suchlike.web.rendering import render
 from suchlike.web.service import Served
 
-# Fields with one value on each line.
-_LINES = ("queries", "urls", "engines")
 # A row's button says what to do, where on the page it is, the row's names, and its aliases.
 _BUTTON = TypeAdapter(tuple[bool | None, int, list[str], Annotated[list[str], Field(max_length=100)]])
 
@@ -26,6 +24,13 @@ async def _fields(request: Request, service: Served) -> dict[str, str]:
     return form
 
 
+def fields_of(job: str) -> list[Declared]:
+    """What a job's form offers. Several values go one to a line, unless the option's hint says otherwise."""
+    if job not in page_jobs():
+        raise HTTPException(404, "There is no such page.")
+    return [one for one in page_jobs()[job].request.options() if not one.is_local]
+
+
 router = APIRouter(include_in_schema=False, dependencies=[Depends(_fields)])
 
 
@@ -33,19 +38,19 @@ router = APIRouter(include_in_schema=False, dependencies=[Depends(_fields)])
 def start(
     request: Request,
     service: Served,
-    job: Literal["expand", "extract"],
+    job: str,
     form: Annotated[dict[str, str], Depends(_fields)],
 ) -> Response:
+    on_lines = {one.name for one in fields_of(job) if one.shape == "several" and not one.option.hint}
     given = {
-        name: [line for line in text.splitlines() if line.strip()] if name in _LINES else text
+        name: [line for line in text.splitlines() if line.strip()] if name in on_lines else text
         for name, text in form.items()
-        if text.strip() or name == "seeds"
+        if text.strip()
     }
     try:
-        run = service.start(TypeAdapter(NewRun).validate_python(given | {"job": job}))
-    except (SuchlikeError, ValidationError) as error:
-        message = faults(error.errors()) if isinstance(error, ValidationError) else str(error)
-        return render(request, "new.html", 400, job=job, form=form, error=message)
+        run = service.start(job, given)
+    except SuchlikeError as error:
+        return render(request, "new.html", 400, job=job, fields=fields_of(job), form=form, error=str(error))
     return RedirectResponse(f"/runs/{run.id}", 303)
 
 
@@ -63,7 +68,7 @@ def mark(
         right, place, names, aliases = _BUTTON.validate_json(row)
     except ValidationError:
         raise HTTPException(400, "That is not one of this page's buttons.") from None
-    set_mark(service.store, run, names, right, aliases)
+    service.mark(run, names, right, aliases)
     return RedirectResponse(f"/runs/{run.id}{back}?{request.url.query}#row-{place}", 303)
 
 

@@ -1,20 +1,25 @@
 """The pages. They need no script."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
 from suchlike.errors import UsageError
-from suchlike.expansion.explanation import explain
-from suchlike.exports import FORMATS, TABULAR
-from suchlike.extraction.answer import record_of
-from suchlike.extraction.export import cell_of, sheet_of
-from suchlike.html.drawing import drawing_of
-from suchlike.html.plot import plot_of
-from suchlike.marking import verdict_on_row
+from suchlike.formats.writing.formats import TABULAR
+from suchlike.formats.writing.sheet import Sheet
+from suchlike.jobs.catalogue.export import CatalogueExport
+from suchlike.jobs.expand.drawing import drawing_of
+from suchlike.jobs.expand.explanation import explain
+from suchlike.jobs.expand.marks import verdict_on
+from suchlike.jobs.expand.outcome import ExpandOutcome
+from suchlike.jobs.expand.plot import plot_of
+from suchlike.jobs.extract.export import sheet_of
+from suchlike.jobs.extract.outcome import record_of
+from suchlike.jobs.registry import job_named
+from suchlike.jobs.synonyms.outcome import doubtful
 from suchlike.store.runs import Run
-from suchlike.synonyms.answer import doubtful
+from suchlike.web.forms import fields_of
 from suchlike.web.models import Offset, SearchPage, page_of
 from suchlike.web.rendering import render
 from suchlike.web.service import Served
@@ -25,12 +30,19 @@ ROWS, RUNS = 100, 25
 
 @router.get("/")
 def home(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
-    return render(request, "home.html", runs=service.runs(offset, RUNS), offset=offset, size=RUNS)
+    return render(
+        request,
+        "home.html",
+        fields=fields_of("expand"),
+        runs=service.runs(offset, RUNS),
+        offset=offset,
+        size=RUNS,
+    )
 
 
 @router.get("/new/{job}")
-def new_run(request: Request, job: Literal["expand", "extract"]) -> HTMLResponse:
-    return render(request, "new.html", job=job, form={}, error=None)
+def new_run(request: Request, job: str) -> HTMLResponse:
+    return render(request, "new.html", job=job, fields=fields_of(job), form={}, error=None)
 
 
 @router.get("/runs/{name}")
@@ -57,11 +69,16 @@ def answer(
     }
     if run.job == "extract":
         return render(request, "records.html", sheet=sheet_of(run, map(record_of, rows.items)), **values)
-    marks = store.marks.of(run)
-    values |= {"verdicts": [verdict_on_row(row, marks) for row in rows.items], "marks": len(marks)}
+    marks, export = store.marks.of(run), job_named(run.job).export(store, run)
+    values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items], "marks": len(marks)}
     if run.job == "synonyms":
         return render(request, "pairs.html", doubts=doubts, **values)
-    return render(request, "names.html", plot=plot_of(store, run), outcome=run.outcome, **values)
+    if run.job != "expand":
+        whole = job_named(run.job).export(store, run, top=offset + ROWS).sheet()
+        return render(
+            request, "records.html", sheet=Sheet(whole.columns, list(whole.rows)[offset:]), **values
+        )
+    return render(request, "names.html", plot=plot_of(store, run), outcome=ExpandOutcome.of(run), **values)
 
 
 @router.get("/runs/{name}/graph")
@@ -74,8 +91,8 @@ def graph(request: Request, service: Served, name: str) -> HTMLResponse:
 def why(request: Request, service: Served, run: str, name: str) -> HTMLResponse:
     found = service.answered(run, "expand")
     explanation = explain(service.store, found, name)
-    row = explanation.instance and vars(explanation.instance)
-    verdict = verdict_on_row(row, service.store.marks.of(found)) if row else None
+    row = explanation.instance
+    verdict = verdict_on([row.name, *row.aliases], service.store.marks.of(found)) if row else None
     return render(request, "why.html", why=explanation, verdict=verdict, **_of_answer(service, found))
 
 
@@ -84,7 +101,7 @@ def crawl(
     request: Request, service: Served, name: str, failed: bool = False, offset: Offset = 0
 ) -> HTMLResponse:
     run = service.run(name)
-    items = service.store.items.part(run.id, ROWS + 1, offset, state="failed" if failed else "mined")
+    items = service.store.frontier.part(run.id, ROWS + 1, offset, state="failed" if failed else "mined")
     values = {"run": service.state(run), "pages": page_of(items, offset, ROWS)}
     return render(request, "crawl.html", failed=failed, offset=offset, size=ROWS, **values)
 
@@ -107,7 +124,7 @@ def catalogue(request: Request, service: Served, wanted: Annotated[SearchPage, Q
         "wanted": wanted,
         "formats": TABULAR,
         "is_empty": service.store.catalogue.is_empty(),
-        "cell": cell_of,
+        "cells": CatalogueExport(service.store).cells,
     }
     try:
         return render(request, "catalogue.html", items=service.items(wanted), error=None, **values)
@@ -117,8 +134,8 @@ def catalogue(request: Request, service: Served, wanted: Annotated[SearchPage, Q
 
 @router.get("/catalogue/items/{item}")
 def offers(request: Request, service: Served, item: str) -> HTMLResponse:
-    return render(request, "item.html", item=service.item(item), cell=cell_of)
+    return render(request, "item.html", item=service.item(item), cells=CatalogueExport(service.store).cells)
 
 
 def _of_answer(service: Served, run: Run) -> dict[str, Any]:
-    return {"run": service.line(run), "formats": FORMATS[run.job]}
+    return {"run": service.line(run), "formats": job_named(run.job).export.formats}

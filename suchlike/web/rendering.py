@@ -1,11 +1,13 @@
 """A page in the visitor's language."""
 
+from pathlib import Path
 from urllib.parse import urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
-from suchlike.html.rendering import LANGUAGES, environment
+from suchlike.formats.writing.html.rendering import LANGUAGES, environment
+from suchlike.jobs.expand.report import TEMPLATES
 
 _A_YEAR = 365 * 24 * 3600
 
@@ -23,7 +25,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
             [*kept, *((name, value) for name, value in changes.items() if value is not None)]
         )
 
-    page = environment(language).get_template(template)
+    page = environment(language, Path(__file__).with_name("templates"), TEMPLATES).get_template(template)
     shared = {"path": request.url.path, "query": query, "is_get": request.method == "GET"}
     text = page.render(form_key=request.app.state.service.form_key, languages=LANGUAGES, **shared, **values)
     response = HTMLResponse(text, status)

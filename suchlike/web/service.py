@@ -1,29 +1,28 @@
 """What the pages and the API can do, written once."""
 
 import secrets
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
-from suchlike import runners
-from suchlike.catalogue import search
-from suchlike.concepts import history
-from suchlike.errors import UsageError
-from suchlike.pipeline import recovery, reports
+from suchlike.engine import recovery, reports
+from suchlike.engine.reports import RunLine
+from suchlike.engine.requests import Caller
+from suchlike.errors import UsageError, require
+from suchlike.jobs.catalogue import search
+from suchlike.jobs.concepts import history
+from suchlike.jobs.concepts.history import ConceptLine
+from suchlike.jobs.registry import job_named, page_jobs
 from suchlike.results import Item
-from suchlike.specs import require
 from suchlike.store import Store
 from suchlike.store.packing import digest
 from suchlike.store.runs import GOING, Run
 from suchlike.store.tasks import QUEUE_OF
 from suchlike.web.drivers import Drivers
 from suchlike.web.models import (
-    ConceptLine,
     ConceptState,
-    NewRun,
-    Page,
-    RunLine,
+    Paginated,
     RunState,
     SearchPage,
     page_of,
@@ -52,7 +51,7 @@ class Service:
             raise HTTPException(409, f"Run {run.id} has no answer yet.")
         return run
 
-    def runs(self, offset: int, limit: int, **where: object) -> Page[RunLine]:
+    def runs(self, offset: int, limit: int, **where: object) -> Paginated[RunLine]:
         found = self.store.runs.newest(limit=limit + 1, skip=offset, **where)
         return page_of(list(map(self.line, found)), offset, limit)
 
@@ -60,19 +59,19 @@ class Service:
         is_ours = self._drivers.has(run.id)
         if run.state == "running" and not is_ours:
             run = self.store.runs.find(run.id) or run  # our child may have just finished it
-        line = RunLine.model_validate(reports.describe(self.store, run))
+        line = reports.describe(self.store, run)
         # While our child starts, only we know that the run is in hand.
         if line.state == "stopped" and is_ours:
-            line.state = "running"
+            return replace(line, state="running")
         # One that it never began has no task to show that it stopped.
-        elif line.state == "running" and not (run.cluster or is_ours or self.store.tasks.first(run.id)):
-            line.state = "stopped"
+        if line.state == "running" and not (run.cluster or is_ours or self.store.tasks.first(run.id)):
+            return replace(line, state="stopped")
         return line
 
     def state(self, run: Run) -> RunState:
         now, notes = reports.progress(self.store, run.id), list(reports.notices(run))
         if run.cluster and run.state == "running":
-            from suchlike.runners.cluster import client, presence
+            from suchlike.engine.runners.cluster import client, presence
 
             if not presence.live(self.store, queue := QUEUE_OF[now.stage or "rank"]):
                 notes.append(client.no_worker_message([queue], run.id))
@@ -83,18 +82,28 @@ class Service:
             )
         resumable = run.state not in GOING and (not run.answer or reports.can_improve(self.store, run))
         return RunState(
-            **dict(self.line(run)),
+            **vars(self.line(run)),
             stage=now.stage,
-            pages=now.pages,
+            pages=dict(now.pages),
             collected=collected,
             notes=notes,
             resumable=resumable,
         )
 
-    def start(self, request: NewRun) -> Run:
-        spec = request.spec(self._allow_private)
+    def start(self, name: object, options: dict[str, Any]) -> Run:
+        jobs = page_jobs()
+        require(isinstance(name, str) and name in jobs, f"job must be {' or '.join(jobs)}.")
+        job = jobs[str(name)]
+        request = job.request.checked(options, Caller("http")).model_copy(
+            update={"allow_private": self._allow_private}
+        )
         with self._drivers.room():
-            return self._started(runners.create(self.store, request.job, spec))
+            return self._started(job.start(self.store, request))
+
+    def mark(self, run: Run, names: list[str], right: bool | None, aliases: list[str]) -> None:
+        if not (mark := job_named(run.job).mark):
+            raise UsageError("Only names and synonym pairs can be marked.")
+        mark(self.store, run, names, right, aliases)
 
     def rerank(self, name: str) -> Run:
         run = self.answered(name, "expand")
@@ -109,21 +118,21 @@ class Service:
         if (run.state == "done" and not reports.can_improve(self.store, run)) or self._drivers.has(run.id):
             return run
         with self._drivers.room():
-            recovery.reopen(self.store, run)
+            job_named(run.job).reopen(self.store, run)
             return self._started(run)
 
     def cancel(self, name: str) -> Run:
         self.store.runs.cancel(self.run(name).id)
         return self.run(name)
 
-    def rows(self, run: Run, offset: int, limit: int, everything: bool) -> Page[Any]:
+    def rows(self, run: Run, offset: int, limit: int, everything: bool) -> Paginated[Any]:
         """The accepted rows come first."""
         found = self.store.rows.part(run, offset, offset + limit + 1)
         return page_of([row for row in found if everything or row.get("accepted", True)], offset, limit)
 
-    def concepts(self, offset: int, limit: int) -> Page[ConceptLine]:
+    def concepts(self, offset: int, limit: int) -> Paginated[ConceptLine]:
         found = self.store.concepts.all()[offset : offset + limit + 1]
-        lines = [ConceptLine.model_validate(history.describe(self.store, concept)) for concept in found]
+        lines = [history.describe(self.store, concept) for concept in found]
         return page_of(lines, offset, limit)
 
     def concept(self, name: str) -> ConceptState:
@@ -131,10 +140,10 @@ class Service:
             raise HTTPException(404, f"There is no concept {name[:80]!r}.")
         new = history.latest(self.store, concept)
         old = new and history.previous(self.store, new)
-        change = asdict(history.change(self.store, old, new)) if old and new else None
-        return ConceptState.model_validate(history.describe(self.store, concept) | {"change": change})
+        change = history.change(self.store, old, new) if old and new else None
+        return ConceptState(**vars(history.describe(self.store, concept)), change=change)
 
-    def items(self, wanted: SearchPage) -> Page[Item]:
+    def items(self, wanted: SearchPage) -> Paginated[Item]:
         found = search.page_of(self.store, wanted.query(), wanted.limit + 1, wanted.offset)
         return page_of(found, wanted.offset, wanted.limit)
 

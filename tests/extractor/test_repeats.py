@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractor.lists.repeats import Repeat, tandem_repeats
+from extractor.repeats import Repeat, tandem_repeats
 
 symbols = st.integers(0, 2)
 stretches = st.builds(lambda unit, times: unit * times, st.lists(symbols, max_size=6), st.integers(1, 9))

@@ -1,9 +1,13 @@
+import re
 import secrets
+import subprocess
+from contextlib import ExitStack
 
+import httpx
 import pytest
 
 from suchlike.store import Store
-from tests.harness import PLANETS, listing, save_pages
+from tests.harness import COMMAND, PLANETS, listing, save_pages
 
 
 @pytest.fixture(autouse=True)
@@ -34,3 +38,26 @@ def planet_pages(tmp_path):
         "c.example/fruit": listing(["Apple", "Pear", "Plum", "Fig"], "Fruit"),
     }
     return save_pages(tmp_path / "pages", pages)
+
+
+@pytest.fixture
+def serve():
+    """Starts `suchlike serve`, and gives a client for it."""
+    with ExitStack() as stack:
+
+        def started(*options):
+            process = subprocess.Popen(
+                [*COMMAND, "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True
+            )
+            stack.callback(stop, process)
+            port = re.search(r":(\d+)/", process.stderr.readline())[1]
+            return stack.enter_context(
+                httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
+            )
+
+        yield started
+
+
+def stop(process):
+    process.terminate()
+    assert "Traceback" not in process.communicate(timeout=30)[1]

@@ -1,13 +1,14 @@
 """Dates to ISO, at the precision that they were given in."""
 
 import re
+import tomllib
 import unicodedata
 from datetime import date
 from functools import cache
+from importlib.resources import files
 
 from extractor.records.values.locales import Locale
 
-_LANGUAGES = "en de fr es it pt nl pl ru cs sv da nb fi tr el hu ro uk sk bg ca et sl lt lv hr".split()  # noqa: SIM905
 _YEAR = r"(?<![\d])(?P<y>1[4-9]\d\d|20\d\d)"
 _WORD = r"(?P<w>[^\W\d_]{3,12})\.?"
 _DAY = r"(?<!\d)(?P<d>\d\d?)(?:st|nd|rd|th|er|º|o)?(?!\d)"
@@ -71,18 +72,15 @@ def _iso(match: re.Match[str], locale: Locale) -> str | None:
 
 
 def _month(word: str, language: str) -> int | None:
-    languages = [language] * (language in _LANGUAGES) + _LANGUAGES
-    return next((months[word] for months in map(_months, languages) if word in months), None)
+    tables = _months()
+    return next((own[word] for own in (tables.get(language, {}), *tables.values()) if word in own), None)
 
 
 @cache
-def _months(language: str) -> dict[str, int]:
-    from babel.dates import get_month_names
-
-    names = {
-        name.lower().removeprefix("de ").rstrip("."): number
-        for context in ("format", "stand-alone")
-        for width in ("abbreviated", "wide")
-        for number, name in get_month_names(width, context, language).items()
+def _months() -> dict[str, dict[str, int]]:
+    table = tomllib.loads((files("extractor.records.values") / "months.toml").read_text("utf-8"))
+    return {
+        language: {name: number for number, forms in enumerate(months, 1) for name in forms.split("|")}
+        | {"sept": 9}
+        for language, months in table.items()
     }
-    return names | {"sept": 9}

@@ -1,40 +1,86 @@
-"""Reading raw text as a value of a field's kind."""
+"""The kinds of field. Each parses, compares and renders its own values. A new one goes only here."""
 
 import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
 
-from extractor.markup import UnreadablePage
-from extractor.names import fold, tidy
-from extractor.records.candidates import Candidate, Stage, Value
-from extractor.records.pack import PATTERN_SECONDS, Field, compiled
+from extractor.names import fold, has_han, tidy
+from extractor.records.candidates import Value
 from extractor.records.values.codes import code_of, gtin_of, isbn_of
 from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import currency_of, machine_money, money_of
 from extractor.records.values.people import people_of
 
-MAX_TEXT = 2000
 _STEP = re.compile(r"\t|[>›»＞→|]|\s/\s|::|(?<=[㐀-鿿]) ?-> ?")
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:[.,]\d+)?|(?<=[㐀-鿿])\d+(?:\.\d+)?")
 
 
-def read_value(
-    field: Field, raw: str, locale: Locale, stage: Stage, confidence: float, at: int | None = None
-) -> Candidate | None:
-    text = raw = raw[:MAX_TEXT]
-    if field.drop:
-        try:
-            text = compiled(field.drop).sub("", raw, timeout=PATTERN_SECONDS)
-        except TimeoutError:
-            raise UnreadablePage(f"the pattern {field.drop[:40]} is too slow") from None
-    if field.kind == "price":
-        money = (machine_money if stage == "metadata" else money_of)(text.strip(), locale)
-        return (
-            Candidate(money.value, raw, stage, confidence, at, money.currency)
-            if money and money.amount
-            else None
-        )
-    value = _value(field, text, locale)
-    return Candidate(value, raw, stage, confidence, at) if value else None
+class RawValue(NamedTuple):
+    """Text to parse, with its page's locale and its field's choices."""
+
+    text: str
+    locale: Locale
+    choices: Mapping[str, Sequence[str]]
+    in_metadata: bool
+
+
+class ParsedValue(NamedTuple):
+    """`value` is None or empty if the text holds none."""
+
+    value: Value | None
+    currency: str | None = None
+
+
+@dataclass(frozen=True)
+class FieldKind:
+    parse: Callable[[RawValue], ParsedValue]
+    # The values of `layout` that a field of this kind may have.
+    layouts: tuple[str, ...] = ()
+    # What joins the parts in a cell. Only a kind whose values are lists has one.
+    separator: str = ""
+    # Each part narrows the one before it.
+    is_hierarchy: bool = False
+    is_amount: bool = False
+    has_choices: bool = False
+    # It is the currency of the record's price, so the pack need not say how to find it.
+    comes_with_price: bool = False
+    may_be_url: bool = False
+    # It cannot be mistaken for running text.
+    is_self_evident: bool = False
+    # No two things share a value.
+    identifies: bool = False
+    # A guess that is the same all over a site is part of its template.
+    guesses_vary: bool = False
+    # Its words find an item in the catalogue.
+    is_searched: bool = True
+
+    @property
+    def is_list(self) -> bool:
+        return bool(self.separator)
+
+    def parts(self, value: Value) -> list[str]:
+        return [value] if isinstance(value, str) else value
+
+    def key(self, value: Value) -> str:
+        """Equal for two readings of one value."""
+        return fold("\0".join(self.parts(value)))
+
+    def match_text(self, value: Value) -> str:
+        """What shops are compared by. A list goes by its first part: Hesse, Hermann is Hermann Hesse."""
+        first = self.parts(value)[0]
+        if not self.is_list or has_han(first):
+            return first
+        return " ".join(sorted(first.casefold().replace(",", " ").split()))
+
+    def render(self, value: Value | None) -> str | Decimal | None:
+        """As a spreadsheet's cell."""
+        if value is None:
+            return None
+        text = (self.separator or "; ").join(self.parts(value))
+        return Decimal(text) if self.is_amount and re.fullmatch(r"\d+\.\d+", text) else text
 
 
 def path_of(text: str) -> list[str]:
@@ -42,27 +88,66 @@ def path_of(text: str) -> list[str]:
     return list(dict.fromkeys(step for step in steps if any(map(str.isalnum, step))))
 
 
-def _value(field: Field, raw: str, locale: Locale) -> Value | None:
-    match field.kind:
-        case "people":
-            return people_of(raw, locale)
-        case "path":
-            return path_of(raw)
-        case "date":
-            return iso_date(raw, locale)
-        case "currency":
-            return currency_of(raw, locale)
-        case "isbn":
-            return isbn_of(raw)
-        case "gtin":
-            return gtin_of(raw)
-        case "code":
-            return code_of(raw)
-        case "number":
-            found = _NUMBER.search(raw)
-            return found and re.sub(r",(?=\d{3}(?!\d))", "", found[0]).replace(",", ".")
-        case "choice":
-            said = fold(raw.rpartition("schema.org/")[2])
-            return next((c for c, words in field.choices.items() if said in map(fold, [c, *words])), None)
-    text = tidy(raw).strip(" :：,，;；|/")
-    return text if any(map(str.isalnum, text)) else None
+def _text(raw: RawValue) -> ParsedValue:
+    text = tidy(raw.text).strip(" :：,，;；|/")
+    return ParsedValue(text if any(map(str.isalnum, text)) else None)
+
+
+def _price(raw: RawValue) -> ParsedValue:
+    money = (machine_money if raw.in_metadata else money_of)(raw.text.strip(), raw.locale)
+    return ParsedValue(money.value, money.currency) if money and money.amount else ParsedValue(None)
+
+
+def _number(raw: RawValue) -> ParsedValue:
+    found = _NUMBER.search(raw.text)
+    return ParsedValue(found and re.sub(r",(?=\d{3}(?!\d))", "", found[0]).replace(",", "."))
+
+
+def _choice(raw: RawValue) -> ParsedValue:
+    said = fold(raw.text.rpartition("schema.org/")[2])
+    return ParsedValue(next((c for c, words in raw.choices.items() if said in map(fold, [c, *words])), None))
+
+
+def _identifier(read: Callable[[str], str | None]) -> FieldKind:
+    return FieldKind(
+        lambda raw: ParsedValue(read(raw.text)), layouts=("address",), is_self_evident=True, identifies=True
+    )
+
+
+KINDS = {
+    "text": FieldKind(_text, layouts=("title", "maker"), may_be_url=True),
+    "people": FieldKind(
+        lambda raw: ParsedValue(people_of(raw.text, raw.locale)),
+        layouts=("name",),
+        separator="; ",
+        guesses_vary=True,
+    ),
+    "date": FieldKind(
+        lambda raw: ParsedValue(iso_date(raw.text, raw.locale)),
+        is_self_evident=True,
+        guesses_vary=True,
+        is_searched=False,
+    ),
+    "price": FieldKind(
+        _price,
+        layouts=("price", "struck"),
+        is_amount=True,
+        is_self_evident=True,
+        guesses_vary=True,
+        is_searched=False,
+    ),
+    "currency": FieldKind(
+        lambda raw: ParsedValue(currency_of(raw.text, raw.locale)), comes_with_price=True, is_searched=False
+    ),
+    "number": FieldKind(_number, is_self_evident=True),
+    "isbn": _identifier(isbn_of),
+    "gtin": _identifier(gtin_of),
+    "code": _identifier(code_of),
+    "path": FieldKind(
+        lambda raw: ParsedValue(path_of(raw.text)),
+        layouts=("breadcrumb",),
+        separator=" > ",
+        is_hierarchy=True,
+    ),
+    "choice": FieldKind(_choice, has_choices=True, may_be_url=True),
+}

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
+from urllib.parse import unquote
 
 from crawler.urls import without_tracking
 from suchlike.store.concepts import concept_id
@@ -13,10 +14,12 @@ from suchlike.store.packing import digest, pack, to_json, unpack
 from suchlike.store.schema import (
     ALIASES,
     CATALOGUE,
+    CONCEPTS,
     FINDINGS,
-    ITEMS,
+    FRONTIER,
     MARKS,
     OFFERS,
+    PACKS,
     PAGES,
     ROWS,
     RUNS,
@@ -62,7 +65,7 @@ def _key_rows_by_answer(database: Database) -> None:
 def _date_pages(database: Database) -> None:
     """A download was first seen when it was stored. Files have only the time of their run."""
     for run in database.scan(RUNS, {}, columns=("created",)):
-        for items in batched(database.scan(ITEMS, {"run": run["id"], "seen": None})):
+        for items in batched(database.scan(FRONTIER, {"run": run["id"], "seen": None})):
             ids = OneOf([item["page"] for item in items if item["page"]])
             found = database.find(PAGES, {"id": ids}, columns=("final_url", "stored", "checked"))
             pages = {page["id"]: page for page in found}
@@ -72,12 +75,14 @@ def _date_pages(database: Database) -> None:
                 seen = page["stored"] if page.get("checked") else run["created"]
                 final = page.get("final_url", item["source"]) if item["state"] == "mined" else None
                 changes.append(({"id": item["id"]}, {"seen": seen, "final": final}))
-            database.update_each(ITEMS, changes)
+            database.update_each(FRONTIER, changes)
 
 
 def _date_records(database: Database) -> None:
     for run in database.scan(RUNS, {"job": "extract"}, columns=("created",)):
-        items = {item["final"]: item for item in database.scan(ITEMS, {"run": run["id"], "state": "mined"})}
+        items = {
+            item["final"]: item for item in database.scan(FRONTIER, {"run": run["id"], "state": "mined"})
+        }
 
         def change(row: Row, items: dict[str, Row] = items, created: float = run["created"]) -> Row:
             found = unpack(row["data"])
@@ -181,6 +186,44 @@ def _priced(row: Row, offers: list[Row]) -> list[Row]:
     ]
 
 
+def _note_the_kinds_of_fields(database: Database) -> None:
+    """Only prices and lists are shown in a way of their own."""
+    kinds: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for row in database.scan(CATALOGUE, {}, columns=("pack", "data")):
+        data = json.loads(row["data"])
+        lists = (name for name, value in data["fields"].items() if isinstance(value, list))
+        kinds[row["pack"]] |= {name: "path" if name == "category" else "people" for name in lists}
+        kinds[row["pack"]] |= dict.fromkeys(data["priced_by"], "price")
+    database.write(PACKS, [{"id": pack, "kinds": to_json(own)} for pack, own in kinds.items()], replace=True)
+
+
+def _flatten_requests(database: Database) -> None:
+    def request(run: Row) -> Row:
+        spec = json.loads(run["spec"])
+        sources = spec.pop("sources")
+        paths = sources.pop("paths", [])
+        about = spec.get("seeds") or [
+            *sources.get("queries", ()),
+            *sources.get("urls", ()),
+            *map(unquote, paths),
+        ]
+        flat = spec | sources | {"pages": paths} if sources and run["job"] != "synonyms" else {}
+        return {"spec": to_json(flat), "about": ", ".join(about[:5]) + ", …" * (len(about) > 5)}
+
+    def definition(concept: Row) -> Row:
+        if "options" in (old := json.loads(concept["definition"])):
+            return {"definition": concept["definition"]}
+        own = {name: old.pop(name) for name in ("name", "schedule", "timezone")}
+        foreign = ("seeds", "exclude", "synonyms", "rounds", "method") if old["pack"] else ("pack", "records")
+        options = {name: value for name, value in old.items() if name not in foreign}
+        return {
+            "definition": to_json(own | {"job": "extract" if old["pack"] else "expand", "options": options})
+        }
+
+    _rewrite(database, RUNS, {"about": None}, ("job", "spec"), request)
+    _rewrite(database, CONCEPTS, {}, ("definition",), definition)
+
+
 STEPS: list[Callable[[Database], None]] = [
     _part_answers_from_work,
     _key_rows_by_answer,
@@ -189,4 +232,6 @@ STEPS: list[Callable[[Database], None]] = [
     _count_results,
     _tell_marks_apart,
     _price_items_by_live_offers,
+    _note_the_kinds_of_fields,
+    _flatten_requests,
 ]

@@ -10,7 +10,7 @@ import pytest
 from suchlike.errors import LeaseLost, StoreError, UsageError
 from suchlike.store import Store, schema
 from suchlike.store.database import Between, OneOf
-from suchlike.store.items import Item, failure, item_id
+from suchlike.store.frontier import RunPage, entry_id, failure
 from suchlike.store.migrations import FORMAT_VERSION
 from suchlike.store.packing import pack
 from suchlike.store.pages import StoredPage
@@ -22,7 +22,7 @@ PAGE = StoredPage(
 
 
 def item(run_id, source, state="queued"):
-    return Item(item_id(run_id, source), run_id, source, "a.example", state)
+    return RunPage(entry_id(run_id, source), run_id, source, "a.example", state)
 
 
 def test_conditions_order_and_paging(store):
@@ -72,12 +72,12 @@ def test_a_page_that_will_not_compress_to_fit_is_refused_alone(store):
 
 
 def test_items_are_added_once_and_change_only_from_the_expected_state(store):
-    store.items.add([item("r", "a"), item("r", "b"), item("other", "a")])
-    store.items.change("queued", {item_id("r", "a"): {"state": "ready"}})
-    store.items.add([item("r", "a")])
-    store.items.change("queued", {item_id("r", "a"): failure("late")})
-    assert store.items.tally("r", "state") == {"ready": 1, "queued": 1}
-    assert store.items.unknown("r", ["b", "c"]) == ["c"]
+    store.frontier.add([item("r", "a"), item("r", "b"), item("other", "a")])
+    store.frontier.change("queued", {entry_id("r", "a"): {"state": "ready"}})
+    store.frontier.add([item("r", "a")])
+    store.frontier.change("queued", {entry_id("r", "a"): failure("late")})
+    assert store.frontier.tally("r", "state") == {"ready": 1, "queued": 1}
+    assert store.frontier.unknown("r", ["b", "c"]) == ["c"]
 
 
 def add_run(store, run_id):
@@ -102,13 +102,13 @@ def test_deleting_a_run_leaves_other_runs_and_pages(store):
     (page,) = store.pages.save([PAGE], downloaded=True)
     for run_id in ("r1", "r2"):
         run = add_run(store, run_id)
-        store.items.add([item(run_id, "a")])
-        store.findings.save(run, {item_id(run_id, "a"): pack({"n": run_id})})
+        store.frontier.add([item(run_id, "a")])
+        store.findings.save(run, {entry_id(run_id, "a"): pack({"n": run_id})})
         store.rows.publish(run, [(True, 1)], {})
     store.runs.delete("r1")
     assert [run.id for run in store.runs.newest()] == ["r2"]
     assert (list(store.findings.scan("r1")), list(store.findings.scan("r2"))) == ([], [{"n": "r2"}])
-    assert (store.items.count("r1"), store.database.count(schema.ROWS, {})) == (0, 1)
+    assert (store.frontier.count("r1"), store.database.count(schema.ROWS, {})) == (0, 1)
     assert list(store.pages.each([page, None])) == [PAGE, None]
 
 
@@ -162,12 +162,12 @@ def test_a_holder_that_was_taken_for_dead_writes_nothing_more(store):
         (lease,) = store.fence.leases
         lease.safe_until = 0
         other.database.update(schema.LEASES, {}, {"until": 1.0})
-        store.items.add([item("r", "nobody took the lease, so it is renewed")])
+        store.frontier.add([item("r", "nobody took the lease, so it is renewed")])
         lease.safe_until = 0
         other.database.update(schema.LEASES, {}, {"until": 1.0})
         with other.leases.hold(["b"]), pytest.raises(LeaseLost):
-            store.items.add([item("r", "late")])
-    assert store.items.count("r") == 1
+            store.frontier.add([item("r", "late")])
+    assert store.frontier.count("r") == 1
 
 
 def test_only_fresh_answers_to_a_search_are_reused(store):

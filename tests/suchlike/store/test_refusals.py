@@ -5,12 +5,10 @@ import secrets
 
 import pytest
 
-from suchlike import runners
 from suchlike.errors import RefusedWrite, SuchlikeError
-from suchlike.expansion.spec import ExpandSpec
-from suchlike.specs import make_sources
 from suchlike.store import Store
 from suchlike.store.schema import RUNS
+from tests.harness import finish, new_run
 
 LIMIT = 16 * 2**20
 
@@ -29,8 +27,8 @@ def test_a_request_that_is_too_large_is_refused_with_the_cause(store, size):
 
 def test_a_run_whose_answer_cannot_be_stored_fails_with_the_cause(store, planet_pages):
     seeds = ["Mars", "Venus", *(f"{n} " + "x" * 100 for n in range(50))]
-    run = runners.create(store, "expand", ExpandSpec(seeds, "paper", make_sources(pages=planet_pages)))
+    run = new_run(store, "expand", seeds=seeds, method="paper", pages=planet_pages)
     store.database.update(RUNS, {}, {"work": json.dumps({"trusted": ["x" * (LIMIT - 8000)]})})
     with pytest.raises(SuchlikeError, match="The store refused"):
-        runners.finish(store, run.id)
+        finish(store, run)
     assert store.runs.get(run.id).state == "failed"

@@ -1,38 +1,10 @@
 import os
-import re
 import shutil
-import subprocess
-from contextlib import ExitStack
 
-import httpx
 import pytest
 from selenium import webdriver
 
 from suchlike.demo.server import example_web
-from tests.harness import COMMAND
-
-
-@pytest.fixture
-def serve():
-    """Starts `suchlike serve`, and gives a client for it."""
-    with ExitStack() as stack:
-
-        def started(*options):
-            process = subprocess.Popen(
-                [*COMMAND, "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True
-            )
-            stack.callback(stop, process)
-            port = re.search(r":(\d+)/", process.stderr.readline())[1]
-            return stack.enter_context(
-                httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
-            )
-
-        yield started
-
-
-def stop(process):
-    process.terminate()
-    assert "Traceback" not in process.communicate(timeout=30)[1]
 
 
 @pytest.fixture
@@ -63,5 +35,5 @@ def browser(tmp_path):
     options.add_experimental_option("prefs", {"download.default_directory": str(tmp_path)})
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
-        chrome.implicitly_wait(60)
+        chrome.implicitly_wait(40)
         yield chrome

@@ -1,17 +1,24 @@
 import re
 import secrets
 import tomllib
-from pathlib import Path
 
 import pytest
 
 import suchlike as api
-from suchlike.exports import FORMATS
-from tests.harness import PLANETS, add_concept, listing, save_pages, suchlike, suchlike_json, wait_until
+from suchlike.jobs.registry import job_named, page_jobs
+from tests.harness import (
+    PLANETS,
+    ROOT,
+    add_concept,
+    listing,
+    save_pages,
+    suchlike,
+    suchlike_json,
+    wait_until,
+)
 from tests.servers import Server
 from tests.shops import book
 
-ROOT = Path(__file__).parents[3]
 TOKEN = "a-long-enough-secret"
 
 
@@ -54,7 +61,7 @@ def test_a_run_is_started_paged_marked_and_exported(either_store, serve):
         assert ended(client, run)["state"] == "done" and set(names(client, run)) == expected
         why = client.get(f"/api/runs/{run}/why", params={"name": "earth"}).json()
         assert ("It was marked wrong." in why["reasons"]) == (right is False)
-    for form in FORMATS["expand"]:
+    for form in (one.name for one in job_named("expand").export.formats):
         saved = client.get(f"/api/runs/{run}/export", params={"format": form})
         assert "attachment" in saved.headers["content-disposition"]
         assert saved.content[:2] == b"PK" if form == "xlsx" else "Neptune" in saved.text
@@ -156,9 +163,14 @@ def test_any_address_but_loopback_needs_a_token(serve, monkeypatch):
 
 
 def test_every_phrase_has_its_chinese_with_the_same_parts():
-    chinese = tomllib.loads((ROOT / "suchlike/html/zh.toml").read_text())
-    templates = "".join(path.read_text() for path in ROOT.glob("suchlike/*/templates/*.html"))
+    chinese = tomllib.loads((ROOT / "suchlike/formats/writing/html/zh.toml").read_text())
+    templates = "".join(path.read_text() for path in ROOT.glob("suchlike/**/templates/*.html"))
     used = set(re.findall(r'_\("([^"]+)"', templates))
+    options = [one.option for job in page_jobs().values() for one in job.request.options()]
+    used |= {
+        text for one in options for text in (one.label, one.hint, one.example) if text and "//" not in text
+    }
+    used.add("One to a line")
     assert used == {phrase for phrase in chinese if not re.fullmatch("[a-z_]+", phrase)}
     for phrase in used:
         assert sorted(re.findall("{.*?}", phrase)) == sorted(re.findall("{.*?}", chinese[phrase]))

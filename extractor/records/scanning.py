@@ -1,0 +1,66 @@
+"""What the stages share: a pack made ready for reading, and a page with all that the rules found on it."""
+
+from extractor.page import Page
+from extractor.records.candidates import Slots
+from extractor.records.listing import Listing
+from extractor.records.metadata import Head, Metadata
+from extractor.records.pack import Pack
+from extractor.records.phrases import Phrases
+from extractor.records.prices import Prices
+from extractor.records.rules import Rules
+from extractor.records.stream import Stream
+from extractor.records.values.locales import locale_of
+from extractor.records.zones import Zones
+
+
+class CompiledPack:
+    """`layout` and `metadata` switch those stages off, to measure what they add."""
+
+    def __init__(self, pack: Pack, *, layout: bool = True, metadata: bool = True) -> None:
+        self.pack, self.layout, self.metadata = pack, layout, metadata
+        self.rules, self.prices = Rules(pack), Prices(pack)
+        self.types = {name.lower() for name in pack.types}
+        self.choices = {
+            name: Phrases(
+                (word, choice) for choice, words in field.choices.items() for word in (choice, *words)
+            )
+            for name, field in pack.fields.items()
+            if field.choices
+        }
+
+
+class ScannedPage:
+    """`found` has the candidates that stand in the page's text, whichever record they may be of."""
+
+    def __init__(self, compiled: CompiledPack, markup: str, source: str, *, a_list: bool = False) -> None:
+        self.compiled, self.pack = compiled, compiled.pack
+        self.stream = stream = Stream(Page(markup))
+        self.head, self.zones = Head(stream, source), Zones(stream)
+        self.metadata = Metadata(markup, stream, ignored=not compiled.metadata)
+        self.things = [thing for thing in self.metadata.things if thing.types & compiled.types]
+        self.placed_things = [thing for thing in self.things if thing.element is not None]
+        self.locale = locale_of(self.head.language, self.head.address, stream.text, self._declared_currency())
+        self.found = self._found()
+        self._values = {one.at for name, own in self.found.items() if name != self.pack.title for one in own}
+        self.listing = Listing(stream, sorted(at for at in self._values if at is not None), thorough=a_list)
+
+    def is_taken(self, fragment: int) -> bool:
+        """Whether this is a label, or another field's value."""
+        return fragment in self._values or self.compiled.rules.is_label(self.stream, fragment)
+
+    def _declared_currency(self) -> str | None:
+        paths = [path for name in self.pack.of_kind("currency") for path in self.pack.fields[name].metadata]
+        said = (text for path in paths for text in self.metadata.texts(path, self.things[:1]))
+        return next((text.upper() for text in said if len(text) == 3 and text.isalpha()), None)
+
+    def _found(self) -> Slots:
+        found = self.compiled.rules.apply(self.stream, self.locale)
+        for name, amounts in self.compiled.prices.find(self.stream, self.locale).items():
+            # An amount with a sign has been judged with more care. The rules add those without one.
+            found[name] = [
+                *(one for one in amounts if self.compiled.layout or one.stage == "rule"),
+                *(one for one in found[name] if not one.currency),
+            ]
+        for name, phrases in self.compiled.choices.items():
+            found[name] += self.compiled.rules.chosen(self.stream, phrases)
+        return found

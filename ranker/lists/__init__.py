@@ -1,0 +1,1 @@
+"""Many pages' lists to one ranked list of names."""

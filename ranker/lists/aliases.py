@@ -1,0 +1,216 @@
+"""Which names are one thing. Each rule proposes pairs, and names that a list sets side by side stay apart."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, combinations, product
+
+import numpy as np
+
+from extractor.names import has_han
+from extractor.page import Indices
+from ranker.arrays import logistic
+from ranker.lists.belief import ACCEPTED, Belief
+from ranker.lists.groups import Groups
+from ranker.spelling import cuts, is_cut_off
+
+PLAUSIBLE = 0.2
+# A pattern among names is no accident if this many follow it, and this share of a list.
+MIN_PAIRS, MIN_SHARE = 3, 0.6
+# A target that more names lead to is a placeholder or a shared page.
+MAX_PER_TARGET = 4
+MAX_GROUP = 12
+MAX_ADDED_WORDS = 2
+# Endings that name the same thing wherever they stand, unlike 人 in 美国人.
+_DESIGNATORS = frozenset(["队", "省", "市", "汽车", "公司", "集团", "fc", "inc", "motors"])
+
+_TWO_SCRIPTS = re.compile("([a-z]{3,})([\u3400-\u9fff]{2,})|([\u3400-\u9fff]{2,})([a-z]{3,})")
+
+Pair = tuple[int, int]
+
+
+def merged(belief: Belief) -> Indices:
+    """The entity of each spelling, given beliefs in the entities known so far."""
+    rules = _Rules(belief)
+    groups = Groups(len(belief.evidence.keys))
+    members: dict[int, list[int]] = {}
+    given = belief.entity != belief.evidence.key
+    for key, entity in zip(belief.evidence.key[given].tolist(), belief.entity[given].tolist(), strict=True):
+        groups.join(key, entity)
+    spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts)
+    for rule in (rules.by_target, rules.by_target_alone, *spelt):
+        for pair in sorted(set(rule())):
+            roots = list(map(groups.find, pair))
+            one, other = (members.get(root, [root]) for root in roots)
+            apart = (rules.apart(a, b, firmly=rule not in spelt) for a, b in product(one, other))
+            if roots[0] != roots[1] and len(one + other) <= MAX_GROUP and not any(apart):
+                members[groups.join(*roots)] = one + other
+    return groups.labels()[belief.evidence.key]
+
+
+class _Rules:
+    def __init__(self, belief: Belief) -> None:
+        self._belief, self._evidence = belief, belief.evidence
+        self._keys, self._key = belief.evidence.keys, belief.evidence.key.tolist()
+        chance = np.maximum(logistic(belief.odds), belief.is_seed)
+        self._plausible = set(np.flatnonzero(chance > PLAUSIBLE).tolist())
+        self._accepted = set(np.flatnonzero(chance > ACCEPTED).tolist())
+        order = np.argsort(belief.members, kind="stable")
+        self._lists = belief.lists[order]
+        self._starts = belief.members[order].searchsorted(np.arange(len(self._keys) + 1))
+        self._heads, self._tails = self._containments()
+
+    def apart(self, one: int, other: int, *, firmly: bool = False) -> bool:
+        """Whether both stand in the smallest list of its page with either, or else in any good list."""
+        belief, page_of = self._belief, self._evidence.page_of
+        if belief.is_ruled_out[one] != belief.is_ruled_out[other] and belief.is_seed[[one, other]].any():
+            return True
+        mine, theirs = self._lists_of(one), self._lists_of(other)
+        both = mine & theirs
+        if not firmly and any(belief.purity[number] > 0.5 for number in both):
+            return True
+        alone = {page_of[number] for number in mine ^ theirs}
+        return any(page_of[number] not in alone for number in both)
+
+    def by_target(self) -> Iterator[Pair]:
+        """Names with one link or option value. A link may hold a slogan too, so they must also be akin."""
+        found = {
+            (short, long): self._keys[long].replace(self._keys[short], "\0")
+            for short, long, by_chance in self._sharing_a_target
+            if self._plausible & {short, long} and self._akin(short, long, by_chance)
+        }
+        # What is added to name after name, as in "Used Ford" and "Used Fiat", describes the target.
+        uses = Counter(found.values())
+        return (pair for pair, added in found.items() if uses[added] < MIN_PAIRS)
+
+    def by_target_alone(self) -> Iterator[Pair]:
+        """Two believed names with nothing in common but a link. Opponents share one too, but not one each."""
+        pairs = {
+            (short, long)
+            for short, long, by_chance in self._sharing_a_target
+            if {short, long} <= self._plausible and not by_chance and len(self._keys[short]) > 1
+        }
+        uses = Counter(chain.from_iterable(pairs))
+        return (pair for pair in pairs if uses[pair[0]] == uses[pair[1]] == 1)
+
+    @cached_property
+    def _sharing_a_target(self) -> list[tuple[int, int, bool]]:
+        """The shorter and the longer name, and whether other lists may use that target by chance."""
+        belief, pairs = self._belief, []
+        good = belief.vote > PLAUSIBLE / 2
+        vouched = set(zip(belief.site[good].tolist(), belief.claimed[good].tolist(), strict=True))
+        for target, site, spellings in self._evidence.targets:
+            keys = sorted({self._key[one] for one in spellings}, key=lambda key: len(self._keys[key]))
+            if len(keys) <= MAX_PER_TARGET and any((site, key) in vouched for key in keys):
+                by_chance = (value := target.removeprefix("option ")).isdigit() or len(value) < 3
+                pairs += [(short, long, by_chance) for short, long in combinations(keys, 2)]
+        return pairs
+
+    def by_long_forms(self) -> Iterator[Pair]:
+        """A list that gives most names a start of their own, or takes it away: 洛杉矶湖人, 金州勇士."""
+        partners = defaultdict(list)
+        for short, long, start in self._heads:
+            if short in self._accepted:
+                partners[long].append((short, start))
+            if long in self._accepted:
+                partners[short].append((long, start))
+        belief = self._belief
+        shares = np.bincount(belief.lists, np.isin(belief.members, list(partners))) / belief.sizes
+        for number in np.flatnonzero(shares >= MIN_SHARE).tolist():
+            keys = self._keys_in(number)
+            inside = set(keys)
+            outside = {key: [p for p in partners.get(key, []) if p[0] not in inside] for key in keys}
+            found = {key: max(them, key=lambda p: -len(p[1])) for key, them in outside.items() if them}
+            others, starts = ({partner[part] for partner in found.values()} for part in (0, 1))
+            if len(others) == len(found) and len(starts) >= max(MIN_PAIRS, MIN_SHARE * len(keys)):
+                yield from ((key, other) for key, (other, _) in found.items())
+                yield from self._by_position(keys, {key: other for key, (other, _) in found.items()})
+
+    def by_ending(self) -> Iterator[Pair]:
+        """An ending that several names may take, and that tells none apart: 长城汽车, but not 叶问2."""
+        endings = defaultdict(list)
+        for short, long, ending in self._tails:
+            if short in self._plausible and ending.isalpha():
+                endings[ending].append((short, long))
+        for ending, pairs in endings.items():
+            usual = sum(long in self._plausible for _, long in pairs) >= MIN_PAIRS
+            if ending in _DESIGNATORS or (
+                usual and 2 * sum(self.apart(*pair) for pair in pairs) < len(pairs)
+            ):
+                yield from pairs
+
+    def by_cut(self) -> Iterator[Pair]:
+        """A title that is cut off, and the only plausible one that starts so."""
+        spelt = zip(self._key, self._evidence.spellings, strict=True)
+        whole = {key for key, spelling in spelt if not is_cut_off(spelling)}
+        ordered = sorted((self._keys[key], key) for key in self._plausible & whole)
+        for key in set(self._key) - whole:
+            at = bisect_left(ordered, (start := self._keys[key], 0))
+            found = [other for text, other in ordered[at : at + 2] if text.startswith(start)]
+            if len(found) == 1 and len(start.encode()) > 5:
+                yield key, found[0]
+
+    def by_translation(self) -> Iterator[Pair]:
+        pairs = {(self._key[one], self._key[other]) for one, other in self._evidence.translations}
+        pairs = {pair for pair in pairs if pair[0] in self._plausible}
+        uses = Counter(chain.from_iterable(pairs))
+        return (pair for pair in pairs if uses[pair[0]] <= 2 and uses[pair[1]] == 1)
+
+    def by_both_scripts(self) -> Iterator[Pair]:
+        """Jeep吉普 and Jeep, unless several names are made from that part, as a brand's models are."""
+        accepted = {self._keys[key]: key for key in self._accepted}
+        pairs = [
+            (accepted[part], key)
+            for text, key in accepted.items()
+            if (match := _TWO_SCRIPTS.fullmatch(text))
+            for part in match.groups()
+            if part in accepted
+        ]
+        uses = Counter(part for part, _ in pairs)
+        return (pair for pair in pairs if uses[pair[0]] == 1)
+
+    def _by_position(self, keys: list[int], known: dict[int, int]) -> Iterator[Pair]:
+        """If the list follows another's order, the names that share nothing pair up too."""
+        for number in self._lists_of(next(iter(known.values()))):
+            if self._belief.sizes[number] == len(keys):
+                pairs = list(zip(keys, self._keys_in(number), strict=True))
+                if all(known.get(key, other) == other for key, other in pairs):
+                    yield from pairs
+
+    def _akin(self, shorter: int, longer: int, strictly: bool) -> bool:
+        short, long = self._keys[shorter], self._keys[longer]
+        if len(long) > 2 * len(short) + 16 or any(char.isdigit() for char in long.replace(short, "")):
+            return False
+        if has_han(short) != has_han(long):
+            return not strictly and short.isalpha()
+        letters = iter(long)
+        if has_han(long):
+            return len(long) <= len(short) + 6 and all(char in letters for char in short)
+        words = [len(self._evidence.names[key].split()) for key in (shorter, longer)]
+        if long.startswith(short) or long.endswith(short):
+            return 0 < words[1] - words[0] <= MAX_ADDED_WORDS or self._evidence.names[shorter].isupper()
+        return short[:1] == long[:1] and all(char in letters for char in short)
+
+    def _containments(self) -> tuple[list[tuple[int, int, str]], list[tuple[int, int, str]]]:
+        """Each name that ends another, and each that starts one, with that other and what it adds."""
+        numbers = {key: number for number, key in enumerate(self._keys)}
+        believed = {self._keys[key] for key in self._plausible}
+        starts, ends = {key[:2] for key in believed}, {key[-2:] for key in believed}
+        heads, tails = [], []
+        for long, key in enumerate(self._keys):
+            if len(key) > 2 and (key[:2] in starts or key[-2:] in ends):
+                for cut in cuts(self._evidence.names[long], key):
+                    start, end = key[:cut], key[cut:]
+                    if len(end) > 1 and end in numbers and start not in believed:
+                        heads.append((numbers[end], long, start))
+                    if len(start) > 1 and start in believed and end not in believed:
+                        tails.append((numbers[start], long, end))
+        return heads, tails
+
+    def _lists_of(self, key: int) -> set[int]:
+        return set(self._lists[self._starts[key] : self._starts[key + 1]].tolist())
+
+    def _keys_in(self, number: int) -> list[int]:
+        return list(dict.fromkeys(self._evidence.key[self._evidence.entries(number)].tolist()))

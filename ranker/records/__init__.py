@@ -1,0 +1,1 @@
+"""Many pages' records to settled values, offers and items."""

@@ -1,0 +1,134 @@
+"""Which offers are of one item, and what that item's values are."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from extractor.records.candidates import Value
+from extractor.records.pack import Pack
+from ranker.spelling import keys_of
+
+Signature = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One shop's record of something, as last seen, and what it then asked: `price` in `currency`.
+
+    It stood on the `page` that the request for `asked` led to. `addresses` are known to lead to it, its own
+    first, and `canonical` is one that it only claims. `history` has the time, price and currency of the first
+    and last sighting at each price. It is `gone` if its page has since been seen without it.
+    """
+
+    id: str
+    site: str
+    source: str
+    url: str | None
+    listed: bool
+    seen: float
+    fields: dict[str, Value]
+    confidence: dict[str, float]
+    price: str | None
+    currency: str | None
+    page: str
+    asked: str
+    addresses: list[str]
+    canonical: str | None = None
+    history: list[tuple[float, str, str | None]] = field(default_factory=list)
+    gone: bool = False
+
+    @property
+    def state(self) -> Literal["offered", "sold out", "gone"]:
+        return (
+            "gone"
+            if self.gone
+            else "sold out"
+            if self.fields.get("availability") == "OutOfStock"
+            else "offered"
+        )
+
+
+def signature(pack: Pack, sighting: Sighting) -> Signature:
+    """The keys of the fields to match by, with "" for a missing one."""
+    texts = [pack.fields[name].type.match_text(sighting.fields.get(name, "")) for name in pack.match]
+    return tuple(keys_of(texts))
+
+
+def block_of(own: Signature) -> str:
+    """Only sightings of one block can match. One with nothing but a title has none."""
+    return own[0] if any(own[1:]) else ""
+
+
+def alone(pack: Pack, sighting: Sighting, own: Signature) -> str:
+    """The key of a sighting's item, as far as it can tell by itself."""
+    if identifier := sighting.fields.get(pack.identifier or ""):
+        return f"identifier {identifier}"
+    return "like " + "\0".join(own) if block_of(own) else f"only {sighting.id}"
+
+
+def items_of(pack: Pack, block: Sequence[tuple[Sighting, Signature]]) -> list[str]:
+    """The key of each sighting's item, whatever their order.
+
+    One without an identifier joins the only identified item that it agrees with or, if it agrees with none,
+    the only fuller description. Where there are several, it stays apart.
+    """
+    keys = [alone(pack, *member) for member in block]
+    identified = {
+        (key, own) for key, (_, own) in zip(keys, block, strict=True) if key.startswith("identifier")
+    }
+    described = {own: key for key, (_, own) in zip(keys, block, strict=True) if key.startswith("like")}
+    fullest = [own for own in described if not any(_is_fuller(other, own) for other in described)]
+
+    def joined(own: Signature) -> str:
+        homes = {key for key, other in identified if _agree(own, other)}
+        fuller = [other for other in fullest if _is_fuller(other, own)]
+        if len(fuller) > 1 or len(homes) > 1:
+            return described[own]
+        return homes.pop() if homes else joined(fuller[0]) if fuller else described[own]
+
+    homes = {key: joined(own) for own, key in described.items()}
+    items = [homes.get(key, key) for key in keys]
+    # A shop that gives two of them different codes of its own holds them to be different things.
+    codes = defaultdict(set)
+    for item, (sighting, _) in zip(items, block, strict=True):
+        for name in pack.of_kind("code"):
+            if code := sighting.fields.get(name):
+                codes[item, sighting.site, name].add(str(code))
+    doubtful = {item for (item, _, _), own in codes.items() if len(own) > 1}
+    return [
+        f"only {sighting.id}" if item in doubtful and key in homes else item
+        for item, key, (sighting, _) in zip(items, keys, block, strict=True)
+    ]
+
+
+def merged(pack: Pack, sightings: Sequence[Sighting]) -> dict[str, tuple[Value, str]]:
+    """For each field of the item itself, the value that the shops are surest of together, and its source."""
+    values = {}
+    for name in (name for name, own in pack.fields.items() if not own.per_offer):
+        given = sorted(
+            (one for one in sightings if name in one.fields), key=lambda o: (-o.confidence[name], o.id)
+        )
+        if any(one.fields[name] != given[0].fields[name] for one in given):
+            keys = keys_of(["".join(one.fields[name]) for one in given])
+            votes: defaultdict[str, dict[str, float]] = defaultdict(dict)
+            for key, one in zip(keys, given, strict=True):
+                votes[key].setdefault(one.site, one.confidence[name])
+            given = [given[keys.index(max(votes, key=lambda key: sum(votes[key].values())))]]
+        if given:
+            values[name] = (given[0].fields[name], given[0].source)
+    return values
+
+
+def _agree(one: Signature, other: Signature) -> bool:
+    """Beyond the title, they share a field and differ in none. Suhrkamp may be Suhrkamp Verlag."""
+    both = [sorted(pair, key=len) for pair in zip(one[1:], other[1:], strict=True) if all(pair)]
+    return bool(both) and all(
+        short == long or (len(short.encode()) > 5 and long.startswith(short)) for short, long in both
+    )
+
+
+def _is_fuller(one: Signature, other: Signature) -> bool:
+    return (
+        one != other and _agree(one, other) and all(len(a) >= len(b) for a, b in zip(one, other, strict=True))
+    )

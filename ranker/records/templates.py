@@ -1,0 +1,92 @@
+"""Choosing each field's value, in the light of the other pages of the same site."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from extractor.names import tidy
+from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft
+from extractor.records.pack import Field, Pack
+from extractor.records.values.kinds import path_of
+from ranker.spelling import keys_of
+
+# A value is part of a site's template if this share of its records has it, and it has this many.
+CONSTANT_SHARE, MIN_RECORDS = 0.7, 4
+# What such a value keeps of its confidence.
+CONSTANT = 0.5
+ASSUMED = 0.4
+
+
+class Templates:
+    """What stays the same on a site's pages although it should not: its name, a shipping price, a banner."""
+
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+        self._seen: set[int] = set()
+        self._records: Counter[str] = Counter()
+        self._uses: Counter[int] = Counter()
+        self._maps = {
+            name: dict(zip(keys_of(list(field.map)), field.map.values(), strict=True))
+            for name, field in pack.fields.items()
+        }
+
+    def learn(self, site: str, draft: Draft) -> None:
+        """Only pages of one record count, and copies of a page once."""
+        marks = {hash((site, name, self._key(name, one))) for name, one in self._suspects(draft)}
+        whole = hash((site, *(self._key(name, found[0]) for name, found in draft.slots.items() if found)))
+        if draft.text is None and whole not in self._seen:
+            self._seen.add(whole)
+            self._records[site] += 1
+            self._uses.update(marks)
+
+    def settled(self, site: str, draft: Draft) -> dict[str, Candidate]:
+        """The value of each field that has one."""
+        pack, enough = self._pack, max(MIN_RECORDS, CONSTANT_SHARE * self._records[site])
+        suspects = self._suspects(draft) if draft.text is None else ()
+        constant = {
+            (name, self._key(name, one))
+            for name, one in suspects
+            if self._uses[hash((site, name, self._key(name, one)))] >= enough
+        }
+        chosen = {}
+        for name, found in draft.slots.items():
+            # A shop may well have one price for everything, so the only candidate stays.
+            if len(found) > 1 or (name != pack.title and not pack.fields[name].type.is_amount):
+                found = [
+                    one.scaled(CONSTANT) if (name, self._key(name, one)) in constant else one for one in found
+                ]
+            best = max(found, key=lambda one: one.confidence, default=None)
+            if best and (best.confidence >= MIN_CONFIDENCE or name == pack.title):
+                chosen[name] = self._mapped(name, best)
+        price = next((chosen[name] for name in pack.prices if name in chosen), None)
+        for name, field in pack.fields.items():
+            if price and price.currency and field.type.comes_with_price:
+                chosen[name] = price._replace(value=price.currency)
+            elif price and field.assume and name not in chosen:
+                chosen[name] = Candidate(field.assume, "", "assumed", ASSUMED)
+        return chosen
+
+    def _key(self, name: str, candidate: Candidate) -> str:
+        return self._pack.fields[name].type.key(candidate.value)
+
+    def _suspects(self, draft: Draft) -> Iterator[tuple[str, Candidate]]:
+        for name, found in draft.slots.items():
+            field = self._pack.fields[name]
+            yield from ((name, one) for one in found if name == self._pack.title or _must_vary(field, one))
+
+    def _mapped(self, name: str, candidate: Candidate) -> Candidate:
+        """A path goes by its longest mapped start, or else by its narrowest mapped step."""
+        if not (mapping := self._maps[name]):
+            return candidate
+        kind = self._pack.fields[name].type
+        keys = keys_of(parts := kind.parts(candidate.value))
+        if not kind.is_hierarchy:
+            mapped = [mapping.get(key, part) for key, part in zip(keys, parts, strict=True)]
+            return candidate._replace(value=mapped if kind.is_list else mapped[0])
+        ways = (key for n in reversed(range(len(keys))) for key in ("".join(keys[: n + 1]), keys[n]))
+        own = next((mapping[key] for key in ways if key in mapping), None)
+        return candidate._replace(value=path_of(tidy(own))) if own else candidate
+
+
+def _must_vary(field: Field, candidate: Candidate) -> bool:
+    guessed = candidate.stage == "layout" and field.type.guesses_vary
+    return guessed or field.type.identifies

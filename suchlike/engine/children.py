@@ -1,0 +1,101 @@
+"""Child processes that take their orders on stdin and die when it closes, so that none is ever orphaned.
+
+Scrapy's reactor runs once in a process, and a page can crash a parser. Neither may harm the caller,
+which may be a notebook or a Celery worker; nor is `multiprocessing` open to those.
+"""
+
+import json
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+from suchlike.store.packing import to_json
+
+# Each child does one core's work; a pool of BLAS threads would only slow its start.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+class Child:
+    """Calls `main` with its orders. It must be a module's function, or a partial of one, since it is pickled.
+
+    Orders and replies are JSON lines, which keeps passwords out of `ps`. That shows `main`'s module.
+    """
+
+    def __init__(self, main: Callable[[Iterator[Any]], object], stderr: IO[bytes] | None = None) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, getattr(main, "func", main).__module__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            env=os.environ | _ONE_THREAD,
+            start_new_session=True,
+        )
+        self.send(pickle.dumps(main).hex())
+
+    def send(self, order: object) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.write(to_json(order).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def receive(self) -> Any:
+        """The next reply, or None if the child has died."""
+        assert self._process.stdout
+        return json.loads(self._process.stdout.readline() or "null")
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._process.wait()
+        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+            with suppress(OSError):
+                pipe.close()
+
+
+def _orders() -> Iterator[Any]:
+    """In the child: each order in turn. The process ends at once when the parent goes."""
+    received: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    pipe = _take_stdin()
+
+    def listen() -> None:
+        for line in pipe:
+            received.put(json.loads(line))
+        os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        yield received.get()
+
+
+def _take_stdin() -> IO[bytes]:
+    """Move the pipe to a descriptor of its own, and leave the null device as stdin.
+
+    Windows does one thing at a time with a pipe, and the Fortran runtime that numpy and scipy load
+    inspects stdin. If a thread were waiting to read that, the import would wait with it, for ever.
+    """
+    pipe = os.fdopen(os.dup(0), "rb")
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    return pipe
+
+
+def reply(value: object) -> None:
+    sys.stdout.buffer.write(to_json(value).encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    inbox = _orders()
+    pickle.loads(bytes.fromhex(next(inbox)))(inbox)

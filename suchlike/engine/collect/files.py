@@ -1,0 +1,146 @@
+"""Pages that are already on disk: files, folders, wget mirrors and WARC archives."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from crawler.urls import host
+from extractor.markup import MAX_PAGE_BYTES, UnreadablePage
+from suchlike.errors import SuchlikeError
+from suchlike.store import Store
+from suchlike.store.database import batched
+from suchlike.store.frontier import RunPage, entry_id
+from suchlike.store.packing import digest
+from suchlike.store.pages import StoredPage
+
+# Scripts and feeds quote enough markup to pass for pages. Any other file is judged by its content.
+_NOT_A_PAGE = re.compile(
+    r"\.(css|m?js|json|svg|xml|rss|png|jpe?g|gif|webp|ico|woff2?|pdf|zip|mp[34])([?@].*)?$"
+)
+_ARCHIVE = re.compile(r"\.warc(\.gz)?$")
+_HOST_NAME = re.compile(r"([\w-]+\.)+[a-z]{2,}([:+]\d+)?|[\d.]{7,15}([:+]\d+)?")
+# Pages are held in memory until their batch is stored.
+_UPLOAD_BATCH = 25
+
+Entry = tuple[RunPage, StoredPage | None]
+
+
+def add_files(store: Store, run_id: str, uris: list[str], *, upload: bool) -> None:
+    """Make an item of each page under these paths. With `upload`, the bytes go into the store too."""
+    archives: dict[Path, RunPage] = {}
+    for uri in uris:
+        root = path_of(uri)
+        if not root.exists():
+            raise SuchlikeError(f"Run {run_id} has yet to read {root}. Resume it on a machine that has that.")
+        plain = []
+        for path in _walk(root):
+            item = _file_item(run_id, path, root)
+            if item.state == "ready" and _ARCHIVE.search(path.name.lower()):
+                archives[path] = item
+            else:
+                plain.append(item)
+        if upload:
+            _store(store, map(_loaded, plain))
+        else:
+            store.frontier.add(plain)
+    if archives:
+        _store(store, _archived(run_id, archives))
+
+
+def path_of(uri: str) -> Path:
+    path = os.fsdecode(unquote_to_bytes(urlsplit(uri).path))
+    return Path(path.lstrip("/") if os.name == "nt" else path)
+
+
+def read_file(uri: str) -> bytes:
+    path = path_of(uri)
+    try:
+        if path.stat().st_size > MAX_PAGE_BYTES:
+            raise UnreadablePage("too large")
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadablePage("unreadable file") from error
+
+
+def modified(uri: str) -> float:
+    """When the file last changed, and never later than now."""
+    try:
+        return min(path_of(uri).stat().st_mtime, time.time())
+    except OSError as error:
+        raise UnreadablePage("unreadable file") from error
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    """Linked folders are followed, once each. A folder that cannot be listed is yielded, to be counted."""
+    pending, seen = [root], set()
+    while pending:
+        path = pending.pop()
+        if not path.is_dir():
+            yield path
+        elif (real := path.resolve()) not in seen:
+            seen.add(real)
+            try:
+                pending += sorted((child for child in path.iterdir() if child.name[0] != "."), reverse=True)
+            except OSError:
+                yield path
+
+
+def _file_item(run_id: str, path: Path, root: Path) -> RunPage:
+    source = str(path).encode("utf-8", "backslashreplace").decode()
+    # wget and its like save each site in a folder named for its host.
+    folders = path.parent.parts[len(root.parts) - (2 if path == root else 1) :]
+    site = next((name for name in map(str.lower, folders) if _HOST_NAME.fullmatch(name)), "")
+    item = RunPage(entry_id(run_id, source), run_id, source, site, "ready", origin="file", file=path.as_uri())
+    try:
+        item = replace(item, seen=modified(path.as_uri()))
+    except UnreadablePage as error:
+        return _failed(replace(item, seen=time.time()), str(error))
+    if not path.is_file():
+        return _failed(item, "unreadable file")
+    return _failed(item, "not HTML") if _NOT_A_PAGE.search(path.name.lower()) else item
+
+
+def _failed(item: RunPage, cause: str) -> RunPage:
+    return replace(item, state="failed", cause=cause)
+
+
+def _loaded(item: RunPage) -> Entry:
+    if item.state == "failed" or not item.file:
+        return item, None
+    try:
+        return item, StoredPage(item.source, item.source, {}, read_file(item.file))
+    except UnreadablePage as error:
+        return _failed(item, str(error)), None
+
+
+def _archived(run_id: str, archives: dict[Path, RunPage]) -> Iterator[Entry]:
+    from suchlike.engine.collect.warc import Damage, captures
+
+    for found in captures(list(archives)):
+        if isinstance(found, Damage):
+            yield _failed(archives[found.path], found.cause), None
+            continue
+        # An archive may hold several versions of one URL, and the same version at several dates.
+        url, version = found.url, digest(found.date, found.status, found.body)
+        id_ = entry_id(run_id, url + version)
+        item = RunPage(id_, run_id, url, host(url), "ready", origin="file", seen=found.seen)
+        if found.status not in ("", "200"):
+            yield _failed(item, f"HTTP {found.status}"), None
+        elif found.fault:
+            yield _failed(item, found.fault), None
+        else:
+            yield item, StoredPage(url, url, found.headers, found.body)
+
+
+def _store(store: Store, entries: Iterator[Entry]) -> None:
+    for batch in batched(entries, _UPLOAD_BATCH):
+        ids = iter(store.pages.save([page for _, page in batch if page], downloaded=False))
+        store.frontier.add([_in_store(item, next(ids)) if page else item for item, page in batch])
+
+
+def _in_store(item: RunPage, page_id: str | None) -> RunPage:
+    return replace(item, page=page_id, file=None) if page_id else _failed(item, "too large")

@@ -1,0 +1,88 @@
+"""The URLs that a run is to download."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import urljoin, urlsplit
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.urls import host, without_password
+from extractor.markup import parse
+from suchlike.store import Store
+from suchlike.store.database import Between
+from suchlike.store.frontier import RunPage, entry_id, failure
+
+# Every URL of a host has one shard, so that one process crawls it.
+SHARDS = 256
+MAX_URL_LENGTH = 2000
+MAX_LINKS_PER_PAGE = 5000
+OVER_BUDGET = "over the page budget"
+
+_NOT_PAGES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".pdf", ".zip", ".css", ".js", ".mp3", ".mp4")
+
+
+def add_urls(store: Store, run_id: str, urls: Iterable[str], depth: int = 0) -> None:
+    store.frontier.add(_item(run_id, without_password(url).partition("#")[0], depth) for url in urls)
+
+
+def _item(run_id: str, url: str, depth: int) -> RunPage:
+    site = host(url)
+    shard = zlib.crc32(site.encode()) % SHARDS
+    return RunPage(entry_id(run_id, url), run_id, url, site, "queued", shard=shard, depth=depth)
+
+
+def same_site_links(markup: str, url: str, headers: Mapping[str, str]) -> list[str]:
+    """The page's links to other pages of its host, with or without "www.", unless it asks to be left so."""
+    tree, site = parse(markup), host(url).removeprefix("www.")
+    metas = tree.css('meta[name="robots" i], meta[name="suchlike" i]')
+    if any(
+        map(
+            _says_nofollow, [headers.get("x-robots-tag"), *(meta.attributes.get("content") for meta in metas)]
+        )
+    ):
+        return []
+    links = (link for link in _links(tree, url) if host(link).removeprefix("www.") == site)
+    wanted = (link for link in links if not urlsplit(link).path.lower().endswith(_NOT_PAGES))
+    return list(dict.fromkeys(link for link in wanted if link != url))[:MAX_LINKS_PER_PAGE]
+
+
+def _says_nofollow(rules: str | None) -> bool:
+    """In "noindex, googlebot: nofollow", what follows a robot's name is for that robot alone."""
+    for_us = True
+    for rule in (rules or "").lower().split(","):
+        name, colon, rest = (part.strip() for part in rule.partition(":"))
+        if colon and name.startswith(("max-", "unavailable_after")):
+            continue
+        if colon and " " not in name:
+            for_us = name == "suchlike"
+        if for_us and {"nofollow", "none"} & set((rest if colon else name).split()):
+            return True
+    return False
+
+
+def _links(tree: LexborHTMLParser, base: str) -> Iterator[str]:
+    for node in tree.css("base[href], a[href]:not([rel~=nofollow])"):
+        try:
+            link = urljoin(base, (node.attributes["href"] or "").strip()).partition("#")[0]
+        except ValueError:
+            continue
+        if node.tag == "base":
+            base = link
+        elif host(link) and len(link) <= MAX_URL_LENGTH:
+            yield link
+
+
+def budget_left(store: Store, run_id: str, budget: int) -> int:
+    """The budget, less every URL that has been taken on. Files are free."""
+    taken = store.frontier.count(run_id) - store.frontier.count(run_id, origin="file")
+    return budget - taken + store.frontier.count(run_id, state="failed", cause=OVER_BUDGET)
+
+
+def enforce_budget(store: Store, run_id: str, budget: int) -> None:
+    """Drop the queued URLs that do not fit, by id, so that the same ones go whoever found them first."""
+    if (left := budget_left(store, run_id, budget)) < 0:
+        room = max(0, store.frontier.count(run_id, state="queued") + left)
+        kept = store.frontier.ids(run_id, "queued", room) if room else [""]
+        store.frontier.change_all(
+            run_id, {"state": "queued", "id": Between(above=kept[-1])}, failure(OVER_BUDGET)
+        )

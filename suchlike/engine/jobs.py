@@ -1,0 +1,50 @@
+"""What the engine needs of a job: how a page is read, and how the findings are gathered."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+
+@dataclass(frozen=True)
+class Document:
+    """A decoded page. `source` is its path, or its URL after redirects, and `site` its host if known.
+
+    `asked` is the URL before redirects, and `seen` the time at which the page was so.
+    """
+
+    source: str
+    site: str
+    markup: str
+    asked: str
+    seen: float
+
+
+class Found(NamedTuple):
+    """A page's findings, as dataclasses or JSON values. Pages with one `key` count once."""
+
+    key: str
+    findings: object
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Rows, each with whether it is accepted and those first, and the job's outcome: what it says of them."""
+
+    rows: Iterable[tuple[bool, object]]
+    outcome: object = None
+
+
+Reader = Callable[[Run], Callable[[Document], Found | None]]
+
+
+@dataclass(frozen=True)
+class Stages:
+    """`reader` is sent to mining processes, so it must be a module's function. `gather` gives the answer, or
+    None if it has given the run more to do.
+    """
+
+    reader: Reader
+    gather: Callable[[Store, Run], Answer | None]

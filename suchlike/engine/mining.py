@@ -1,0 +1,115 @@
+"""The mine stage: ready pages become findings."""
+
+import faulthandler
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from crawler.urls import host
+from extractor.decoding import decode
+from extractor.markup import UnreadablePage, check_html
+from suchlike.engine.collect.files import modified, read_file
+from suchlike.engine.collect.targets import add_urls, same_site_links
+from suchlike.engine.jobs import Document, Reader
+from suchlike.engine.sources import Sources
+from suchlike.errors import LeaseLost, RefusedWrite, StoreError
+from suchlike.store import Store
+from suchlike.store.database import Row
+from suchlike.store.frontier import MAX_ATTEMPTS, REFUSED, RunPage, entry_id, failure
+from suchlike.store.packing import MAX_BLOB_BYTES, pack
+from suchlike.store.pages import StoredPage
+from suchlike.store.runs import Run
+from suchlike.store.tasks import Task
+
+# The largest page allowed takes a few seconds. One that takes this long ends its process.
+PAGE_SECONDS = 60
+
+logger = logging.getLogger(__name__)
+
+
+def mine(store: Store, run: Run, task: Task, *, reader: Reader) -> None:
+    """Mine those of the task's pages that are ready.
+
+    If a process has died on this batch, each page is mined alone with its tries counted beforehand,
+    which finds the culprit and spares its batch-mates.
+    """
+    items = [item for item in store.frontier.get(task.part) if item.state == "ready"]
+    if not task.attempts:
+        _mine_together(store, run, reader, items)
+        return
+    for item in items:
+        if 1 + item.attempts >= MAX_ATTEMPTS:
+            store.frontier.change("ready", {item.id: failure("crashed its worker")})
+        else:
+            store.frontier.change("ready", {item.id: {"attempts": item.attempts + 1}})
+            _mine_together(store, run, reader, [item])
+
+
+def load(item: RunPage, page: StoredPage | None) -> Document:
+    if item.file:
+        seen = modified(item.file)
+        document = Document(item.source, item.site, decode(read_file(item.file)), item.source, seen)
+    elif page:
+        markup = decode(page.body, page.headers.get("content-type"))
+        site = host(page.final_url) or item.site
+        document = Document(page.final_url, site, markup, item.source, item.seen or 0.0)
+    else:
+        raise UnreadablePage("no longer stored")
+    check_html(document.markup)
+    return document
+
+
+def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage]) -> None:
+    read, follow = reader(run), Sources.of(run).follow
+    findings: dict[str, bytes] = {}
+    changes: dict[str, Row] = {}
+    for item, page in zip(items, store.pages.each([item.page for item in items]), strict=True):
+        try:
+            document = load(item, page)
+            with _time_limit():
+                found = read(document)
+                follows = item.depth < follow and item.origin != "file"
+                links = (
+                    same_site_links(document.markup, document.source, page.headers)
+                    if page and follows
+                    else []
+                )
+            add_urls(store, run.id, links, item.depth + 1)
+            if found is not None:
+                if len(packed := pack(found.findings)) > MAX_BLOB_BYTES:
+                    raise UnreadablePage("too large")
+                findings[entry_id(run.id, found.key)] = packed
+            changes[item.id] = {
+                "state": "mined",
+                "attempts": 0,
+                "seen": document.seen,
+                "final": document.source,
+            }
+        except UnreadablePage as error:
+            changes[item.id] = failure(str(error))
+        except RefusedWrite:
+            changes[item.id] = failure(REFUSED)
+        except (StoreError, LeaseLost):
+            raise
+        except Exception as error:
+            logger.info("Could not mine %s", item.source, exc_info=True)
+            changes[item.id] = failure(f"mining error ({type(error).__name__})")
+    store.findings.save(run, findings)
+    store.frontier.change("ready", changes)
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    # Unlike a signal handler, this also stops a parser or a pattern that is stuck in C.
+    faulthandler.dump_traceback_later(PAGE_SECONDS, exit=True, file=_nowhere())
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+@cache
+def _nowhere() -> int:
+    return os.open(os.devnull, os.O_WRONLY)

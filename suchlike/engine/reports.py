@@ -1,0 +1,159 @@
+"""How far a run has come, and what it read."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from crawler import engines
+from suchlike.engine.collect.targets import OVER_BUDGET
+from suchlike.engine.sources import Sources
+from suchlike.results import Collected, FailedPage, SearchReport
+from suchlike.store import Store
+from suchlike.store.database import OneOf
+from suchlike.store.frontier import MISSING
+from suchlike.store.runs import Run
+from suchlike.store.searches import ANSWERED, StoredSearch
+from suchlike.store.tasks import Stage
+
+_ADVICE = {
+    "private address": "Such addresses need a new run with --allow-private (in a concept file, "
+    "allow_private = true).",
+    "DNS": "Check the network, or set https_proxy and http_proxy.",
+}
+MAX_FAILURES_NAMED = 1000
+# Asking again would only get the same answer.
+_FINAL = {
+    *MISSING,
+    OVER_BUDGET,
+    "not HTML",
+    "robots.txt",
+    "too large",
+    "bad URL",
+    "not http(s)",
+    "private address",
+}
+_UNREAD = OneOf(["failed", "queued"])
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`stage` is that of the tasks in hand, and `pages` counts the run's pages by state."""
+
+    stage: Stage | None
+    pages: Counter[str]
+
+
+@dataclass(frozen=True)
+class RunLine:
+    """A run in a line, for lists. `rows` counts the accepted ones, once it has an answer."""
+
+    run: str
+    started: str
+    job: str
+    state: str
+    rows: int | None
+    concept: str | None
+    about: str
+    error: str | None
+
+
+def progress(store: Store, run_id: str) -> Progress:
+    task = store.tasks.first(run_id)
+    return Progress(task.stage if task else None, store.frontier.tally(run_id, "state"))
+
+
+def state_of(store: Store, run: Run) -> str:
+    """The stored state, unless the run has work that no process is doing: then "queued" or "stopped"."""
+    idle = run.state == "running" and store.tasks.first(run.id) and not store.tasks.held(run.id)
+    return run.state if not idle else "queued" if run.cluster else "stopped"
+
+
+def describe(store: Store, run: Run) -> RunLine:
+    return RunLine(
+        run=run.id,
+        started=datetime.fromtimestamp(run.created).astimezone().isoformat(timespec="seconds"),
+        job=run.job,
+        state=state_of(store, run),
+        rows=store.rows.count(run, only_accepted=True) if run.answer else None,
+        concept=run.concept,
+        about=run.about,
+        error=run.error,
+    )
+
+
+def notices(run: Run) -> Iterator[str]:
+    for name in Sources.of(run).engines:
+        with suppress(ValueError):
+            if notice := engines.create(name, os.environ).notice:
+                yield notice
+
+
+def collected(store: Store, run_id: str) -> Collected:
+    read = store.frontier.tally(run_id, "origin", state="mined") + store.frontier.tally(
+        run_id, "origin", state="ready"
+    )
+    failed = _causes(store, run_id)
+    again = store.frontier.part(run_id, MAX_FAILURES_NAMED, **retried(store, run_id)) if failed else []
+    named = OneOf(sorted(failed.keys() - {OVER_BUDGET, "not HTML"}))
+    others = (
+        store.frontier.part(run_id, MAX_FAILURES_NAMED, state="failed", cause=named) if named.values else []
+    )
+    failures = {item.id: FailedPage(item.source, item.cause or "", False) for item in others}
+    failures |= {item.id: FailedPage(item.source, item.cause or "", True) for item in again}
+    return Collected(
+        fetched=read["fetched"],
+        reused=read["reused"],
+        files=read["file"],
+        used=store.findings.count(run_id),
+        failed=dict(sorted(failed.items(), key=lambda pair: (-pair[1], pair[0]))),
+        searches=[
+            SearchReport(search.engine, search.query, search.outcome, search.found, search.note)
+            for search in store.searches.of_run(run_id)
+            if search.outcome
+        ],
+        failures=sorted(failures.values(), key=lambda page: (not page.retry, page.source))[
+            :MAX_FAILURES_NAMED
+        ],
+    )
+
+
+def _causes(store: Store, run_id: str) -> dict[str, int]:
+    return {cause: n for cause, n in store.frontier.tally(run_id, "cause", state=_UNREAD).items() if cause}
+
+
+def retried(store: Store, run_id: str) -> dict[str, Any]:
+    """Which of the run's pages are worth asking for again, as conditions on them."""
+    return {"state": _UNREAD, "origin": None, "cause": OneOf(sorted(_causes(store, run_id).keys() - _FINAL))}
+
+
+def gaps(store: Store, run_id: str) -> tuple[int, list[StoredSearch]]:
+    """How many pages, and which searches, may yet give more."""
+    searches = [search for search in store.searches.of_run(run_id) if search.outcome != ANSWERED]
+    return store.frontier.count(run_id, **retried(store, run_id)), searches
+
+
+def can_improve(store: Store, run: Run) -> bool:
+    """Whether resuming a finished run has anything to do."""
+    return bool(run.error) or any(gaps(store, run.id))
+
+
+def why_no_pages(store: Store, run: Run) -> str | None:
+    """Why the run could not do its job, if that is so."""
+    if store.frontier.ids(run.id, "mined", 1) or store.frontier.ids(run.id, "ready", 1):
+        return None
+    report = collected(store, run.id)
+    if report.failed:
+        causes = ", ".join(f"{count} {cause}" for cause, count in report.failed.items())
+        advice = [_ADVICE[cause] for cause in report.failed if cause in _ADVICE]
+        return " ".join([f"No page could be read: {causes}.", *advice])
+    if refused := [search for search in report.searches if search.outcome != ANSWERED]:
+        outcomes = ", ".join(dict.fromkeys(f"{search.engine}: {search.outcome}" for search in refused))
+        return (
+            f"The search gave no pages ({outcomes}). Try other words, or `suchlike runs resume {run.id}` "
+            "later. Or set SUCHLIKE_SEARXNG_URL or SUCHLIKE_BRAVE_KEY, or give pages with --url or --pages."
+        )
+    return None if report.searches else "No page could be read: the folder holds no files."

@@ -1,0 +1,46 @@
+"""Waiting for the cluster to finish a run."""
+
+import time
+from contextlib import suppress
+
+from suchlike.engine.runners.cluster import presence
+from suchlike.engine.runners.cluster.dispatch import sweep
+from suchlike.errors import BrokerError, StoreError, SuchlikeError
+from suchlike.store import Store
+from suchlike.store.tasks import QUEUE_OF
+
+POLL_SECONDS = 0.2
+# How long to wait for a first worker, for one to come back, and for the store to come back.
+FIRST_WORKER_SECONDS = 10.0
+OUTAGE_SECONDS = 120.0
+
+
+def wait(store: Store, run_id: str) -> None:
+    """Return when the run stops running. Raise if nothing can make it go on; it stays queued then."""
+    last_good = time.monotonic()
+    served: set[str] = set()
+    while True:
+        try:
+            if not store.runs.is_running(run_id):
+                return
+            task = store.tasks.first(run_id)
+            queue = QUEUE_OF[task.stage] if task else "rank"
+            if presence.live(store, queue):
+                last_good = time.monotonic()
+                served.add(queue)
+            else:
+                with suppress(BrokerError):
+                    sweep(store)
+            if time.monotonic() - last_good > (OUTAGE_SECONDS if queue in served else FIRST_WORKER_SECONDS):
+                raise SuchlikeError(no_worker_message([queue], run_id))
+        except StoreError:
+            if time.monotonic() - last_good > OUTAGE_SECONDS:
+                raise
+        time.sleep(POLL_SECONDS)
+
+
+def no_worker_message(queues: list[str], run_id: str) -> str:
+    return (
+        f"No live worker serves the {' or '.join(queues)} queue. Run {run_id} waits for one: "
+        "start `suchlike worker` with the same SUCHLIKE_STORE and SUCHLIKE_BROKER."
+    )

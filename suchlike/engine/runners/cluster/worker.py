@@ -1,0 +1,98 @@
+"""A Celery worker that does stored tasks."""
+
+import logging
+import os
+import socket
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import get_args
+
+from celery import current_app, shared_task, signals
+
+from suchlike.engine.jobs import Stages
+from suchlike.engine.performing import perform
+from suchlike.engine.runners.cluster import broker, presence
+from suchlike.engine.runners.cluster.dispatch import move_on, sweep
+from suchlike.engine.stages import do
+from suchlike.errors import BrokerError, SuchlikeError
+from suchlike.store import Store
+from suchlike.store.leases import new_holder
+from suchlike.store.runs import Run
+from suchlike.store.tasks import Stage, Task
+
+logger = logging.getLogger("suchlike")
+
+
+@dataclass(frozen=True)
+class Duties:
+    """What a worker is handed: each job's stages by its name, and what to warn of when a run has ended.
+
+    Pool processes that are spawned get them pickled, so both must be modules' functions.
+    """
+
+    stages_of: Callable[[str], Stages]
+    warning_of: Callable[[Store, Run], str | None]
+
+
+def work(store: Store, duties: Duties, queues: Sequence[str], concurrency: int) -> None:
+    """Serve these queues until stopped. Each worker also sweeps, so runs recover without a beat."""
+    app = broker.celery_app()
+    # A spawned pool process, as on macOS, imports the tasks for itself.
+    app.conf.update(imports=[__name__], suchlike_duties=duties)
+    stopped = threading.Event()
+    keeper = threading.Thread(
+        target=presence.serve, args=(store, queues, lambda: sweep(store), stopped), daemon=True
+    )
+
+    def leave(**_: object) -> None:
+        stopped.set()
+        if keeper.is_alive():
+            keeper.join(5)
+
+    signals.worker_ready.connect(lambda **_: keeper.start(), weak=False)
+    signals.worker_shutdown.connect(leave, weak=False)
+    name = f"{'+'.join(queues)}.{os.getpid()}@{socket.gethostname()}"
+    options = [f"--queues={','.join(queues)}", f"--concurrency={concurrency}", f"--hostname={name}"]
+    app.take_over("worker", *options, "--loglevel=INFO", "--without-mingle", "--without-gossip")
+
+
+@cache
+def _store() -> Store:
+    """One for each pool process, opened once it has started."""
+    return Store()
+
+
+def _do(task_id: str, concept: str, run: str) -> str:
+    store, duties = _store(), current_app.conf.suchlike_duties
+
+    def do_stage(store: Store, run: Run, task: Task) -> None:
+        do(store, run, task, stages=duties.stages_of(run.job))
+
+    task = perform(store, task_id, new_holder(), do_stage)
+    try:
+        move_on(store, run)
+    except BrokerError as error:
+        logger.warning("%s", error)  # the next sweep sends them
+    if task and (ended := store.runs.find(run)) and ended.state == "failed":
+        raise SuchlikeError(f"{concept}: run failed. {ended.error}")  # so that Flower shows a failure
+    return f"{concept}: {_result(store, duties, task) if task else 'nothing left to do'}"
+
+
+def _result(store: Store, duties: Duties, task: Task) -> str:
+    run = store.runs.find(task.run)
+    if not run or run.state != "running":
+        state = run.state if run else "deleted"
+        rows = f", {store.rows.count(run, only_accepted=True)} rows" if run and run.answer else ""
+        warning = run and duties.warning_of(store, run)
+        return f"run {state}{rows}" + (f". {warning}" if warning else "")
+    if task.stage == "mine":
+        return f"mined {len(task.part)} pages"
+    if task.stage == "crawl":
+        return f"crawled host shards {task.part[0]} to {task.part[1] - 1}"
+    return "searched" if task.stage == "search" else f"ranked; round {run.round} follows"
+
+
+for _stage in get_args(Stage):
+    shared_task(name=f"suchlike.{_stage}", throws=(SuchlikeError,))(_do)

@@ -1,0 +1,237 @@
+"""The one place that reads TXT, CSV, TSV and XLSX files into rows."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime, time
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+from xml.parsers import expat
+
+from suchlike.errors import UsageError
+from suchlike.formats.reading.text import read_bytes, text_of, too_large
+
+# A file is decoded whole, in memory. This is about ten million rows of a click log.
+MAX_BYTES = 500_000_000
+# The separator is chosen from this many lines, and no row may span more.
+SAMPLE_LINES = 200
+# In order of preference: the rarer a mark is inside a cell, the surer it is as a separator.
+SEPARATORS = "\t;,"
+# Excel's own limits. openpyxl holds a whole row in memory, and a trace of every row before it.
+MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 1_048_576, 16_384
+# Bold type or a rule marks a heading only this far down.
+_TOP_LINES = 12
+TOTALS = frozenset(["total", "totals", "grand total", "合计", "总计", "合計", "總計"])
+
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_MARKDOWN_FENCE = "```"
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+_SEPARATOR_HINT = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+# What psql, mysql and Markdown draw under a header, and what the first two print below a table.
+_RULE = re.compile(r"(?=.*---)[-+|: ]+")
+_ROW_COUNT = re.compile(r"\(\d+ [^\d()]{1,20}\)|\d+ rows? in set.*")
+_NUMBER = re.compile(r"-?\d[\d.,]*%?")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+
+class TableRow(NamedTuple):
+    """A row that is not empty, with its first line's number and its trimmed cells.
+
+    `text` is that line as typed, for callers to whom a comma may be part of a name. XLSX rows have none.
+    A row near the top `stands_out` if it is bold or has a rule below it, as headings do.
+    """
+
+    line: int
+    cells: list[str]
+    text: str = ""
+    stands_out: bool = False
+
+
+def read_rows(
+    path: str | Path, *, max_bytes: int = MAX_BYTES, separators: str = SEPARATORS
+) -> Iterator[TableRow]:
+    """Yield every row that holds something, titles and headers included. Rows may differ in length.
+
+    Without `separators`, each line of a text file is one cell.
+    """
+    path = Path(path)
+    body = read_bytes(path, max_bytes)
+    if body.startswith(_OLD_OFFICE_SIGNATURE):
+        raise UsageError(f"{path} is an old or password-protected Office file. Save it as plain XLSX or CSV.")
+    if body.startswith(_ZIP_SIGNATURE):
+        return _workbook_rows(path, body)
+    return _text_rows(path, text_of(path, body), separators)
+
+
+def is_marked_heading(rows: Sequence[TableRow]) -> bool:
+    """Whether the first row stands out from the second."""
+    return len(rows) > 1 and rows[0].stands_out and not rows[1].stands_out
+
+
+def is_numbers(rows: Sequence[TableRow]) -> bool:
+    """Whether a word heads rows that hold nothing but numbers."""
+    numeric = [all(map(_NUMBER.fullmatch, filter(None, row.cells))) for row in rows]
+    return len(rows) > 2 and not numeric[0] and all(numeric[1:])
+
+
+def is_total(row: TableRow) -> bool:
+    """Whether the row is "Total" and then numbers."""
+    label, *others = filter(None, row.cells)
+    return label.lower().rstrip(":：") in TOTALS and bool(others) and all(map(_NUMBER.fullmatch, others))
+
+
+def _text_rows(path: Path, text: str, separators: str) -> Iterator[TableRow]:
+    top = enumerate(islice(_LINE.finditer(text), _TOP_LINES), 1)
+    rules = {number: match[1] for number, match in top if _RULE.fullmatch(match[1])}
+    if hint := _SEPARATOR_HINT.match(text):
+        separator, width = hint[1], 0
+    elif any("+" in rule or "|" in rule for rule in rules.values()):
+        separator, width = "|", 0
+    else:
+        separator, width = _layout(text, separators, is_csv=path.suffix.lower() == ".csv")
+    separator, next_row = separator if separators else "", 2 if hint else 1
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        line = match[1]
+        if number < next_row or (rules and (_RULE.fullmatch(line) or _ROW_COUNT.fullmatch(line))):
+            continue
+        cells = line.split(separator) if separator else [line]
+        if '"' not in line:
+            cells = [cell.strip() for cell in cells]
+        elif not separator or (separator == "\t" and len(cells) == width):
+            cells = [_unquoted(cell) for cell in cells]
+        else:
+            quoted, span = _quoted_row(text, match.start(), separator)
+            if quoted and (separator != "\t" or span == 1 or len(quoted) == width):
+                cells, next_row = [cell.strip() for cell in quoted], number + span
+            elif separator == "\t" or all(cell.count('"') % 2 == 0 for cell in cells):
+                # Raw logs do not escape quotes: `"iphone 12` and `"Weird Al" Yankovic` are what was typed.
+                cells = [_unquoted(cell) for cell in cells]
+            else:
+                raise UsageError(
+                    f"{path}, line {number}: a quoted cell does not end properly in {line[:60]!r}. "
+                    'Close it with a quote mark, and write a quote mark inside it as "".'
+                )
+        if any(cells) and not line.startswith(_MARKDOWN_FENCE):
+            yield TableRow(number, cells, line, number + 1 in rules)
+
+
+def _layout(text: str, separators: str, *, is_csv: bool) -> tuple[str, int]:
+    """Choose the separator and the usual number of cells. The separator is "" for a plain list."""
+    lines = [match[1] for match in islice(_LINE.finditer(text), SAMPLE_LINES)]
+    lines = [line for line in lines if line.strip() and not line.startswith("# ")]
+    best, most = ("", 1), 0
+    for separator in separators:
+        # A mark inside a quoted cell separates nothing. A quote cannot hide a tab: raw logs have stray ones.
+        bare = lines if separator == "\t" else [_QUOTED.sub("", line) for line in lines]
+        widths = Counter(line.count(separator) + 1 for line in bare if separator in line)
+        split = widths.total()
+        if separator == "\t" and 2 * split > len(lines):
+            return separator, widths.most_common(1)[0][0]
+        # In a text file, a comma on a few lines belongs to names such as "Washington, D.C.".
+        if split > most and (is_csv or separator == "\t" or 2 * split > len(lines)):
+            best, most = (separator, widths.most_common(1)[0][0]), split
+    return ("," if is_csv and not most else best[0]), best[1]
+
+
+def _quoted_row(text: str, start: int, separator: str) -> tuple[list[str], int]:
+    """Return the cells of the row at `start` and how many lines it spans; no cells if it is malformed."""
+    lines = (match[1] + "\n" for match in islice(_LINE.finditer(text, start), SAMPLE_LINES))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return [], 1
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip()
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"').strip() if quoted else cell
+
+
+def _workbook_rows(path: Path, body: bytes) -> Iterator[TableRow]:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(body)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
+                raise too_large(path, MAX_BYTES)
+            for part in archive.infolist():
+                with archive.open(part) as file:
+                    _check_size(path, file)
+        # openpyxl warns about styles and extensions that have no bearing on the values.
+        with warnings.catch_warnings(action="ignore"):
+            workbook = openpyxl.load_workbook(io.BytesIO(body), read_only=True, data_only=True)
+        filled = {}
+        for sheet in workbook.worksheets:
+            rows = _sheet_rows(path, sheet)
+            if sheet.sheet_state == "visible" and (first := next(rows, None)):
+                filled[sheet.title] = chain([first], rows)
+        if len(filled) > 1:
+            raise UsageError(
+                f"{path} has data on several sheets ({', '.join(map(repr, filled))}). "
+                "Hide or delete all but the one to read."
+            )
+        yield from chain(*filled.values())
+    except UsageError:
+        raise
+    except Exception as error:  # openpyxl lets the errors of zipfile, zlib and its XML parser through.
+        raise UsageError(f"{path} is not a readable XLSX workbook. Save it again as XLSX or CSV.") from error
+
+
+def _check_size(path: Path, part: IO[bytes]) -> None:
+    """Count a sheet's rows and cells without keeping them."""
+    parser = expat.ParserCreate(namespace_separator=" ")
+    rows = cells = 0
+
+    def begin(tag: str, _: object) -> None:
+        parser.StartElementHandler = count if tag.endswith(" worksheet") else None
+
+    def count(tag: str, _: object) -> None:
+        nonlocal rows, cells
+        if tag.endswith(" c"):
+            cells += 1
+        elif tag.endswith(" row"):
+            rows, cells = rows + 1, 0
+        if rows > MAX_SHEET_ROWS or cells > MAX_SHEET_COLUMNS:
+            raise _beyond_excel(path)
+
+    parser.StartElementHandler = begin
+    # Pictures are not XML, and openpyxl reports a sheet that is not.
+    with suppress(expat.ExpatError):
+        parser.ParseFile(part)
+
+
+def _beyond_excel(path: Path) -> UsageError:
+    return UsageError(
+        f"{path} has a sheet of more than {MAX_SHEET_ROWS:,} rows or {MAX_SHEET_COLUMNS:,} columns, "
+        "the limit. Save it as CSV."
+    )
+
+
+def _sheet_rows(path: Path, sheet: Any) -> Iterator[TableRow]:
+    # Some programs record a sheet's size wrongly, and openpyxl would stop there.
+    sheet.reset_dimensions()
+    top = enumerate(islice(sheet.iter_rows(), _TOP_LINES), 1)
+    bold = {number for number, row in top if any(cell.value and cell.font.b for cell in row)}
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > MAX_SHEET_ROWS:
+            raise _beyond_excel(path)
+        cells = [_cell_text(value) for value in values]
+        if any(cells):
+            yield TableRow(number, cells, stands_out=number in bold)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    elif isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    return "" if value is None else str(value).strip()

@@ -1,0 +1,1 @@
+"""Answers as files and terminal output."""

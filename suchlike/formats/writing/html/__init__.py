@@ -1,0 +1,1 @@
+"""What HTML files and the web app share: the templates' environment, their style, and their Chinese."""

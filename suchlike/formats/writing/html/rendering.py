@@ -1,0 +1,47 @@
+"""Templates in which everything from a page or a user is text, in English or Chinese."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from suchlike.formats.writing.terminal import printable
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+_HERE = Path(__file__).parent
+_LINK = re.compile(r"https?://[^\s/\\]", re.IGNORECASE)
+
+
+@cache
+def environment(language: str = "en", *folders: Path) -> Environment:
+    """`_` translates a phrase, and fills in its `{name}` parts. `folders` hold further templates."""
+    phrases = {} if language == "en" else tomllib.loads((_HERE / f"{language}.toml").read_text("utf-8"))
+
+    def translated(phrase: str, **parts: object) -> str:
+        text: str = phrases.get(phrase, phrase)
+        return text.format(**parts) if parts else text
+
+    templates = Environment(
+        loader=FileSystemLoader([_HERE / "templates", *folders]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_shown,
+    )
+    templates.globals["_"] = translated
+    templates.globals["language"] = language
+    templates.tests["link"] = lambda text: isinstance(text, str) and bool(_LINK.match(text))
+    templates.filters["unquote"] = unquote
+    templates.filters["number"] = "{:,}".format
+    return templates
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return printable(value)
+    return "" if value is None else value

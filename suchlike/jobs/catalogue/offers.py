@@ -1,0 +1,96 @@
+"""Bringing the stored offers up to date with new sightings, and with visits that no longer found them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from extractor.records.pack import Pack
+from ranker.records.matching import Sighting
+from ranker.records.offers import combined, is_same_thing
+from suchlike.store.catalogue import Catalogue, StoredOffer, Visit
+
+# Pages that ask different prices this close together in one run are variants, whatever their canonical link.
+SAME_TIME_SECONDS = 3600.0
+
+
+class Changes:
+    """`before` has the offers as stored, `after` those to save, and `absorbed` those that joined another."""
+
+    def __init__(self, catalogue: Catalogue, pack: Pack) -> None:
+        self._catalogue = catalogue
+        self._pack = pack
+        self.before: dict[str, StoredOffer] = {}
+        self.after: dict[str, Sighting] = {}
+        self.absorbed: set[str] = set()
+        self.aliases: dict[str, str] = {}
+
+    def take_sightings(self, sightings: list[Sighting]) -> None:
+        addresses = {address for one in sightings for address in _claims(one)}
+        stored = self._catalogue.aliases(addresses)
+        self._load("id", {*addresses, *stored.values()})
+        for one in sightings:
+            leads = {*_claims(one), *(self.aliases.get(a) or stored.get(a, a) for a in _claims(one))}
+            own = self._current(one.id)
+            others = filter(None, map(self._current, sorted(leads - {one.id})))
+            same = [*filter(None, [own]), *(other for other in others if self._is_one(other, one, own))]
+            offer = one
+            for known in same:
+                offer = combined(self._pack, known, offer)
+            for known in same[:-1]:
+                self.after.pop(known.id, None)
+                self.absorbed.add(known.id)
+            self.absorbed.discard(offer.id)
+            self.after[offer.id] = offer
+            self.aliases |= dict.fromkeys(set(_claims(offer)) - {offer.id}, offer.id)
+        self.aliases = {
+            address: offer for address, offer in self.aliases.items() if stored.get(address) != offer
+        }
+        self.after = {one.id: one for one in self._judged(list(self.after.values()))}
+
+    def take_visits(self, visits: list[Visit]) -> None:
+        """The visits must be stored already."""
+        missing = {visit.id for visit in visits if visit.missing}
+        self._load("id", {*missing, *self._catalogue.aliases(missing).values()})
+        for column in ("page", "asked"):
+            self._load(column, (visit.id for visit in visits))
+        times = {visit.id: max(visit.read, visit.missing) for visit in visits}
+        older = [
+            Sighting(**offer.data)
+            for offer in self.before.values()
+            if missing
+            or max(times.get(offer.data[name], 0) for name in ("page", "asked")) > offer.data["seen"]
+        ]
+        self.after = {
+            one.id: one for one in self._judged(older) if one.gone != self.before[one.id].data["gone"]
+        }
+
+    def _load(self, column: str, values: Iterable[str]) -> None:
+        self.before |= {offer.id: offer for offer in self._catalogue.offers(column, values)}
+
+    def _current(self, id_: str) -> Sighting | None:
+        if id_ in self.after or id_ in self.absorbed or id_ not in self.before:
+            return self.after.get(id_)
+        return Sighting(**self.before[id_].data)
+
+    def _is_one(self, known: Sighting, new: Sighting, own: Sighting | None) -> bool:
+        """A redirect needs the same thing at its end. A canonical link must not join variants either."""
+        if set(_claims(known)).isdisjoint(_claims(new)) or not is_same_thing(self._pack, known, new):
+            return False
+        if known.listed or new.listed or not set(known.addresses).isdisjoint(new.addresses):
+            return True
+        side_by_side = known.id in self.after and abs(known.seen - new.seen) < SAME_TIME_SECONDS
+        return known.price == new.price or not (own or side_by_side)
+
+    def _judged(self, offers: list[Sighting]) -> Iterator[Sighting]:
+        """A page that only a list has shown may be hard to read, so there only a 404 or 410 counts."""
+        visits = self._catalogue.visits(
+            {a for one in offers for a in (one.page, one.asked, one.addresses[0])}
+        )
+        for one in offers:
+            times = [max(visits[a].read, visits[a].missing) for a in (one.page, one.asked) if a in visits]
+            times += [visits[one.addresses[0]].missing] if one.addresses[0] in visits else []
+            gone = max(times, default=0) > one.seen
+            yield one if gone == one.gone else replace(one, gone=gone)
+
+
+def _claims(sighting: Sighting) -> list[str]:
+    return [*sighting.addresses, *filter(None, [sighting.canonical])]

@@ -1,0 +1,169 @@
+"""Finding items in the catalogue, the cheapest first."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from itertools import groupby, islice, product
+from typing import Any, Self
+
+from extractor.records.values.codes import gtin_of, isbn_of
+from extractor.records.values.dates import iso_date
+from extractor.records.values.locales import Locale
+from extractor.records.values.money import machine_money
+from ranker.records.matching import Sighting
+from ranker.thesaurus import MAX_WORDINGS, Thesaurus
+from ranker.words import words_of
+from suchlike.errors import require
+from suchlike.jobs.catalogue.entries import NO_PRICE, in_field, rank_of
+from suchlike.results import Item, Offer, PriceChange, iso_time
+from suchlike.store import Store
+from suchlike.store.database import BATCH, Between, Has, Row
+
+MAX_QUERY_WORDS = 200
+_CODE = re.compile(r"(?<!\S)\d[\d-]{8,16}[\dxX](?!\S)")
+_DAY_OR_MONTH = re.compile(r"\s*(\d\d?)[/-](\d\d?)[/-]\d+\s*")
+
+
+@dataclass(frozen=True)
+class Query:
+    """All of it must hold. `fields` maps a field's name to words that it must have."""
+
+    text: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    pack: str | None = None
+    min_price: str | float | Decimal | None = None
+    max_price: str | float | Decimal | None = None
+    currency: str | None = None
+    since: str | None = None
+    until: str | None = None
+    synonyms: list[list[str]] = field(default_factory=list)
+
+    def wordings(self) -> list[Self]:
+        """The query, and the same with synonyms for its words."""
+        if not self.synonyms:
+            return [self]
+        texts = map(Thesaurus(self.synonyms).wordings, [self.text, *self.fields.values()])
+        return [
+            replace(self, text=text, fields=dict(zip(self.fields, others, strict=True)))
+            for text, *others in islice(product(*texts), MAX_WORDINGS)
+        ]
+
+    def conditions(self) -> dict[str, Any]:
+        where: dict[str, Any] = {"currency": self.currency.strip().upper()} if self.currency else {"main": 1}
+        words = _words(self.text) + [
+            in_field(name, word) for name, text in self.fields.items() for word in _words(text)
+        ]
+        require(len(words) <= MAX_QUERY_WORDS, f"A search may have {MAX_QUERY_WORDS} words.")
+        if words:
+            where["words"] = Has(words)
+        if self.pack:
+            where["pack"] = self.pack
+        low, high = (
+            None if price in (None, "") else _rank(str(price)) for price in (self.min_price, self.max_price)
+        )
+        if low or high:
+            where["rank"] = Between(low, high + "~" if high else NO_PRICE)
+        if self.since or self.until:
+            # 2001 lies within "since 2001-01", and 2001-12 within "until 2001".
+            first = self.since and _date(self.since).removesuffix("-01").removesuffix("-01")
+            where["date"] = Between(
+                first[:-1] + chr(ord(first[-1]) - 1) + "~" if first else "",
+                (self.until and _date(self.until) + "~") or None,
+            )
+        return where
+
+
+def fields_of(fields: Iterable[str]) -> dict[str, str]:
+    """From texts such as author=Hesse."""
+    wanted: dict[str, str] = {}
+    for given in fields:
+        name, _, text = given.partition("=")
+        require(
+            name.strip().isidentifier() and bool(text.strip()), f"Write a field as NAME=TEXT, not {given!r}."
+        )
+        wanted[name.strip()] = f"{wanted.get(name.strip(), '')} {text}"
+    return wanted
+
+
+def page_of(store: Store, query: Query, limit: int, skip: int = 0) -> list[Item]:
+    if len(wordings := query.wordings()) == 1:
+        return _with_offers(store, store.catalogue.items(query.conditions(), limit, skip))
+    found = (row for one in wordings for row in store.catalogue.items(one.conditions(), skip + limit))
+    rows = {row["rank"]: row for row in found}
+    return _with_offers(store, [rows[rank] for rank in sorted(rows)[skip : skip + limit]])
+
+
+def every(store: Store, query: Query) -> Iterator[Item]:
+    where = query.conditions()
+    while rows := store.catalogue.items(where, 4 * BATCH):
+        yield from _with_offers(store, rows)
+        where["rank"] = Between(rows[-1]["rank"], where.get("rank", Between()).below)
+
+
+def item_by_id(store: Store, item: str) -> Item | None:
+    rows = store.catalogue.items({"id": Between(f"{item}.", f"{item}/~"), "item": item, "main": 1}, 1)
+    return next(iter(_with_offers(store, rows)), None)
+
+
+def _words(text: str) -> list[str]:
+    words = words_of(
+        _CODE.sub(lambda code: isbn_of(code[0]) or gtin_of(code[0]) or code[0], text), asking=True
+    )
+    require(bool(words) or not text.strip(), f"There is no word to search for in {text!r}.")
+    return words
+
+
+def _rank(price: str) -> str:
+    money = None if re.match(r"\s*-|.*\d[eE][+-]?\d", price) else machine_money(price.strip(), Locale())
+    require(money is not None, f"{price!r} is not a price.")
+    return rank_of(money.amount if money else Decimal())
+
+
+def _date(text: str) -> str:
+    if (parts := _DAY_OR_MONTH.fullmatch(text)) and int(parts[1]) != int(parts[2]):
+        require(max(map(int, parts.groups())) > 12, f"{text!r} could be two dates. Write the year first.")
+    date = iso_date(text, Locale())
+    require(date is not None, f"{text!r} is not a date. Write it as 2000, 2000-09 or 2000-09-30.")
+    return date or ""
+
+
+def _with_offers(store: Store, rows: list[Row]) -> list[Item]:
+    offers = defaultdict(list)
+    for offer in store.catalogue.offers("item", {row["item"] for row in rows}):
+        offers[offer.item].append(offer.data)
+    return [_item(row["item"], row["data"], offers[row["item"]]) for row in rows]
+
+
+def _item(item: str, data: dict[str, Any], sightings: list[dict[str, Any]]) -> Item:
+    """Prices in different currencies are not compared: those in the item's own come first."""
+    offers = [_offer(data, Sighting(**sighting)) for sighting in sightings]
+    offers.sort(
+        key=lambda o: (
+            not o.price,
+            o.state,
+            o.currency != data["currency"],
+            o.currency or "",
+            Decimal(o.price or 0),
+            o.source,
+        )
+    )
+    price = offers[0].price if offers else None
+    return Item(item, data["pack"], data["fields"], data["sources"], offers, price, data["currency"])
+
+
+def _offer(data: dict[str, Any], sighting: Sighting) -> Offer:
+    changes = (next(spell) for _, spell in groupby(sighting.history, key=lambda point: point[1:]))
+    is_offered = sighting.state == "offered"
+    return Offer(
+        site=sighting.site,
+        source=sighting.source,
+        url=sighting.url,
+        price=sighting.price if is_offered else None,
+        currency=sighting.currency if is_offered else None,
+        seen=iso_time(sighting.seen),
+        fields={name: sighting.fields.get(name) for name in data["per_offer"]},
+        history=[PriceChange(iso_time(when), price, currency) for when, price, currency in changes],
+        state=sighting.state,
+    )

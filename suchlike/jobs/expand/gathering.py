@@ -1,0 +1,109 @@
+"""How an expansion's findings become its answer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from extractor.lists.findings import PageFindings
+from extractor.names import fold
+from ranker.lists.attributes import gathered
+from ranker.lists.found_lists import FoundLists
+from ranker.lists.graph import Graph
+from ranker.lists.ranking import MAX_ALIASES, Ranking
+from ranker.thesaurus import Thesaurus
+from suchlike.engine.jobs import Answer
+from suchlike.engine.reports import gaps
+from suchlike.jobs.expand import rounds
+from suchlike.jobs.expand.marks import as_marked
+from suchlike.jobs.expand.outcome import ExpandOutcome
+from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.results import Instance
+from suchlike.store import Store
+from suchlike.store.marks import Mark
+from suchlike.store.runs import Run
+
+# Rows below this score get no attributes.
+MIN_DESCRIBED = 0.05
+# Any crawl loses a few pages. Past this share, completeness is not estimated.
+MAX_UNREAD_SHARE = 0.2
+
+
+def findings(store: Store, run: Run) -> Iterator[PageFindings]:
+    return map(PageFindings.from_json, store.findings.scan(run.id))
+
+
+def graph_of(store: Store, run: Run) -> Graph:
+    return Graph(findings(store, run))
+
+
+def ranking_of(store: Store, run: Run) -> Ranking | None:
+    """The default method's view of the run's findings, if it has any."""
+    request = ExpandRequest.of(run)
+    return _ranking(store, run, request, Thesaurus(request.synonyms), store.marks.of(run))
+
+
+def _ranking(
+    store: Store, run: Run, request: ExpandRequest, thesaurus: Thesaurus, marks: Mapping[str, Mark]
+) -> Ranking | None:
+    verdicts = {key: mark.right for key, mark in marks.items() if mark.kind == "name"}
+    evidence = FoundLists(findings(store, run), request.seeds, request.exclude, verdicts)
+    return Ranking(evidence, thesaurus=thesaurus) if evidence.sources else None
+
+
+def gather(store: Store, run: Run) -> Answer | None:
+    if rounds.under_way(store, run):
+        return None
+    request = ExpandRequest.of(run)
+    thesaurus, marks = Thesaurus(request.synonyms), store.marks.of(run)
+    matches: Counter[str] = Counter()
+    completeness, strays = None, []
+    if request.method != "default":
+        matches.update(seed for page in findings(store, run) for seed in page.seeds)
+        rows = _as_published(graph_of(store, run), request.method)
+    elif ranking := _ranking(store, run, request, thesaurus, marks):
+        if rounds.go_on(store, run, ranking):
+            return None
+        matches, rows = ranking.evidence.seed_matches, _described(store, run, ranking, thesaurus)
+        completeness = ranking.completeness if _saw_enough(store, run) else None
+        strays = ranking.stray_seeds()
+    else:
+        rows = iter(())
+    seed_matches = {
+        seed: max(matches[fold(name)] for name in thesaurus.with_others([seed])) for seed in request.seeds
+    }
+    outcome = ExpandOutcome(seed_matches, completeness, strays)
+    return Answer(((row.accepted, row) for row in as_marked(rows, marks, request.seeds)), outcome)
+
+
+def _saw_enough(store: Store, run: Run) -> bool:
+    """How far the sites in hand overlap says nothing of those that an outage or a block kept away."""
+    pages, searches = gaps(store, run.id)
+    is_blocked = any(search.outcome != "empty" for search in searches)
+    return not is_blocked and pages <= MAX_UNREAD_SHARE * store.frontier.count(run.id)
+
+
+def _as_published(graph: Graph, method: str) -> Iterator[Instance]:
+    from ranker.lists.methods import rank
+
+    return (
+        Instance(graph.names[n], score, True, sources=graph.sources(n)) for n, score in rank(graph, method)
+    )
+
+
+def _described(store: Store, run: Run, ranking: Ranking, thesaurus: Thesaurus) -> Iterator[Instance]:
+    rows, sources = list(ranking.rows()), ranking.evidence.sources
+    wanted: defaultdict[int, dict[str, tuple[int, int]]] = defaultdict(dict)
+    for row in rows:
+        for place, page in enumerate(row.pages if row.score >= MIN_DESCRIBED else ()):
+            wanted[page].update(dict.fromkeys(row.names, (row.entity, place)))
+    attributes = gathered(findings(store, run), wanted)
+    for row in rows:
+        own = attributes.get(row.entity, {})
+        yield Instance(
+            row.names[0],
+            row.score,
+            row.accepted,
+            thesaurus.with_others(row.names)[1 : 1 + MAX_ALIASES],
+            {label: value for label, (value, _) in own.items()},
+            [sources[page] for page in row.pages],
+            {label: pages for label, (_, pages) in own.items()},
+        )

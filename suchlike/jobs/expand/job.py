@@ -1,0 +1,11 @@
+"""The expand job, put together."""
+
+from suchlike.engine.jobs import Stages
+from suchlike.jobs.expand.export import ExpandExport
+from suchlike.jobs.expand.gathering import gather
+from suchlike.jobs.expand.marks import set_mark
+from suchlike.jobs.expand.reading import reader
+from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.jobs.job import Job
+
+EXPAND = Job("expand", ExpandRequest, Stages(reader, gather), ExpandExport, set_mark)

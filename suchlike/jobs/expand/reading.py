@@ -1,0 +1,41 @@
+"""How an expansion reads a page."""
+
+from collections.abc import Callable
+
+from crawler.urls import host
+from extractor.lists.anchors import Anchors
+from extractor.lists.findings import PageFindings
+from extractor.lists.mining import mine, mine_as_published
+from extractor.names import fold
+from extractor.page import Page
+from ranker.thesaurus import Thesaurus
+from suchlike.engine.jobs import Document, Found
+from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.store.packing import digest
+from suchlike.store.runs import Run
+
+
+def reader(run: Run) -> Callable[[Document], Found | None]:
+    request = ExpandRequest.of(run)
+    seeds = set(map(fold, request.seeds))
+    anchors = Anchors(Thesaurus(request.synonyms).with_others(request.seeds), run.work.get("trusted", []))
+
+    def read(document: Document) -> Found | None:
+        if request.method == "default":
+            found = mine(document.markup, anchors, document.source, document.site)
+        else:
+            found = _as_published(document, seeds)
+        # Several URLs may redirect to one page.
+        return (
+            Found(document.source + digest(document.markup) * bool(host(document.source)), found)
+            if found
+            else None
+        )
+
+    return read
+
+
+def _as_published(document: Document, seeds: set[str]) -> PageFindings | None:
+    lists = mine_as_published(Page(document.markup), seeds)
+    matched = seeds.intersection(fold(name) for found in lists for name in found.names)
+    return PageFindings(document.source, document.site, sorted(matched), lists) if lists else None

@@ -1,0 +1,108 @@
+"""What an expansion is asked for."""
+
+import html
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ValidationInfo, model_validator
+
+from extractor.names import fold
+from ranker.spelling import keys_of
+from suchlike.engine.requests import Option, caller_of, listed, located, lowered
+from suchlike.engine.sources import MAX_AGE, QUERIES, Queries, Sources, Texts, query_from
+from suchlike.errors import require
+from suchlike.formats.reading.names import read_seeds, split_seeds
+from suchlike.formats.reading.synonyms import read_synonyms
+
+MAX_ROUNDS = 10
+
+
+def _names(names: object) -> list[str]:
+    """A string may hold several names ("a,b"). In a collection, each item is one name."""
+    given = [names] if isinstance(names, str) else [*listed(names), ""]
+    split = split_seeds(given) if "".join(given).strip() else []
+    return list({fold(name): name for name in map(html.unescape, split)}.values())
+
+
+def _groups(given: object, info: ValidationInfo) -> object:
+    return given if isinstance(given, list) else read_synonyms(located(given, info))
+
+
+Names = Annotated[list[str], BeforeValidator(_names, Texts)]
+
+
+class ExpandRequest(Sources):
+    """
+    suchlike expand 湖人 勇士 火箭 --query 'NBA 球队'
+    suchlike expand Toyota Ford --pages saved/ -o makers.xlsx
+    """
+
+    seeds: Annotated[
+        Names,
+        Option(
+            "Names of one kind, or a,b or 甲、乙.",
+            "SEED",
+            argument=True,
+            label="Seeds",
+            hint="Two to five well-known names of one kind, with commas between",
+            example="Toyota, Ford, BMW",
+            main=True,
+        ),
+    ] = []
+    seeds_file: Annotated[None, Option("Read seeds from TXT, CSV or XLSX.", "FILE", path=True)] = None
+    queries: Annotated[Queries, replace(QUERIES, main=True)] = {}
+    exclude: Annotated[
+        Names,
+        Option(
+            "Rule out this name and its like.",
+            "NAME",
+            ("--not",),
+            label="Names to rule out",
+            hint="With commas between",
+        ),
+    ] = []
+    synonyms: Annotated[
+        list[list[str]],
+        BeforeValidator(_groups),
+        Option("Other names: a Solr file, or a table of pairs.", "FILE", path=True, shape="text"),
+    ] = []
+    rounds: Annotated[int, Option("At most this many rounds of mining.", "N", label="Rounds")] = 3
+    method: Annotated[
+        Literal["default", "paper", "frequency"],
+        BeforeValidator(lowered),
+        Option("How to mine and rank.", label="Method"),
+    ] = "default"
+    max_age: Annotated[float, MAX_AGE] = 7 * 24.0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_files_seeds(cls, values: Mapping[str, Any], info: ValidationInfo) -> Mapping[str, Any]:
+        for seed in listed(values.get("seeds", ())) if caller_of(info).front_end == "command line" else ():
+            require(
+                not (Path(seed).suffix and os.path.isfile(seed)),  # noqa: PTH113 (Path raises for a long name)
+                f"The seed {seed} is a file. Put --pages before each page, or --seeds-file before seeds.",
+            )
+        if "seeds_file" not in values:
+            return values
+        seeds = [*listed(values.get("seeds", ())), *read_seeds(located(values["seeds_file"], info))]
+        return {**values, "seeds": seeds, "seeds_file": None}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        require(self.seeds, "No seeds were given. Name a few things of one kind, such as Mars and Venus.")
+        require(1 <= self.rounds <= MAX_ROUNDS, f"The number of rounds must be from 1 to {MAX_ROUNDS}.")
+        require(self.method == "default" or not self.exclude, "Only the default method can rule names out.")
+        require(self.method == "default" or not self.synonyms, "Only the default method can use synonyms.")
+        seeds = set(keys_of(self.seeds)) if self.exclude else set()
+        for name, key in zip(self.exclude, keys_of(self.exclude), strict=True):
+            require(key not in seeds, f"{name} is both a seed and ruled out. Choose one.")
+        return self
+
+    def default_queries(self) -> list[str]:
+        return [query_from(self.seeds)]
+
+    def about(self) -> list[str]:
+        return self.seeds

@@ -1,0 +1,55 @@
+"""Further rounds: accepted names find more lists, in the run's pages and in a few new searches.
+
+They only find lists. Every round ranks from the user's seeds again, which is what keeps it from drifting.
+"""
+
+from dataclasses import dataclass, field
+
+from ranker.lists.ranking import Ranking
+from suchlike.engine.collect.search import add_searches
+from suchlike.engine.sources import query_from
+from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+QUERIES_PER_ROUND, NAMES_PER_QUERY, RESULTS_PER_QUERY = 2, 3, 30
+
+
+@dataclass(frozen=True)
+class NextRound:
+    """A run's working state: the round that was last asked for, the names trusted so far, and its queries."""
+
+    round: int = 0
+    trusted: list[str] = field(default_factory=list)
+    queries: dict[str, int] = field(default_factory=dict)
+
+
+def under_way(store: Store, run: Run) -> bool:
+    """Whether a round was asked for and is yet to be done, as when ranking is tried a second time."""
+    if (asked := NextRound(**run.work)).round > run.round:
+        _begin(store, run, asked)
+        return True
+    return bool(store.frontier.ids(run.id, "ready", 1))
+
+
+def go_on(store: Store, run: Run, ranking: Ranking) -> bool:
+    """Begin another round if one is allowed and may find something."""
+    if run.answer:  # it is only being ranked again
+        return False
+    request, trusted = ExpandRequest.of(run), NextRound(**run.work).trusted
+    known = [*request.seeds, *trusted]
+    if run.round >= request.rounds or not (new := ranking.newly_trusted(known, bool(request.queries))):
+        return False
+    # The names that fewest sites give lead to the pages that are least like those in hand.
+    groups = [new[::-1][start::QUERIES_PER_ROUND][:NAMES_PER_QUERY] for start in range(QUERIES_PER_ROUND)]
+    quota = min(RESULTS_PER_QUERY, max(request.queries.values(), default=0))
+    queries = {query: quota for query in map(query_from, groups) if quota and query.isprintable()}
+    store.runs.note(run, asked := NextRound(run.round + 1, trusted + new, queries))
+    _begin(store, run, asked)
+    return True
+
+
+def _begin(store: Store, run: Run, asked: NextRound) -> None:
+    add_searches(store, run, asked.queries)
+    store.frontier.change_all(run.id, {"state": "mined"}, {"state": "ready"})
+    store.runs.begin_round(run.id, asked.round)

@@ -1,0 +1,58 @@
+"""An extraction in the shapes that the formats need."""
+
+from collections.abc import Iterable, Iterator
+
+from crawler.urls import without_tracking
+from extractor.records.pack import pack_of
+from extractor.records.values.kinds import KINDS
+from suchlike.formats.writing.sheet import Sheet
+from suchlike.jobs.extract.outcome import extraction_of, records_in
+from suchlike.jobs.job import RunExport, StoredRow
+from suchlike.results import Extraction, Record
+from suchlike.store.runs import Run
+
+_OWN_COLUMNS = ("site", "url", "source", "seen")
+
+
+class ExtractExport(RunExport):
+    def document(self) -> Extraction:
+        return extraction_of(self.store, self.run, self.top)
+
+    def lines(self) -> Iterator[Record]:
+        return records_in(self.store, self.run, self.top)
+
+    def sheet(self) -> Sheet:
+        return sheet_of(self.run, self.lines())
+
+    def table(self) -> Sheet:
+        return sheet_of(self.run, self.lines(), ("site",))
+
+    def names_of(self, row: StoredRow) -> list[str]:
+        """A record is the same as long as it is at the same place."""
+        title = next((str(value) for value in row["fields"].values() if value), "")
+        place = without_tracking((row["url"] if row["text"] else row["source"]) or "")
+        return [f"{title} ({row['site']})", place or f"{title} {row['source']}"]
+
+    def pages_of(self, row: StoredRow) -> list[str]:
+        return [row["source"]]
+
+    def summary(self) -> Iterator[str]:
+        if count := self.store.rows.count(self.run, only_accepted=True):
+            yield f"Run {self.run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"
+        else:
+            yield (
+                f"Run {self.run.id}: no records. No page shows the pack's fields as text; scripts are not "
+                "run. Check --pack, or try --records many for lists and --follow 1 for the pages behind them."
+            )
+
+
+def sheet_of(run: Run, records: Iterable[Record], own: tuple[str, ...] = _OWN_COLUMNS) -> Sheet:
+    fields = pack_of(run.spec["pack"]).fields
+    rows = (
+        [
+            *(KINDS[field.kind].render(record.fields.get(name)) for name, field in fields.items()),
+            *(getattr(record, name) for name in own),
+        ]
+        for record in records
+    )
+    return Sheet([*(f"{name} (field)" if name in own else name for name in fields), *own], rows)

@@ -1,0 +1,78 @@
+"""What a job is, and starting and finishing its runs."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from suchlike.engine import recovery, runners
+from suchlike.engine.jobs import Answer, Stages
+from suchlike.engine.requests import Request
+from suchlike.errors import SuchlikeError, require
+from suchlike.formats.writing.formats import Export
+from suchlike.store import Store
+from suchlike.store.marks import Mark
+from suchlike.store.runs import Run
+
+StoredRow = Mapping[str, Any]
+
+
+class RunExport(Export):
+    """A run's accepted rows, or with `everything` all of them; at most `top`."""
+
+    def __init__(self, store: Store, run: Run, *, everything: bool = False, top: int | None = None) -> None:
+        require(run.answer, f"Run {run.id} has no answer yet. `suchlike runs resume {run.id}` finishes it.")
+        self.store, self.run, self.everything, self.top = store, run, everything, top
+
+    @abstractmethod
+    def summary(self) -> Iterator[str]:
+        """The closing lines."""
+
+    @abstractmethod
+    def names_of(self, row: StoredRow) -> list[str]:
+        """What a row is called, and whatever else would identify it in another run."""
+
+    def pages_of(self, row: StoredRow) -> list[str]:
+        """The pages that a row was read from."""
+        return []
+
+    def verdict_on(self, row: StoredRow, marks: Mapping[str, Mark]) -> bool | None:
+        """Whether the user marked a row right or wrong."""
+        return None
+
+
+@dataclass(frozen=True)
+class Job:
+    """`work` is the stages of a job that reads pages, or else a function that gives the answer here and now.
+
+    `mark` stores what the user says of a row: its names, right, wrong or neither, and its aliases.
+    """
+
+    name: str
+    request: type[Request]
+    work: Stages | Callable[[Any], Answer]
+    export: type[RunExport]
+    mark: Callable[[Store, Run, list[str], bool | None, list[str]], None] | None = None
+
+    @property
+    def reads_pages(self) -> bool:
+        return isinstance(self.work, Stages)
+
+    def start(self, store: Store, request: Request, concept: str | None = None) -> Run:
+        """Enter a run. If the job reads pages, nothing works on it until it is launched or finished."""
+        request = request.settled()
+        if isinstance(self.work, Stages):
+            return runners.create(store, self.name, request, concept)
+        answer = self.work(request)
+        run = store.runs.add(self.name, request.model_dump(), request.about(), concept)
+        store.rows.publish(run, answer.rows, answer.outcome)
+        return store.runs.get(run.id)
+
+    def finish(self, store: Store, run: Run) -> Run:
+        return runners.finish(store, run.id, self.work) if isinstance(self.work, Stages) else run
+
+    def reopen(self, store: Store, run: Run) -> None:
+        if self.reads_pages:
+            recovery.reopen(store, run)
+        elif not run.answer:
+            raise SuchlikeError(f"Run {run.id} was cut short. Give the `suchlike {run.job}` command again.")

@@ -1,0 +1,17 @@
+"""The synonyms job, put together. It reads tables, so it has no stages."""
+
+from suchlike.engine.jobs import Answer
+from suchlike.jobs.job import Job
+from suchlike.jobs.synonyms.export import SynonymsExport
+from suchlike.jobs.synonyms.marks import set_mark
+from suchlike.jobs.synonyms.request import SynonymsRequest
+
+
+def _gather(request: SynonymsRequest) -> Answer:
+    # scikit-learn takes a second to import, which showing an old answer should not cost.
+    from suchlike.jobs.synonyms.gathering import gather
+
+    return gather(request)
+
+
+SYNONYMS = Job("synonyms", SynonymsRequest, _gather, SynonymsExport, set_mark)

@@ -1,0 +1,26 @@
+"""Marking a pair right or wrong."""
+
+from collections.abc import Sequence
+
+from ranker.synonyms.terms import normal
+from suchlike.errors import require
+from suchlike.jobs.marks import checked_names, keep
+from suchlike.store import Store
+from suchlike.store.marks import Mark
+from suchlike.store.runs import Run
+
+
+def key_of(terms: list[str]) -> str:
+    """Spacing counts, since it may be all that differs."""
+    return "\n".join(sorted(map(normal, terms)))
+
+
+def set_mark(
+    store: Store, run: Run, terms: list[str], right: bool | None, aliases: Sequence[str] = ()
+) -> None:
+    """None takes the mark away."""
+    terms = checked_names(terms, 2)
+    require(len(set(map(normal, terms))) == 2, "A pair needs two different terms.")
+    store.marks.remove(run, [key_of(terms)])
+    if right is not None:
+        keep(store, run, key_of(terms), Mark(terms, right, "pair"))

@@ -1,1 +1,0 @@
-"""The stages of a run: idempotent functions of a store and a run. A runner decides where to call them."""

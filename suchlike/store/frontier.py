@@ -1,0 +1,108 @@
+"""Frontier: the pages that a run is to read, and how far each has come."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from suchlike.store.database import Database, OneOf, Row, batched
+from suchlike.store.packing import digest
+from suchlike.store.schema import FRONTIER
+
+# queued (to download) -> ready (to mine) -> mined; or failed, with a cause.
+State = Literal["queued", "ready", "mined", "failed"]
+Origin = Literal["fetched", "reused", "file"]
+
+# Work that has killed its process this many times is not tried again.
+MAX_ATTEMPTS = 3
+# The causes by which a server says that a page is gone. After any other, it was only not seen.
+MISSING = ("HTTP 404", "HTTP 410")
+REFUSED = "refused by the store"
+
+
+@dataclass(frozen=True)
+class RunPage:
+    """`source` is the URL or path that users see. The bytes are in the stored `page` or the `file` URI.
+
+    `seen` is when the page, or its failure, was so: the time of the fetch, of the WARC record or of the
+    file's last change. `final` is where its redirects ended, once it has been read.
+    """
+
+    id: str
+    run: str
+    source: str
+    site: str
+    state: State
+    shard: int = 0
+    depth: int = 0
+    origin: Origin | None = None
+    page: str | None = None
+    file: str | None = None
+    cause: str | None = None
+    attempts: int = 0
+    seen: float | None = None
+    final: str | None = None
+
+    @property
+    def was_seen(self) -> bool:
+        """Whether the run knows what is at this address: it read the page, or was told that there is none."""
+        return self.final is not None or self.cause in MISSING
+
+
+def entry_id(run_id: str, source: str) -> str:
+    """Frontier sort alike in every run, whatever order they arrived in."""
+    return f"{run_id}/{digest(source)}"
+
+
+def arrival(page_id: str, origin: Origin, seen: float) -> Row:
+    return {"state": "ready", "origin": origin, "page": page_id, "attempts": 0, "cause": None, "seen": seen}
+
+
+def failure(cause: str) -> Row:
+    return {"state": "failed", "cause": cause}
+
+
+class Frontier:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, items: Iterable[RunPage]) -> None:
+        """Add those that the run does not have yet."""
+        for batch in batched(items):
+            self._database.write(FRONTIER, list(map(vars, batch)), replace=False)
+
+    def get(self, ids: Sequence[str]) -> list[RunPage]:
+        return [RunPage(**row) for row in self._database.find(FRONTIER, {"id": OneOf(ids)})]
+
+    def unknown(self, run_id: str, sources: Sequence[str]) -> list[str]:
+        """Those of `sources` that the run has no item for."""
+        batches = batched(entry_id(run_id, source) for source in sources)
+        known = {item.source for batch in batches for item in self.get(batch)}
+        return [source for source in sources if source not in known]
+
+    def scan(self, run_id: str, **where: object) -> Iterator[RunPage]:
+        return (RunPage(**row) for row in self._database.scan(FRONTIER, {"run": run_id, **where}))
+
+    def part(self, run_id: str, limit: int, skip: int = 0, **where: object) -> list[RunPage]:
+        rows = self._database.find(FRONTIER, {"run": run_id, **where}, limit=limit, skip=skip)
+        return [RunPage(**row) for row in rows]
+
+    def ids(self, run_id: str, state: State, limit: int) -> list[str]:
+        rows = self._database.find(FRONTIER, {"run": run_id, "state": state}, columns=(), limit=limit)
+        return [row["id"] for row in rows]
+
+    def change(self, state: State, changes: Mapping[str, Row]) -> None:
+        """Apply each item's change if the item is still in `state`, so that doing it twice is harmless."""
+        self._database.update_each(
+            FRONTIER, [({"id": id_, "state": state}, row) for id_, row in changes.items()]
+        )
+
+    def change_all(self, run_id: str, where: Row, values: Row) -> int:
+        return self._database.update(FRONTIER, {"run": run_id, **where}, values)
+
+    def count(self, run_id: str, **where: object) -> int:
+        return self._database.count(FRONTIER, {"run": run_id, **where})
+
+    def tally(self, run_id: str, column: str, **where: object) -> Counter[str]:
+        counts = self._database.tally(FRONTIER, {"run": run_id, **where}, column)
+        return Counter({value: count for (value,), count in counts.items()})

@@ -1,0 +1,134 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extractor.lists.anchors import Anchors
+from extractor.lists.entries import names_in
+from extractor.lists.mining import SOURCES, mine
+from extractor.page import Page
+from extractor.tree import Tree
+from tests.extractor.lists.test_published import FIGURE_1, FILMS
+
+NAMES = ["Ford", "Fiat", "Opel", "Seat", "Audi", "Saab"]
+
+
+def found(markup, seeds=("Fiat", "Seat"), only=None):
+    sources = {only: SOURCES[only]} if only else SOURCES
+    return mine(markup, Anchors(list(seeds)), "http://a.example/", "a.example", sources)
+
+
+def lists(*arguments, **options):
+    return [one.names for one in found(*arguments, **options).lists]
+
+
+def each(template, names=NAMES):
+    return "".join(template.format(name=name, n=n) for n, name in enumerate(names, 1))
+
+
+@pytest.mark.parametrize(
+    ("source", "markup"),
+    [
+        ("path", each("<li>{name}</li>")),
+        ("table", f"<table><tr><th>No<th>Make{each('<tr><td>{n}<td>{name}')}</table>"),
+        ("table", f"<table><tr>{each('<td>{name}')}</table>"),
+        ("class", each('<p class="make">{name}</p><p>since {n}</p>')),
+        ("link", each('<a href="/make/{n}">{name}</a><a href="/news/{n}.html">story {n}</a>')),
+        ("repeat", each("<li><p>{name}</p><p>cars {n}</p></li>").replace("Opel", "<b>Opel</b>")),
+        ("repeat", each("<li><p>{name}</p><p>cars {n}</p></li>").replace("<p>cars 3</p>", "")),
+        ("text", "<p>We sell: Ford, Fiat, Opel, Seat, Audi and Saab. Come by.</p>"),
+        ("text", f"<p>{'、'.join(NAMES)}等品牌</p>"),
+        ("context", each('<img src="{n}.png" alt="Logo of {name} cars">')),
+        ("json", f"<script>go({json.dumps({'makes': [{'name': name} for name in NAMES]})})</script>"),
+    ],
+)
+def test_each_source_finds_its_kind_of_list(source, markup):
+    assert NAMES in lists(markup, only=source)
+
+
+@pytest.mark.parametrize(
+    "entry", ["{n}. {name}", "{name} ({n}2)", "{name}[{n}]", "F {name}", "{name} {n},204", "{name}*"]
+)
+def test_clutter_is_taken_off(entry):
+    assert NAMES in lists(each(f"<li>{entry}</li>"))
+
+
+def test_names_that_look_like_clutter_survive():
+    names = ["C++", "C#", "007", "Guinea-Bissau", "76人", "Congo (Kinshasa)", "Congo (Brazzaville)", "3M"]
+    assert names_in(names) == names
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Apollo 7", "Apollo 8", "Apollo 11", "Apollo 12"],
+        ["Boeing 737", "Airbus 320", "Fokker 100", "Embraer 190"],
+        ["A+", "B+", "A-", "AB-"],
+    ],
+)
+def test_the_seeds_show_what_belongs_to_a_name(names):
+    assert lists(each("<li>{name}</li>", names), names[:2]) == [names]
+
+
+def test_a_sentence_keeps_the_names_at_its_ends():
+    sentence = "<p>Popular makers include Toyota, Ford, Kia, Fiat and Mercedes-Benz.</p>"
+    assert ["Toyota", "Ford", "Kia", "Fiat", "Mercedes-Benz"] in lists(sentence, ["Toyota", "Ford"])
+    assert lists("<p>法国、德国、日本、美国、刚果共和国</p>", ["法国", "日本"], "text") == [
+        ["法国", "德国", "日本", "美国"]
+    ]
+
+
+def test_a_table_gives_its_numbers_as_attributes_under_both_headings():
+    head = "<tr><th rowspan=2>Make<th colspan=2>Home<th colspan=2>Away<tr><th>W<th>L<th>W<th>L"
+    page = found(f"<table>{head}{each('<tr><td>{name}<td>1{n}<td>2{n}<td>3{n}<td>4{n}')}</table>")
+    assert [one.names for one in page.lists] == [NAMES]
+    assert page.details["Ford"] == {"Home W": "11", "Home L": "21", "Away W": "31", "Away L": "41"}
+
+
+def test_a_headline_is_no_label():
+    assert not found(each("<li><b>{name}</b><p>Shock at {name}: sales fall</p></li>")).details
+
+
+def test_a_seed_is_found_in_the_other_chinese_script():
+    teams = ["湖人", "熱火", "馬刺", "騎士"]
+    assert teams in lists(each("<li>{name}</li>", teams), ["热火", "马刺"])
+
+
+def test_figure_1_gives_the_rating_link_and_image():
+    details = found(FIGURE_1, ["观音山", "创战纪"]).details
+    assert details["让子弹飞"] == {"评分": "9.6", "link": "0.htm", "image": "0.jpg"}
+    assert {name: details[name]["评分"] for name in FILMS} == FILMS
+
+
+def test_a_missing_cell_does_not_take_a_value_from_the_next_row():
+    rows = each("<tr><td>{name}<td>19{n}0").replace("<td>1930", "")
+    details = found(f"<table><tr><th>Make<th>Founded{rows}</table>").details
+    assert (details["Seat"], details.get("Opel")) == ({"Founded": "1940"}, None)
+
+
+@given(
+    st.text("abcXY湖人é1", min_size=2, max_size=6),
+    st.sampled_from([str, str.upper, str.lower, lambda name: "".join(f"&#{ord(c)};" for c in name)]),
+)
+def test_the_quick_test_never_drops_a_page_that_lists_a_seed(seed, spell):
+    assert Anchors([seed]).may_be_in(f"<li>{spell(seed)}</li>")
+
+
+trees = st.recursive(st.just([]), lambda inner: st.lists(inner, max_size=4), max_leaves=15)
+
+
+@given(trees)
+def test_the_tree_arrays_agree_with_a_stack(shape):
+    def written(children):
+        return f"<div>{''.join(map(written, children))}<br></div>"
+
+    page = Page(written(shape))
+    tree, stack = Tree(page), []
+    for position, tag in enumerate(page.tags):
+        if tag.startswith("/"):
+            assert tree.end[stack.pop()] == position
+        elif tag != "br":
+            assert tree.parent[position] == (stack[-1] if stack else 0)
+            stack.append(position)
+        assert not stack or tree.owner[position] == stack[-1]

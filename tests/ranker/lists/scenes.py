@@ -1,0 +1,82 @@
+"""Small webs of lists, each with the answer that a user would expect."""
+
+from extractor.lists.findings import NameList, PageFindings
+from ranker.lists.found_lists import FoundLists
+
+STATES = [
+    "Ohio",
+    "Texas",
+    "Utah",
+    "Iowa",
+    "Maine",
+    "Idaho",
+    "Nevada",
+    "Oregon",
+    "Kansas",
+    "Alaska",
+    "Hawaii",
+    "Georgia",
+]
+COUNTRIES = [
+    "France",
+    "Spain",
+    "Georgia",
+    "Italy",
+    "Poland",
+    "Norway",
+    "Greece",
+    "Turkey",
+    "Canada",
+    "Brazil",
+]
+FRUIT = ["Apple", "Pear", "Plum", "Mango", "Lemon", "Peach", "Grape", "Melon"]
+LAPTOPS = ["Lenovo", "Asus", "Samsung", "Dell", "Acer", "Razer", "Toshiba", "Fujitsu"]
+PHONES = ["Lenovo", "Asus", "Samsung", "Oppo", "Vivo", "Nokia", "Meizu", "Realme"]
+MENU = ["Home", "About", "Contact", "Jobs", "Press", "Terms", "Privacy", "Login"]
+CHAIN = [f"{start}{end}" for start in ("Ba", "Ko", "Mi", "Tu") for end in ("lan", "rek", "sor", "vit", "mun")]
+
+
+def sites(*lists):
+    return [(f"site{number}.example", [names]) for number, names in enumerate(lists)]
+
+
+def evidence(pages, seeds, negatives=()):
+    findings = (
+        PageFindings(f"http://{site}/{number}", site, [], [NameList(names, ["path"]) for names in lists])
+        for number, (site, lists) in enumerate(pages)
+    )
+    return FoundLists(findings, seeds, negatives)
+
+
+# Each has its pages, its seeds, the names ruled out, and the names to accept.
+SCENES = {
+    "one list": (sites(STATES), ["Ohio", "Utah"], [], STATES),
+    "one seed": (sites(STATES, STATES[:8], STATES[::-1]), ["Ohio"], [], STATES),
+    "a few more on one site": (sites(STATES[:9], STATES[:9], STATES), ["Ohio", "Utah"], [], STATES),
+    "a wrong seed": (sites(STATES, STATES, FRUIT, FRUIT, FRUIT), ["Ohio", "Utah", "Pear"], [], STATES),
+    "an ambiguous seed": (sites(STATES, STATES, *[COUNTRIES] * 4), ["Georgia", "Ohio", "Utah"], [], STATES),
+    "a sibling": (sites(LAPTOPS, LAPTOPS, PHONES, PHONES), ["Lenovo", "Dell", "Acer"], [], LAPTOPS),
+    "ruled out": (sites(LAPTOPS, LAPTOPS, *[PHONES] * 3), ["Lenovo", "Asus"], ["Oppo"], LAPTOPS),
+    "a stray ruled out": (sites([*STATES, "Guam"], STATES[:8], STATES), ["Ohio", "Utah"], ["Guam"], STATES),
+    "a menu beside the list": (
+        [(site, [STATES, STATES + MENU]) for site, _ in sites(0, 1)] + [("third.example", [STATES])] * 2,
+        ["Ohio", "Utah"],
+        [],
+        STATES,
+    ),
+    "many pages of one site": (
+        sites(STATES, STATES, STATES) + [(f"{n}.spam.com", [STATES[:3] + MENU]) for n in range(30)],
+        ["Ohio", "Utah", "Maine"],
+        [],
+        STATES,
+    ),
+    "fillers": (sites(["All", *STATES, "Other"], ["All", *STATES, "Other"]), ["Ohio", "Utah"], [], STATES),
+    "lists without a seed": (
+        sites(CHAIN[:10], CHAIN[4:13], CHAIN[3:13]),
+        CHAIN[:2],
+        [],
+        CHAIN[:13],
+    ),
+    "one list without a seed": (sites(CHAIN[:10], CHAIN[3:13]), CHAIN[:2], [], CHAIN[:13]),
+    "many seeds": (sites(CHAIN[:15], CHAIN[5:], CHAIN[:1] + MENU), CHAIN[:13], [], CHAIN),
+}

@@ -1,0 +1,119 @@
+import networkx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extractor.lists.anchors import Anchors
+from extractor.lists.mining import mine
+from ranker.lists.found_lists import FoundLists
+from ranker.lists.ranking import Ranking
+from ranker.lists.sites import independent_sites
+from tests.ranker.lists.scenes import CHAIN, MENU, SCENES, STATES, evidence, sites
+
+SHORT = ["湖人", "勇士", "火箭", "热火", "马刺", "公牛"]
+LONG = ["洛杉矶湖人", "金州勇士", "休斯顿火箭", "迈阿密热火", "圣安东尼奥马刺", "芝加哥公牛"]
+
+
+def accepted(ranking):
+    return {row.names[0]: row.names[1:] for row in ranking.rows() if row.accepted}
+
+
+def ranked(seeds, *pages):
+    anchors = Anchors(seeds)
+    found = (mine(page, anchors, f"http://s{n}.example/", f"s{n}.example") for n, page in enumerate(pages))
+    return Ranking(FoundLists(filter(None, found), seeds, []))
+
+
+def page(names, entry="<li>{name}</li>"):
+    return "<ul>" + "".join(entry.format(name=name, n=n) for n, name in enumerate(names)) + "</ul>"
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_it_accepts_what_a_user_would_expect(scene):
+    pages, seeds, negatives, wanted = SCENES[scene]
+    assert set(accepted(Ranking(evidence(pages, seeds, negatives)))) == set(wanted)
+
+
+@pytest.mark.parametrize("others", [LONG, [f"{name}队" for name in SHORT]])
+def test_long_forms_join_their_short_ones(others):
+    rows = accepted(ranked(SHORT[:2], page(SHORT), page(SHORT[::-1]), page(others)))
+    assert rows == {short: [other] for short, other in zip(SHORT, others, strict=True)}
+
+
+def test_the_two_chinese_scripts_are_one_row():
+    rows = accepted(ranked(SHORT[:2], page(SHORT), page(SHORT), page(["湖人", "勇士", "熱火", "馬刺"])))
+    assert (len(rows), rows["热火"]) == (6, ["熱火"])
+
+
+def test_a_cut_off_title_joins_its_full_form():
+    films = ["Alien", "Heat", "Fargo", "The Shawshank Redemption"]
+    rows = accepted(ranked(films[:2], page(films), page([*films[:3], "The Shawshank R..."])))
+    assert rows["The Shawshank Redemption"] == ["The Shawshank R..."]
+
+
+def test_names_with_one_link_are_one_row():
+    link = '<li><a href="/state/{n}">{name}</a></li>'
+    other = [name.replace("Iowa", "State of Iowa") for name in STATES]
+    both = f"<nav>{page(STATES, link)}</nav><main><div>{page(other, link)}</div></main>"
+    assert accepted(ranked(STATES[:2], both, page(STATES)))["Iowa"] == ["State of Iowa"]
+
+
+def test_names_that_hold_each_other_stay_apart():
+    lands = ["Ghana", "Togo", "Guinea", "Equatorial Guinea", "Guinea-Bissau", "Sudan", "South Sudan", "Niger"]
+    assert accepted(ranked(lands[:2], page(lands), page(lands[::-1]))) == {land: [] for land in lands}
+
+
+def test_mirrors_count_once():
+    copy = page(STATES[:3] + MENU) + "".join(f"<p>Paragraph {n}</p>" for n in range(90))
+    ranking = ranked(STATES[:3], page(STATES), page(STATES), page(STATES), *[copy] * 12)
+    assert (len(set(ranking.evidence.site_of)), set(accepted(ranking))) == (4, set(STATES))
+
+
+def test_completeness_falls_with_the_overlap_and_needs_several_sites():
+    def estimate(*lists):
+        return Ranking(evidence(sites(*lists), CHAIN[:2], [])).completeness
+
+    partial = [CHAIN[:8] + CHAIN[start::4] for start in (8, 9, 10, 11)]
+    assert estimate(CHAIN, CHAIN, CHAIN) == 1
+    assert estimate(*partial) < 0.9
+    assert estimate(CHAIN) is None
+
+
+@given(st.lists(st.lists(st.sampled_from(CHAIN), min_size=4, unique=True), min_size=1, max_size=6))
+def test_every_listed_name_has_one_row_and_accepted_rows_come_first(lists):
+    rows = list(Ranking(evidence(sites(*lists), lists[0][:2], [])).rows())
+    assert sorted(name for row in rows for name in row.names) == sorted(set().union(*lists))
+    assert [row.score for row in rows] == sorted((row.score for row in rows), reverse=True)
+    assert all(0 <= row.score <= 1 and row.accepted == (row.score > 0.5) for row in rows)
+
+
+@given(st.lists(st.lists(st.integers(0, 15), max_size=3), max_size=12))
+def test_independent_sites_are_the_connected_components(marks):
+    graph = networkx.Graph((page, str(mark)) for page, own in enumerate(marks) for mark in [*own, f"p{page}"])
+    site = independent_sites(marks)
+    for one in range(len(marks)):
+        for other in range(one):
+            assert (site[one] == site[other]) == networkx.has_path(graph, one, other)
+
+
+def test_marks_move_the_lists_that_hold_them():
+    others = [
+        ["Iowa", "Ohio", "Utah", "Acorn", "Beech", "Cedar"],
+        ["Iowa", "Ohio", "Utah", "Daisy", "Elder", "Fern"],
+    ]
+    anchors, pages = Anchors(["Iowa", "Ohio"]), [*others, ["Iowa", "Ohio", "Utah", "Maine", "Texas", "Idaho"]]
+    found = [
+        mine(page(names), anchors, f"http://s{n}.example/", f"s{n}.example") for n, names in enumerate(pages)
+    ]
+    rows = Ranking(FoundLists(found, ["Iowa", "Ohio"], [], {"acorn": False, "maine": True})).rows()
+    score = {row.names[0]: row.score for row in rows}
+    assert score["Beech"] < score["Daisy"] < score["Texas"]
+
+
+def test_ruling_out_a_name_of_every_good_list_only_removes_its_row():
+    pages = [page(STATES), page(STATES[::-1]), page([STATES[0], "Apple", "Pear", "Plum"])]
+    found = [
+        mine(one, Anchors(STATES[:2]), f"http://s{n}.example/", f"s{n}.example")
+        for n, one in enumerate(pages)
+    ]
+    assert set(accepted(Ranking(FoundLists(found, STATES[:2], STATES[-1:])))) == set(STATES[:-1])

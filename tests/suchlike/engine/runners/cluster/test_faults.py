@@ -1,0 +1,145 @@
+"""After each fault the run must finish by itself, at default settings, as if nothing had happened."""
+
+import os
+import signal
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from deploy.servers import Mongo
+from suchlike.engine.runners.cluster import broker
+from suchlike.errors import StoreError
+from suchlike.store import schema
+from tests.harness import (
+    PASSWORD,
+    PLANETS,
+    alive,
+    descendants,
+    listing,
+    save_pages,
+    suchlike,
+    suchlike_json,
+    wait_until,
+)
+
+RECOVERY_SECONDS = 120
+
+
+def detach(web):
+    return suchlike(*web.arguments, "--detach").stdout.strip()
+
+
+def wait_for_the_end(cluster, run):
+    def ended():
+        with suppress(StoreError):
+            return not cluster.store.runs.is_running(run)
+
+    wait_until(ended, RECOVERY_SECONDS)
+    return suchlike_json("runs", "show", run, "--all")
+
+
+def check_unharmed(cluster, web, run):
+    answer = wait_for_the_end(cluster, run)
+    assert answer["instances"] == web.embedded_answer(cluster.folder)
+    assert (answer["collected"]["used"], answer["collected"]["failed"]) == (120, {})
+    assert cluster.store.database.count(schema.PAGES, {}) == 120
+
+
+def wait_for_crawling(cluster, run):
+    wait_until(lambda: cluster.store.frontier.count(run, state="ready") >= 5)
+    assert cluster.store.frontier.count(run, state="queued")
+
+
+def test_a_worker_child_is_killed(cluster, web):
+    cluster.arm("mine")
+    cluster.worker()
+    run = detach(web)
+    os.kill(cluster.caught("mine"), signal.SIGKILL)
+    check_unharmed(cluster, web, run)
+
+
+@pytest.mark.parametrize("stage", ["crawl", "mine", "rank"])
+def test_a_whole_worker_is_killed(cluster, web, stage, monkeypatch):
+    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.1" if stage == "crawl" else "0")
+    cluster.arm(stage)
+    worker = cluster.worker()
+    run = detach(web)
+    if stage == "crawl":
+        wait_for_crawling(cluster, run)
+    else:
+        cluster.caught(stage)
+    family = descendants(worker.pid)
+    crawlers = [pid for pid in family if b"spider_process" in Path(f"/proc/{pid}/cmdline").read_bytes()]
+    assert bool(crawlers) == (stage == "crawl")
+    worker.kill()
+    wait_until(lambda: not any(map(alive, family)), 10)
+    cluster.start("worker", "--concurrency", 1)
+    check_unharmed(cluster, web, run)
+
+
+def test_redis_restarts_empty(cluster, web):
+    cluster.worker("crawl")
+    cluster.worker("rank")
+    run = detach(web)
+    wait_until(lambda: "mine" in broker.oldest_waiting())
+    cluster.redis.stop(kill=True)
+    time.sleep(3)
+    cluster.redis.start()
+    assert broker.oldest_waiting().keys() <= {"mine"}
+    cluster.worker("mine")
+    check_unharmed(cluster, web, run)
+
+
+class TestWithItsOwnMongo:
+    @pytest.fixture
+    def mongo(self, tmp_path):
+        with Mongo(tmp_path / "mongo", password=PASSWORD) as server:
+            yield server
+
+    def test_mongodb_restarts(self, mongo, cluster, web, monkeypatch):
+        monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.1")
+        cluster.worker()
+        client = cluster.start(*web.arguments)
+        (run,) = wait_until(cluster.store.runs.newest)
+        wait_for_crawling(cluster, run.id)
+        mongo.stop(kill=True)
+        time.sleep(10)
+        mongo.start()
+        check_unharmed(cluster, web, run.id)
+        assert client.wait(30) == 0
+
+
+def test_every_task_is_delivered_twice(cluster, web):
+    run = cluster.store.runs.get(detach(web))
+    for queue in ("crawl", "mine", "rank"):
+        wait_until(lambda queue=queue: queue in broker.oldest_waiting())
+        broker.send(cluster.store, run, cluster.store.tasks.free(run.id, 100))
+        cluster.worker(queue, concurrency=2)
+    check_unharmed(cluster, web, run.id)
+    assert cluster.logs().count("run done") == 1
+    assert "nothing left to do" in cluster.logs()
+
+
+def test_a_page_that_kills_its_worker_is_set_aside_after_three_tries(cluster, tmp_path):
+    pages = {f"{n}.html": listing(PLANETS, f"Page {n}") for n in range(20)} | {"bad.html": "<p>POISON"}
+    cluster.worker()
+    run = suchlike(
+        "expand", "Mars", "--pages", save_pages(tmp_path / "pages", pages), "--detach"
+    ).stdout.strip()
+    collected = wait_for_the_end(cluster, run)["collected"]
+    assert (collected["used"], collected["failed"]) == (20, {"crashed its worker": 1})
+    assert (tmp_path / "deaths").read_text() == "xxx"
+
+
+def test_a_ranker_that_was_taken_for_dead_does_not_touch_the_answer(cluster, web):
+    cluster.arm("rank")
+    cluster.worker(concurrency=2)
+    run = detach(web)
+    os.kill(stalled := cluster.caught("rank"), signal.SIGSTOP)
+    answer, stored = wait_for_the_end(cluster, run), cluster.store.runs.get(run)
+    cluster.arm("open")
+    os.kill(stalled, signal.SIGCONT)
+    wait_until(lambda: "nothing left to do" in cluster.logs())
+    assert (suchlike_json("runs", "show", run, "--all"), cluster.store.runs.get(run)) == (answer, stored)

@@ -19,6 +19,7 @@ class Sighting:
     It stood on the `page` that the request for `asked` led to. `addresses` are known to lead to it, its own
     first, and `canonical` is one that it only claims. `history` has the time, price and currency of the first
     and last sighting at each price. It is `gone` if its page has since been seen without it.
+    `listing` is the last list that showed it, and `relayed` are the fields that it has from there.
     """
 
     id: str
@@ -37,6 +38,8 @@ class Sighting:
     canonical: str | None = None
     history: list[tuple[float, str, str | None]] = field(default_factory=list)
     gone: bool = False
+    listing: str | None = None
+    relayed: list[str] = field(default_factory=list)
 
     @property
     def state(self) -> Literal["offered", "sold out", "gone"]:

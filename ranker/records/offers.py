@@ -11,10 +11,15 @@ from ranker.spelling import keys_of
 MAX_ADDRESSES = 20
 
 
+def shared_codes(pack: Pack, one: Sighting, other: Sighting) -> set[str]:
+    """The identifying fields that both have."""
+    return {*pack.of_kind("code"), pack.identifier or ""} & one.fields.keys() & other.fields.keys()
+
+
 def is_same_thing(pack: Pack, one: Sighting, other: Sighting) -> bool:
     """Whether the content bears out a redirect or a canonical link. A list may shorten a title."""
-    codes = {*pack.of_kind("code"), pack.identifier} & one.fields.keys() & other.fields.keys()
-    if any(one.fields[str(name)] != other.fields[str(name)] for name in codes):
+    codes = shared_codes(pack, one, other)
+    if any(one.fields[name] != other.fields[name] for name in codes):
         return False
     short, long = sorted(keys_of([str(each.fields.get(pack.title, "")) for each in (one, other)]), key=len)
     is_shortened = (one.listed or other.listed) and short in long
@@ -29,11 +34,14 @@ def combined(pack: Pack, known: Sighting, new: Sighting) -> Sighting:
     if len({str(one.fields.get(pack.identifier or "", "")) for one in (older, newer)} - {""}) > 1:
         return replace(newer, id=known.id)  # the address has passed to another product
     history, addresses = _history(older, newer), [*newer.addresses, *older.addresses]
+    listing = newer.listing or older.listing
     if newer.listed and not older.listed and not newer.price:
         newer = older
     elif newer.listed and not older.listed:
         own = {name for name in newer.fields if name in pack.fields and pack.fields[name].per_offer}
-        fields = {name: value for name, value in older.fields.items() if name not in pack.prices}
+        fields = {
+            name: value for name, value in older.fields.items() if name not in (*pack.prices, *older.relayed)
+        }
         newer = replace(
             older,
             seen=newer.seen,
@@ -41,9 +49,14 @@ def combined(pack: Pack, known: Sighting, new: Sighting) -> Sighting:
             confidence=older.confidence | {name: newer.confidence[name] for name in own},
             price=newer.price,
             currency=newer.currency,
+            relayed=sorted(own),
         )
     return replace(
-        newer, id=known.id, history=history, addresses=list(dict.fromkeys(addresses))[:MAX_ADDRESSES]
+        newer,
+        id=known.id,
+        history=history,
+        listing=listing,
+        addresses=list(dict.fromkeys(addresses))[:MAX_ADDRESSES],
     )
 
 

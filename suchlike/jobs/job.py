@@ -1,7 +1,7 @@
 """What a job is, and starting and finishing its runs."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,9 +32,9 @@ class RunExport(Export):
     def names_of(self, row: StoredRow) -> list[str]:
         """What a row is called, and whatever else would identify it in another run."""
 
-    def pages_of(self, row: StoredRow) -> list[str]:
-        """The pages that a row was read from."""
-        return []
+    def would_show(self, row: StoredRow, seen: Set[str]) -> bool:
+        """Whether this run would have an earlier run's row if it were still there. It has `seen` these pages."""
+        return True
 
     def verdict_on(self, row: StoredRow, marks: Mapping[str, Mark]) -> bool | None:
         """Whether the user marked a row right or wrong."""

@@ -43,7 +43,7 @@ class Catalogue:
                 return int(last["value"]) + 1
 
     def offers(self, column: str, values: Iterable[str]) -> list[StoredOffer]:
-        """Those with one of these values for their id, item, block, page or asked address."""
+        """Those with one of these values for their id, item, block, page, asked address or listing."""
         rows = self._among(OFFERS, column, values)
         return [StoredOffer(row["id"], row["item"], row["block"], json.loads(row["data"])) for row in rows]
 
@@ -75,12 +75,8 @@ class Catalogue:
     def save_offers(self, epoch: int, offers: Iterable[StoredOffer]) -> None:
         rows = [
             offer._asdict()
-            | {
-                "data": to_json(offer.data),
-                "page": offer.data.page,
-                "asked": offer.data.asked,
-                "epoch": epoch,
-            }
+            | {name: getattr(offer.data, name) for name in ("page", "asked", "listing")}
+            | {"data": to_json(offer.data), "epoch": epoch}
             for offer in offers
         ]
         self._database.write(OFFERS, rows, replace=True)

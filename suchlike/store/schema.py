@@ -64,8 +64,8 @@ LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("hol
 CONCEPTS = Table("concepts", {"name": str, "definition": str, "due": float, "last_run": str}, (("due",),))
 OFFERS = Table(
     "offers",
-    {"item": str, "block": str, "data": str, "page": str, "asked": str, "epoch": int},
-    (("item",), ("block",), ("page",), ("asked",)),
+    {"item": str, "block": str, "data": str, "page": str, "asked": str, "listing": str, "epoch": int},
+    (("item",), ("block",), ("page",), ("asked",), ("listing",)),
 )
 PACKS = Table("packs", {"kinds": str})
 ALIASES = Table("offer_aliases", {"offer": str, "epoch": int})

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from crawler.urls import host
 from extractor.records.pack import Pack
 from ranker.records.matching import Sighting
-from ranker.records.offers import combined, is_same_thing
+from ranker.records.offers import combined, is_same_thing, shared_codes
 from suchlike.store.catalogue import Catalogue, StoredOffer, Visit
+from suchlike.store.database import batched
 
 # Pages that ask different prices this close together in one run are variants, whatever their canonical link.
 SAME_TIME_SECONDS = 3600.0
@@ -27,7 +29,8 @@ class Changes:
         addresses = {address for one in sightings for address in _claims(one)}
         stored = self._catalogue.aliases(addresses)
         self._load("id", {*addresses, *stored.values()})
-        for one in sightings:
+        # Those that have an offer of their own go first, so that a variant cannot take it from them.
+        for one in sorted(sightings, key=lambda one: one.id not in self.before):
             leads = {*_claims(one), *(self.aliases.get(a) or stored.get(a, a) for a in _claims(one))}
             own = self._current(one.id)
             others = filter(None, map(self._current, sorted(leads - {one.id})))
@@ -72,13 +75,15 @@ class Changes:
         return Sighting(**self.before[id_].data)
 
     def _is_one(self, known: Sighting, new: Sighting, own: Sighting | None) -> bool:
-        """A redirect needs the same thing at its end. A canonical link must not join variants either."""
+        """A redirect needs the same thing at its end. A canonical link also needs its price, or a code."""
         if set(_claims(known)).isdisjoint(_claims(new)) or not is_same_thing(self._pack, known, new):
             return False
-        if known.listed or new.listed or not set(known.addresses).isdisjoint(new.addresses):
+        if known.listed or new.listed or {known.page, known.asked} & {new.page, new.asked}:
             return True
         side_by_side = known.id in self.after and abs(known.seen - new.seen) < SAME_TIME_SECONDS
-        return known.price == new.price or not (own or side_by_side)
+        return known.price == new.price or (
+            bool(shared_codes(self._pack, known, new)) and not (own or side_by_side)
+        )
 
     def _judged(self, offers: list[Sighting]) -> Iterator[Sighting]:
         """A page that only a list has shown may be hard to read, so there only a 404 or 410 counts."""
@@ -94,3 +99,16 @@ class Changes:
 
 def _claims(sighting: Sighting) -> list[str]:
     return [*sighting.addresses, *filter(None, [sighting.canonical])]
+
+
+def dropped_from_lists(catalogue: Catalogue, visits: list[Visit]) -> Iterator[str]:
+    """The own pages of offers that a list no longer shows. Only asking for them tells if they are gone."""
+    read = {visit.id: visit.read for visit in visits}
+    for addresses in batched(read):
+        for offer in (Sighting(**stored.data) for stored in catalogue.offers("listing", addresses)):
+            if (
+                not (offer.listed or offer.gone)
+                and offer.seen < read[offer.listing or ""]
+                and host(offer.source)
+            ):
+                yield offer.source

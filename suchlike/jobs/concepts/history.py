@@ -83,18 +83,38 @@ def change(store: Store, old: Run, new: Run) -> Change:
             raise UsageError(f"Run {run.id} has no answer to compare.")
     if old.job != new.job:
         raise UsageError(f"Run {old.id} is of `{old.job}` and {new.id} of `{new.job}`.")
-    export, marks = job_named(new.job).export(store, new), store.marks.of(new)
+    export = job_named(new.job).export(store, new)
     before, after = (list(store.rows.scan(run, only_accepted=True)) for run in (old, new))
-    joined, lost = _only_in(after, before, export), _only_in(before, after, export)
-    seen = _seen_again(store, old, new) if lost else set()
-    left: list[str] = []
-    unseen: list[str] = []
+    left, unseen = _departures(export, old, _only_in(before, after, export))
+    # What the old run did not see may have been there all along.
+    overlooked = _overlooked(store, old, before)
+    left += _departures(export, old, _only_in(overlooked, after, export))[0]
+    joined = _only_in(after, before + overlooked, export)
+    # A line in a list and its own page are two rows of one name.
+    came, went, missed = (
+        list(dict.fromkeys(export.names_of(row)[0] for row in rows))
+        for rows in (joined, left, _only_in(unseen, left, export))
+    )
+    return Change(old.id, new.id, came, went, missed, _dropped(len(before), len(after)))
+
+
+def _departures(new: RunExport, old: Run, lost: list[Row]) -> tuple[list[Row], list[Row]]:
+    """Of these rows, which the new run lacks, those that have left and those that it did not see."""
+    seen, marks = _seen_again(new.store, old, new.run) if lost else set(), new.store.marks.of(new.run)
+    parts: tuple[list[Row], list[Row]] = ([], [])
     for row in lost:
-        has_left = seen.issuperset(map(without_tracking, export.pages_of(row)))
-        is_wrong = bool(marks) and export.verdict_on(row, marks) is False
-        (left if has_left or is_wrong else unseen).append(export.names_of(row)[0])
-    names = [export.names_of(row)[0] for row in joined]
-    return Change(old.id, new.id, names, left, unseen, _dropped(len(before), len(after)))
+        has_left = new.would_show(row, seen) or (bool(marks) and new.verdict_on(row, marks) is False)
+        parts[not has_left].append(row)
+    return parts
+
+
+def _overlooked(store: Store, run: Run, rows: list[Row]) -> list[Row]:
+    """The rows of the concept's answer before this run that it did not see."""
+    if not (earlier := previous(store, run)):
+        return []
+    export = job_named(run.job).export(store, run)
+    lost = _only_in(list(store.rows.scan(earlier, only_accepted=True)), rows, export)
+    return _departures(export, earlier, lost)[1]
 
 
 def _seen_again(store: Store, old: Run, new: Run) -> set[str]:

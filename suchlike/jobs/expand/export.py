@@ -1,9 +1,10 @@
 """An expansion in the shapes that the formats need."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import BinaryIO
 
+from crawler.urls import without_tracking
 from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Cell, Sheet
 from suchlike.formats.writing.terminal import printable
@@ -78,8 +79,8 @@ class ExpandExport(RunExport):
     def names_of(self, row: StoredRow) -> list[str]:
         return [row["name"], *row["aliases"]]
 
-    def pages_of(self, row: StoredRow) -> list[str]:
-        return list(row["sources"])
+    def would_show(self, row: StoredRow, seen: Set[str]) -> bool:
+        return all(without_tracking(source) in seen for source in row["sources"])
 
     def verdict_on(self, row: StoredRow, marks: Mapping[str, Mark]) -> bool | None:
         return verdict_on(self.names_of(row), marks)

@@ -55,14 +55,10 @@ def set_mark(
     marks = {one: mark for one in (key, *keys_of(aliases)) if (mark := store.marks.find(run, one))}
     store.marks.remove(run, [key, *(one for one, mark in marks.items() if mark.kind == "name")])
     if right is not None:
-        is_alias = not right and ((key in marks and marks[key].kind == "alias") or _is_alias(store, run, key))
+        is_alias = not (right or _names_a_row(store, run, key))
         keep(store, run, key, Mark(names, right, "alias" if is_alias else "name"))
 
 
-def _is_alias(store: Store, run: Run, key: str) -> bool:
-    for rows in batched(store.rows.scan(run, only_accepted=False)):
-        if key in keys_of([row["name"] for row in rows]):
-            return False
-        if key in keys_of([alias for row in rows for alias in row["aliases"]]):
-            return True
-    return False
+def _names_a_row(store: Store, run: Run, key: str) -> bool:
+    batches = batched(store.rows.scan(run, only_accepted=False))
+    return not run.answer or any(key in keys_of([row["name"] for row in rows]) for rows in batches)

@@ -1,11 +1,13 @@
 """An extraction in the shapes that the formats need."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
+from functools import cached_property
 
-from crawler.urls import without_tracking
+from crawler.urls import host, without_tracking
 from extractor.records.pack import pack_of
 from extractor.records.values.kinds import KINDS
 from suchlike.formats.writing.sheet import Sheet
+from suchlike.jobs.extract.gathering import ExtractOutcome
 from suchlike.jobs.extract.outcome import extraction_of, records_in
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.results import Extraction, Record
@@ -33,8 +35,15 @@ class ExtractExport(RunExport):
         place = without_tracking((row["url"] if row["text"] else row["source"]) or "")
         return [f"{title} ({row['site']})", place or f"{title} {row['source']}"]
 
-    def pages_of(self, row: StoredRow) -> list[str]:
-        return [row["source"]]
+    def would_show(self, row: StoredRow, seen: Set[str]) -> bool:
+        return (
+            without_tracking(row["source"]) in seen
+            and not {row["source"], host(row["source"])} & self._inconclusive
+        )
+
+    @cached_property
+    def _inconclusive(self) -> set[str]:
+        return set(ExtractOutcome(**self.run.outcome).inconclusive)
 
     def summary(self) -> Iterator[str]:
         if count := self.store.rows.count(self.run, only_accepted=True):

@@ -53,5 +53,6 @@ def sightings_of(pack: Pack, records: list[Record], asked: str, seen: float) -> 
             asked=address_of(pack, asked),
             addresses=addresses,
             canonical=canonical,
+            listing=None if record.text is None else page,
             history=[(seen, price, currency)] if price else [],
         )

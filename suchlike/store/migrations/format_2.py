@@ -131,8 +131,12 @@ def _price_items_by_live_offers(database: Database) -> None:
         items = OneOf(sorted({row["item"] for row in first}))
         rows = {row["item"]: row for row in database.find(CATALOGUE, {"item": items})}
         offers = defaultdict(list)
-        for offer in database.find(OFFERS, {"item": items}):
-            offers[offer["item"]].append(_offer(rows[offer["item"]], offer))
+        for some in batched(database.find(OFFERS, {"item": items})):
+            urls = {"url": OneOf([json.loads(offer["data"])["source"] for offer in some])}
+            pages = database.find(PAGES, urls, columns=("url", "checked"), order="checked")
+            checked = {page["url"]: page["checked"] for page in pages}
+            for offer in some:
+                offers[offer["item"]].append(_offer(rows[offer["item"]], offer, checked))
         every = [offer for own in offers.values() for offer in own]
         aliases = [
             {"id": address, "offer": offer["id"], "epoch": 0}
@@ -150,15 +154,15 @@ def _price_items_by_live_offers(database: Database) -> None:
         database.update(CATALOGUE, {"item": items}, {"epoch": 0})
 
 
-def _offer(item: Row, offer: Row) -> Row:
+def _offer(item: Row, offer: Row, checked: dict[str, float]) -> Row:
     data: dict[str, Any] = json.loads(offer["data"])
     if offer["epoch"] is not None:
         return offer | {"data": data}
     fields, history = data["fields"], data["history"]
     names = [name for name in json.loads(item["data"])["priced_by"] if name != "list_price"]
     price = next((fields[name] for name in names if name in fields), None)
-    if price and history and history[-1][0] < data["seen"]:
-        history.append([data["seen"], *history[-1][1:]])
+    # Format 1 gave a reused page the time of its run.
+    data["seen"] = min(data["seen"], checked.get(data["source"]) or data["seen"])
     page = digest(item["pack"], without_tracking(data["source"]))
     link = data["url"] if "://" in (data["url"] or "") else None
     own = (

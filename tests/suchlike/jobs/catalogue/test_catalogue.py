@@ -135,3 +135,12 @@ def test_the_lowest_price_is_in_one_currency_on_every_screen(store):
     (item,) = every(store, Query())
     assert (item.price, item.currency) == ("90.00", "CNY")
     assert item_by_id(store, item.id) == item
+
+
+def test_what_one_list_said_of_the_stock_goes_with_the_next(store):
+    lines = [seen("a", when=2, listed=True, availability="OutOfStock"), seen("a", when=3, listed=True)]
+    prices = []
+    for one in [seen("a"), *lines]:
+        merge(store, BOOK, [one])
+        prices += [item.price for item in every(store, Query())]
+    assert prices == ["9.00", None, "9.00"]

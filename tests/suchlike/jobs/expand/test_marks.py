@@ -25,7 +25,9 @@ def test_marks_hold_at_once_and_a_wrong_alias_leaves_its_row(either_store, run):
     assert shown() == wanted
     assert "marked wrong" not in command("runs", "show", "last", "--format", "html").stdout
     rank_again(either_store, run)
-    finish(either_store, run)
+    run = finish(either_store, run)
+    for right in (None, False):
+        set_mark(either_store, run, ["Zeus"], right)
     assert shown() == wanted
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 
 import suchlike
+from suchlike.jobs.concepts import history
 from tests.harness import save_pages, suchlike_json
 from tests.harness import suchlike as command
 from tests.servers import Reply, Server, redirect
@@ -98,7 +99,7 @@ def test_parameters_name_products_unless_they_track_everywhere(shop):
 
 def test_a_redirect_or_a_canonical_link_joins_addresses_where_the_content_agrees(either_store, shop):
     def emma(price):
-        return canonical(shop.url("/emma"), book("Emma", price=price))
+        return canonical(shop.url("/emma"), book("Emma", number=1, price=price))
 
     shop.routes |= {
         "/all": page(cards(("Emma", "$9.00"), ("Nana", "$9.00"), ("Kim", "$9.00"))),
@@ -141,6 +142,49 @@ def test_an_outage_is_named_is_no_departure_and_is_retried(either_store, shop, t
     shop.routes["/Nana"], asked = book("Nana"), len(shop.log)
     assert len(suchlike_json("runs", "resume", "last")["records"]) == 2
     assert shop.paths[asked:] == ["/robots.txt", "/Nana"]
+
+
+def test_rows_come_back_after_an_outage_without_joining(store, shop, tmp_path):
+    def listed(*names):
+        return page(cards(*((name, "$9.00") for name in names)))
+
+    pages = {"/1": listed("Emma", "Nana", "Kim", "Dune"), "/2": listed("Ada", "Ulysses", "Walden")}
+    moved = {"/1": listed("Candide", "Emma", "Nana", "Kim"), "/2": Reply(status=503)}
+    days = [
+        pages,
+        moved,
+        moved | {"/2": listed("Dune", "Ada", "Ulysses")},
+        dict.fromkeys(pages, "<p>Back soon"),
+    ]
+    text = f"name = 'shop'\npack = 'book'\nallow_private = true\nurls = {list(map(shop.url, pages))}"
+    command("concept", "add", save_pages(tmp_path, {"shop.toml": text}) / "shop.toml")
+    changes, gone = [], []
+    for shop.routes in days:
+        command("concept", "run", "shop")
+        gone.append([item.fields["title"] for item in suchlike.search_catalogue() if not item.price])
+        if len(newest := store.runs.newest(limit=2)) > 1:
+            change = history.change(store, *newest[::-1])
+            changes.append([[name.split()[0] for name in names] for names in (change.joined, change.left)])
+    assert changes == [[["Candide"], []], [[], ["Walden"]], [[], []]]
+    assert gone == [[], [], ["Walden"], ["Walden"]]
+
+
+def test_a_page_that_its_list_has_dropped_is_asked_for(shop):
+    names = ["Emma", "Nana", "Kim", "Dune", "Ada"]
+    shop.routes |= {f"/p/{name}": book(name) for name in names}
+    shop.routes["/all"] = [page(cards(*((name, "$9.00") for name in some))) for some in (names, names[2:])]
+    extract(shop, "/all", follow=1)
+    del shop.routes["/p/Emma"]
+    extract(shop, "/all", follow=1)
+    assert [item.fields["title"] for item in suchlike.search_catalogue() if not item.price] == ["Emma"]
+
+
+def test_variants_that_once_cost_the_same_part_when_they_no_longer_do(shop):
+    for prices in (("$1.00", "$1.00"), ("$1.00", "$3.00")):
+        for size, price in zip("sl", prices, strict=True):
+            shop.routes[f"/v?size={size}"] = canonical(shop.url("/v"), book(price=price))
+        extract(shop, *shop.routes)
+    assert [offer.price for offer in suchlike.search_catalogue()[0].offers] == ["1.00", "3.00"]
 
 
 def test_a_huge_canonical_link_costs_only_itself(either_store, shop):

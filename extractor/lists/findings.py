@@ -6,10 +6,16 @@ from typing import Any, Self
 
 @dataclass(frozen=True)
 class NameList:
-    """Names that a page sets side by side. `kinds` are the sources that found them."""
+    """Names that a page sets side by side. `kinds` are the sources that found them.
+
+    `heading` is what stands over it: its column's heading, its label, caption or section's heading. It
+    `is_furniture` in a menu, header, footer or side bar.
+    """
 
     names: list[str]
     kinds: list[str] = field(default_factory=list)
+    heading: str = ""
+    is_furniture: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class PageFindings:
     targets: list[tuple[str, str]] = field(default_factory=list)
     translations: list[tuple[str, str]] = field(default_factory=list)
     prints: list[int] = field(default_factory=list)
+    title: str = ""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

@@ -33,7 +33,7 @@ class RunExport(Export):
         """What a row is called, and whatever else would identify it in another run."""
 
     def would_show(self, row: StoredRow, seen: Set[str]) -> bool:
-        """Whether this run would have an earlier run's row if it were still there. It has `seen` these pages."""
+        """Whether this run would have an earlier row if that were still there, having `seen` these pages."""
         return True
 
     def verdict_on(self, row: StoredRow, marks: Mapping[str, Mark]) -> bool | None:

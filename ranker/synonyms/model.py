@@ -1,4 +1,4 @@
-"""Gradient-boosted trees. scikit-learn grows them, and they are kept and applied as plain numbers."""
+"""Gradient-boosted trees. They are kept and applied as plain numbers."""
 
 from typing import Annotated, Literal, Self
 
@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ranker.arrays import logistic
+from ranker.synonyms.boosting import MIN_LEAF, Node, boost
 from ranker.synonyms.features.batch import Features
 from ranker.synonyms.sparse import Values
 
-TREES, DEPTH, MIN_LEAF = 60, 3, 40
 # The rest of a score is the hint. Trees that had fewer examples than this get less.
 MAX_WEIGHT, ENOUGH_EXAMPLES = 0.7, 400
 MAX_TREES, MAX_NODES = 1000, 255
@@ -21,10 +21,6 @@ _FOR = frozenset(
     least_head_closing least_closing""".split()  # noqa: SIM905
 )
 _AGAINST = frozenset(["edits", "numbers_differ", "contrast", "most_code"])
-
-# A feature's number, the threshold, whether a missing value goes left, the left and the right node, and the
-# value. A leaf leads to node 0.
-Node = tuple[int, float, bool, int, int, float]
 
 
 class Model(BaseModel):
@@ -69,34 +65,9 @@ def fit(features: Features, for_: Values, against: Values) -> Model:
     examples, is_synonym = kept % max(1, len(for_)), kept < len(for_)
     if len(for_) < MIN_LEAF or is_synonym.all() or not is_synonym.any():
         return Model(features=[], weight=0, base=0, trees=[])
-    from sklearn.ensemble import HistGradientBoostingClassifier
-    from threadpoolctl import threadpool_limits
-
     names = [name for name, values in features.items() if not np.isnan(values[examples]).all()]
     own = [name.rpartition(".")[2] for name in names]
-    booster = HistGradientBoostingClassifier(
-        max_iter=TREES,
-        max_depth=DEPTH,
-        min_samples_leaf=MIN_LEAF,
-        l2_regularization=5,
-        max_features=0.3,
-        max_bins=31,
-        monotonic_cst=[(name in _FOR) - (name in _AGAINST) for name in own],
-        early_stopping=False,
-        random_state=0,
-    )
-    # On so few rows, more threads only wait for each other.
-    with threadpool_limits(1):
-        booster.fit(np.column_stack([features[name][examples] for name in names]), is_synonym, weights[kept])
-    return model_of(booster, names, MAX_WEIGHT * min(1, len(for_) / ENOUGH_EXAMPLES))
-
-
-def model_of(booster: object, names: list[str], weight: float) -> Model:
-    """scikit-learn offers no public view of these trees, so a test compares the scores."""
-    parts = ["feature_idx", "num_threshold", "missing_go_to_left", "left", "right", "value"]
-    trees = [
-        [(feature, min(threshold, 1e300), *rest) for feature, threshold, *rest in tree.nodes[parts].tolist()]
-        for (tree,) in vars(booster)["_predictors"]
-    ]
-    base = vars(booster)["_baseline_prediction"].item()
-    return Model.model_validate({"features": names, "weight": weight, "base": base, "trees": trees})
+    directions = [(name in _FOR) - (name in _AGAINST) for name in own]
+    base, trees = boost([features[name][examples] for name in names], is_synonym, weights[kept], directions)
+    weight = MAX_WEIGHT * min(1, len(for_) / ENOUGH_EXAMPLES)
+    return Model(features=names, weight=weight, base=base, trees=trees)

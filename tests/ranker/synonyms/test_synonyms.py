@@ -10,12 +10,14 @@ from hypothesis.extra.numpy import arrays
 from pydantic import ValidationError
 from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
+from threadpoolctl import threadpool_limits
 
+from ranker.synonyms import boosting
 from ranker.synonyms.candidates import Candidates
 from ranker.synonyms.corpus import Corpus
 from ranker.synonyms.features import features_of
 from ranker.synonyms.mining import Mining
-from ranker.synonyms.model import Model, model_of
+from ranker.synonyms.model import Model
 from ranker.synonyms.shop import Click, Shop
 from ranker.synonyms.simrank import DECAY, simrank
 from ranker.synonyms.sparse import dots, largest
@@ -109,14 +111,36 @@ def test_labels_teach_what_the_hints_do_not():
     assert not before[truth].any() and (after == truth).mean() > 0.95
 
 
-def test_a_saved_model_scores_as_scikit_learn_does():
-    draw = np.random.default_rng(0)
-    x = np.where(draw.random((500, 3)) < 0.2, np.nan, draw.random((500, 3))).astype(np.float32)
-    booster = HistGradientBoostingClassifier(max_iter=20).fit(x, (x[:, 0] > 0.5) ^ np.isnan(x[:, 1]))
-    model = Model.model_validate_json(model_of(booster, ["a", "b", "hint"], 1).model_dump_json())
-    scores = model.scores({"a": x[:, 0], "b": x[:, 1], "hint": np.nan_to_num(x[:, 2])})
-    x[:, 2] = np.nan_to_num(x[:, 2])
-    assert np.allclose(scores, booster.predict_proba(x)[:, 1])
+@settings(max_examples=12, derandomize=True, deadline=None)
+@given(st.integers(0, 2**32), st.integers(60, 600), st.lists(st.integers(-1, 1), min_size=6, max_size=6))
+def test_saved_trees_score_as_those_of_scikit_learn(seed, rows, directions):
+    draw = np.random.default_rng(seed)
+    levels, gaps = draw.choice([1, 2, 31, 40, 10**6], 6), draw.choice([0, 0.3], 6)
+    x = (draw.integers(levels, size=(2 * rows, 6)) / levels).astype(np.float32)
+    x[draw.random(x.shape) < gaps] = np.nan
+    truth = np.nan_to_num(x[:rows], nan=0.7) @ draw.normal(size=6) + draw.normal(0, 0.3, rows)
+    truth, weights = truth > np.median(truth), draw.choice([0.01, 0.3, 1, 8], rows)
+    oracle = HistGradientBoostingClassifier(
+        learning_rate=boosting.LEARNING_RATE,
+        max_iter=boosting.TREES,
+        max_depth=boosting.DEPTH,
+        min_samples_leaf=boosting.MIN_LEAF,
+        l2_regularization=boosting.L2,
+        max_features=boosting.FEATURE_SHARE,
+        max_bins=boosting.BINS,
+        monotonic_cst=directions,
+        early_stopping=False,
+        random_state=0,
+    )
+    base, trees = boosting.boost(list(x[:rows].T), truth, weights, directions)
+    saved = Model(features=list("abcdef"), weight=1, base=base, trees=trees).model_dump_json()
+    # The unseen rows also lack values that no example lacked.
+    x[rows:][draw.random((rows, 6)) < 0.1] = np.nan
+    features = dict(zip("abcdef", x.T, strict=True), hint=np.zeros(len(x)))
+    # On so few rows, more threads only wait for each other.
+    with threadpool_limits(1):
+        expected = oracle.fit(x[:rows], truth, weights).predict_proba(x)[:, 1]
+    assert np.allclose(Model.model_validate_json(saved).scores(features), expected, rtol=0, atol=1e-6)
 
 
 @pytest.mark.parametrize("node", [[0, 1, True, 1, 1, 0], [0, 1, True, 0, 5, 0], [9, 1, True, 0, 0, 0]])

@@ -1,3 +1,6 @@
+"""The docs' examples are run. After a change of output, UPDATE_DOCS=1 writes the new output into them."""
+
+import os
 import re
 import shlex
 import subprocess
@@ -8,12 +11,14 @@ import pytest
 import typer.main
 
 from suchlike.cli import app
-from tests.harness import listing, searxng, suchlike
+from suchlike.jobs.registry import JOBS, job_named
+from tests.harness import COMMAND, listing, searxng, suchlike
 from tests.servers import Server
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LISTS = {"NBA": ["湖人", "勇士", "火箭", "热火", "公牛"], "car": ["Toyota", "Ford", "BMW", "Honda", "Fiat"]}
+RUN_ID_OR_TIME = re.compile(r"\b[0-9a-f]{10}\b|\d{4}-\d\d-\d\dT[\d:+]+")
 
 
 def blocks(page, language):
@@ -30,6 +35,37 @@ def in_a_clone(tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "suchlike").symlink_to(ROOT / "suchlike")
     monkeypatch.chdir(tmp_path)
+
+
+def transcript(block):
+    """The block's `$` lines, each with what it prints now. The current folder is shown as an ellipsis."""
+    lines = []
+    for command in re.findall(r"^\$ (.*)", block, re.M):
+        script = f'exec 2>&1; set -o pipefail; suchlike() {{ {shlex.join(COMMAND)} "$@"; }}; {command}'
+        done = subprocess.run(["bash", "-c", script], capture_output=True, encoding="utf-8", timeout=150)
+        assert done.returncode == 0, done.stdout
+        lines += [f"$ {command}", *done.stdout.replace(str(Path.cwd()), "…").splitlines()]
+    return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+@pytest.mark.parametrize("page", [one for one in PAGES if blocks(one, "console")], ids=lambda page: page.name)
+def test_worked_examples_print_what_is_shown(page, in_a_clone):
+    for block in blocks(page, "toml"):
+        if named := re.match(r"# (\S+\.toml)\n", block):
+            Path(named[1]).write_text(block)
+    for shown in blocks(page, "console"):
+        printed = transcript(shown)
+        expected, found = (RUN_ID_OR_TIME.sub("*", text) for text in (shown, printed))
+        if found != expected and os.environ.get("UPDATE_DOCS"):
+            page.write_text(page.read_text().replace(f"```console\n{shown}```", f"```console\n{printed}```"))
+        else:
+            assert found == expected
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_every_option_is_documented(name):
+    keywords = (ROOT / "docs/python.md").read_text().partition("## Options")[2]
+    assert [one.name for one in job_named(name).request.options() if f"`{one.name}`" not in keywords] == []
 
 
 def test_the_readmes_commands_run(in_a_clone, monkeypatch):

@@ -45,7 +45,8 @@ def faults(errors: Iterable[Mapping[str, Any]]) -> str:
         if isinstance(own := fault.get("ctx", {}).get("error"), UsageError):
             return str(own).rstrip(".")
         key = ".".join(map(str, fault["loc"]))[:100]
-        message = "there is no such key" if fault["type"] == "extra_forbidden" else str(fault["msg"])
+        plain = {"extra_forbidden": "there is no such key", "missing": "this must be given"}
+        message = plain.get(fault["type"]) or str(fault["msg"])
         return key + ": " * bool(key) + message.removeprefix("Value error, ").rstrip(".")
 
     return "; ".join(map(worded, islice(errors, 5))) + "."

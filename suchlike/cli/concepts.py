@@ -80,7 +80,8 @@ def run(
         return
     with Store() as store:
         concept = store.concepts.get(name)
-        to = destination(form, output, job_named(concept.definition["job"]).export.formats)
+        pages = concept.definition["options"].get("pages", ())
+        to = destination(form, output, job_named(concept.definition["job"]).export.formats, *pages)
         check_detach(detach, to)
         with turn(store, name) as started:
             if not started:

@@ -66,11 +66,8 @@ def destination(
         raise UsageError(
             f"Cannot write {path}: " + ("it is a folder." if path.is_dir() else "no such folder.")
         )
-    if (
-        path
-        and (path.is_file() or not path.exists())
-        and any(path.resolve() == Path(given).resolve() for given in inputs if given)
-    ):
+    named = (os.path.realpath(os.path.expanduser(given)) for given in inputs if given)  # noqa: PTH111
+    if path and (path.is_file() or not path.exists()) and os.path.realpath(path) in named:
         raise UsageError(f"{path} is also an input, and would be overwritten. Choose another name.")
     if chosen.name == "xlsx" and not path and sys.stdout.isatty():
         raise UsageError("XLSX is not for a terminal. Add -o FILE.xlsx.")

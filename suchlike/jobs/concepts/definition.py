@@ -82,5 +82,13 @@ def _plain_keys(written: dict[str, Any]) -> dict[str, Any]:
 
 
 def _job_for(values: dict[str, Any]) -> Job:
-    """The one that knows most of the keys."""
-    return max(page_jobs().values(), key=lambda job: len(values.keys() & job.request.model_fields.keys()))
+    """The one whose required options are there, or else the first that requires none."""
+    jobs = page_jobs().values()
+    needs = {job.name: {one.name for one in job.request.options() if one.required} for job in jobs}
+    chosen = max(jobs, key=lambda job: len(needs[job.name]) if needs[job.name] <= values.keys() else -1)
+    for job in jobs:
+        for key in sorted(
+            values.keys() & job.request.model_fields.keys() - chosen.request.model_fields.keys()
+        ):
+            raise UsageError(f"{key} is an option of {job.name}, and this concept is one of {chosen.name}.")
+    return chosen

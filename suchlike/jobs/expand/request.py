@@ -28,7 +28,11 @@ def _names(names: object) -> list[str]:
 
 
 def _groups(given: object, info: ValidationInfo) -> object:
-    return given if isinstance(given, list) else read_synonyms(located(given, info))
+    return (
+        given
+        if isinstance(given, list) and all(isinstance(group, list) for group in given)
+        else read_synonyms(located(given, info))
+    )
 
 
 Names = Annotated[list[str], BeforeValidator(_names, Texts)]
@@ -87,7 +91,7 @@ class ExpandRequest(Sources):
             )
         if "seeds_file" not in values:
             return values
-        seeds = [*listed(values.get("seeds", ())), *read_seeds(located(values["seeds_file"], info))]
+        seeds = [*_names(values.get("seeds", ())), *read_seeds(located(values["seeds_file"], info))]
         return {**values, "seeds": seeds, "seeds_file": None}
 
     @model_validator(mode="after")

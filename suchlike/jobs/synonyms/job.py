@@ -8,7 +8,7 @@ from suchlike.jobs.synonyms.request import SynonymsRequest
 
 
 def _gather(request: SynonymsRequest) -> Answer:
-    # scikit-learn takes a second to import, which showing an old answer should not cost.
+    # SciPy is slow to import, which showing an old answer should not cost.
     from suchlike.jobs.synonyms.gathering import gather
 
     return gather(request)

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+from contextlib import suppress
 
 import networkx
 import openpyxl
@@ -103,10 +104,14 @@ def test_a_terminal_gets_progress_bars():
     ours, theirs = pty.openpty()
     with Server({"*": listing(PLANETS)}) as site:
         words = [*COMMAND, "expand", "Mars", "--url", site.url(), "--allow-private"]
-        subprocess.run(
-            words, stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"}, check=True
-        )
-    assert b"Pages collected" in os.read(ours, 65536)
+        env, shown = os.environ | {"TERM": "xterm"}, b""
+        with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=theirs, env=env) as process:
+            os.close(theirs)
+            # A terminal that nobody reads would fill up. Reading fails once the other end is closed.
+            with suppress(OSError):
+                while chunk := os.read(ours, 65536):
+                    shown += chunk
+    assert process.returncode == 0 and b"Pages collected" in shown
 
 
 def test_the_demo_crawls_its_examples_and_leaves_the_store_alone():
@@ -116,3 +121,15 @@ def test_the_demo_crawls_its_examples_and_leaves_the_store_alone():
     assert "example sites" in done.stderr
     assert done.stderr.strip().endswith("suchlike expand 湖人 勇士 火箭 --query 'NBA 球队'")
     assert suchlike_json("runs", "list") == []
+
+
+def test_an_input_is_not_overwritten_however_it_is_named(planet_pages, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (seeds := tmp_path / "seeds.txt").write_text("Mars\nVenus")
+    (tmp_path / "c.toml").write_text("name = 'c'\nseeds = 'Mars'\npages = 'pages/a.example/index.html'")
+    suchlike("concept", "add", tmp_path / "c.toml")
+    for words in (
+        ["expand", "--seeds-file=~/seeds.txt", "--pages", planet_pages, "-o", seeds],
+        ["concept", "run", "c", "-o", planet_pages / "a.example/index.html"],
+    ):
+        assert "also an input" in suchlike(*words, code=2).stderr

@@ -11,8 +11,7 @@ import numpy as np
 
 from extractor.names import has_han
 from extractor.page import Indices
-from ranker.arrays import logistic
-from ranker.lists.belief import ACCEPTED, Belief
+from ranker.lists.judgement import ACCEPTED, Judgement
 from ranker.lists.groups import Groups
 from ranker.spelling import cuts, is_cut_off
 
@@ -31,14 +30,13 @@ _TWO_SCRIPTS = re.compile("([a-z]{3,})([\u3400-\u9fff]{2,})|([\u3400-\u9fff]{2,}
 Pair = tuple[int, int]
 
 
-def merged(belief: Belief) -> Indices:
-    """The entity of each spelling, given beliefs in the entities known so far."""
-    rules = _Rules(belief)
-    groups = Groups(len(belief.evidence.keys))
+def merged(judgement: Judgement) -> Indices:
+    """The entity of each key, given a judgement of the entities known so far."""
+    rules = _Rules(judgement)
+    groups = Groups(judgement.graph.size)
     members: dict[int, list[int]] = {}
-    given = belief.entity != belief.evidence.key
-    for key, entity in zip(belief.evidence.key[given].tolist(), belief.entity[given].tolist(), strict=True):
-        groups.join(key, entity)
+    for key in np.flatnonzero(judgement.graph.entity != np.arange(judgement.graph.size)).tolist():
+        groups.join(key, int(judgement.graph.entity[key]))
     spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts)
     for rule in (rules.by_target, rules.by_target_alone, *spelt):
         for pair in sorted(set(rule())):
@@ -47,29 +45,30 @@ def merged(belief: Belief) -> Indices:
             apart = (rules.apart(a, b, firmly=rule not in spelt) for a, b in product(one, other))
             if roots[0] != roots[1] and len(one + other) <= MAX_GROUP and not any(apart):
                 members[groups.join(*roots)] = one + other
-    return groups.labels()[belief.evidence.key]
+    return groups.labels()
 
 
 class _Rules:
-    def __init__(self, belief: Belief) -> None:
-        self._belief, self._evidence = belief, belief.evidence
-        self._keys, self._key = belief.evidence.keys, belief.evidence.key.tolist()
-        chance = np.maximum(logistic(belief.odds), belief.is_seed)
+    def __init__(self, judgement: Judgement) -> None:
+        self._graph = graph = judgement.graph
+        self._judgement, self._found = judgement, graph.found
+        self._keys, self._key = graph.found.keys, graph.found.key.tolist()
+        chance = np.maximum(judgement.chance, graph.is_seed)
         self._plausible = set(np.flatnonzero(chance > PLAUSIBLE).tolist())
         self._accepted = set(np.flatnonzero(chance > ACCEPTED).tolist())
-        order = np.argsort(belief.members, kind="stable")
-        self._lists = belief.lists[order]
-        self._starts = belief.members[order].searchsorted(np.arange(len(self._keys) + 1))
+        order = np.argsort(graph.members, kind="stable")
+        self._lists = graph.lists[order]
+        self._starts = graph.members[order].searchsorted(np.arange(len(self._keys) + 1))
         self._heads, self._tails = self._containments()
 
     def apart(self, one: int, other: int, *, firmly: bool = False) -> bool:
         """Whether both stand in the smallest list of its page with either, or else in any good list."""
-        belief, page_of = self._belief, self._evidence.page_of
-        if belief.is_ruled_out[one] != belief.is_ruled_out[other] and belief.is_seed[[one, other]].any():
+        graph, page_of = self._graph, self._found.page_of
+        if graph.is_ruled_out[one] != graph.is_ruled_out[other] and graph.is_seed[[one, other]].any():
             return True
         mine, theirs = self._lists_of(one), self._lists_of(other)
         both = mine & theirs
-        if not firmly and any(belief.purity[number] > 0.5 for number in both):
+        if not firmly and any(self._judgement.purity[number] > 0.5 for number in both):
             return True
         alone = {page_of[number] for number in mine ^ theirs}
         return any(page_of[number] not in alone for number in both)
@@ -98,14 +97,13 @@ class _Rules:
     @cached_property
     def _sharing_a_target(self) -> list[tuple[int, int, bool]]:
         """The shorter and the longer name, and whether other lists may use that target by chance."""
-        belief, pairs = self._belief, []
-        good = belief.vote > PLAUSIBLE / 2
-        vouched = set(zip(belief.site[good].tolist(), belief.claimed[good].tolist(), strict=True))
-        for target, site, spellings in self._evidence.targets:
-            keys = sorted({self._key[one] for one in spellings}, key=lambda key: len(self._keys[key]))
+        graph, pairs = self._graph, []
+        good = self._judgement.vote > PLAUSIBLE / 2
+        vouched = set(zip(graph.site[good].tolist(), graph.claimed[good].tolist(), strict=True)) if self._found.targets else set()
+        for by_chance, site, keys in self._found.targets:
             if len(keys) <= MAX_PER_TARGET and any((site, key) in vouched for key in keys):
-                by_chance = (value := target.removeprefix("option ")).isdigit() or len(value) < 3
-                pairs += [(short, long, by_chance) for short, long in combinations(keys, 2)]
+                by_length = sorted(keys, key=lambda key: len(self._keys[key]))
+                pairs += [(short, long, by_chance) for short, long in combinations(by_length, 2)]
         return pairs
 
     def by_long_forms(self) -> Iterator[Pair]:
@@ -116,8 +114,8 @@ class _Rules:
                 partners[long].append((short, start))
             if long in self._accepted:
                 partners[short].append((long, start))
-        belief = self._belief
-        shares = np.bincount(belief.lists, np.isin(belief.members, list(partners))) / belief.sizes
+        graph = self._graph
+        shares = np.bincount(graph.lists, np.isin(graph.members, list(partners))) / graph.sizes
         for number in np.flatnonzero(shares >= MIN_SHARE).tolist():
             keys = self._keys_in(number)
             inside = set(keys)
@@ -143,7 +141,7 @@ class _Rules:
 
     def by_cut(self) -> Iterator[Pair]:
         """A title that is cut off, and the only plausible one that starts so."""
-        spelt = zip(self._key, self._evidence.spellings, strict=True)
+        spelt = zip(self._key, self._found.spellings, strict=True)
         whole = {key for key, spelling in spelt if not is_cut_off(spelling)}
         ordered = sorted((self._keys[key], key) for key in self._plausible & whole)
         for key in set(self._key) - whole:
@@ -153,7 +151,7 @@ class _Rules:
                 yield key, found[0]
 
     def by_translation(self) -> Iterator[Pair]:
-        pairs = {(self._key[one], self._key[other]) for one, other in self._evidence.translations}
+        pairs = {(self._key[one], self._key[other]) for one, other in self._found.translations}
         pairs = {pair for pair in pairs if pair[0] in self._plausible}
         uses = Counter(chain.from_iterable(pairs))
         return (pair for pair in pairs if uses[pair[0]] <= 2 and uses[pair[1]] == 1)
@@ -174,7 +172,7 @@ class _Rules:
     def _by_position(self, keys: list[int], known: dict[int, int]) -> Iterator[Pair]:
         """If the list follows another's order, the names that share nothing pair up too."""
         for number in self._lists_of(next(iter(known.values()))):
-            if self._belief.sizes[number] == len(keys):
+            if self._graph.sizes[number] == len(keys):
                 pairs = list(zip(keys, self._keys_in(number), strict=True))
                 if all(known.get(key, other) == other for key, other in pairs):
                     yield from pairs
@@ -188,9 +186,9 @@ class _Rules:
         letters = iter(long)
         if has_han(long):
             return len(long) <= len(short) + 6 and all(char in letters for char in short)
-        words = [len(self._evidence.names[key].split()) for key in (shorter, longer)]
+        words = [len(self._found.names[key].split()) for key in (shorter, longer)]
         if long.startswith(short) or long.endswith(short):
-            return 0 < words[1] - words[0] <= MAX_ADDED_WORDS or self._evidence.names[shorter].isupper()
+            return 0 < words[1] - words[0] <= MAX_ADDED_WORDS or self._found.names[shorter].isupper()
         return short[:1] == long[:1] and all(char in letters for char in short)
 
     def _containments(self) -> tuple[list[tuple[int, int, str]], list[tuple[int, int, str]]]:
@@ -201,7 +199,7 @@ class _Rules:
         heads, tails = [], []
         for long, key in enumerate(self._keys):
             if len(key) > 2 and (key[:2] in starts or key[-2:] in ends):
-                for cut in cuts(self._evidence.names[long], key):
+                for cut in cuts(self._found.names[long], key):
                     start, end = key[:cut], key[cut:]
                     if len(end) > 1 and end in numbers and start not in believed:
                         heads.append((numbers[end], long, start))
@@ -213,4 +211,4 @@ class _Rules:
         return set(self._lists[self._starts[key] : self._starts[key + 1]].tolist())
 
     def _keys_in(self, number: int) -> list[int]:
-        return list(dict.fromkeys(self._evidence.key[self._evidence.entries(number)].tolist()))
+        return list(dict.fromkeys(self._found.key[self._found.entries(number)].tolist()))

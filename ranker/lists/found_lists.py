@@ -1,9 +1,12 @@
 """All the lists of a run, as arrays."""
 
+import zlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -12,71 +15,121 @@ from extractor.page import Indices
 from ranker.lists import sites
 from ranker.spelling import is_filler, keys_of, shapes_of
 
+Shared = TypeVar("Shared")
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """What the user marked right (True) or wrong: names by key, sites by owner, and lists by their page and
+    the keys of their names. `aliases` are keys that name no row but their own.
+    """
+
+    names: Mapping[str, bool] = field(default_factory=dict)
+    sites: Mapping[str, bool] = field(default_factory=dict)
+    lists: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
+    aliases: frozenset[str] = frozenset()
+
 
 class FoundLists:
-    """Entry `e` is the spelling `spelling[e]` in the list `list_of[e]`, and list `l` is on page `page_of[l]`.
+    """List `l` is on page `page_of[l]`, and has the spellings `entries(l)`. The seeds are the first spellings.
 
     Spellings that differ only in case, spacing, punctuation or script share a `key`. `names` has the first.
-    The seeds come first.
-    `targets` are links and option values, each with a site and the several spellings that the site gives it.
+    Lists and sites that were marked wrong are left out, but their pages keep their numbers.
     """
 
     def __init__(
         self,
         pages: Iterable[PageFindings],
         seeds: Sequence[str],
-        negatives: Sequence[str],
-        marks: Mapping[str, bool] | None = None,
+        negatives: Sequence[str] = (),
+        corrections: Corrections | None = None,
     ) -> None:
-        self._marks = marks or {}
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self.seeds, self.negatives = ([numbers[name] for name in names] for names in (seeds, negatives))
+        self.corrections = corrections or Corrections()
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self.seeds, self.negatives = ([self._numbers[name] for name in names] for names in (seeds, negatives))
         self.sources: list[str] = []
+        self.titles: list[str] = []
+        self.headings: list[str] = []
+        self.kinds: list[tuple[str, ...]] = []
         self.seed_matches: Counter[str] = Counter()
-        self.kinds: list[list[str]] = []
         self.translations: list[tuple[int, int]] = []
-        spelling, sizes, page_of = array("q"), array("q"), array("q")
-        identities: list[list[str | int]] = []
-        targets: defaultdict[tuple[str, str], dict[int, None]] = defaultdict(dict)
-        for number, page in enumerate(pages):
-            self.sources.append(page.source)
-            self.seed_matches.update(page.seeds)
-            identities.append([owner := sites.owner(page.site, page.source), *page.prints])
-            for found in page.lists:
-                spelling.extend(map(numbers.__getitem__, found.names))
-                sizes.append(len(found.names))
-                page_of.append(number)
-                self.kinds.append(found.kinds)
-            for name, target in page.targets:
-                targets[owner, target][numbers[name]] = None
-            self.translations += [(numbers[one], numbers[other]) for one, other in page.translations]
-        self.spellings = list(numbers)
-        self.spelling: Indices = np.array(spelling, np.int64)
-        self.page_of: Indices = np.array(page_of, np.int64)
-        self.starts: Indices = np.concatenate(([0], np.cumsum(np.array(sizes, np.int64))))
-        self.list_of: Indices = np.repeat(np.arange(len(sizes)), sizes)
-        site_of_page = sites.independent_sites(identities)
-        self.site_of: Indices = site_of_page[self.page_of]
-        site_of_owner = {own[0]: site for own, site in zip(identities, site_of_page.tolist(), strict=True)}
-        self.targets = [
-            (target, site_of_owner[owner], list(names))
-            for (owner, target), names in targets.items()
-            if len(names) > 1
-        ]
+        self._seed_keys = set(keys_of(seeds))
+        self._shared: dict[object, object] = {}
+        self._spelling, self._sizes, self._page_of = array("i"), array("i"), array("i")
+        self._furniture, self._approved = array("b"), array("b")
+        self._targets = array("q")
+        marks = [self._add(page) for page in pages]
+
+        self.spellings = list(self._numbers)
+        self.spelling: Indices = np.asarray(self._spelling)
+        self.page_of: Indices = np.asarray(self._page_of)
+        self.starts: Indices = np.concatenate(([0], np.cumsum(self._sizes, dtype=np.int64)))
+        self.is_furniture, self.is_approved = (np.array(flags, np.bool_) for flags in (self._furniture, self._approved))
+        self.site_of_page: Indices = sites.independent_sites(marks).astype(np.int32)
+        self.site_of: Indices = self.site_of_page[self.page_of]
+        self.is_trusted = np.array([bool(self.corrections.sites.get(str(own[0]))) for own in marks], np.bool_)[self.page_of]
         keys: defaultdict[str, int] = defaultdict(count().__next__)
-        self.key: Indices = np.array(list(map(keys.__getitem__, keys_of(self.spellings))), np.int64)
+        self.key: Indices = np.array(list(map(keys.__getitem__, keys_of(self.spellings))), np.int32)
         self.keys = list(keys)
         self.names = list(map(self.spellings.__getitem__, np.unique(self.key, return_index=True)[1].tolist()))
         self.is_filler = np.fromiter(map(is_filler, self.names), np.bool_, len(keys))
         self.is_filler[self.key[self.seeds]] = False
         self.shape: Indices = shapes_of(self.names)
+        self.targets = self._shared_targets()
+        del self._numbers, self._targets
 
-    def marked(self, verdict: bool) -> Indices:
-        """The spellings that the user marked right, or wrong. The marks go by key."""
-        keys = (
-            [n for n, key in enumerate(self.keys) if self._marks.get(key) is verdict] if self._marks else []
-        )
-        return np.flatnonzero(np.isin(self.key, keys))
+    def _add(self, page: PageFindings) -> list[str | int]:
+        """Take in the page, and return what ties it to other pages of its site."""
+        number, owner = len(self.sources), sites.owner(page.site, page.source)
+        self.sources.append(page.source)
+        self.titles.append(page.title)
+        if self.corrections.sites.get(owner) is False:
+            return [owner]
+        self.seed_matches.update(page.seeds)
+        marked = self.corrections.lists.get(page.source, {})
+        for found in page.lists:
+            names, verdicts = found.names, []
+            if marked:
+                verdicts = [marked.get(key) for key in keys_of(names) if key not in self._seed_keys]
+                keyed = zip(names, keys_of(names), strict=True)
+                names = [name for name, key in keyed if marked.get(key) is not False or key in self._seed_keys]
+            if not verdicts or any(verdict is not False for verdict in verdicts):
+                self._spelling.extend(map(self._numbers.__getitem__, names))
+                self._sizes.append(len(names))
+                self._page_of.append(number)
+                self._furniture.append(found.is_furniture)
+                self._approved.append(bool(verdicts) and all(verdicts))
+                self.headings.append(self._once(found.heading))
+                self.kinds.append(self._once(tuple(found.kinds)))
+        for name, target in page.targets:
+            # The lowest bit says whether other lists may use the target by chance.
+            value = target.removeprefix("option ")
+            code = zlib.crc32(owner.encode()) << 31 ^ zlib.crc32(target.encode(errors="replace")) << 1
+            self._targets.extend((code | (value.isdigit() or len(value) < 3), number << 32 | self._numbers[name]))
+        self.translations += [(self._numbers[one], self._numbers[other]) for one, other in page.translations]
+        return [owner, *page.prints]
+
+    def _once(self, value: Shared) -> Shared:
+        return cast(Shared, self._shared.setdefault(value, value))
+
+    def _shared_targets(self) -> list[tuple[bool, int, list[int]]]:
+        """Links and option values to which a site gives several names: whether that may be chance, the site,
+        and the keys.
+        """
+        codes, places = np.asarray(self._targets).reshape(-1, 2).T
+        order = np.argsort(codes, kind="stable")
+        codes, keys = codes[order], self.key[(places & 0xFFFFFFFF)[order]]
+        shared = np.unique(codes[1:][(codes[1:] == codes[:-1]) & (keys[1:] != keys[:-1])])
+        spans = zip(codes.searchsorted(shared).tolist(), codes.searchsorted(shared, "right").tolist(), strict=True)
+        return [
+            (bool(codes[start] & 1), int(self.site_of_page[places[order[start]] >> 32]), sorted(set(keys[start:stop].tolist())))
+            for start, stop in spans
+        ]
+
+    def marked(self, verdict: bool) -> list[int]:
+        """The keys of the names that the user marked right, or wrong."""
+        marks = self.corrections.names
+        return [n for n, key in enumerate(self.keys) if marks.get(key) is verdict] if marks else []
 
     def entries(self, number: int) -> Indices:
         """The spellings in one list, in order."""

@@ -7,13 +7,16 @@ from itertools import islice, takewhile
 
 import numpy as np
 
+from extractor.lists.headings import kind_match
 from extractor.page import Indices
-from ranker.arrays import logistic
+from ranker.arrays import Floats, greatest
 from ranker.lists.aliases import merged
-from ranker.lists.belief import ACCEPTED, Belief
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES
-from ranker.lists.tuning import Tuning
+from ranker.lists.judgement import ACCEPTED, Judgement
+from ranker.lists.model import Weights, shipped
+from ranker.lists.senses import groups_of, rivalry
+from ranker.lists.web import ListGraph
 from ranker.spelling import distinct, is_cut_off, keys_of
 from ranker.thesaurus import Thesaurus
 
@@ -25,6 +28,8 @@ MIN_SITES_TO_ESTIMATE = 3
 # many sites. It needs a few new names to go on, and takes no more than a few hundred.
 COMPLETE, ENOUGH_SITES = 0.9, 6
 MIN_NEW, MAX_NEW = 3, 300
+# A page's title says less of one of its lists than that list's own heading does.
+TITLE_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -37,58 +42,79 @@ class RankedEntity:
 
 
 class Ranking:
-    """Names are ranked, merged where they are one thing, and ranked again. `evidence` must hold a list."""
+    """Names are judged, merged where they are one thing, and judged again. `found` must hold a list.
+
+    `kind` is what the user calls the seeds' kind, and `sense` a name of the sense that they chose.
+    """
 
     def __init__(
         self,
-        evidence: FoundLists,
-        tuning: Tuning | None = None,
+        found: FoundLists,
         *,
-        aliases: bool = True,
+        kind: str = "",
+        sense: Sequence[str] = (),
+        min_score: float = ACCEPTED,
+        min_sites: int = 1,
         thesaurus: Thesaurus | None = None,
+        weights: Weights | None = None,
     ) -> None:
-        self.evidence = evidence
-        known = thesaurus.entities(evidence.keys)[evidence.key] if thesaurus else evidence.key
-        self.belief = belief = Belief(evidence, known, tuning or Tuning())
-        if aliases and ((entity := merged(belief)) != known).any():
-            self.belief = belief = Belief(evidence, entity, tuning or Tuning())
-        listed = np.bincount(belief.members, minlength=len(evidence.keys)) > 0
-        together = np.bincount(belief.members, belief.seeds_held[belief.lists] > 1, len(listed)) > 0
-        # Where sites agree well, a seed that never stands beside the others is not of their kind.
-        self.strays = (
-            belief.is_seed & listed & ~together & (belief.seeds_held.max() > 1 and belief.overlap > 0.5)
-        )
-        given = belief.is_seed & ~self.strays
-        self.scores = np.where(given, 1, logistic(belief.odds)) * ~belief.is_ruled_out
+        self.found, self._sense, self._weights = found, keys_of(sense), weights or shipped()
+        self._fits = _fits(found, kind)
+        known = thesaurus.entities(found.keys) if thesaurus else np.arange(len(found.keys))
+        self._judge(known)
+        if ((entity := merged(self.judgement)) != known).any():
+            del self.judgement, self.graph
+            self._judge(entity)
+        graph, judgement = self.graph, self.judgement
+        listed = np.bincount(graph.members, minlength=graph.size) > 0
+        beside = greatest(graph.members, (graph.seeds_held > 1)[graph.lists] * (graph.looseness < 1)[graph.lists], graph.size)
+        self.strays = graph.is_seed & listed & (beside == 0) & (graph.most > 1) & self._sites_agree()
+        given = graph.is_seed & ~self.strays | graph.is_right
+        self.scores = np.where(given, 1, judgement.chance) * ~(graph.is_ruled_out | graph.is_wrong)
         self.scores[self.strays] = self.scores[self.strays].clip(max=0.4)
-        order = np.argsort(
-            -np.where(given, np.inf, np.where(self.scores < ACCEPTED, self.scores - 99, belief.odds)),
-            kind="stable",
-        )
+        self.scores = self.scores.round(4)
+        self.sites_of = graph.over_claims(judgement.vote > GOOD_SHARE)
+        self.accepted = (self.scores > min_score) & (self.sites_of >= min_sites * (min_sites > 1)) | (self.scores == 1) & given
+        order = np.lexsort((-np.where(given, np.inf, judgement.odds), -self.scores, ~self.accepted))
         self.order: Indices = order[listed[order]]
+
+    def _judge(self, entity: Indices) -> None:
+        self.graph = graph = ListGraph(self.found, entity)
+        self.groups = groups_of(graph, self._fits)
+        wanted = [n for n, key in enumerate(self.found.keys) if key in self._sense] if self._sense else []
+        self.chosen = max(range(len(self.groups)), key=lambda n: self.groups[n].share[entity[wanted]].sum(), default=0)
+        self.judgement = Judgement(graph, self._weights, self._fits, rivalry(self.groups, self.chosen, graph.size))
+
+    def _sites_agree(self) -> bool:
+        """Only then does it say something that a seed never stands beside the others."""
+        return bool(self.judgement.list_features["sites_disagree"][0] < 0.5)
 
     def rows(self) -> Iterator[RankedEntity]:
         """Best first. A row's names and pages are best first too."""
-        belief, evidence = self.belief, self.evidence
-        weights = np.bincount(evidence.spelling, belief.purity[evidence.list_of], len(evidence.spellings))
-        weights -= np.fromiter(map(is_cut_off, evidence.spellings), np.bool_) * weights.max()
-        weights[evidence.seeds] = np.inf
-        spellings, spelling_starts = self._grouped(belief.entity, weights)
-        entries, entry_starts = self._grouped(belief.members, belief.purity[belief.lists])
-        lists = belief.lists[entries]
-        purity, pages = belief.purity[lists], evidence.page_of[lists].tolist()
-        good = purity >= GOOD_SHARE * purity[np.array(entry_starts)[belief.members[entries]]]
-        counts = np.bincount(belief.members[entries], good, len(self.scores)).astype(np.int64).tolist()
-        names = list(map(evidence.spellings.__getitem__, spellings.tolist()))
-        for entity, score in zip(self.order.tolist(), self.scores[self.order].round(4).tolist(), strict=True):
-            own, first = names[spelling_starts[entity] : spelling_starts[entity + 1]], entry_starts[entity]
+        graph, found, judgement = self.graph, self.found, self.judgement
+        # A list that adds nothing to its site's better ones is as pure as its names are likely.
+        purity = graph.over_lists(self.scores) / graph.sizes
+        weights = np.bincount(found.spelling, np.repeat(purity**2, np.diff(found.starts)), len(found.spellings))
+        is_typed = weights == 0
+        weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
+        # A seed goes by the spelling of the pages, if the user's differs only in case or width.
+        weights[np.isin(found.key, found.key[found.seeds])] += 2 * weights.max()
+        weights[found.seeds] += np.where(is_typed[found.seeds], 0, weights.max())
+        spellings, spelling_starts = self._grouped(graph.entity[found.key], weights)
+        entries, entry_starts = self._grouped(graph.members, purity.astype(np.float32)[graph.lists])
+        names = list(map(found.spellings.__getitem__, spellings.tolist()))
+        for entity in self.order.tolist():
+            own = names[spelling_starts[entity] : spelling_starts[entity + 1]]
             own = distinct(own)[: 1 + MAX_ALIASES] if len(own) > 1 else own
-            sources = list(dict.fromkeys(pages[first : first + counts[entity]]))[:MAX_SOURCES]
-            yield RankedEntity(entity, own, score, score > ACCEPTED, sources)
+            lists = graph.lists[entries[entry_starts[entity] : entry_starts[entity + 1]]]
+            if len(lists) > 1:
+                lists = lists[purity[lists] >= GOOD_SHARE * purity[lists[0]]]
+            pages = list(dict.fromkeys(found.page_of[lists].tolist()))[:MAX_SOURCES]
+            yield RankedEntity(entity, own, float(self.scores[entity]), bool(self.accepted[entity]), pages)
 
     def stray_seeds(self) -> list[str]:
-        evidence = self.evidence
-        return [evidence.spellings[seed] for seed in evidence.seeds if self.strays[self.belief.entity[seed]]]
+        found = self.found
+        return [found.spellings[seed] for seed in found.seeds if self.strays[self.graph.entity[found.key[seed]]]]
 
     def newly_trusted(self, known: Sequence[str], searching: bool) -> list[str]:
         """The names, best first, that another round should add to the `known` ones, if it is needed."""
@@ -102,23 +128,32 @@ class Ranking:
     @cached_property
     def sites(self) -> int:
         """How many independent sites have a good list."""
-        return len(np.unique(self.belief.site[self.belief.vote > GOOD_SHARE]))
+        return len(np.unique(self.graph.site[(self.judgement.vote > GOOD_SHARE) & self.judgement.sections.is_open]))
 
     @cached_property
     def completeness(self) -> float | None:
         """The accepted share of the concept, by Chao's estimate from names on one site and on two."""
-        belief = self.belief
-        good = belief.vote > GOOD_SHARE / 2
-        seen = np.bincount(belief.claimed[good], minlength=len(self.scores)) * (self.scores > ACCEPTED)
+        seen = self.graph.over_claims(self.judgement.vote > GOOD_SHARE / 2) * self.accepted
         once, twice = (float(self.scores[seen == times].sum()) for times in (1, 2))
         if self.sites < MIN_SITES_TO_ESTIMATE or (seen > 1).sum() < 0.1 * (seen > 0).sum():
             return None
         unseen = max(0, once * (once - 1)) / (2 * (twice + 1)) * (self.sites - 1) / self.sites
         # Names that only just missed the cut count by their chance of belonging.
-        unseen += self.scores[(self.scores > GOOD_SHARE) & (self.scores <= ACCEPTED)].sum()
-        return round(float((accepted := (self.scores > ACCEPTED).sum()) / (accepted + unseen)), 2)
+        unseen += self.scores[(self.scores > GOOD_SHARE) & ~self.accepted].sum()
+        return round(float((accepted := self.accepted.sum()) / (accepted + unseen)), 2)
 
     def _grouped(self, entities: Indices, weights: np.ndarray) -> tuple[Indices, list[int]]:
         """An order by entity and then by falling weight, and where in it each entity starts."""
         order = np.lexsort((-weights, entities))
         return order, entities[order].searchsorted(np.arange(len(self.scores) + 1)).tolist()
+
+
+def _fits(found: FoundLists, kind: str) -> Floats:
+    """How well each list's headings name the kind, against the best that holds a seed; all 1 if none does."""
+    if not kind:
+        return np.ones(len(found.headings))
+    match = {text: kind_match(kind, text) for text in {*found.headings, *found.titles}}
+    titles = np.array([TITLE_SHARE * match[title] for title in found.titles])
+    fits = np.maximum([match[heading] for heading in found.headings], titles[found.page_of])
+    relative: Floats = 1 - fits.max() + fits
+    return relative

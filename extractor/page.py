@@ -55,6 +55,13 @@ class Page:
         """The positions of the texts that are more than space."""
         return np.flatnonzero(np.fromiter(map(bool, self.keys), np.bool_, len(self.keys)))
 
+    def rewrite(self, texts: dict[int, str]) -> None:
+        """Replace the texts at some positions."""
+        for position, text in texts.items():
+            self.texts[position], self.keys[position] = text, fold(text)
+        if texts:
+            self.__dict__.pop("filled", None)
+
     def attribute(self, position: int, name: str) -> str:
         """An attribute of a tag, or "". The serialiser writes them all alike."""
         value = self.attributes[position].partition(f' {name}="')[2].partition('"')[0]

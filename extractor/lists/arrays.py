@@ -15,7 +15,7 @@ Strings = defaultdict[tuple[Path, int], list[str]]
 
 def lists(seeded: SeededPage) -> Iterator[Entries]:
     for _, script in scripts(seeded.markup):
-        if len(script) > 20 and seeded.anchors.may_be_in(script):
+        if len(script) > 20 and '"' in script and seeded.anchors.may_be_in(script):
             strings: Strings = defaultdict(list)
             values = list(values_in(script))
             _collect(values, (), 0, strings)

@@ -20,6 +20,7 @@ MAX_WRAPPERS = 20
 # Digits are ids and ranks, which two neighbours may share by chance. What follows the tag is not there
 # after a list's last entry.
 _LEFT, _RIGHT = re.compile(r"\D*$"), re.compile(r"[^\d>]*>?")
+_IN_ADDRESS = re.compile(r"""(?:[/_=+-]|(?:href|src|class|\bid)=["']?[^"'\s<>]*)$""")
 
 
 def lists(seeded: SeededPage) -> Iterator[Entries]:
@@ -28,16 +29,22 @@ def lists(seeded: SeededPage) -> Iterator[Entries]:
         yield Entries([html.unescape(text) for text in between.findall(seeded.markup)])
 
 
+def _occurrences(name: str, markup: str) -> Iterator[int]:
+    start = -1
+    while (start := markup.find(name, start + 1)) >= 0:
+        yield start
+
+
 def _wrappers(seeded: SeededPage) -> Iterator[tuple[str, str]]:
     markup, seen = seeded.markup, set()
     places = [
         (
-            markup[max(0, match.start() - MAX_CONTEXT) : match.start()],
-            markup[match.end() : match.end() + MAX_CONTEXT],
+            markup[max(0, start - MAX_CONTEXT) : start],
+            markup[start + len(name) : start + len(name) + MAX_CONTEXT],
             name,
         )
         for name in seeded.anchors.spellings[:MAX_ANCHORS]
-        for match in islice(re.finditer(re.escape(name), markup), MAX_OCCURRENCES)
+        for start in islice(_occurrences(name, markup), MAX_OCCURRENCES)
     ]
     places.sort(key=lambda place: place[0][::-1])
     for first, second in pairwise(places):
@@ -45,6 +52,7 @@ def _wrappers(seeded: SeededPage) -> Iterator[tuple[str, str]]:
         right = _RIGHT.findall(commonprefix([first[1], second[1]]))[0]  # noqa: RUF071
         whole_text = left.rstrip().endswith(">") and right.lstrip().startswith("<")
         telling = left.strip() and right.strip() and len(left + right) > 3 and not left[-1].isalnum()
-        if first[2] != second[2] and telling and not whole_text and (left, right) not in seen:
+        apart = not whole_text and not _IN_ADDRESS.search(left)
+        if first[2] != second[2] and telling and apart and (left, right) not in seen:
             seen.add((left, right))
             yield left, right

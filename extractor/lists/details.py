@@ -2,23 +2,40 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from extractor.lists.entries import USUAL, fields
-from extractor.lists.grid import Grid
+from extractor.lists.entries import fields, split_aside
 from extractor.lists.seeded_page import Entries, SeededPage
-from extractor.names import fold, has_han, tidy
+from extractor.names import has_han, tidy
 
 MAX_RECORD_TEXTS = 40
 MAX_LABEL_LENGTH = 24
 MAX_VALUE_LENGTH = 200
 MAX_CLIMB = 8
+# A link's text may add this many characters, such as a rank or an initial, to its name.
+MAX_ADDED = 4
+# A headline has a colon too, but only a label is in this share of a list's records.
+THROUGHOUT = 0.5
 
 _LABELLED = re.compile(rf"([^\W\d][^:：]{{0,{MAX_LABEL_LENGTH}}})[:：](?!//)\s*(.*)")
 _NO_TARGET = re.compile(r"#?$|javascript:", re.I)
+# The address of a news article has its date.
+_DATED = re.compile(r"[/_-]t?(?:19|20)\d\d[/_-]?(?:0[1-9]|1[0-2])(?:[/_-]?[0-3]\d)?[/_.-]")
 _LINKS, _IMAGES = frozenset(["a", "option"]), frozenset(["img"])
+
+
+class Record(NamedTuple):
+    """The texts around a name that belong to it alone, in the page's `number`th list. 0 is no element."""
+
+    position: int
+    start: int
+    stop: int
+    link: int
+    image: int
+    number: int
 
 
 class Details:
@@ -27,12 +44,14 @@ class Details:
     def __init__(self, seeded: SeededPage) -> None:
         self._seeded = seeded
         self._lists: list[tuple[int, list[str], Sequence[int]]] = []
+        self._values: dict[int, Mapping[str, str]] = {}
+        self._name_at: dict[int, str] = {}
         self._translations: dict[tuple[str, str], None] = {}
-        self._headings: dict[int, dict[int, str]] = {}
 
     def add(self, names: list[str], entries: Entries, anchors_held: int) -> None:
         if entries.positions:
             self._lists.append((anchors_held, names, entries.positions))
+            self._values.update(zip(entries.positions, entries.values, strict=False))
         # "联想 (Lenovo)" and "奥迪 Audi", if the list gives most of its names in two scripts.
         if has_han(names[0] + names[-1]) and not "".join(entries.texts[:9]).isalpha():
             pairs = [pair for pair in map(_in_two_scripts, names, entries.texts) if pair]
@@ -44,37 +63,49 @@ class Details:
         """The attributes, the targets and the translations."""
         details: dict[str, dict[str, str]] = {}
         targets: dict[tuple[str, str], None] = {}
-        records = list(self._records())
-        said = [
-            dict(self._labelled(at, start, stop)) if stop - start > 4 else {}
-            for _, at, start, stop, *_ in records
-        ]
-        # A headline has a colon too, but only a label comes again. A team in several rows heads none of them.
-        uses = Counter(label for found in said for label in found)
-        rows = Counter((name, *found) for (name, *_), found in zip(records, said, strict=True))
-        for (name, *_, link, image), found in zip(records, said, strict=True):
-            own = rows[(name, *found)] == 1
-            found = {label: value for label, value in found.items() if own and uses[label] > 1}
-            if target := self._target(link):
+        records = sorted(self._records(), key=lambda record: -record.number)
+        said = [{} if one.position in self._values else dict(self._labelled(one)) for one in records]
+        sizes = Counter(record.number for record in records)
+        uses = Counter((one.number, label) for one, found in zip(records, said, strict=True) for label in found)
+        rows = Counter((record.number, self._name_at[record.position]) for record in records)
+        for record, labelled in zip(records, said, strict=True):
+            name, least = self._name_at[record.position], max(2, THROUGHOUT * sizes[record.number])
+            found = {label: value for label, value in labelled.items() if uses[record.number, label] >= least}
+            found.update(self._values.get(record.position, {}))
+            if target := self._target(record.link):
                 targets[name, target] = None
-                if self._seeded.page.tags[link] == "a":
+                if self._is_own_link(record, name, target):
                     found["link"] = target
-            if image and (address := self._image(image)):
+            if record.image and (address := self._image(record.image)):
                 found["image"] = address
-            if found:
+            # A team in several rows heads none of them.
+            if rows[record.number, name] > 1:
+                earlier = details.get(name, found)
+                details[name] = {label: value for label, value in found.items() if earlier.get(label) == value}
+            elif found:
                 details[name] = found | details.get(name, {})
-        return details, list(targets), list(self._translations)
+        return {name: own for name, own in details.items() if own}, list(targets), list(self._translations)
 
-    def _records(self) -> Iterator[tuple[str, int, int, int, int, int]]:
+    def _is_own_link(self, record: Record, name: str, target: str) -> bool:
+        """Not if it leads to a news article, or from a headline of which the name is a part."""
+        page = self._seeded.page
+        if page.tags[record.link] != "a" or _DATED.search(target):
+            return False
+        text = page.texts[record.position]
+        return name == text or len(split_aside(text)[0] or text.strip()) <= len(name) + MAX_ADDED or bool(_in_two_scripts(name, text))
+
+    def _records(self) -> Iterator[Record]:
         """A name's record is the largest element that holds neither of its neighbours in its best list."""
         if not self._lists:
             return
         tree, size = self._seeded.tree, len(self._seeded.page.tags)
-        name_at: dict[int, str] = {}
+        name_at, numbers = self._name_at, np.zeros(size, np.int64)
         before, after = np.full(size, -1), np.full(size, size)
-        for _, names, positions in sorted(self._lists, key=lambda held: (held[0], -len(held[1]))):
+        ranked = sorted(self._lists, key=lambda held: (held[0], -len(held[1])))
+        for number, (_, names, positions) in enumerate(ranked):
             name_at.update(zip(positions, names, strict=True))
             at = np.array(positions)
+            numbers[at] = number
             before[at], after[at] = np.append(-1, at[:-1]), np.append(at[1:], size)
         here = np.array(sorted(position for position, name in name_at.items() if name), np.int64)
         starts, stops, links, around = here, here + 1, np.zeros_like(here), tree.owner[here]
@@ -86,18 +117,13 @@ class Details:
             around = tree.parent[around]
         pictures = np.append(np.flatnonzero(tree.named(_IMAGES)), size)
         images = pictures[pictures.searchsorted(starts)]
-        columns = (here, starts, stops, links, images * (images < stops))
-        yield from zip(map(name_at.__getitem__, here.tolist()), *(c.tolist() for c in columns), strict=True)
+        columns = (here, starts, stops, links, images * (images < stops), numbers[here])
+        yield from map(Record, *(column.tolist() for column in columns))
 
-    def _labelled(self, position: int, start: int, stop: int) -> Iterator[tuple[str, str]]:
+    def _labelled(self, record: Record) -> Iterator[tuple[str, str]]:
         page, tree = self._seeded.page, self._seeded.tree
-        if page.tags[start] == "tr" and (found := self._seeded.tables.cell_at(position)):
-            grid, own = found
-            row = grid.rows[grid.place[own][0]]
-            for column, heading in self._headings_of(grid).items():
-                if (cell := row.get(column, own)) != own and (value := self._text_of(cell)):
-                    yield heading, value
-        elif stop - start <= 10 * MAX_RECORD_TEXTS and ":" in "".join(page.keys[start:stop]):
+        position, start, stop = record[:3]
+        if 4 < stop - start <= 10 * MAX_RECORD_TEXTS and ":" in "".join(page.keys[start:stop]):
             texts = [at for at in range(start, stop) if page.keys[at]][:MAX_RECORD_TEXTS]
             labels = [
                 (n, match)
@@ -113,44 +139,6 @@ class Details:
                 value = tidy(" ".join([label[2], *(page.texts[at] for at in line)]))
                 if value and position not in (texts[number], *line):
                     yield label[1].strip(), value[:MAX_VALUE_LENGTH]
-
-    def _headings_of(self, grid: Grid) -> dict[int, str]:
-        """From the last top row with a heading for each column, and where these repeat, the row above."""
-        if id(grid) not in self._headings:
-            page, tree = self._seeded.page, self._seeded.tree
-            found: dict[int, str] = {}
-            for row in grid.rows[:3]:
-                texts = {column: self._text_of(cell) for column, cell in sorted(row.items())}
-                marked = all(
-                    page.tags[cell] == "th" or page.tags[tree.parent[tree.parent[cell]]] == "thead"
-                    for cell in row.values()
-                )
-                if marked and len(set(texts.values())) > 1:
-                    above = found if len(set(texts.values())) < len(texts) else {}
-                    found = {
-                        column: text if above.get(column, text) == text else f"{above[column]} {text}"
-                        for column, text in texts.items()
-                    }
-                elif found or len(set(row.values())) > 1:
-                    found = found or (texts if self._heads_numbers(texts, grid) else {})
-                    break
-            self._headings[id(grid)] = {
-                column: name
-                for column, text in found.items()
-                if 0 < len(name := text.partition("[")[0].strip()) <= 2 * MAX_LABEL_LENGTH
-            }
-        return self._headings[id(grid)]
-
-    def _heads_numbers(self, texts: dict[int, str], grid: Grid) -> bool:
-        """A row of plain cells is a heading if it has words where the rows below have numbers."""
-        if any(text[:1].isdigit() or fold(text) in self._seeded.anchors.keys for text in texts.values()):
-            return False
-        columns = ([self._text_of(cell)[:1].isdigit() for cell in grid.column(n)[1:9]] for n in texts)
-        return any(column and sum(column) >= USUAL * len(column) for column in columns)
-
-    def _text_of(self, element: int) -> str:
-        stop = min(int(self._seeded.tree.end[element]), element + MAX_RECORD_TEXTS)
-        return tidy("".join(self._seeded.page.texts[element:stop]))[:MAX_VALUE_LENGTH]
 
     def _target(self, link: int) -> str:
         page = self._seeded.page

@@ -19,7 +19,7 @@ _RANK = re.compile(
 _ASIDE = re.compile(r"(?<=\S)\s*[(（\[【]([^()（）\[\]【】]*)[)）\]】]$")
 _EDGES = ' ●○■□◆◇►▶▼★☆♥├└┣|·•,，、;；:：/»›>《》“”"†‡-–—'
 _GRADE = re.compile("[A-Z]{1,3}-")
-_STARRED = re.compile(r"(?<=\w{3})\s*\*+$")
+_FOOTNOTE = re.compile(rf"(?:(?<=\w{{3}})|(?<=[{HAN}]{{2}}))\s*[*＊⁎⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈ†‡§¶※]+$")
 _USUAL_CLUTTER = (
     re.compile(r"^(?:\d{1,3}(?:\s*[-–:：]\s*|\s+)|[A-Z](?:\s*[-–:：]\s*|\s+))(?=\S)"),
     re.compile(r"(?<=\S)\s+[-–+]?\s*\d[\d,.]*[%万亿kK]?$"),
@@ -42,7 +42,7 @@ def split_aside(text: str) -> tuple[str, str]:
     name, aside = name.strip(_EDGES), ""
     while len(name) <= MAX_ENTRY_LENGTH and (match := _ASIDE.search(name)):
         name, aside = name[: match.start()], match[1].strip()
-    name = _STARRED.sub("", name).strip(_EDGES)
+    name = _FOOTNOTE.sub("", name).strip(_EDGES)
     return (name, aside) if len(name) <= MAX_NAME_LENGTH and any(map(str.isalnum, name)) else ("", "")
 
 

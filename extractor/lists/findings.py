@@ -24,6 +24,7 @@ class PageFindings:
 
     `details` has the attributes of names, `targets` pairs of a name and its link or option value, and
     `translations` pairs of names. `prints` are fingerprints of the text: pages that share one are copies.
+    `base` is the address that the page gives as its own, or as that of its relative links.
     """
 
     source: str
@@ -35,6 +36,7 @@ class PageFindings:
     translations: list[tuple[str, str]] = field(default_factory=list)
     prints: list[int] = field(default_factory=list)
     title: str = ""
+    base: str = ""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

@@ -8,7 +8,7 @@ import numpy as np
 from extractor.page import Page
 from extractor.tree import Tree
 
-MAX_SPAN = 50
+MAX_SPANS = {"colspan": 50, "rowspan": 500}
 MAX_COLUMNS = 200
 
 _ROW, _CELL = frozenset(["tr"]), frozenset(["td", "th"])
@@ -18,11 +18,9 @@ _ROW, _CELL = frozenset(["tr"]), frozenset(["td", "th"])
 class Grid:
     """`rows[r][c]` is the cell in column `c`. `place` gives the row and column at which each cell starts."""
 
+    table: int
     rows: list[dict[int, int]]
     place: dict[int, tuple[int, int]]
-
-    def column(self, number: int) -> list[int]:
-        return list(dict.fromkeys(row[number] for row in self.rows if number in row))
 
 
 class Tables:
@@ -39,16 +37,30 @@ class Tables:
         number = int(self._cells.searchsorted(position, "right")) - 1
         if number < 0 or self._tree.end[cell := int(self._cells[number])] <= position:
             return None
-        table = int(self._tree.parent[self._sections[number]])
+        grid = self._grid(int(self._tree.parent[self._sections[number]]))
+        return (grid, cell) if cell in grid.place else None
+
+    def like(self, grid: Grid, limit: int) -> list[Grid]:
+        """The nearest tables with this one's tag path, class and first row's length, and itself."""
+        tables, first = np.unique(self._tree.parent[self._sections], return_index=True)
+        rows = self._tree.parent[self._cells]
+        lengths = np.bincount(rows)[rows[first]]
+        path = self._tree.path
+        same = tables[(path[tables] == path[grid.table]) & (lengths == lengths[tables == grid.table])]
+        nearest = np.sort(same[np.argsort(abs(same - grid.table))[:limit]]).tolist()
+        own = self._page.attribute(grid.table, "class")
+        return [self._grid(table) for table in nearest if self._page.attribute(table, "class") == own]
+
+    def _grid(self, table: int) -> Grid:
         if table not in self._grids:
             self._grids[table] = self._laid_out(table)
-        return (self._grids[table], cell) if cell in self._grids[table].place else None
+        return self._grids[table]
 
     def _laid_out(self, table: int) -> Grid:
         start, stop = self._cells.searchsorted([table, self._tree.end[table]])
         cells = self._cells[start:stop][self._tree.parent[self._sections[start:stop]] == table]
         elements, row_numbers = np.unique(self._tree.parent[cells], return_inverse=True)
-        grid = Grid([{} for _ in elements], {})
+        grid = Grid(table, [{} for _ in elements], {})
         previous, column = -1, 0
         for cell, row in zip(cells.tolist(), row_numbers.tolist(), strict=True):
             column, previous = column * (row == previous), row
@@ -56,12 +68,15 @@ class Tables:
                 column += 1
             if column < MAX_COLUMNS:
                 grid.place[cell] = row, column
+                if "span" not in self._page.attributes[cell]:
+                    grid.rows[row][column] = cell
+                    continue
                 across, down = self._spans(cell)
                 for covered in grid.rows[row : row + down]:
                     covered.update(dict.fromkeys(range(column, column + across), cell))
         return grid
 
     def _spans(self, cell: int) -> Iterator[int]:
-        for name in ("colspan", "rowspan"):
+        for name, most in MAX_SPANS.items():
             span = self._page.attribute(cell, name)[:4]
-            yield min(MAX_SPAN, max(1, int(span))) if span.isdecimal() else 1
+            yield min(most, max(1, int(span))) if span.isdecimal() else 1

@@ -14,7 +14,7 @@ _LINK = frozenset("a")
 
 
 def lists(seeded: SeededPage) -> Iterator[Entries]:
-    tree, filled = seeded.tree, seeded.page.filled
+    tree, filled = seeded.tree, seeded.filled
     owners, is_link = tree.owner[filled], tree.named(_LINK)
     links = np.where(is_link[owners], owners, tree.parent[owners])
     # A link's name is its first text.

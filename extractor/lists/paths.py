@@ -6,12 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from extractor.lists.seeded_page import MIN_ENTRIES, Entries, SeededPage
+from extractor.lists.seeded_page import MIN_ENTRIES, SIBLING, Entries, SeededPage
 from extractor.page import Indices
 
 MAX_CLIMB = 40
 MAX_LEVELS = 5
 CLASS_LEVELS = 3
+# Enough for a list that is parted by initial letters.
+MAX_SIBLINGS = 26
 _NUMBERS = re.compile(r"\d+")
 
 
@@ -31,12 +33,26 @@ def by_class(seeded: SeededPage) -> Iterator[Entries]:
         classes = [_NUMBERS.sub("", seeded.page.attribute(element, "class")) for element in elements.tolist()]
         numbers = {name: number for number, name in enumerate(dict.fromkeys(classes))}
         codes = np.array(list(map(numbers.__getitem__, classes)))[back.reshape(CLASS_LEVELS, -1)]
-        yield from parted(seeded, members, len(numbers) ** np.arange(CLASS_LEVELS) @ codes)
+        for entries in parted(seeded, members, len(numbers) ** np.arange(CLASS_LEVELS) @ codes):
+            yield entries
+            yield from _siblings(seeded, np.array(entries.positions))
+
+
+def _siblings(seeded: SeededPage, members: Indices) -> Iterator[Entries]:
+    """The lists without an anchor that are built like one that has one, each in its own container."""
+    anchored = np.isin(members, seeded.anchored)
+    for level in levels(seeded, members, seeded.tree.owner[members])[:-1]:
+        _, containers, sizes = np.unique(level, return_inverse=True, return_counts=True)
+        if sizes[containers[anchored]].max() >= MIN_ENTRIES:
+            sizes[containers[anchored]] = 0
+            for container in np.flatnonzero(sizes >= MIN_ENTRIES)[:MAX_SIBLINGS]:
+                yield seeded.entries(members[containers == container].tolist())._replace(kind=SIBLING)
+            return
 
 
 def groups(seeded: SeededPage, paths: NDArray[np.uint64]) -> Iterator[Indices]:
     """For each path that an anchor has, the texts that have it."""
-    filled = seeded.page.filled
+    filled = seeded.filled
     order = filled[np.argsort(paths[filled], kind="stable")]
     wanted, ordered = np.unique(paths[seeded.anchored]), paths[order]
     for start, stop in zip(ordered.searchsorted(wanted), ordered.searchsorted(wanted, "right"), strict=True):

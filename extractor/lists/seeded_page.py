@@ -1,8 +1,7 @@
 """What every source of lists is given, and what it yields."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,44 +9,63 @@ import numpy as np
 from extractor.lists.anchors import Anchors
 from extractor.lists.entries import MAX_ENTRY_LENGTH, forms
 from extractor.lists.grid import Tables
+from extractor.lists.inline import join_pieces
 from extractor.names import fold
 from extractor.page import Indices, Page
 from extractor.tree import Tree
 
 MIN_ENTRIES = 4
+# The kind of a list that is kept without an anchor, since it is built like one that has one.
+SIBLING = "sibling"
 
 
 class Entries(NamedTuple):
-    """Texts that a page sets side by side, with their positions if they are whole texts of the page."""
+    """Texts that a page sets side by side, with their positions if they are whole texts of the page.
+
+    A table's column has its `heading`, and the other `values` of each row. `kind` replaces its source's name.
+    """
 
     texts: Sequence[str]
     positions: Sequence[int] = ()
+    heading: str = ""
+    values: Sequence[Mapping[str, str]] = ()
+    kind: str = ""
 
 
 class SeededPage:
-    """A page, and where the anchors stand on it."""
+    """A page, and where the anchors stand on it.
+
+    `mentions` are the texts in which an anchor starts, if only as part of a word. These and the `filled`
+    texts leave out the tables that are claimed.
+    """
 
     def __init__(self, markup: str, anchors: Anchors) -> None:
         self.markup, self.anchors = markup, anchors
         self.page = Page(markup)
-
-    @cached_property
-    def tree(self) -> Tree:
-        return Tree(self.page)
+        self.tree = Tree(self.page)
+        self.mentions = self._mentions()
+        if self.mentions and join_pieces(self.page, self.tree, np.array(self.mentions), anchors.keys):
+            self.mentions = self._mentions()
+        self.filled = self.page.filled
+        self.anchored = self._anchored()
 
     @cached_property
     def tables(self) -> Tables:
         return Tables(self.page, self.tree)
 
-    @cached_property
-    def mentions(self) -> list[int]:
-        """The texts in which an anchor occurs, if only as part of a word."""
-        matches = self.anchors.finder.find_matches_as_indexes("\0".join(self.page.keys), overlapping=True)
-        ends = np.fromiter(accumulate(map(len, self.page.keys)), np.int64) + np.arange(len(self.page.keys))
-        return sorted(set(ends.searchsorted([start for _, start, _ in matches]).tolist()))
+    def claim(self, table: int) -> None:
+        """Keep a table's texts out of all further lists."""
+        stop = self.tree.end[table]
+        self.mentions = [position for position in self.mentions if not table <= position < stop]
+        self.filled, self.anchored = (at[(at < table) | (at >= stop)] for at in (self.filled, self.anchored))
 
-    @cached_property
-    def anchored(self) -> Indices:
+    def _mentions(self) -> list[int]:
+        keys = self.page.keys
+        matches = self.anchors.finder.find_matches_as_indexes("".join(keys), overlapping=True)
+        ends = np.fromiter(map(len, keys), np.int64, len(keys)).cumsum()
+        return sorted(set(ends.searchsorted([start for _, start, _ in matches], "right").tolist()))
+
+    def _anchored(self) -> Indices:
         """The texts that may be a list's entry for an anchor."""
         keys, texts, wanted = self.page.keys, self.page.texts, self.anchors.keys
         short = [position for position in self.mentions if len(keys[position]) <= MAX_ENTRY_LENGTH]
@@ -57,10 +75,10 @@ class SeededPage:
         return np.array(sorted(found), np.int64)
 
     def entries(self, positions: Sequence[int]) -> Entries:
-        return Entries(list(map(self._full_texts.__getitem__, positions)), positions)
+        return Entries(list(map(self.full_texts.__getitem__, positions)), positions)
 
     @cached_property
-    def _full_texts(self) -> list[str]:
+    def full_texts(self) -> list[str]:
         """A text that is cut off is often whole in the title of its element."""
         texts = self.page.texts.copy()
         for position in self.page.filled.tolist():

@@ -28,7 +28,7 @@ def gathered(
     for number, page in enumerate(pages):
         for name, (entity, place) in wanted.get(number, {}).items():
             for label, value in page.details.get(name, {}).items():
-                if value := _absolute(value, page.source) if label in _ADDRESSES else value:
+                if value := _absolute(value, page) if label in _ADDRESSES else value:
                     said[entity].append((place, label, value, page.site, page.source))
     return {entity: _settled(sorted(claims, key=lambda claim: claim[0])) for entity, claims in said.items()}
 
@@ -46,9 +46,18 @@ def _settled(claims: list[tuple[int, str, str, str, str]]) -> Attributes:
     return settled
 
 
-def _absolute(address: str, source: str) -> str:
-    """A saved page has no address of its own, so its links stay as written."""
+def _absolute(address: str, page: PageFindings) -> str:
+    """A saved page's links stay as written unless it says its address, or is in its host's folder."""
     with suppress(ValueError):
         if not _OTHER_SCHEME.match(address):
-            return urljoin(source, address) if "://" in source else address
+            base = urljoin(_address_of(page), page.base)
+            return urljoin(base, address) if "://" in base else address
     return ""
+
+
+def _address_of(page: PageFindings) -> str:
+    if "://" in page.source:
+        return page.source
+    folders = page.source.replace("\\", "/").split("/")
+    hosts = [n for n, folder in enumerate(folders[:-1]) if page.site and folder.lower() == page.site]
+    return "https://" + "/".join(folders[hosts[-1] :]) if hosts else ""

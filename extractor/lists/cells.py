@@ -109,7 +109,9 @@ def _holds_data(sheet: Sheet, group: list[int], anchors: int) -> bool:
         return len(set(sheet.headings.values())) > 1 or sheet.width == 1 or len(group) > 1
     figures = [sheet.has_figures(column, sheet.body) for column in range(sheet.width)]
     # Name, count, name, count is one list.
-    periodic = any(figures == figures[:unit] * (sheet.width // unit) for unit in range(1, sheet.width // 2 + 1))
+    periodic = any(
+        figures == figures[:unit] * (sheet.width // unit) for unit in range(1, sheet.width // 2 + 1)
+    )
     return not periodic if any(figures) else anchors >= SURE_ANCHORS
 
 
@@ -126,9 +128,7 @@ def _column(seeded: SeededPage, sheet: Sheet, group: list[int], ways: Ways) -> E
     return Entries(texts, positions, heading, values)
 
 
-def _names(
-    seeded: SeededPage, sheet: Sheet, cells: list[int], ways: Ways
-) -> list[tuple[int, Line]]:
+def _names(seeded: SeededPage, sheet: Sheet, cells: list[int], ways: Ways) -> list[tuple[int, Line]]:
     """The names in these cells. The anchors show whether a name is a whole cell, or one line or text of it."""
     several = sum(len(sheet.lines(cell)) > 1 for cell in cells) >= USUAL * len(cells)
     (unit, nth), _ = ways.most_common(1)[0] if ways else (("cell", 0), 0)

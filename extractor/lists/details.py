@@ -63,10 +63,13 @@ class Details:
         """The attributes, the targets and the translations."""
         details: dict[str, dict[str, str]] = {}
         targets: dict[tuple[str, str], None] = {}
+        first: dict[str, int] = {}
         records = sorted(self._records(), key=lambda record: -record.number)
         said = [{} if one.position in self._values else dict(self._labelled(one)) for one in records]
         sizes = Counter(record.number for record in records)
-        uses = Counter((one.number, label) for one, found in zip(records, said, strict=True) for label in found)
+        uses = Counter(
+            (one.number, label) for one, found in zip(records, said, strict=True) for label in found
+        )
         rows = Counter((record.number, self._name_at[record.position]) for record in records)
         for record, labelled in zip(records, said, strict=True):
             name, least = self._name_at[record.position], max(2, THROUGHOUT * sizes[record.number])
@@ -80,9 +83,14 @@ class Details:
                 found["image"] = address
             # A team in several rows heads none of them.
             if rows[record.number, name] > 1:
+                if first.setdefault(name, record.number) != record.number:
+                    continue
                 earlier = details.get(name, found)
-                details[name] = {label: value for label, value in found.items() if earlier.get(label) == value}
+                details[name] = {
+                    label: value for label, value in found.items() if earlier.get(label) == value
+                }
             elif found:
+                first.setdefault(name, record.number)
                 details[name] = found | details.get(name, {})
         return {name: own for name, own in details.items() if own}, list(targets), list(self._translations)
 
@@ -92,7 +100,11 @@ class Details:
         if page.tags[record.link] != "a" or _DATED.search(target):
             return False
         text = page.texts[record.position]
-        return name == text or len(split_aside(text)[0] or text.strip()) <= len(name) + MAX_ADDED or bool(_in_two_scripts(name, text))
+        return (
+            name == text
+            or len(split_aside(text)[0] or text.strip()) <= len(name) + MAX_ADDED
+            or bool(_in_two_scripts(name, text))
+        )
 
     def _records(self) -> Iterator[Record]:
         """A name's record is the largest element that holds neither of its neighbours in its best list."""

@@ -14,15 +14,19 @@ MAX_LENGTH = 60
 # Where more than this share of like lines have several pieces, the pieces are fields.
 MAX_SPLIT_SHARE = 0.6
 
+READING_MARKS = ("<ruby", "<wbr", "&shy;", "\xad")
 _STYLING = INLINE - {"a", "img", "label", "sup", "small", "del", "s", "strike", "time"}
 _READING = re.compile(r"<r[tp]\b[^<>]*>[^<]*(?:</r[tp]>)?|</?(?:ruby|rb|wbr)\b[^<>]*>|&shy;|\xad", re.I)
-_BADGE = re.compile(r'class="[^"]*(?:badge|tag|label|new|hot|count|num|icon|note|only|hid|date)|display: ?none')
+_BADGE = re.compile(
+    r'class="[^"]*(?:badge|tag|label|new|hot|count|num|icon|note|only|hid|date)|display: ?none'
+)
 _WORDS = re.compile(r"\s*(?:[^\W\d]|[-'’&]\w)[^:：,，、|(（\[]*")
 
 
 def without_readings(markup: str) -> str:
     """The markup without ruby readings and break points, which stand within words."""
-    return _READING.sub("", markup)
+    marks = (*READING_MARKS, "<RUBY", "<WBR")
+    return _READING.sub("", markup) if any(mark in markup for mark in marks) else markup
 
 
 def join_pieces(page: Page, tree: Tree, mentions: Indices, anchors: Container[str]) -> bool:
@@ -48,7 +52,9 @@ def join_pieces(page: Page, tree: Tree, mentions: Indices, anchors: Container[st
             whole = "".join(page.texts[pieces[0] : pieces[-1] + 1])
             bare = any(tree.owner[at] == tree.owner[start] for at in pieces)
             if fold(whole) in anchors or (
-                (bare or splits_anchor) and len(whole.strip()) <= MAX_LENGTH and _is_one(page, pieces, anchors)
+                (bare or splits_anchor)
+                and len(whole.strip()) <= MAX_LENGTH
+                and _is_one(page, pieces, anchors)
             ):
                 changes |= dict.fromkeys(range(pieces[0], pieces[-1] + 1), "")
                 changes[pieces[0] if splits_anchor and not bare else start] = whole

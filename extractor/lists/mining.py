@@ -5,6 +5,8 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import urljoin
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from extractor.lists.details import Details
 from extractor.lists.entries import USUAL, fields, names_in
 from extractor.lists.findings import NameList, PageFindings
 from extractor.lists.parallel import parallel_slots
-from extractor.lists.seeded_page import MIN_ENTRIES, Entries, SeededPage
+from extractor.lists.seeded_page import MIN_ENTRIES, SIBLING, Entries, SeededPage
 from extractor.names import fold, tidy
 from extractor.page import Page
 
@@ -34,7 +36,15 @@ BANDS, HASHES_PER_BAND = 4, 8
 
 # A film may be called 1917. Where more than this share are numbers, they are a table's other columns.
 MAX_FIGURES = 0.4
+# Among names without spaces, a few may have hyphens. More than this share are parts of addresses.
+MAX_SLUGS = 0.1
+# A list that is this share of another, and has nothing else, says nothing new.
+NEARLY_ALL = 0.9
+# These bound the work on a page with thousands of lists, a long head or a huge address.
+MAX_COMPARED, MAX_HEAD_TAGS, MAX_ADDRESS = 200, 500, 2000
 
+_SLUG = re.compile(r"^[a-z\d]+(?:-[a-z\d]+)+$|_|%[\dA-F]{2}|^[a-z]+/|\.html?$")
+_OWN_ADDRESS = re.compile(r'rel="canonical"|property="og:url"', re.I)
 _FIGURE = re.compile(r"[\d\W]+")
 _key = lru_cache(1 << 16)(fold)
 
@@ -57,27 +67,93 @@ def mine(
     if not anchors.may_be_in(markup):
         return None
     seeded = SeededPage(markup, anchors)
-    details = Details(seeded)
-    lists: dict[frozenset[str], NameList] = {}
-    seen: dict[tuple[str, ...], NameList | None] = {}
+    found = _Lists(seeded)
     for kind, find in sources.items():
         for entries in find(seeded):
-            if (texts := tuple(entries.texts)) not in seen:
-                seen[texts] = None
-                names = _names(texts, anchors) if len(texts) >= MIN_ENTRIES else []
-                distinct = list(filter(None, dict.fromkeys(names)))
-                if len(distinct) >= MIN_ENTRIES and anchors.suffice(keys := set(map(_key, distinct))):
-                    seen[texts] = lists.setdefault(frozenset(distinct), NameList(distinct))
-                    details.add(names, entries, len(keys & anchors.keys))
-            if (found := seen[texts]) and kind not in found.kinds:
-                found.kinds.append(kind)
-    if not lists:
+            found.add(entries, entries.kind or kind)
+    if not found.kept:
         return None
-    keys = set(map(_key, frozenset().union(*lists)))
+    keys = set().union(*(one.keys for one in found.kept))
     seeds = sorted({seed for key, seed in anchors.seeds.items() if key in keys})
+    lists, page = [one.found for one in found.kept], seeded.page
     return PageFindings(
-        source, site, seeds, list(lists.values()), *details.read(), _fingerprints(seeded.page)
+        source, site, seeds, lists, *found.details.read(), _fingerprints(page), base=_base(page)
     )
+
+
+class _Kept(NamedTuple):
+    found: NameList
+    keys: set[str]
+    anchors: set[str]
+
+
+class _Lists:
+    """The lists of a page. One that repeats an earlier one only adds its kind to that."""
+
+    def __init__(self, seeded: SeededPage) -> None:
+        self._seeded, self._anchors = seeded, seeded.anchors
+        self.details = Details(seeded)
+        self.kept: list[_Kept] = []
+        self._seen: dict[tuple[str, ...], NameList | None] = {}
+        self._has_anchors = False
+
+    def add(self, entries: Entries, kind: str) -> None:
+        # Siblings follow the list of which they are parts.
+        if kind == SIBLING and not self._has_anchors:
+            return
+        if (texts := tuple(entries.texts)) not in self._seen:
+            self._seen[texts] = self._new(entries, kind) if len(texts) >= MIN_ENTRIES else None
+        if (found := self._seen[texts]) and kind not in found.kinds:
+            found.kinds.append(kind)
+        if kind != SIBLING:
+            self._has_anchors = bool(found)
+
+    def _new(self, entries: Entries, kind: str) -> NameList | None:
+        names = _names(entries.texts, self._anchors)
+        distinct = list(filter(None, dict.fromkeys(names)))
+        keys = set(map(_key, distinct))
+        if len(distinct) < MIN_ENTRIES or not (kind == SIBLING or self._anchors.suffice(keys)):
+            return None
+        if not entries.positions and _are_slugs(distinct):
+            return None
+        held = keys & self._anchors.keys
+        if kind != SIBLING:
+            self.details.add(names, entries, len(held))
+        for other in self.kept[-MAX_COMPARED:]:
+            if other.keys == keys:
+                return other.found
+            if not entries.positions and held <= other.anchors:
+                if keys <= other.keys and len(keys) >= NEARLY_ALL * len(other.keys):
+                    return other.found
+                # The titles of a table's links spill over its columns.
+                if kind == "context" and self._seeded.has_claims and other.found.kinds[0] == "table":
+                    return None
+        self.kept.append(_Kept(found := NameList(distinct, [], entries.heading), keys, held))
+        return found
+
+
+def _are_slugs(names: list[str]) -> bool:
+    """Parts of addresses and keys: manchester-united, Aston_Villa."""
+    return not any(" " in name for name in names) and sum(
+        map(bool, map(_SLUG.search, names))
+    ) > MAX_SLUGS * len(names)
+
+
+def _base(page: Page) -> str:
+    """The page's address by its canonical link, as changed by its <base>."""
+    said = {"link": "", "meta": "", "base": ""}
+    for position, tag in enumerate(page.tags[:MAX_HEAD_TAGS]):
+        if (
+            tag in said
+            and not said[tag]
+            and (tag == "base" or _OWN_ADDRESS.search(page.attributes[position]))
+        ):
+            said[tag] = page.attribute(position, "content" if tag == "meta" else "href")
+    try:
+        base = urljoin(said["link"] or said["meta"], said["base"])
+    except ValueError:
+        return ""
+    return base if len(base) <= MAX_ADDRESS else ""
 
 
 def _names(texts: Sequence[str], anchors: Anchors) -> list[str]:

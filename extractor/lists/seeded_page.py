@@ -9,7 +9,7 @@ import numpy as np
 from extractor.lists.anchors import Anchors
 from extractor.lists.entries import MAX_ENTRY_LENGTH, forms
 from extractor.lists.grid import Tables
-from extractor.lists.inline import join_pieces
+from extractor.lists.inline import join_pieces, without_readings
 from extractor.names import fold
 from extractor.page import Indices, Page
 from extractor.tree import Tree
@@ -40,14 +40,15 @@ class SeededPage:
     """
 
     def __init__(self, markup: str, anchors: Anchors) -> None:
-        self.markup, self.anchors = markup, anchors
-        self.page = Page(markup)
+        self.markup, self.anchors = without_readings(markup), anchors
+        self.page = Page(self.markup)
         self.tree = Tree(self.page)
         self.mentions = self._mentions()
         if self.mentions and join_pieces(self.page, self.tree, np.array(self.mentions), anchors.keys):
             self.mentions = self._mentions()
         self.filled = self.page.filled
         self.anchored = self._anchored()
+        self.has_claims = False
 
     @cached_property
     def tables(self) -> Tables:
@@ -55,7 +56,7 @@ class SeededPage:
 
     def claim(self, table: int) -> None:
         """Keep a table's texts out of all further lists."""
-        stop = self.tree.end[table]
+        self.has_claims, stop = True, self.tree.end[table]
         self.mentions = [position for position in self.mentions if not table <= position < stop]
         self.filled, self.anchored = (at[(at < table) | (at >= stop)] for at in (self.filled, self.anchored))
 

@@ -112,9 +112,11 @@ class Sheet:
         if len(filled) != 1 or fold(self.text(filled[0])) in self._anchors:
             return False
         across = sum(cell == filled[0] for cell in row.values())
-        return across >= max(2, self.width - 1) or (
-            len(cells) < self.width and self._page.tags[filled[0]] == "th"
-        ) or self._is_bold(filled[0])
+        return (
+            across >= max(2, self.width - 1)
+            or (len(cells) < self.width and self._page.tags[filled[0]] == "th")
+            or self._is_bold(filled[0])
+        )
 
     def _looks_like_a_heading(self, row: Row, below: list[Row]) -> bool:
         """Plain cells are headings if they are bold, or words over numbers, where those below are not."""
@@ -137,7 +139,9 @@ class Sheet:
     def _style(self, row: Row) -> tuple[bool, ...]:
         """Whether the row and its cells are coloured or classed, and whether it has links."""
         page, element = self._page, int(self._tree.parent[first := min(row.values())])
-        looks = (any(word in page.attributes[at] for word in ("bgcolor", "background")) for at in (element, first))
+        looks = (
+            any(word in page.attributes[at] for word in ("bgcolor", "background")) for at in (element, first)
+        )
         return *looks, "a" in page.tags[element : self._tree.end[element]]
 
     def _repeats(self, row: Row, head: Row) -> bool:

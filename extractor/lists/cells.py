@@ -39,18 +39,26 @@ def lists(seeded: SeededPage) -> Iterator[Entries]:
                 sheets[grid.table] = Sheet(grid, seeded.page, seeded.tree, seeded.anchors.keys)
             cells[grid.table][cell] = None
     read, anchored = set(), set(seeded.anchored.tolist())
-    for table, sheet in sheets.items():
-        if not (hits := _hits(seeded, sheet, cells[table], anchored)):
-            continue
-        columns = _columns_with_all(sheet, hits)
+    held_in = {
+        table: hits for table in sheets if (hits := _hits(seeded, sheets[table], cells[table], anchored))
+    }
+    whole_in = {table: _columns_with_all(sheets[table], hits) for table, hits in held_in.items()}
+    leading = {
+        (table, *group) for table in whole_in for group in whole_in[table] if _leads(sheets[table], group[0])
+    }
+    for table, hits in held_in.items():
+        sheet, columns = sheets[table], whole_in[table]
         for group in columns or [[column] for column in hits]:
             held = (pair for column in group for pair in hits.get(column, {}).items())
             ways = Counter(_way(seeded, sheet.lines(cell), key) for cell, key in held)
             entries = _column(seeded, sheet, group, ways)
-            yield entries
+            # Beside a table of the teams themselves, one of their players says nothing of them.
+            describes = not leading or (table, *group) in leading
+            yield entries if describes else _undescribed(entries)
             if columns and (key := (_layout(sheet, group), *group)) not in read:
                 read.add(key)
-                yield from _with_like_tables(seeded, sheet, group, ways, entries)
+                together = _with_like_tables(seeded, sheet, group, ways, entries)
+                yield from together if describes else map(_undescribed, together)
         if columns:
             seeded.claim(table)
         else:
@@ -78,7 +86,7 @@ def _hits(seeded: SeededPage, sheet: Sheet, cells: dict[int, None], anchored: se
 def _columns_with_all(sheet: Sheet, hits: Hits) -> list[list[int]]:
     """In a table of data, the column with all its anchors. Columns under one heading count as one."""
     groups = defaultdict(list)
-    for column in range(sheet.width):
+    for column in sheet.columns:
         groups[sheet.headings.get(column) or column].append(column)
     body = {cell for row in sheet.body for cell in row.values()}
     anchors = {key for cells in hits.values() for key in cells.values()}
@@ -183,6 +191,18 @@ def _main(seeded: SeededPage, name: Line) -> int:
     return max(name.positions, key=lambda at: len(seeded.page.keys[at]))
 
 
+def _undescribed(entries: Entries) -> Entries:
+    return entries._replace(values=[{}] * len(entries.values))
+
+
+def _leads(sheet: Sheet, column: int) -> bool:
+    """Whether this is the first column of words under a heading."""
+    before = (n for n in range(column) if not sheet.has_figures(n, sheet.body))
+    return bool(sheet.headings) and not any(
+        sheet.lines(row[n]) for n in before for row in sheet.body if n in row
+    )
+
+
 def _is_subject(sheet: Sheet, column: int, names: list[str]) -> bool:
     """A table of players has a column of teams, but its rows say nothing of the teams."""
     distinct = len(set(names))
@@ -197,7 +217,7 @@ def _is_subject(sheet: Sheet, column: int, names: list[str]) -> bool:
 def _labels(sheet: Sheet, group: list[int]) -> dict[int, dict[int, str]]:
     """For each column of names, the labels of the columns that go with it."""
     blocks = [n for n in group if n - 1 not in group]
-    width = blocks[1] - blocks[0] if len(blocks) > 1 else sheet.width
+    width = blocks[1] - blocks[0] if len(blocks) > 1 else len(sheet.columns)
     found = {}
     for own in group:
         start = own - own % width

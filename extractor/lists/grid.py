@@ -41,15 +41,13 @@ class Tables:
         return (grid, cell) if cell in grid.place else None
 
     def like(self, grid: Grid, limit: int) -> list[Grid]:
-        """The nearest tables with this one's tag path, class and first row's length, and itself."""
+        """The nearest tables with this one's tag path and first row's length, and itself."""
         tables, first = np.unique(self._tree.parent[self._sections], return_index=True)
         rows = self._tree.parent[self._cells]
         lengths = np.bincount(rows)[rows[first]]
         path = self._tree.path
         same = tables[(path[tables] == path[grid.table]) & (lengths == lengths[tables == grid.table])]
-        nearest = np.sort(same[np.argsort(abs(same - grid.table))[:limit]]).tolist()
-        own = self._page.attribute(grid.table, "class")
-        return [self._grid(table) for table in nearest if self._page.attribute(table, "class") == own]
+        return list(map(self._grid, np.sort(same[np.argsort(abs(same - grid.table))[:limit]]).tolist()))
 
     def _grid(self, table: int) -> Grid:
         if table not in self._grids:

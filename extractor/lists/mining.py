@@ -38,7 +38,7 @@ BANDS, HASHES_PER_BAND = 4, 8
 MAX_FIGURES = 0.4
 # Among names without spaces, a few may have hyphens. More than this share are parts of addresses.
 MAX_SLUGS = 0.1
-# A list that is this share of another, and has nothing else, says nothing new.
+# A list from a script, an attribute or a sentence says nothing new if it and another share this much.
 NEARLY_ALL = 0.9
 # These bound the work on a page with thousands of lists, a long head or a huge address.
 MAX_COMPARED, MAX_HEAD_TAGS, MAX_ADDRESS = 200, 500, 2000
@@ -123,7 +123,7 @@ class _Lists:
             if other.keys == keys:
                 return other.found
             if not entries.positions and held <= other.anchors:
-                if keys <= other.keys and len(keys) >= NEARLY_ALL * len(other.keys):
+                if len(keys & other.keys) >= NEARLY_ALL * max(len(keys), len(other.keys)):
                     return other.found
                 # The titles of a table's links spill over its columns.
                 if kind == "context" and self._seeded.has_claims and other.found.kinds[0] == "table":

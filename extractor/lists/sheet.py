@@ -73,6 +73,11 @@ class Sheet:
             and not any(self._repeats(row, head) for head in heads)
         ]
 
+    @cached_property
+    def columns(self) -> range:
+        """Most rows may stop short of the last headings."""
+        return range(max(self.width, len(self.headings)))
+
     def has_figures(self, column: int, rows: list[Row]) -> bool:
         texts = [text for row in rows[:SAMPLE] if column in row and (text := self.text(row[column]))]
         return bool(texts) and sum(bool(_FIGURE.match(text)) for text in texts) >= USUAL * len(texts)
@@ -125,6 +130,14 @@ class Sheet:
             return False
         if self._is_all_bold(row) and sum(map(self._is_all_bold, below)) * 2 < len(below):
             return True
+        # The corner over the rows' names is empty.
+        if (
+            set(row) - set(texts) == {0}
+            and texts
+            and all(self.lines(other[0]) for other in below if 0 in other)
+        ):
+            if not self.has_figures(0, below) and all(self.has_figures(n, below) for n in texts):
+                return True
         words = [column for column, text in texts.items() if any(map(str.isalpha, text[:2]))]
         if len(words) < USUAL * len(texts) or any(
             _FIGURE.match(text) and self.has_figures(column, below) for column, text in texts.items()

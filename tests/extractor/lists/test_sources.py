@@ -9,6 +9,7 @@ from extractor.lists.entries import names_in
 from extractor.lists.mining import SOURCES, mine
 from extractor.page import Page
 from extractor.tree import Tree
+from ranker.lists.attributes import gathered
 from tests.extractor.lists.test_published import FIGURE_1, FILMS
 
 NAMES = ["Ford", "Fiat", "Opel", "Seat", "Audi", "Saab"]
@@ -132,3 +133,80 @@ def test_the_tree_arrays_agree_with_a_stack(shape):
             assert tree.parent[position] == (stack[-1] if stack else 0)
             stack.append(position)
         assert not stack or tree.owner[position] == stack[-1]
+
+
+@pytest.mark.parametrize(
+    "written", ["Land <nobr>Rover</nobr>", "<b>L</b>and Rover", "Land Ro<wbr>ver", "Land Ro&shy;ver"]
+)
+@pytest.mark.parametrize("seeds", [("Fiat", "Seat"), ("Fiat", "Land Rover")])
+def test_a_name_is_whole_across_inline_tags(written, seeds):
+    assert lists(each("<li>{name}</li>", [*NAMES, written]), seeds) == [[*NAMES, "Land Rover"]]
+
+
+def test_a_badge_is_no_part_of_a_name():
+    assert NAMES in lists(each("<li>{name}</li>").replace("Opel", 'Opel <span class="badge">New</span>'))
+
+
+def test_ruby_readings_are_no_part_of_a_name():
+    names = ["東京", "大阪", "京都", "奈良"]
+    items = ("".join(f"<ruby>{char}<rt>よみ</rt></ruby>" for char in name) for name in names)
+    assert lists(each("<li>{name}</li>", items), names[:2]) == [names]
+
+
+def test_the_last_name_of_a_run_may_be_longer():
+    assert lists("<p>Fiat, Ford, Seat, Opel, Land Rover</p>") == [["Fiat", "Ford", "Seat", "Opel", "Land Rover"]]
+
+
+def test_neighbouring_links_are_not_one_name():
+    markup = "<p>Fiat, Ford, Seat, Kia, <a>Opel</a> <a>Audi</a>, Saab</p>"
+    assert lists(markup, only="text") == [["Fiat", "Ford", "Seat", "Kia", "Opel"]]
+
+
+def test_parts_of_addresses_are_no_names():
+    slugs = ["Fiat", "Seat", "Land-Rover", "Alfa-Romeo", "Opel"]
+    markup = each('<a href="/makes/{name}/all">more</a>', slugs) + each("<li>{name}</li>")
+    assert lists(markup + f"<script>go({json.dumps([slug.lower() for slug in slugs])})</script>") == [NAMES]
+
+
+def test_lists_that_are_built_like_a_seeds_are_kept():
+    more = ["Kia", "Mini", "Tata", "Lada"]
+    page = found(f"<ul>{each('<li>{name}')}</ul><ul>{each('<li>{name}', more)}</ul>")
+    assert [one.names for one in page.lists if one.kinds == ["sibling"]] == [more]
+
+
+def test_a_label_is_throughout_its_list_and_a_news_article_is_no_link():
+    markup = each('<li><a href="/2019/03/0{n}/story">{name}</a><p>Seats: {n}</p></li>')
+    page = found(markup.replace("</p>", "</p><p>Report: sales fall</p>", 1).replace("2</p>", "2</p><p>Report: up</p>"))
+    assert page.details["Ford"] == {"Seats": "1"}
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<script type="text/javascript">x = "javascript:" + y</script><a href="javascript:;">Go</a>',
+        "<p>Please enable JavaScript to see this page.</p>",
+        '<a href="/java/">More</a><a href="/javascript/">Yet more</a>',
+    ],
+)
+def test_the_quick_test_drops_a_page_on_which_no_seed_is_an_entry(markup):
+    assert not Anchors(["Java", "JavaScript"]).may_be_in(markup)
+
+
+def test_unclosed_formatting_is_not_copied_into_every_paragraph():
+    markup = each("<li>{name}</li>") + "".join(f'<p><font color="#{n:06}">line</p>' for n in range(1000))
+    assert len(Page(markup).tags) < 20_000
+    assert NAMES in lists(markup)
+
+
+@pytest.mark.parametrize(
+    ("head", "source", "site", "link"),
+    [
+        ('<base href="http://b.example/x/">', "saved/1.html", "", "http://b.example/x/Ford"),
+        ('<link rel="canonical" href="http://b.example/y/1">', "saved/1.html", "", "http://b.example/y/Ford"),
+        ("", "saved/b.example/z/1.html", "b.example", "https://b.example/z/Ford"),
+        ("", "saved/1.html", "", "Ford"),
+    ],
+)
+def test_a_saved_pages_links_are_absolute_if_it_says_its_address(head, source, site, link):
+    page = mine(head + each('<li><a href="{name}">{name}</a>'), Anchors(["Fiat"]), source, site)
+    assert gathered([page], {0: {"Ford": (7, 0)}})[7]["link"][0] == link

@@ -41,9 +41,8 @@ def parse(markup: str) -> LexborHTMLParser:
     if tags**2 > MAX_COPIES and (names := _left_open(markup, MAX_COPIES // tags)):
         # Of tags that are all alike, the parser copies only three.
         markup = re.sub(rf"<({'|'.join(names)})[\s/][^<>]*+", r"<\1", markup, flags=re.I)
-    if tags**2 > 2 * MAX_TOTAL_DEPTH:
-        if sum(_depths(_NESTING_TAG.findall(markup))) > MAX_TOTAL_DEPTH:
-            raise UnreadablePage("nested too deeply")
+    if tags**2 > 2 * MAX_TOTAL_DEPTH and sum(_depths(_NESTING_TAG.findall(markup))) > MAX_TOTAL_DEPTH:
+        raise UnreadablePage("nested too deeply")
     return LexborHTMLParser(markup)
 
 

@@ -48,7 +48,7 @@ def lists(seeded: SeededPage) -> Iterator[Entries]:
     }
     for table, hits in held_in.items():
         sheet, columns = sheets[table], whole_in[table]
-        for group in columns or [[column] for column in hits]:
+        for group in columns or _in_a_grid(sheet, hits):
             held = (pair for column in group for pair in hits.get(column, {}).items())
             ways = Counter(_way(seeded, sheet.lines(cell), key) for cell, key in held)
             entries = _column(seeded, sheet, group, ways)
@@ -115,12 +115,23 @@ def _holds_data(sheet: Sheet, group: list[int], anchors: int) -> bool:
         return False
     if sheet.headings:
         return len(set(sheet.headings.values())) > 1 or sheet.width == 1 or len(group) > 1
+    figures = any(sheet.has_figures(column, sheet.body) for column in range(sheet.width))
+    return _period(sheet) == sheet.width if figures else anchors >= SURE_ANCHORS
+
+
+def _period(sheet: Sheet) -> int:
+    """After how many columns those of words and figures repeat. Name, count, name, count may be one list."""
     figures = [sheet.has_figures(column, sheet.body) for column in range(sheet.width)]
-    # Name, count, name, count is one list.
-    periodic = any(
-        figures == figures[:unit] * (sheet.width // unit) for unit in range(1, sheet.width // 2 + 1)
-    )
-    return not periodic if any(figures) else anchors >= SURE_ANCHORS
+    units = (unit for unit in range(2, sheet.width) if figures == figures[:unit] * (sheet.width // unit))
+    return next(units, sheet.width) if any(figures) else sheet.width
+
+
+def _in_a_grid(sheet: Sheet, hits: Hits) -> Iterator[list[int]]:
+    """Each column with an anchor, alone and with those that repeat it."""
+    period = sheet.width if sheet.headings else _period(sheet)
+    yield from ([column] for column in hits)
+    if period < sheet.width:
+        yield from (list(range(n, sheet.width, period)) for n in sorted({n % period for n in hits}))
 
 
 def _column(seeded: SeededPage, sheet: Sheet, group: list[int], ways: Ways) -> Entries:
@@ -137,7 +148,7 @@ def _column(seeded: SeededPage, sheet: Sheet, group: list[int], ways: Ways) -> E
 
 
 def _names(seeded: SeededPage, sheet: Sheet, cells: list[int], ways: Ways) -> list[tuple[int, Line]]:
-    """The names in these cells. The anchors show whether a name is a whole cell, or one line or text of it."""
+    """The names in these cells. The anchors show whether a name is a cell, or one line or text of it."""
     several = sum(len(sheet.lines(cell)) > 1 for cell in cells) >= USUAL * len(cells)
     (unit, nth), _ = ways.most_common(1)[0] if ways else (("cell", 0), 0)
     if unit == "text" and not ways["cell", 0]:

@@ -101,7 +101,7 @@ class _Lists:
         # Siblings follow the list of which they are parts.
         if kind == SIBLING and not self._has_anchors:
             return
-        if (texts := tuple(entries.texts)) not in self._seen:
+        if (texts := tuple(entries.texts)) not in self._seen or any(entries.values):
             self._seen[texts] = self._new(entries, kind) if len(texts) >= MIN_ENTRIES else None
         if (found := self._seen[texts]) and kind not in found.kinds:
             found.kinds.append(kind)

@@ -72,9 +72,8 @@ class Screen:
             owner, name, left, right = self._owners[number], key[start:stop], key[:start], key[stop:]
             starts = len(left) < 2 or _parts(left[-1], name[0]) or left.endswith(_BEFORE)
             ends = not right or _parts(right[0], name[-1]) or right.startswith(_AFTER)
-            if shown and ((starts and ends) or (not name.isascii() and name in text.split())):
-                yield owner, "entry"
-            elif not (left or right or in_attribute):
+            spaced = not name.isascii() and name in text.split()
+            if (shown and ((starts and ends) or spaced)) or not (left or right or in_attribute):
                 yield owner, "entry"
             elif shown and not (left and right):
                 yield owner, "part"

@@ -131,13 +131,9 @@ class Sheet:
         if self._is_all_bold(row) and sum(map(self._is_all_bold, below)) * 2 < len(below):
             return True
         # The corner over the rows' names is empty.
-        if (
-            set(row) - set(texts) == {0}
-            and texts
-            and all(self.lines(other[0]) for other in below if 0 in other)
-        ):
-            if not self.has_figures(0, below) and all(self.has_figures(n, below) for n in texts):
-                return True
+        corner = set(row) - set(texts) == {0} and all(self.lines(other[0]) for other in below if 0 in other)
+        if corner and all(self.has_figures(n, below) == (n > 0) for n in row):
+            return True
         words = [column for column, text in texts.items() if any(map(str.isalpha, text[:2]))]
         if len(words) < USUAL * len(texts) or any(
             _FIGURE.match(text) and self.has_figures(column, below) for column, text in texts.items()

@@ -154,7 +154,9 @@ def test_ruby_readings_are_no_part_of_a_name():
 
 
 def test_the_last_name_of_a_run_may_be_longer():
-    assert lists("<p>Fiat, Ford, Seat, Opel, Land Rover</p>") == [["Fiat", "Ford", "Seat", "Opel", "Land Rover"]]
+    assert lists("<p>Fiat, Ford, Seat, Opel, Land Rover</p>") == [
+        ["Fiat", "Ford", "Seat", "Opel", "Land Rover"]
+    ]
 
 
 def test_neighbouring_links_are_not_one_name():
@@ -176,7 +178,9 @@ def test_lists_that_are_built_like_a_seeds_are_kept():
 
 def test_a_label_is_throughout_its_list_and_a_news_article_is_no_link():
     markup = each('<li><a href="/2019/03/0{n}/story">{name}</a><p>Seats: {n}</p></li>')
-    page = found(markup.replace("</p>", "</p><p>Report: sales fall</p>", 1).replace("2</p>", "2</p><p>Report: up</p>"))
+    page = found(
+        markup.replace("</p>", "</p><p>Report: sales fall</p>", 1).replace("2</p>", "2</p><p>Report: up</p>")
+    )
     assert page.details["Ford"] == {"Seats": "1"}
 
 

@@ -15,6 +15,7 @@ from extractor.lists.anchors import Anchors
 from extractor.lists.details import Details
 from extractor.lists.entries import USUAL, fields, names_in
 from extractor.lists.findings import NameList, PageFindings
+from extractor.lists.headings import Headings
 from extractor.lists.parallel import parallel_slots
 from extractor.lists.seeded_page import MIN_ENTRIES, SIBLING, Entries, SeededPage
 from extractor.names import fold, tidy
@@ -77,7 +78,7 @@ def mine(
     seeds = sorted({seed for key, seed in anchors.seeds.items() if key in keys})
     lists, page = [one.found for one in found.kept], seeded.page
     return PageFindings(
-        source, site, seeds, lists, *found.details.read(), _fingerprints(page), base=_base(page)
+        source, site, seeds, lists, *found.details.read(), _fingerprints(page), found.headings.title, _base(page)
     )
 
 
@@ -92,7 +93,7 @@ class _Lists:
 
     def __init__(self, seeded: SeededPage) -> None:
         self._seeded, self._anchors = seeded, seeded.anchors
-        self.details = Details(seeded)
+        self.details, self.headings = Details(seeded), Headings(seeded.page, seeded.tree)
         self.kept: list[_Kept] = []
         self._seen: dict[tuple[str, ...], NameList | None] = {}
         self._has_anchors = False
@@ -128,7 +129,8 @@ class _Lists:
                 # The titles of a table's links spill over its columns.
                 if kind == "context" and self._seeded.has_claims and other.found.kinds[0] == "table":
                     return None
-        self.kept.append(_Kept(found := NameList(distinct, [], entries.heading), keys, held))
+        described = self.headings.describe(entries.texts, entries.positions, entries.heading)
+        self.kept.append(_Kept(found := NameList(distinct, [], *described), keys, held))
         return found
 
 

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 
 import numpy as np
 
-from extractor.lists.headings import kind_match
+from extractor.lists.kinds import kind_match
 from extractor.page import Indices
 from ranker.arrays import Floats, greatest
 from ranker.lists.aliases import merged

@@ -1,0 +1,84 @@
+"""How well a heading names a kind."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from extractor.names import HAN, simplified
+
+# The last word ("teams", "品牌") is shared by many kinds. What comes before it tells them apart.
+HEAD_WEIGHT = 0.25
+# "car brands" may be car makers, but "car parts" are not.
+OTHER_HEAD = 0.75
+# A match counts from this, in a long text about other things, to FOCUS more in a text of nothing else.
+UNFOCUSED, FOCUS = 0.75, 0.5
+# The parts of a heading may name the kind only together: "Teams | NFL".
+SCATTERED = 0.85
+
+_UNIT = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+[+#]*")
+_HAN = re.compile(f"[{HAN}]")
+_DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|['’]s\b")
+_PLURAL = re.compile(r"(?:(?<=..)(?:ies|ie|y)|(?<=[sxzho])es?|(?<=..[^su])s)$")
+_PARTS = re.compile(r"\s[|–—-]\s|[|｜_]")
+_PREPOSITIONS = frozenset(["of", "in", "from", "for", "by", "on", "at", "with"])
+_FILLERS = _PREPOSITIONS | {"the", "a", "an", "and", "all", "list"}
+
+
+@lru_cache(1 << 14)
+def kind_match(kind: str, text: str) -> float:
+    """How well a heading or title names the kind, from 0 to 1.
+
+    >>> kind_match("NFL teams", "Teams of the National Football League")
+    1.0
+    """
+    parts = _PARTS.split(text := _plain(text))
+    best = max(_match(kind, part) for part in parts)
+    return max(best, SCATTERED * _match(kind, text)) if len(parts) > 1 else best
+
+
+def stem(word: str) -> str:
+    """What a lower-case word's singular and plural share."""
+    return _PLURAL.sub("", word)
+
+
+@lru_cache(1 << 6)
+def kind_terms(kind: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A kind's modifiers and its head, as stems and Han bigrams."""
+    words = _UNIT.findall(_plain(kind).replace("的", " "))
+    cut = next((at for at, word in enumerate(words) if at and word in _PREPOSITIONS), len(words))
+    words = [word for word in words[cut:] + words[:cut] if word not in _FILLERS]
+    if words and _HAN.match(words[-1]) and len(words[-1]) > 3:
+        words[-1:] = words[-1][:-2], words[-1][-2:]
+    return _terms(words[:-1]), _terms(words[-1:])
+
+
+def _plain(text: str) -> str:
+    return _DOTTED.sub("", simplified(unicodedata.normalize("NFKC", text)).casefold())
+
+
+def _terms(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(
+        term
+        for word in words
+        for term in (map("".join, pairwise(word)) if _HAN.match(word) and len(word) > 1 else [stem(word)])
+    )
+
+
+def _match(kind: str, text: str) -> float:
+    modifiers, head = kind_terms(kind)
+    words = [word for word in _UNIT.findall(text) if word not in _FILLERS and not word.isdigit()]
+    terms, initials = _terms(words), "".join(word[0] for word in words)
+    # A word in capitals may be spelt out.
+    spelt = [m for m in modifiers if m.isascii() and m.upper() in kind.replace(".", "") and m in initials]
+    held = {t for t in modifiers + head if t in terms or t in spelt or (_HAN.match(t) and t in text)}
+    if not held or not head:
+        return 0.0
+    has_head = len(held.intersection(head)) / len(set(head))
+    has_modifiers = (
+        (len(held.intersection(modifiers)) / len(set(modifiers))) ** 0.5 if modifiers else has_head
+    )
+    share = min(1, (len(held) + sum(len(m) - 1 for m in spelt)) / max(1, len(terms)))
+    score = (HEAD_WEIGHT * has_head + (1 - HEAD_WEIGHT) * has_modifiers) * (UNFOCUSED + FOCUS * share)
+    return float(min(1.0, score * (1 if has_head or share == 1 else OTHER_HEAD)))

@@ -1,15 +1,14 @@
 """What stands over a list, and whether the list is page furniture."""
 
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 
-from extractor.names import HAN, fold, simplified, tidy
+from extractor.names import fold, tidy
 from extractor.page import Page
 from extractor.tree import Tree
 

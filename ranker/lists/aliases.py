@@ -11,8 +11,8 @@ import numpy as np
 
 from extractor.names import has_han
 from extractor.page import Indices
-from ranker.lists.judgement import ACCEPTED, Judgement
 from ranker.lists.groups import Groups
+from ranker.lists.judgement import ACCEPTED, Judgement
 from ranker.spelling import cuts, is_cut_off
 
 PLAUSIBLE = 0.2

@@ -1,14 +1,14 @@
 """Groups among the lists that hold the seeds: Giants and Cardinals stand among football and baseball teams."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
-from ranker.lists.groups import Groups
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from extractor.page import Indices
-from ranker.arrays import TINY, Floats, greatest
+from ranker.arrays import Floats, greatest
+from ranker.lists.groups import Groups
 from ranker.lists.web import ListGraph
 
 # Only the likeliest lists are compared, each by its first names.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+from ranker.lists.belief import ACCEPTED
 
 from extractor.markup import UnreadablePage
 from extractor.names import fold, in_both_scripts
 from extractor.page import Page
-from ranker.lists.belief import ACCEPTED
 from ranker.lists.ranking import GOOD_SHARE, Ranking
 from ranker.spelling import keys_of
 from suchlike.engine.mining import load

@@ -54,7 +54,10 @@ class Trial:
         return Ranking(FoundLists(self.pages, self.seeds, self.negatives), kind=self.kind, weights=weights)
 
     def judged(self, weights=None):
-        rows = [vars(row) | {"name": row.names[0], "aliases": row.names[1:]} for row in self.ranked(weights).rows()]
+        rows = [
+            vars(row) | {"name": row.names[0], "aliases": row.names[1:]}
+            for row in self.ranked(weights).rows()
+        ]
         return judge_list(rows, self.key)[0], rows
 
 
@@ -69,10 +72,16 @@ def mined(name, key, seeds):
     path = CACHE / f"{name} {' '.join(seeds).replace('/', ' ')}"[:100]
     if not path.exists():
         found, trusted = {}, []
-        pages = pages_of(key["language"]) if "language" in key else [(decode(key["page"].read_bytes()), name, "")]
+        pages = (
+            pages_of(key["language"]) if "language" in key else [(decode(key["page"].read_bytes()), name, "")]
+        )
         for _ in range(ROUNDS):
             anchors = Anchors(seeds, trusted)
-            found |= {page[1]: one for page in pages if page[1] not in found and (one := mine(page[0], anchors, *page[1:]))}
+            found |= {
+                page[1]: one
+                for page in pages
+                if page[1] not in found and (one := mine(page[0], anchors, *page[1:]))
+            }
             ranking = Ranking(FoundLists(found.values(), seeds)) if found and len(pages) > 1 else None
             if not (new := ranking and ranking.newly_trusted([*seeds, *trusted], searching=False)):
                 break
@@ -85,17 +94,33 @@ def concept_trials(name):
     key, chance = CONCEPTS[name], random.Random(name)
     trials = [Trial(name, key, seeds, mined(name, key, seeds)) for seeds in key["seeds"]]
     known = {fold(one): number for number, names in enumerate(key["entities"]) for one in names}
-    listed = sorted({one for trial in trials for page in trial.pages for found in page.lists for one in found.names if fold(one) in known})
+    listed = sorted(
+        {
+            one
+            for trial in trials
+            for page in trial.pages
+            for found in page.lists
+            for one in found.names
+            if fold(one) in known
+        }
+    )
     usual = [row["name"] for row in trials[0].judged()[1][:60] if row["name"] in listed]
     for size in range(2, 2 + DRAWN):
-        seeds = chance.sample(sorted(usual), size) if not (saved := list(CACHE.glob(f"{name}.{size}"))) else json.loads(saved[0].read_text())
+        seeds = (
+            chance.sample(sorted(usual), size)
+            if not (saved := list(CACHE.glob(f"{name}.{size}")))
+            else json.loads(saved[0].read_text())
+        )
         (CACHE / f"{name}.{size}").write_text(json.dumps(seeds))
         trials.append(Trial(name, key, seeds, mined(name, key, seeds)))
     return [trial for trial in trials if trial.pages]
 
 
 def variants(trial):
-    chance, known = random.Random(str(trial.seeds)), {fold(one) for names in trial.key["entities"] for one in names}
+    chance, known = (
+        random.Random(str(trial.seeds)),
+        {fold(one) for names in trial.key["entities"] for one in names},
+    )
     owners = sorted({sites.owner(page.site, page.source) for page in trial.pages})
     yield trial
     yield replace(trial, kind=trial.key["query"])
@@ -113,7 +138,9 @@ def variants(trial):
 def table_trials():
     for case in json_lines((unpacked() / "tables/gold.jsonl").read_text("utf-8")):
         key = {"entities": [[name] for name in case["members"]], "ignore": [], "closed": True}
-        if pages := mined(Path(case["page"]).stem, key | {"page": unpacked() / "tables/pages" / case["page"]}, case["seeds"]):
+        if pages := mined(
+            Path(case["page"]).stem, key | {"page": unpacked() / "tables/pages" / case["page"]}, case["seeds"]
+        ):
             yield Trial("tables", key, case["seeds"], pages)
 
 
@@ -144,13 +171,19 @@ def name_examples(judgement, member, list_weights):
     """A second row for a member counts as wrong."""
     features = judgement.names_given(chance_of(judgement.list_features, list_weights))
     kept = np.flatnonzero((member != -2) & (judgement.graph.over_claims(None) > 0))
-    kept = kept[np.argsort(-(features["best_list"] + features["sites"] + features["walk"])[kept], kind="stable")]
+    kept = kept[
+        np.argsort(-(features["best_list"] + features["sites"] + features["walk"])[kept], kind="stable")
+    ]
     is_right = np.zeros(len(kept))
     is_right[np.unique(member[kept], return_index=True)[1]] = 1
     # Of the many names that no good list holds, a sample stands for all.
     step = np.where(features["best_list"][kept] < -2.5, 8, 1)
     used = np.arange(len(kept)) % step == 0
-    return {name: values[kept][used] for name, values in features.items()}, (is_right * (member[kept] >= 0))[used], step[used]
+    return (
+        {name: values[kept][used] for name, values in features.items()},
+        (is_right * (member[kept] >= 0))[used],
+        step[used],
+    )
 
 
 def fitted(examples, signs, start=None):
@@ -158,16 +191,23 @@ def fitted(examples, signs, start=None):
     names, counts = list(signs), defaultdict(int)
     for group, _ in examples:
         counts[group] += 1
-    table = np.concatenate([np.column_stack([np.ones(len(y)), *map(x.get, names)]) for _, (x, y, _) in examples])
+    table = np.concatenate(
+        [np.column_stack([np.ones(len(y)), *map(x.get, names)]) for _, (x, y, _) in examples]
+    )
     labels = np.concatenate([y for _, (_, y, _) in examples])
     shares = np.concatenate(
-        [w / (w @ (0.1 + y) + 20) / counts[group] * (TABLES_WEIGHT if group == "tables" else 1) for group, (_, y, w) in examples]
+        [
+            w / (w @ (0.1 + y) + 20) / counts[group] * (TABLES_WEIGHT if group == "tables" else 1)
+            for group, (_, y, w) in examples
+        ]
     )
 
     def loss(weights):
         odds = table @ weights
         error = shares * (1 / (1 + np.exp(-odds)) - labels)
-        return shares @ (np.logaddexp(0, odds) - labels * odds) + RIDGE * weights @ weights, error @ table + 2 * RIDGE * weights
+        return shares @ (
+            np.logaddexp(0, odds) - labels * odds
+        ) + RIDGE * weights @ weights, error @ table + 2 * RIDGE * weights
 
     bounds = [(None, None), *({1: (0, None), -1: (None, 0), 0: (None, None)}[signs[name]] for name in names)]
     start = list(start.values()) if start else np.zeros(len(bounds))
@@ -197,30 +237,54 @@ def report(label, trials, weights):
         by_group[trial.group].append(measures)
         known = {fold(one) for names in trial.key["entities"] for one in names}
         skipped = set(map(fold, [*trial.key["ignore"], *trial.seeds]))
-        scored += [(row["score"], fold(row["name"]) in known) for row in rows if fold(row["name"]) not in skipped]
+        scored += [
+            (row["score"], fold(row["name"]) in known) for row in rows if fold(row["name"]) not in skipped
+        ]
     means = {group: averaged(own) for group, own in by_group.items()}
     means["mean"] = averaged(list(means.values()))
     for group, measures in means.items():
-        worst = min(one["delivered_precision"] for name, own in by_group.items() if group in (name, "mean") for one in own)
-        print(f"{label} {group:26}", *(f"{name}={value:.3f}" for name, value in measures.items() if name not in ("precision", "recall")), f"worst={worst:.2f}")
+        worst = min(
+            one["delivered_precision"]
+            for name, own in by_group.items()
+            if group in (name, "mean")
+            for one in own
+        )
+        print(
+            f"{label} {group:26}",
+            *(
+                f"{name}={value:.3f}"
+                for name, value in measures.items()
+                if name not in ("precision", "recall")
+            ),
+            f"worst={worst:.2f}",
+        )
     return np.array(scored)
 
 
 def main():
     CACHE.mkdir(exist_ok=True)
-    with Pool() as pool:
+    with Pool(2) as pool:
         concepts = [trial for own in pool.map(concept_trials, CONCEPTS, 1) for trial in own]
     tables = list(table_trials())
     weights = fit([*(one for trial in concepts for one in variants(trial)), *tables])
     given = [trial for trial in concepts if trial.seeds in trial.key["seeds"]]
     scores, right = report("lists", given, weights).T
-    report("hinted", [replace(one, kind=one.key["query"]) for one in given if one.seeds == one.key["seeds"][2]], weights)
+    report(
+        "hinted",
+        [replace(one, kind=one.key["query"]) for one in given if one.seeds == one.key["seeds"][2]],
+        weights,
+    )
     report("tables", tables, weights)
     for low, high in zip(edges := (0, 0.1, 0.3, 0.5, 0.7, 0.9), (*edges[1:], 1.1), strict=True):
         within = (scores >= low) & (scores < high)
-        print(f"score from {low}: {within.sum()} names, mean {scores[within].mean():.2f}, right {right[within].mean():.2f}")
+        print(
+            f"score from {low}: {within.sum()} names, mean {scores[within].mean():.2f}, right {right[within].mean():.2f}"
+        )
     if "--write" in sys.argv:
-        parts = (f"[{part}]\n" + "".join(f"{name} = {value + 0}\n" for name, value in own.items()) for part, own in vars(weights[None]).items())
+        parts = (
+            f"[{part}]\n" + "".join(f"{name} = {value + 0}\n" for name, value in own.items())
+            for part, own in vars(weights[None]).items()
+        )
         WEIGHTS_FILE.write_text("# Written by benchmarks/fit_lists.py.\n\n" + "\n".join(parts))
     return weights
 

@@ -61,11 +61,22 @@ class Collected:
 
 
 @dataclass(frozen=True)
+class Sense:
+    """One group among the lists that hold the seeds, by its `headings` and some `members` that set it apart."""
+
+    headings: list[str]
+    members: list[str]
+    sites: int
+    chosen: bool
+
+
+@dataclass(frozen=True)
 class Expansion:
     """The answer of `expand`: instances best first, seeds included.
 
     `seed_matches` gives the number of pages on which each seed stood in a list, and `stray_seeds` are those
     that seem to be of another kind. `completeness` is the estimated share of the concept that was accepted.
+    `senses` is empty unless the seeds' lists fall into groups; then only the chosen one is accepted.
     """
 
     run: str
@@ -75,6 +86,7 @@ class Expansion:
     rounds: int = 1
     completeness: float | None = None
     stray_seeds: list[str] = field(default_factory=list)
+    senses: list[Sense] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,9 @@ class Headings:
         tags = self._page.tags
         return tidy(self._page.texts[tags.index("title")])[:MAX_TITLE] if "title" in tags else ""
 
-    def describe(self, texts: Sequence[str], positions: Sequence[int] = (), column: str = "") -> tuple[str, bool]:
+    def describe(
+        self, texts: Sequence[str], positions: Sequence[int] = (), column: str = ""
+    ) -> tuple[str, bool]:
         """A list's heading, and whether it is furniture. Without positions it is sought by its texts."""
         if len(positions):
             first, middle, last = (int(positions[at]) for at in (0, len(positions) // 2, -1))
@@ -193,5 +195,3 @@ def _last_words(text: str) -> str:
 @lru_cache(1 << 12)
 def _says(words: re.Pattern[str], attributes: str) -> bool:
     return any(map(words.search, _NAMING.findall(attributes)))
-
-

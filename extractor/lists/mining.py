@@ -78,7 +78,14 @@ def mine(
     seeds = sorted({seed for key, seed in anchors.seeds.items() if key in keys})
     lists, page = [one.found for one in found.kept], seeded.page
     return PageFindings(
-        source, site, seeds, lists, *found.details.read(), _fingerprints(page), found.headings.title, _base(page)
+        source,
+        site,
+        seeds,
+        lists,
+        *found.details.read(),
+        _fingerprints(page),
+        found.headings.title,
+        _base(page),
     )
 
 

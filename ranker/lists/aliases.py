@@ -11,9 +11,11 @@ import numpy as np
 
 from extractor.names import has_han
 from extractor.page import Indices
+from ranker.lists.found_lists import FoundLists
 from ranker.lists.groups import Groups
 from ranker.lists.judgement import ACCEPTED, Judgement
 from ranker.spelling import cuts, is_cut_off
+from ranker.thesaurus import Thesaurus
 
 PLAUSIBLE = 0.2
 # A pattern among names is no accident if this many follow it, and this share of a list.
@@ -30,6 +32,16 @@ _TWO_SCRIPTS = re.compile("([a-z]{3,})([\u3400-\u9fff]{2,})|([\u3400-\u9fff]{2,}
 Pair = tuple[int, int]
 
 
+def known_entities(found: FoundLists, thesaurus: Thesaurus | None) -> Indices:
+    """The entity of each key, going only by the user's synonyms and marks."""
+    entity = thesaurus.entities(found.keys) if thesaurus else np.arange(len(found.keys))
+    numbers = {key: number for number, key in enumerate(found.keys)} if found.corrections.joined else {}
+    for alias, name in found.corrections.joined:
+        if alias in numbers and name in numbers:
+            entity[entity == entity[numbers[alias]]] = entity[numbers[name]]
+    return entity
+
+
 def merged(judgement: Judgement) -> Indices:
     """The entity of each key, given a judgement of the entities known so far."""
     rules = _Rules(judgement)
@@ -37,9 +49,11 @@ def merged(judgement: Judgement) -> Indices:
     members: dict[int, list[int]] = {}
     for key in np.flatnonzero(judgement.graph.entity != np.arange(judgement.graph.size)).tolist():
         groups.join(key, int(judgement.graph.entity[key]))
+    found = judgement.graph.found
+    alone = {number for number, key in enumerate(found.keys) if key in found.corrections.apart}
     spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts)
     for rule in (rules.by_target, rules.by_target_alone, *spelt):
-        for pair in sorted(set(rule())):
+        for pair in sorted(filter(alone.isdisjoint, set(rule()))):
             roots = list(map(groups.find, pair))
             one, other = (members.get(root, [root]) for root in roots)
             apart = (rules.apart(a, b, firmly=rule not in spelt) for a, b in product(one, other))
@@ -99,7 +113,11 @@ class _Rules:
         """The shorter and the longer name, and whether other lists may use that target by chance."""
         graph, pairs = self._graph, []
         good = self._judgement.vote > PLAUSIBLE / 2
-        vouched = set(zip(graph.site[good].tolist(), graph.claimed[good].tolist(), strict=True)) if self._found.targets else set()
+        vouched = (
+            set(zip(graph.site[good].tolist(), graph.claimed[good].tolist(), strict=True))
+            if self._found.targets
+            else set()
+        )
         for by_chance, site, keys in self._found.targets:
             if len(keys) <= MAX_PER_TARGET and any((site, key) in vouched for key in keys):
                 by_length = sorted(keys, key=lambda key: len(self._keys[key]))

@@ -12,8 +12,39 @@ NEIGHBOURS = 4
 # Sources that seldom take in what merely stands near a list.
 _STRICT = frozenset(["class", "link", "table"])
 SIGNS = {
-    "list": dict(seeds_lacking=-1, seeds_lacking_where_sites_agree=-1, lone_seed=-1, looseness=-1, remainder=-1, walk=1, confirmed=1, unconfirmed=-1, sites_disagree=0, shape=1, fillers=-1, furniture=-1, heading=1, sources=1, column=1, size=0, against=-1),
-    "name": dict(best_list=1, sites=1, second_site=1, silence=-1, heard=1, walk=1, seeds_beside=1, mostly_elsewhere=-1, neighbours=-1, shape=1, filler=-1, against=-1),
+    "list": dict(
+        seeds_lacking=-1,
+        seeds_lacking_where_sites_agree=-1,
+        lone_seed=-1,
+        looseness=-1,
+        remainder=-1,
+        walk=1,
+        confirmed=1,
+        unconfirmed=-1,
+        sites_disagree=0,
+        shape=1,
+        fillers=-1,
+        furniture=-1,
+        heading=1,
+        sources=1,
+        column=1,
+        size=0,
+        against=-1,
+    ),
+    "name": dict(
+        best_list=1,
+        sites=1,
+        second_site=1,
+        silence=-1,
+        heard=1,
+        walk=1,
+        seeds_beside=1,
+        mostly_elsewhere=-1,
+        neighbours=-1,
+        shape=1,
+        filler=-1,
+        against=-1,
+    ),
 }
 
 
@@ -28,7 +59,9 @@ class Sections:
         self.graph, self.weights, self.fits, self.against = graph, weights, fits, against
         found = graph.found
         self._agreement = np.array(list(map(len, found.kinds))).clip(1)
-        self.best: Indices = graph.best_lists(weights * (1 + 0.1 * self._agreement) * (1 + 99 * found.is_approved))
+        self.best: Indices = graph.best_lists(
+            weights * (1 + 0.1 * self._agreement) * (1 + 99 * found.is_approved)
+        )
         self.is_open = ~graph.is_seed[graph.claimed]
         self.counts = np.bincount(self.best, self.is_open, len(weights)).astype(np.float64)
 
@@ -44,7 +77,9 @@ class Sections:
         """
         graph = self.graph
         doubt = np.log1p(-0.95 * votes**2)
-        confirmed = np.maximum(-np.expm1(graph.over_claims(doubt)[graph.claimed] - doubt), graph.is_right[graph.claimed])
+        confirmed = np.maximum(
+            -np.expm1(graph.over_claims(doubt)[graph.claimed] - doubt), graph.is_right[graph.claimed]
+        )
         # Each site counts alike, however long its lists.
         shares = votes**2 * self.is_open / np.sqrt(self.counts[self.best].clip(1))
         return confirmed, float(shares @ confirmed / (shares.sum() + TINY))
@@ -101,7 +136,8 @@ class Sections:
             "heard": (heard + 0.5) / (voice.sum() + 0.5),
             "walk": np.log(walk + 0.003),
             "seeds_beside": greatest(graph.claimed, -graph.lacking[self.best] + 3, graph.size) - 3,
-            "mostly_elsewhere": graph.over_claims(graph.lacking[self.best]) / graph.over_claims(np.ones(len(votes))).clip(1),
+            "mostly_elsewhere": graph.over_claims(graph.lacking[self.best])
+            / graph.over_claims(np.ones(len(votes))).clip(1),
             "neighbours": graph.over_claims(shares * self._company(confirmed)),
             "shape": np.log(likeness(found.shape, belief**2 + graph.is_seed)),
             "filler": found.is_filler.astype(np.float64),
@@ -119,7 +155,9 @@ class Sections:
         stop = np.minimum(ends[lists], own + NEIGHBOURS + 1)
         running = np.concatenate(([0], np.cumsum(hits, dtype=np.float64)))
         near = (running[stop] - running[start]) / (stop - start)
-        usual = np.bincount(lists, hits[own] * near, len(ends)) / (np.bincount(lists, hits[own], len(ends)) + TINY)
+        usual = np.bincount(lists, hits[own] * near, len(ends)) / (
+            np.bincount(lists, hits[own], len(ends)) + TINY
+        )
         company = np.zeros(len(confirmed))
         company[graph.claim[own]] = (usual[lists] - near).clip(0)
         return company

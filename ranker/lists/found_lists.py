@@ -3,31 +3,19 @@
 import zlib
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import TypeVar, cast
 
 import numpy as np
 
-from extractor.lists.findings import PageFindings
+from extractor.lists.findings import NameList, PageFindings
 from extractor.page import Indices
 from ranker.lists import sites
+from ranker.lists.corrections import SAME_LIST, Corrections
 from ranker.spelling import is_filler, keys_of, shapes_of
 
 Shared = TypeVar("Shared")
-
-
-@dataclass(frozen=True)
-class Corrections:
-    """What the user marked right (True) or wrong: names by key, sites by owner, and lists by their page and
-    the keys of their names. `aliases` are keys that name no row but their own.
-    """
-
-    names: Mapping[str, bool] = field(default_factory=dict)
-    sites: Mapping[str, bool] = field(default_factory=dict)
-    lists: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
-    aliases: frozenset[str] = frozenset()
 
 
 class FoundLists:
@@ -64,10 +52,14 @@ class FoundLists:
         self.spelling: Indices = np.asarray(self._spelling)
         self.page_of: Indices = np.asarray(self._page_of)
         self.starts: Indices = np.concatenate(([0], np.cumsum(self._sizes, dtype=np.int64)))
-        self.is_furniture, self.is_approved = (np.array(flags, np.bool_) for flags in (self._furniture, self._approved))
+        self.is_furniture, self.is_approved = (
+            np.array(flags, np.bool_) for flags in (self._furniture, self._approved)
+        )
         self.site_of_page: Indices = sites.independent_sites(marks).astype(np.int32)
         self.site_of: Indices = self.site_of_page[self.page_of]
-        self.is_trusted = np.array([bool(self.corrections.sites.get(str(own[0]))) for own in marks], np.bool_)[self.page_of]
+        self.is_trusted = np.array(
+            [bool(self.corrections.sites.get(str(own[0]))) for own in marks], np.bool_
+        )[self.page_of]
         keys: defaultdict[str, int] = defaultdict(count().__next__)
         self.key: Indices = np.array(list(map(keys.__getitem__, keys_of(self.spellings))), np.int32)
         self.keys = list(keys)
@@ -86,28 +78,40 @@ class FoundLists:
         if self.corrections.sites.get(owner) is False:
             return [owner]
         self.seed_matches.update(page.seeds)
-        marked = self.corrections.lists.get(page.source, {})
-        for found in page.lists:
-            names, verdicts = found.names, []
-            if marked:
-                verdicts = [marked.get(key) for key in keys_of(names) if key not in self._seed_keys]
-                keyed = zip(names, keys_of(names), strict=True)
-                names = [name for name, key in keyed if marked.get(key) is not False or key in self._seed_keys]
-            if not verdicts or any(verdict is not False for verdict in verdicts):
-                self._spelling.extend(map(self._numbers.__getitem__, names))
-                self._sizes.append(len(names))
-                self._page_of.append(number)
-                self._furniture.append(found.is_furniture)
-                self._approved.append(bool(verdicts) and all(verdicts))
-                self.headings.append(self._once(found.heading))
-                self.kinds.append(self._once(tuple(found.kinds)))
+        for found, names, is_approved in self._as_corrected(page):
+            self._spelling.extend(map(self._numbers.__getitem__, names))
+            self._sizes.append(len(names))
+            self._page_of.append(number)
+            self._furniture.append(found.is_furniture)
+            self._approved.append(is_approved)
+            self.headings.append(self._once(found.heading))
+            self.kinds.append(self._once(tuple(found.kinds)))
         for name, target in page.targets:
             # The lowest bit says whether other lists may use the target by chance.
             value = target.removeprefix("option ")
             code = zlib.crc32(owner.encode()) << 31 ^ zlib.crc32(target.encode(errors="replace")) << 1
-            self._targets.extend((code | (value.isdigit() or len(value) < 3), number << 32 | self._numbers[name]))
+            self._targets.extend(
+                (code | (value.isdigit() or len(value) < 3), number << 32 | self._numbers[name])
+            )
         self.translations += [(self._numbers[one], self._numbers[other]) for one, other in page.translations]
         return [owner, *page.prints]
+
+    def _as_corrected(self, page: PageFindings) -> Iterator[tuple[NameList, list[str], bool]]:
+        """Each list that is left, with the names that are left in it, and whether it was marked right."""
+        if page.source not in self.corrections.lists:
+            yield from ((found, found.names, False) for found in page.lists)
+            return
+        struck = self.corrections.struck_from(page.source) - self._seed_keys
+        for found in page.lists:
+            keys = keys_of(found.names)
+            verdict = self.corrections.on_list(page.source, set(keys))
+            # A list that shares only some names with a wrong one is another list, and keeps them.
+            is_around = len(struck.intersection(keys)) >= SAME_LIST * len(struck)
+            names = [
+                name for name, key in zip(found.names, keys, strict=True) if not (is_around and key in struck)
+            ]
+            if verdict is not False and names:
+                yield found, names, bool(verdict)
 
     def _once(self, value: Shared) -> Shared:
         return cast(Shared, self._shared.setdefault(value, value))
@@ -120,9 +124,15 @@ class FoundLists:
         order = np.argsort(codes, kind="stable")
         codes, keys = codes[order], self.key[(places & 0xFFFFFFFF)[order]]
         shared = np.unique(codes[1:][(codes[1:] == codes[:-1]) & (keys[1:] != keys[:-1])])
-        spans = zip(codes.searchsorted(shared).tolist(), codes.searchsorted(shared, "right").tolist(), strict=True)
+        spans = zip(
+            codes.searchsorted(shared).tolist(), codes.searchsorted(shared, "right").tolist(), strict=True
+        )
         return [
-            (bool(codes[start] & 1), int(self.site_of_page[places[order[start]] >> 32]), sorted(set(keys[start:stop].tolist())))
+            (
+                bool(codes[start] & 1),
+                int(self.site_of_page[places[order[start]] >> 32]),
+                sorted(set(keys[start:stop].tolist())),
+            )
             for start, stop in spans
         ]
 

@@ -24,7 +24,7 @@ class Judgement:
     """
 
     def __init__(self, graph: ListGraph, weights: Weights, fits: Floats, rival: Floats) -> None:
-        self.graph, found = graph, graph.found
+        self.graph, self.weights, found = graph, weights, graph.found
         # A name that most good lists hold marks no neighbourhood. Ruling it out only removes its row.
         is_good = (graph.lacking == 0) & (graph.looseness == 0)
         spread = np.bincount(graph.members, is_good[graph.lists], graph.size) / max(1, is_good.sum())
@@ -54,6 +54,9 @@ class Judgement:
         graph = self.graph
         if not self.is_shunned.any():
             return np.zeros(graph.size)
-        away, towards = graph.walk(self.is_shunned, np.ones(len(prior))), graph.walk(graph.is_seed | graph.is_right, prior)
+        away, towards = (
+            graph.walk(self.is_shunned, np.ones(len(prior))),
+            graph.walk(graph.is_seed | graph.is_right, prior),
+        )
         against: Floats = away / (away + towards + TINY)
         return against

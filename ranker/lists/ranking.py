@@ -10,12 +10,12 @@ import numpy as np
 from extractor.lists.kinds import kind_match
 from extractor.page import Indices
 from ranker.arrays import Floats, greatest
-from ranker.lists.aliases import merged
+from ranker.lists.aliases import known_entities, merged
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES
 from ranker.lists.judgement import ACCEPTED, Judgement
 from ranker.lists.model import Weights, shipped
-from ranker.lists.senses import groups_of, rivalry
+from ranker.lists.senses import described, groups_of, rivalry
 from ranker.lists.web import ListGraph
 from ranker.spelling import distinct, is_cut_off, keys_of
 from ranker.thesaurus import Thesaurus
@@ -44,7 +44,7 @@ class RankedEntity:
 class Ranking:
     """Names are judged, merged where they are one thing, and judged again. `found` must hold a list.
 
-    `kind` is what the user calls the seeds' kind, and `sense` a name of the sense that they chose.
+    `kind` is what the user calls the seeds' kind.
     """
 
     def __init__(
@@ -52,29 +52,35 @@ class Ranking:
         found: FoundLists,
         *,
         kind: str = "",
-        sense: Sequence[str] = (),
         min_score: float = ACCEPTED,
         min_sites: int = 1,
         thesaurus: Thesaurus | None = None,
         weights: Weights | None = None,
     ) -> None:
-        self.found, self._sense, self._weights = found, keys_of(sense), weights or shipped()
+        self.found, self._sense, self._weights = found, found.corrections.sense, weights or shipped()
+        self.min_score = min_score
         self._fits = _fits(found, kind)
-        known = thesaurus.entities(found.keys) if thesaurus else np.arange(len(found.keys))
+        known = known_entities(found, thesaurus)
         self._judge(known)
         if ((entity := merged(self.judgement)) != known).any():
             del self.judgement, self.graph
             self._judge(entity)
         graph, judgement = self.graph, self.judgement
         listed = np.bincount(graph.members, minlength=graph.size) > 0
-        beside = greatest(graph.members, (graph.seeds_held > 1)[graph.lists] * (graph.looseness < 1)[graph.lists], graph.size)
+        beside = greatest(
+            graph.members,
+            (graph.seeds_held > 1)[graph.lists] * (graph.looseness < 1)[graph.lists],
+            graph.size,
+        )
         self.strays = graph.is_seed & listed & (beside == 0) & (graph.most > 1) & self._sites_agree()
         given = graph.is_seed & ~self.strays | graph.is_right
         self.scores = np.where(given, 1, judgement.chance) * ~(graph.is_ruled_out | graph.is_wrong)
         self.scores[self.strays] = self.scores[self.strays].clip(max=0.4)
         self.scores = self.scores.round(4)
         self.sites_of = graph.over_claims(judgement.vote > GOOD_SHARE)
-        self.accepted = (self.scores > min_score) & (self.sites_of >= min_sites * (min_sites > 1)) | (self.scores == 1) & given
+        self.accepted = (self.scores > min_score) & (self.sites_of >= min_sites * (min_sites > 1)) | (
+            self.scores == 1
+        ) & given
         order = np.lexsort((-np.where(given, np.inf, judgement.odds), -self.scores, ~self.accepted))
         self.order: Indices = order[listed[order]]
 
@@ -82,8 +88,12 @@ class Ranking:
         self.graph = graph = ListGraph(self.found, entity)
         self.groups = groups_of(graph, self._fits)
         wanted = [n for n, key in enumerate(self.found.keys) if key in self._sense] if self._sense else []
-        self.chosen = max(range(len(self.groups)), key=lambda n: self.groups[n].share[entity[wanted]].sum(), default=0)
-        self.judgement = Judgement(graph, self._weights, self._fits, rivalry(self.groups, self.chosen, graph.size))
+        self.chosen = max(
+            range(len(self.groups)), key=lambda n: self.groups[n].share[entity[wanted]].sum(), default=0
+        )
+        self.judgement = Judgement(
+            graph, self._weights, self._fits, rivalry(self.groups, self.chosen, graph.size)
+        )
 
     def _sites_agree(self) -> bool:
         """Only then does it say something that a seed never stands beside the others."""
@@ -94,7 +104,9 @@ class Ranking:
         graph, found, judgement = self.graph, self.found, self.judgement
         # A list that adds nothing to its site's better ones is as pure as its names are likely.
         purity = graph.over_lists(self.scores) / graph.sizes
-        weights = np.bincount(found.spelling, np.repeat(purity**2, np.diff(found.starts)), len(found.spellings))
+        weights = np.bincount(
+            found.spelling, np.repeat(purity**2, np.diff(found.starts)), len(found.spellings)
+        )
         is_typed = weights == 0
         weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
         # A seed goes by the spelling of the pages, if the user's differs only in case or width.
@@ -112,9 +124,18 @@ class Ranking:
             pages = list(dict.fromkeys(found.page_of[lists].tolist()))[:MAX_SOURCES]
             yield RankedEntity(entity, own, float(self.scores[entity]), bool(self.accepted[entity]), pages)
 
+    def senses(self) -> list[tuple[list[str], list[str], int, bool]]:
+        """If there are several: each one's headings, telling members and sites, and whether it is chosen."""
+        return [
+            (*described(self.graph, self.groups, number), group.sites, number == self.chosen)
+            for number, group in enumerate(self.groups if len(self.groups) > 1 else ())
+        ]
+
     def stray_seeds(self) -> list[str]:
         found = self.found
-        return [found.spellings[seed] for seed in found.seeds if self.strays[self.graph.entity[found.key[seed]]]]
+        return [
+            found.spellings[seed] for seed in found.seeds if self.strays[self.graph.entity[found.key[seed]]]
+        ]
 
     def newly_trusted(self, known: Sequence[str], searching: bool) -> list[str]:
         """The names, best first, that another round should add to the `known` ones, if it is needed."""
@@ -128,7 +149,9 @@ class Ranking:
     @cached_property
     def sites(self) -> int:
         """How many independent sites have a good list."""
-        return len(np.unique(self.graph.site[(self.judgement.vote > GOOD_SHARE) & self.judgement.sections.is_open]))
+        return len(
+            np.unique(self.graph.site[(self.judgement.vote > GOOD_SHARE) & self.judgement.sections.is_open])
+        )
 
     @cached_property
     def completeness(self) -> float | None:

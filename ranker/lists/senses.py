@@ -23,6 +23,7 @@ TYPICAL = 0.3
 BRIDGE = 0.4
 # A heading that names the kind outweighs this many factors of e in the seeds' likelihood.
 KIND_WEIGHT = 25.0
+HEADINGS_SHOWN, MEMBERS_SHOWN = 3, 5
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,11 @@ class Group:
 
 def groups_of(graph: ListGraph, kind_fits: Floats) -> list[Group]:
     """The best fit first. `kind_fits` says how well each list's headings name the kind that was asked for."""
-    eligible = (graph.looseness == 0) & (graph.seeds_held >= min(2, graph.most)) & (graph.sizes > graph.seeds_held + 2)
+    eligible = (
+        (graph.looseness == 0)
+        & (graph.seeds_held >= min(2, graph.most))
+        & (graph.sizes > graph.seeds_held + 2)
+    )
     lists = np.flatnonzero(eligible)
     lists = lists[np.argsort(-graph.prior[lists], kind="stable")][:MAX_COMPARED]
     starts = np.concatenate(([0], np.cumsum(graph.sizes))).astype(np.int64)
@@ -52,13 +57,19 @@ def groups_of(graph: ListGraph, kind_fits: Floats) -> list[Group]:
     for cluster in _bridged(_clusters(_overlaps(others)), others):
         sites = graph.found.site_of[lists[cluster]]
         if (count := len(set(sites.tolist()))) >= MIN_SITES:
-            claims = {(site, e) for site, n in zip(sites.tolist(), cluster, strict=True) for e in members[n].tolist()}
+            claims = {
+                (site, e)
+                for site, n in zip(sites.tolist(), cluster, strict=True)
+                for e in members[n].tolist()
+            }
             share = np.bincount([entity for _, entity in claims], minlength=graph.size) / count
             # The size principle: seeds are likelier to come from a small group in which they are usual.
             smoothed = (share[graph.is_seed] * count + 0.05) / (count + 0.5)
             fit = np.log(smoothed / share.sum()).mean() * graph.most + np.log(count)
             fit += KIND_WEIGHT * greatest(sites, kind_fits[lists[cluster]], sites.max() + 1).sum() / count
-            groups.append(Group(lists[cluster], count, float(graph.seeds_held[lists[cluster]].max()), share, float(fit)))
+            groups.append(
+                Group(lists[cluster], count, float(graph.seeds_held[lists[cluster]].max()), share, float(fit))
+            )
     return sorted(groups, key=lambda group: -group.fit)
 
 
@@ -69,6 +80,17 @@ def rivalry(groups: list[Group], chosen: int, size: int) -> Floats:
         return np.zeros(size)
     rival: Floats = np.max(others, axis=0) * (groups[chosen].share == 0)
     return rival
+
+
+def described(graph: ListGraph, groups: list[Group], number: int) -> tuple[list[str], list[str]]:
+    """A group's commonest headings, and the names that set it apart most."""
+    found, group = graph.found, groups[number]
+    others = np.max([other.share for other in groups if other is not group], axis=0)
+    telling = np.argsort(-(group.share - others) * ~graph.is_seed, kind="stable")[:MEMBERS_SHOWN]
+    said = (found.headings[n] or found.titles[found.page_of[n]] for n in group.lists.tolist())
+    headings = Counter(text.partition(" | ")[0] for text in said if text).most_common(HEADINGS_SHOWN)
+    members = [found.names[entity] for entity in telling.tolist() if group.share[entity] > others[entity]]
+    return [heading for heading, _ in headings], members
 
 
 def _bridged(clusters: list[list[int]], members: list[Indices]) -> list[list[int]]:
@@ -108,7 +130,9 @@ def _clusters(overlaps: Floats) -> list[list[int]]:
     while overlaps.max() >= JOIN:
         one, other = sorted(divmod(int(overlaps.argmax()), len(overlaps)))
         sizes = len(clusters[one]), len(clusters[other])
-        overlaps[one] = overlaps[:, one] = (sizes[0] * overlaps[one] + sizes[1] * overlaps[other]) / sum(sizes)
+        overlaps[one] = overlaps[:, one] = (sizes[0] * overlaps[one] + sizes[1] * overlaps[other]) / sum(
+            sizes
+        )
         overlaps[other] = overlaps[:, other] = -np.inf
         clusters[one] += clusters.pop(other)
     return list(clusters.values())

@@ -35,7 +35,9 @@ class ListGraph:
         first, self.claim = _first_of_each(found.site_of[self.lists], self.members, self.size)
         self.site, self.claimed = found.site_of[self.lists[first]], self.members[first]
         self.sizes = np.bincount(self.lists).astype(np.float64)
-        self.is_seed, self.is_ruled_out = (self._among(found.key[given]) for given in (found.seeds, found.negatives))
+        self.is_seed, self.is_ruled_out = (
+            self._among(found.key[given]) for given in (found.seeds, found.negatives)
+        )
         self.is_wrong = self._among(found.marked(False))
         self.is_right = self._among(found.marked(True)) & ~self.is_wrong
         self.seeds_held = self.over_lists(self.is_seed)
@@ -101,5 +103,7 @@ def _first_of_each(groups: Indices, members: Indices, size: int) -> tuple[Indice
     is_first = np.zeros(len(order), np.bool_)
     is_first[order[is_new]] = True
     numbers = np.empty(len(order), np.int32)
-    numbers[order] = (np.cumsum(is_first, dtype=np.int32) - 1)[order[is_new]][np.cumsum(is_new, dtype=np.int32) - 1]
+    numbers[order] = (np.cumsum(is_first, dtype=np.int32) - 1)[order[is_new]][
+        np.cumsum(is_new, dtype=np.int32) - 1
+    ]
     return np.flatnonzero(is_first).astype(np.int32), numbers

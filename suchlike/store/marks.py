@@ -10,12 +10,14 @@ from suchlike.store.packing import digest, to_json
 from suchlike.store.runs import Run
 from suchlike.store.schema import MARKS
 
-MarkKind = Literal["name", "alias", "pair"]
+MarkKind = Literal["name", "alias", "list", "site", "sense", "pair"]
 
 
 @dataclass(frozen=True)
 class Mark:
-    """`names` is one name, or the two terms of a pair. A mark on an alias says nothing of its row."""
+    """`names` is a name; an alias, and if it is right its row's name; a list's page and its names; a site;
+    some members of a sense; or the two terms of a pair. A mark on an alias says nothing of its row.
+    """
 
     names: list[str]
     right: bool

@@ -1,15 +1,15 @@
 """Why a name is in a run's answer, or is not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
-from ranker.lists.belief import ACCEPTED
 
 from extractor.markup import UnreadablePage
 from extractor.names import fold, in_both_scripts
 from extractor.page import Page
+from ranker.lists.meanings import Contribution, contributions
 from ranker.lists.ranking import GOOD_SHARE, Ranking
 from ranker.spelling import keys_of
 from suchlike.engine.mining import load
@@ -36,11 +36,16 @@ class SourceList:
     seeds: list[str]
     found_by: list[str]
     neighbours: list[str]
+    heading: str
+    features: list[Contribution]
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """`lists` are the best of those that hold the name. If none does, `mentions` are pages with its text."""
+    """`lists` are the best of those that hold the name. If none does, `mentions` are pages with its text.
+
+    The `features` add up to the log odds of the name's score, and a list's to those of its purity.
+    """
 
     name: str
     rank: int | None
@@ -48,6 +53,7 @@ class Explanation:
     reasons: list[str]
     lists: list[SourceList]
     mentions: list[str]
+    features: list[Contribution] = field(default_factory=list)
 
 
 def explain(store: Store, run: Run, name: str) -> Explanation:
@@ -57,9 +63,11 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
     key = keys_of([name := " ".join(name.split())])[0]
     if (mark := store.marks.find(run, key)) and mark.kind == "alias":
         return Explanation(name, None, None, ["It was marked wrong as another name of its row."], [], [])
+    near = list(islice(_similar(store, run, key), NEIGHBOURS))
     for rank, row in enumerate(instances_of(store, run, everything=True), 1):
         if key in keys_of([row.name, *row.aliases]) and (ranking := ranking_of(store, run)):
-            return explained(ranking, request.method, rank, row, name)
+            found = explained(ranking, request.method, rank, row, name)
+            return found if row.accepted else replace(found, reasons=found.reasons + near)
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
     advice = (
         "A list needs four names." if key in keys_of(request.seeds) else "Add it as a seed if it belongs."
@@ -69,64 +77,76 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
         if mentions
         else "No page that was looked at mentions it. Check the spelling, or add a --query that finds it."
     )
-    return Explanation(name, None, None, [reason], [], mentions)
+    return Explanation(name, None, None, [*near, reason], [], mentions)
+
+
+def _similar(store: Store, run: Run, key: str) -> Iterator[str]:
+    """Accepted rows whose name starts or ends this one, or the other way round."""
+    for rank, row in enumerate(instances_of(store, run, everything=False), 1):
+        short, long = sorted((keys_of([row.name])[0], key), key=len)
+        if len(short.encode()) > 3 and short != long and (long.startswith(short) or long.endswith(short)):
+            yield f"The answer has {row.name}, at rank {rank}."
 
 
 def explained(ranking: Ranking, method: str, rank: int, row: Instance, name: str) -> Explanation:
     """For a row of the answer, asked about by this name."""
-    evidence, judged = ranking.evidence, method == "default"
-    entity = int(ranking.belief.entity[evidence.key == evidence.keys.index(keys_of([row.name])[0])][0])
+    found, judgement, judged = ranking.found, ranking.judgement, method == "default"
+    if (key := keys_of([row.name])[0]) not in found.keys:
+        return Explanation(name, rank, row, ["Its lists or their sites were marked wrong."], [], [])
+    entity = int(ranking.graph.entity[found.keys.index(key)])
     reasons = list(_reasons(ranking, entity)) if judged else [f"The {method} method accepts every name."]
-    if (ranking.belief.is_right if row.accepted else ranking.belief.is_wrong)[entity]:
+    if (ranking.graph.is_right if row.accepted else ranking.graph.is_wrong)[entity]:
         reasons = [f"It was marked {'right' if row.accepted else 'wrong'}.", *reasons * judged]
-    return Explanation(name, rank, row, reasons, _lists(ranking, entity, judged), [])
+    if keys_of([name])[0] != key:
+        reasons.insert(0, f"{name} is another name of {row.name}.")
+    is_scored = judged and ranking.scores[entity] == judgement.chance[entity].round(4)
+    features = contributions(judgement.name_features, judgement.weights.name, entity) if is_scored else []
+    return Explanation(name, rank, row, reasons, _lists(ranking, entity, judged), [], features)
 
 
 def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
-    belief = ranking.belief
-    votes = belief.vote[belief.claimed == entity]
-    lists = belief.lists[belief.members == entity]
-    if belief.is_ruled_out[entity]:
+    graph, judgement = ranking.graph, ranking.judgement
+    if graph.is_ruled_out[entity]:
         yield "It was ruled out."
     elif ranking.strays[entity]:
-        yield "It is a seed, but no list holds it beside another seed."
-    elif belief.is_seed[entity]:
+        yield "It is a seed, but no good list holds it beside another seed."
+    elif graph.is_seed[entity]:
         yield "It is a seed."
-    elif ranking.evidence.is_filler[entity]:
-        yield "It is a word that menus put among names of any kind."
+    elif judgement.rival[entity]:
+        yield "It belongs to another sense of the seeds."
+    elif judgement.is_tainted[graph.lists[graph.members == entity]].all():
+        yield "Every list that holds it also holds a name that was ruled out."
+    elif ranking.scores[entity] > ranking.min_score and not ranking.accepted[entity]:
+        yield "Fewer sites vouch for it than were asked for."
+    votes = judgement.vote[graph.claimed == entity]
     good = int((votes > GOOD_SHARE).sum())
     yield f"Sites that list it: {len(votes)}. Of the {ranking.sites} with a good list, {good} vouch for it."
-    if ranking.scores[entity] <= ACCEPTED and not belief.is_ruled_out[entity]:
-        if belief.tainted[lists].all():
-            yield "Every list that holds it also holds a name that was ruled out."
-        elif belief.purity[lists].max() <= GOOD_SHARE:
-            yield "Its lists hold too few of the seeds, or too much that other sites do not confirm."
-        elif not good:
-            yield "Its lists add too much to their sites' best lists, or it stands among doubtful names."
-        else:
-            yield "Too many of the sites that cover the concept leave it out."
-        if belief.looks[entity] < GOOD_SHARE:
-            yield "Its script, length or punctuation is unlike that of the accepted names."
 
 
 def _lists(ranking: Ranking, entity: int, judged: bool) -> list[SourceList]:
-    belief, evidence, found = ranking.belief, ranking.evidence, []
-    lists = belief.lists[belief.members == entity]
-    for number in lists[np.argsort(-belief.purity[lists], kind="stable")][:MAX_LISTS].tolist():
-        entries = evidence.entries(number)
-        entities = belief.entity[entries]
+    graph, found, judgement = ranking.graph, ranking.found, ranking.judgement
+    lists, listings = graph.lists[graph.members == entity], []
+    # A list that speaks for the name is judged by its features. Any other only repeats such a one.
+    speaks = np.isin(lists, judgement.sections.best[graph.claimed == entity])
+    for place in np.lexsort((-judgement.purity[lists], ~speaks))[:MAX_LISTS].tolist():
+        entries = found.entries(number := int(lists[place]))
+        entities = graph.entity[found.key[entries]]
         at = int(np.argmax(entities == entity))
         near = [*entries[max(0, at - NEIGHBOURS) : at], *entries[at + 1 : at + 1 + NEIGHBOURS]]
+        is_judged = judged and speaks[place]
+        purity = judgement.purity[number] if is_judged else ranking.scores[entities].mean()
         listing = SourceList(
-            evidence.sources[evidence.page_of[number]],
+            found.sources[found.page_of[number]],
             len(entries),
-            round(float(belief.purity[number]), 2) if judged else None,
-            [evidence.spellings[seed] for seed in evidence.seeds if belief.entity[seed] in entities],
-            evidence.kinds[number],
-            [evidence.spellings[spelling] for spelling in near],
+            round(float(purity), 2) if judged else None,
+            [found.spellings[seed] for seed in found.seeds if graph.entity[found.key[seed]] in entities],
+            list(found.kinds[number]),
+            [found.spellings[spelling] for spelling in near],
+            found.headings[number],
+            contributions(judgement.list_features, judgement.weights.list, number) if is_judged else [],
         )
-        found.append(listing)
-    return found
+        listings.append(listing)
+    return listings
 
 
 def _mentions(store: Store, run: Run, name: str) -> Iterator[str]:

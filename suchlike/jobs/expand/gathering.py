@@ -1,7 +1,7 @@
 """How an expansion's findings become its answer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from extractor.lists.findings import PageFindings
 from extractor.names import fold
@@ -13,12 +13,12 @@ from ranker.thesaurus import Thesaurus
 from suchlike.engine.jobs import Answer
 from suchlike.engine.reports import gaps
 from suchlike.jobs.expand import rounds
+from suchlike.jobs.expand.corrections import corrections_of
 from suchlike.jobs.expand.marks import as_marked
 from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.expand.request import ExpandRequest
-from suchlike.results import Instance
+from suchlike.results import Instance, Sense
 from suchlike.store import Store
-from suchlike.store.marks import Mark
 from suchlike.store.runs import Run
 
 # Rows below this score get no attributes.
@@ -37,16 +37,17 @@ def graph_of(store: Store, run: Run) -> Graph:
 
 def ranking_of(store: Store, run: Run) -> Ranking | None:
     """The default method's view of the run's findings, if it has any."""
-    request = ExpandRequest.of(run)
-    return _ranking(store, run, request, Thesaurus(request.synonyms), store.marks.of(run))
-
-
-def _ranking(
-    store: Store, run: Run, request: ExpandRequest, thesaurus: Thesaurus, marks: Mapping[str, Mark]
-) -> Ranking | None:
-    verdicts = {key: mark.right for key, mark in marks.items() if mark.kind == "name"}
-    evidence = FoundLists(findings(store, run), request.seeds, request.exclude, verdicts)
-    return Ranking(evidence, thesaurus=thesaurus) if evidence.sources else None
+    request, corrections = ExpandRequest.of(run), corrections_of(store.marks.of(run))
+    found = FoundLists(findings(store, run), request.seeds, request.exclude, corrections)
+    if not len(found.page_of):
+        return None
+    return Ranking(
+        found,
+        kind=request.kind,
+        min_score=request.min_score,
+        min_sites=request.min_sites,
+        thesaurus=Thesaurus(request.synonyms),
+    )
 
 
 def gather(store: Store, run: Run) -> Answer | None:
@@ -55,22 +56,23 @@ def gather(store: Store, run: Run) -> Answer | None:
     request = ExpandRequest.of(run)
     thesaurus, marks = Thesaurus(request.synonyms), store.marks.of(run)
     matches: Counter[str] = Counter()
-    completeness, strays = None, []
+    completeness, strays, senses = None, [], []
     if request.method != "default":
         matches.update(seed for page in findings(store, run) for seed in page.seeds)
         rows = _as_published(graph_of(store, run), request.method)
-    elif ranking := _ranking(store, run, request, thesaurus, marks):
+    elif ranking := ranking_of(store, run):
         if rounds.go_on(store, run, ranking):
             return None
-        matches, rows = ranking.evidence.seed_matches, _described(store, run, ranking, thesaurus)
+        matches, rows = ranking.found.seed_matches, _described(store, run, ranking, thesaurus)
         completeness = ranking.completeness if _saw_enough(store, run) else None
         strays = ranking.stray_seeds()
+        senses = [Sense(*sense) for sense in ranking.senses()]
     else:
         rows = iter(())
     seed_matches = {
         seed: max(matches[fold(name)] for name in thesaurus.with_others([seed])) for seed in request.seeds
     }
-    outcome = ExpandOutcome(seed_matches, completeness, strays)
+    outcome = ExpandOutcome(seed_matches, completeness, strays, senses)
     return Answer(((row.accepted, row) for row in as_marked(rows, marks, request.seeds)), outcome)
 
 
@@ -90,7 +92,7 @@ def _as_published(graph: Graph, method: str) -> Iterator[Instance]:
 
 
 def _described(store: Store, run: Run, ranking: Ranking, thesaurus: Thesaurus) -> Iterator[Instance]:
-    rows, sources = list(ranking.rows()), ranking.evidence.sources
+    rows, sources = list(ranking.rows()), ranking.found.sources
     wanted: defaultdict[int, dict[str, tuple[int, int]]] = defaultdict(dict)
     for row in rows:
         for place, page in enumerate(row.pages if row.score >= MIN_DESCRIBED else ()):

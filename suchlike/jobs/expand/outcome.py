@@ -8,7 +8,7 @@ from typing import Self
 from suchlike.engine.reports import collected
 from suchlike.errors import require
 from suchlike.jobs.expand.marks import as_marked
-from suchlike.results import Expansion, Instance
+from suchlike.results import Expansion, Instance, Sense
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
@@ -20,12 +20,13 @@ class ExpandOutcome:
     seed_matches: dict[str, int]
     completeness: float | None = None
     stray_seeds: list[str] = field(default_factory=list)
+    senses: list[Sense] = field(default_factory=list)
 
     @classmethod
     def of(cls, run: Run) -> Self:
         require(run.job == "expand", f"Run {run.id} is not an expansion.")
         require(run.answer, f"Run {run.id} has no answer yet. `suchlike runs resume {run.id}` finishes it.")
-        return cls(**run.outcome)
+        return cls(**{**run.outcome, "senses": [Sense(**sense) for sense in run.outcome.get("senses", ())]})
 
 
 def instances_of(store: Store, run: Run, *, everything: bool) -> Iterable[Instance]:

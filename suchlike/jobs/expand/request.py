@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ValidationInfo, model_validator
 
-from extractor.names import fold
+from extractor.names import fold, tidy
 from ranker.spelling import keys_of
 from suchlike.engine.requests import Option, caller_of, listed, located, lowered
 from suchlike.engine.sources import MAX_AGE, QUERIES, Queries, Sources, Texts, query_from
@@ -17,7 +17,7 @@ from suchlike.errors import require
 from suchlike.formats.reading.names import read_seeds, split_seeds
 from suchlike.formats.reading.synonyms import read_synonyms
 
-MAX_ROUNDS = 10
+MAX_ROUNDS, MAX_KIND = 10, 100
 
 
 def _names(names: object) -> list[str]:
@@ -41,6 +41,7 @@ Names = Annotated[list[str], BeforeValidator(_names, Texts)]
 class ExpandRequest(Sources):
     """
     suchlike expand 湖人 勇士 火箭 --query 'NBA 球队'
+    suchlike expand --kind 'car makers' -o makers.txt
     suchlike expand Toyota Ford --pages saved/ -o makers.xlsx
     """
 
@@ -56,6 +57,18 @@ class ExpandRequest(Sources):
             main=True,
         ),
     ] = []
+    kind: Annotated[
+        str,
+        BeforeValidator(lambda text: tidy(text) if isinstance(text, str) else text),
+        Option(
+            "What the names are. It picks the seeds' sense, or finds seeds.",
+            "TEXT",
+            label="Kind",
+            hint="What the names are. With this, seeds may be left out",
+            example="car makers",
+            main=True,
+        ),
+    ] = ""
     seeds_file: Annotated[None, Option("Read seeds from TXT, CSV or XLSX.", "FILE", path=True)] = None
     queries: Annotated[Queries, replace(QUERIES, main=True)] = {}
     exclude: Annotated[
@@ -73,6 +86,12 @@ class ExpandRequest(Sources):
         BeforeValidator(_groups),
         Option("Other names: a Solr file, or a table of pairs.", "FILE", path=True, shape="text"),
     ] = []
+    min_score: Annotated[
+        float, Option("Accept names that score above this.", "SCORE", label="Accept above this score")
+    ] = 0.5
+    min_sites: Annotated[
+        int, Option("Accept names that this many sites vouch for.", "N", label="Fewest sites for a name")
+    ] = 1
     rounds: Annotated[int, Option("At most this many rounds of mining.", "N", label="Rounds")] = 3
     method: Annotated[
         Literal["default", "paper", "frequency"],
@@ -96,7 +115,19 @@ class ExpandRequest(Sources):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        require(self.seeds, "No seeds were given. Name a few things of one kind, such as Mars and Venus.")
+        require(
+            self.seeds or self.kind,
+            "No seeds were given. Name a few things of one kind, such as Mars and Venus, or name the kind.",
+        )
+        is_kind = len(self.kind) <= MAX_KIND and self.kind.isprintable() and any(map(str.isalnum, self.kind))
+        require(is_kind or not self.kind, f"A kind is a few words, of up to {MAX_KIND} characters.")
+        require(0 <= self.min_score < 1, "The least score must be 0 or more, and below 1.")
+        require(self.min_sites >= 1, "The fewest sites must be 1 or more.")
+        is_plain = (self.kind, self.min_score, self.min_sites) == ("", 0.5, 1)
+        require(
+            self.method == "default" or is_plain,
+            "Only the default method can use a kind, a least score or a number of sites.",
+        )
         require(1 <= self.rounds <= MAX_ROUNDS, f"The number of rounds must be from 1 to {MAX_ROUNDS}.")
         require(self.method == "default" or not self.exclude, "Only the default method can rule names out.")
         require(self.method == "default" or not self.synonyms, "Only the default method can use synonyms.")
@@ -106,7 +137,12 @@ class ExpandRequest(Sources):
         return self
 
     def default_queries(self) -> list[str]:
-        return [query_from(self.seeds)]
+        if not self.seeds:
+            return [self.kind]
+        return [self.query_for(self.seeds)]
+
+    def query_for(self, names: list[str]) -> str:
+        return query_from([self.kind, *names] if self.kind else names)
 
     def about(self) -> list[str]:
-        return self.seeds
+        return self.seeds or [self.kind]

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from ranker.lists.ranking import Ranking
 from suchlike.engine.collect.search import add_searches
-from suchlike.engine.sources import query_from
 from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.store import Store
+from suchlike.store.database import batched
 from suchlike.store.runs import Run
 
 QUERIES_PER_ROUND, NAMES_PER_QUERY, RESULTS_PER_QUERY = 2, 3, 30
@@ -43,7 +43,7 @@ def go_on(store: Store, run: Run, ranking: Ranking) -> bool:
     # The names that fewest sites give lead to the pages that are least like those in hand.
     groups = [new[::-1][start::QUERIES_PER_ROUND][:NAMES_PER_QUERY] for start in range(QUERIES_PER_ROUND)]
     quota = min(RESULTS_PER_QUERY, max(request.queries.values(), default=0))
-    queries = {query: quota for query in map(query_from, groups) if quota and query.isprintable()}
+    queries = {query: quota for query in map(request.query_for, groups) if quota and query.isprintable()}
     store.runs.note(run, asked := NextRound(run.round + 1, trusted + new, queries))
     _begin(store, run, asked)
     return True
@@ -51,5 +51,10 @@ def go_on(store: Store, run: Run, ranking: Ranking) -> bool:
 
 def _begin(store: Store, run: Run, asked: NextRound) -> None:
     add_searches(store, run, asked.queries)
-    store.frontier.change_all(run.id, {"state": "mined"}, {"state": "ready"})
+    # A page that gave lists has been mined for all rounds. The others were only searched for the seeds.
+    used = {found["source"] for found in store.findings.scan(run.id)}
+    for items in batched(store.frontier.scan(run.id, state="mined")):
+        store.frontier.change(
+            "mined", {item.id: {"state": "ready"} for item in items if item.final not in used}
+        )
     store.runs.begin_round(run.id, asked.round)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from extractor.lists.anchors import Anchors
 from extractor.lists.mining import mine
+from ranker.lists.corrections import Corrections
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.ranking import Ranking
 from ranker.lists.sites import independent_sites
@@ -66,7 +67,7 @@ def test_names_that_hold_each_other_stay_apart():
 def test_mirrors_count_once():
     copy = page(STATES[:3] + MENU) + "".join(f"<p>Paragraph {n}</p>" for n in range(90))
     ranking = ranked(STATES[:3], page(STATES), page(STATES), page(STATES), *[copy] * 12)
-    assert (len(set(ranking.evidence.site_of)), set(accepted(ranking))) == (4, set(STATES))
+    assert (len(set(ranking.found.site_of)), set(accepted(ranking))) == (4, set(STATES))
 
 
 def test_completeness_falls_with_the_overlap_and_needs_several_sites():
@@ -105,7 +106,9 @@ def test_marks_move_the_lists_that_hold_them():
     found = [
         mine(page(names), anchors, f"http://s{n}.example/", f"s{n}.example") for n, names in enumerate(pages)
     ]
-    rows = Ranking(FoundLists(found, ["Iowa", "Ohio"], [], {"acorn": False, "maine": True})).rows()
+    rows = Ranking(
+        FoundLists(found, ["Iowa", "Ohio"], [], Corrections({"acorn": False, "maine": True}))
+    ).rows()
     score = {row.names[0]: row.score for row in rows}
     assert score["Beech"] < score["Daisy"] < score["Texas"]
 

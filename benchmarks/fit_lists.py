@@ -164,7 +164,7 @@ def list_examples(judgement, member):
     right = np.bincount(sections.best, of_claims >= 0, len(counts))
     kept = counts > 0
     features = {name: values[kept] for name, values in judgement.list_features.items()}
-    return features, right[kept] / counts[kept], np.sqrt(counts[kept].clip(max=100))
+    return features, right[kept] / counts[kept], counts[kept].clip(max=300) ** 0.75
 
 
 def name_examples(judgement, member, list_weights):

@@ -23,6 +23,8 @@ MIN_PAIRS, MIN_SHARE = 3, 0.6
 # A target that more names lead to is a placeholder or a shared page.
 MAX_PER_TARGET = 4
 MAX_GROUP = 12
+# A name is usual on this share of the sites, and a list is full with this share of the usual names.
+USUAL, FULL, MIN_USUAL = 0.4, 0.5, 15
 MAX_ADDED_WORDS = 2
 # Endings that name the same thing wherever they stand, unlike 人 in 美国人.
 _DESIGNATORS = frozenset(["队", "省", "市", "汽车", "公司", "集团", "fc", "inc", "motors"])
@@ -51,7 +53,7 @@ def merged(judgement: Judgement) -> Indices:
         groups.join(key, int(judgement.graph.entity[key]))
     found = judgement.graph.found
     alone = {number for number, key in enumerate(found.keys) if key in found.corrections.apart}
-    spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts)
+    spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts, rules.by_place, rules.by_sign)
     for rule in (rules.by_target, rules.by_target_alone, *spelt):
         for pair in sorted(filter(alone.isdisjoint, set(rule()))):
             roots = list(map(groups.find, pair))
@@ -186,6 +188,36 @@ class _Rules:
         ]
         uses = Counter(part for part, _ in pairs)
         return (pair for pair in pairs if uses[pair[0]] == 1)
+
+    def by_place(self) -> Iterator[Pair]:
+        """Akin names of which full lists have the one or the other: 沙特 and 沙特阿拉伯, Oakland Raiders and Las
+        Vegas Raiders.
+        """
+        graph, judgement = self._graph, self._judgement
+        sites = graph.over_claims(judgement.vote > ACCEPTED)
+        is_usual = sites >= max(2, USUAL * sites.max())
+        is_full = graph.over_lists(is_usual) >= FULL * max(MIN_USUAL, is_usual.sum())
+        listed = np.bincount(graph.members, (is_full & (judgement.purity > PLAUSIBLE))[graph.lists], graph.size)
+        names = {self._keys[key]: key for key in self._plausible if listed[key]}
+        by_last_word, pairs = defaultdict(list), []
+        for text, key in names.items():
+            for cut in cuts(self._found.names[key], text):
+                for part, added in ((text[:cut], text[cut:]), (text[cut:], text[:cut])):
+                    if part in names and len(part.encode()) > 3 and added.isalpha():
+                        pairs.append((names[part], key))
+            if len(words := self._found.names[key].split()) > 1:
+                by_last_word[words[-1]].append(key)
+        pairs += [(keys[0], keys[1]) for keys in by_last_word.values() if len(keys) == 2]
+        pairs = [pair for pair in pairs if sites[list(pair)].max() > 1 and not self.apart(*pair)]
+        uses = Counter(long for _, long in pairs)
+        return (pair for pair in pairs if uses[pair[1]] == 1)
+
+    def by_sign(self) -> Iterator[Pair]:
+        """A table's mark on several names, as in Buffalo Bills+. C++ is too short for that."""
+        numbers = {self._keys[key]: key for key in self._plausible}
+        for text, key in numbers.items():
+            if len(bare := text.rstrip("+#")) > 5 and bare != text and bare in numbers:
+                yield numbers[bare], key
 
     def _by_position(self, keys: list[int], known: dict[int, int]) -> Iterator[Pair]:
         """If the list follows another's order, the names that share nothing pair up too."""

@@ -13,6 +13,7 @@ from extractor.lists.findings import NameList, PageFindings
 from extractor.page import Indices
 from ranker.lists import sites
 from ranker.lists.corrections import SAME_LIST, Corrections
+from ranker.lists.letters import Letters
 from ranker.spelling import is_filler, keys_of, shapes_of
 
 Shared = TypeVar("Shared")
@@ -67,6 +68,7 @@ class FoundLists:
         self.is_filler = np.fromiter(map(is_filler, self.names), np.bool_, len(keys))
         self.is_filler[self.key[self.seeds]] = False
         self.shape: Indices = shapes_of(self.names)
+        self.letters = Letters(self.keys)
         self.targets = self._shared_targets()
         del self._numbers, self._targets
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from ranker.arrays import Floats, logistic
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
@@ -26,7 +28,7 @@ def shipped() -> Weights:
 
 
 def odds_of(features: Features, weights: Mapping[str, float]) -> Floats:
-    odds: Floats = weights["bias"] + sum(weights.get(name, 0) * values for name, values in features.items())  # type: ignore[assignment]
+    odds: Floats = weights["bias"] + np.sum([weights[name] * values for name, values in features.items()], 0)
     return odds
 
 

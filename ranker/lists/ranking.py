@@ -14,9 +14,10 @@ from ranker.lists.aliases import known_entities, merged
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES
 from ranker.lists.judgement import ACCEPTED, Judgement
+from ranker.lists.kind_fit import headings_fit, kind_fit
 from ranker.lists.model import Weights, shipped
 from ranker.lists.senses import described, groups_of, rivalry
-from ranker.lists.web import ListGraph
+from ranker.lists.list_graph import ListGraph
 from ranker.spelling import distinct, is_cut_off, keys_of
 from ranker.thesaurus import Thesaurus
 
@@ -28,8 +29,6 @@ MIN_SITES_TO_ESTIMATE = 3
 # many sites. It needs a few new names to go on, and takes no more than a few hundred.
 COMPLETE, ENOUGH_SITES = 0.9, 6
 MIN_NEW, MAX_NEW = 3, 300
-# A page's title says less of one of its lists than that list's own heading does.
-TITLE_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class Ranking:
     ) -> None:
         self.found, self._sense, self._weights = found, found.corrections.sense, weights or shipped()
         self.min_score = min_score
-        self._fits = _fits(found, kind)
+        self._named = headings_fit(found, kind)
         known = known_entities(found, thesaurus)
         self._judge(known)
         if ((entity := merged(self.judgement)) != known).any():
@@ -86,18 +85,18 @@ class Ranking:
 
     def _judge(self, entity: Indices) -> None:
         self.graph = graph = ListGraph(self.found, entity)
-        self.groups = groups_of(graph, self._fits)
+        self.groups = groups_of(graph, self._named)
         wanted = [n for n, key in enumerate(self.found.keys) if key in self._sense] if self._sense else []
         self.chosen = max(
             range(len(self.groups)), key=lambda n: self.groups[n].share[entity[wanted]].sum(), default=0
         )
         self.judgement = Judgement(
-            graph, self._weights, self._fits, rivalry(self.groups, self.chosen, graph.size)
+            graph, self._weights, kind_fit(graph, self._named), rivalry(self.groups, self.chosen, graph.size)
         )
 
     def _sites_agree(self) -> bool:
         """Only then does it say something that a seed never stands beside the others."""
-        return bool(self.judgement.list_features["sites_disagree"][0] < 0.5)
+        return bool(self.judgement.list_features["open_kind"][0] < 0.5)
 
     def rows(self) -> Iterator[RankedEntity]:
         """Best first. A row's names and pages are best first too."""
@@ -150,7 +149,7 @@ class Ranking:
     def sites(self) -> int:
         """How many independent sites have a good list."""
         return len(
-            np.unique(self.graph.site[(self.judgement.vote > GOOD_SHARE) & self.judgement.sections.is_open])
+            np.unique(self.graph.site[(self.judgement.vote > GOOD_SHARE) & self.graph.is_open])
         )
 
     @cached_property
@@ -169,14 +168,3 @@ class Ranking:
         """An order by entity and then by falling weight, and where in it each entity starts."""
         order = np.lexsort((-weights, entities))
         return order, entities[order].searchsorted(np.arange(len(self.scores) + 1)).tolist()
-
-
-def _fits(found: FoundLists, kind: str) -> Floats:
-    """How well each list's headings name the kind, against the best that holds a seed; all 1 if none does."""
-    if not kind:
-        return np.ones(len(found.headings))
-    match = {text: kind_match(kind, text) for text in {*found.headings, *found.titles}}
-    titles = np.array([TITLE_SHARE * match[title] for title in found.titles])
-    fits = np.maximum([match[heading] for heading in found.headings], titles[found.page_of])
-    relative: Floats = 1 - fits.max() + fits
-    return relative

@@ -9,7 +9,8 @@ import numpy as np
 from extractor.page import Indices
 from ranker.arrays import Floats, greatest
 from ranker.lists.groups import Groups
-from ranker.lists.web import ListGraph
+from ranker.lists.list_graph import ListGraph
+from ranker.lists.sections import prior_of
 
 # Only the likeliest lists are compared, each by its first names.
 MAX_COMPARED, MAX_NAMES = 150, 600
@@ -21,6 +22,8 @@ MIN_SITES = 2
 TYPICAL = 0.3
 # Two groups are one kind if a list holds this share of what sets each apart.
 BRIDGE = 0.4
+# So they are if the lists of one hold this share of what is typical of the other.
+WITHIN = 0.5
 # A heading that names the kind outweighs this many factors of e in the seeds' likelihood.
 KIND_WEIGHT = 25.0
 HEADINGS_SHOWN, MEMBERS_SHOWN = 3, 5
@@ -43,11 +46,11 @@ def groups_of(graph: ListGraph, kind_fits: Floats) -> list[Group]:
     """The best fit first. `kind_fits` says how well each list's headings name the kind that was asked for."""
     eligible = (
         (graph.looseness == 0)
-        & (graph.seeds_held >= min(2, graph.most))
+        & (graph.lacking == 0)
         & (graph.sizes > graph.seeds_held + 2)
     )
     lists = np.flatnonzero(eligible)
-    lists = lists[np.argsort(-graph.prior[lists], kind="stable")][:MAX_COMPARED]
+    lists = lists[np.argsort(-prior_of(graph)[lists], kind="stable")][:MAX_COMPARED]
     starts = np.concatenate(([0], np.cumsum(graph.sizes))).astype(np.int64)
     members = [graph.members[starts[n] : starts[n + 1]] for n in lists]
     if len(lists) < MIN_SITES:
@@ -96,14 +99,19 @@ def described(graph: ListGraph, groups: list[Group], number: int) -> tuple[list[
 def _bridged(clusters: list[list[int]], members: list[Indices]) -> list[list[int]]:
     """Join the groups that are parts of one kind, as German and Japanese makers are: a list holds both."""
     lists = [set(own.tolist()) for own in members]
-    typical = []
+    typical, everything = [], []
     for cluster in clusters:
         counts = Counter(entity for n in cluster for entity in lists[n])
         typical.append({entity for entity, count in counts.items() if count > TYPICAL * len(cluster)})
+        everything.append(set(counts))
     kinds = Groups(len(clusters))
     for one, other in combinations([n for n, cluster in enumerate(clusters) if len(cluster) > 1], 2):
         own = [typical[one] - typical[other], typical[other] - typical[one]]
-        if any(all(len(names & held) >= BRIDGE * len(names) for names in own) for held in lists):
+        is_within = any(
+            len(typical[part] & everything[whole]) >= WITHIN * len(typical[part])
+            for part, whole in ((one, other), (other, one))
+        )
+        if is_within or any(all(len(names & held) >= BRIDGE * len(names) for names in own) for held in lists):
             kinds.join(one, other)
     joined = defaultdict(list)
     for label, cluster in zip(kinds.labels().tolist(), clusters, strict=True):

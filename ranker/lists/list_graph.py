@@ -11,11 +11,12 @@ from ranker.lists.found_lists import FoundLists
 RESTART = 0.5
 # Each step halves the error.
 STEPS = 8
-# Before any model has judged it, a list's weight is multiplied by this for each of three seeds that it lacks.
-MISSING_SEED = 0.12
+# Of more seeds than this, a list may lack some.
 FULL_SEEDS = 3
 # Sizes are compared with this added, so that a name more or less in a short list matters little.
 SIZE_OFFSET = 5
+# No list is taken for purer than this.
+SURE = 0.98
 
 
 class ListGraph:
@@ -44,7 +45,9 @@ class ListGraph:
         self.most = max(1.0, float(self.seeds_held.max()))
         self.lacking = (self.most - self.seeds_held) * min(1, FULL_SEEDS / self.most)
         self.looseness = self._looseness()
-        self.prior: Floats = MISSING_SEED**self.lacking * np.exp(-0.5 * self.looseness)
+        # With many seeds, they confirm a list as other names do.
+        self.is_open = ~self.is_seed[self.claimed] | (self.most > 2 * FULL_SEEDS)
+        self.sources = np.array(list(map(len, found.kinds))).clip(1)
 
     def _among(self, keys: Indices | list[int]) -> NDArray[np.bool_]:
         among = np.zeros(self.size, np.bool_)
@@ -66,6 +69,19 @@ class ListGraph:
     def over_claims(self, values: NDArray[np.generic]) -> Floats:
         """For each entity, the sum of its claims' values."""
         return np.bincount(self.claimed, values, self.size).astype(np.float64)
+
+    def confirmation(self, votes: Floats) -> Floats:
+        """For each claim, how far other sites' votes bear it out. Squaring keeps weak votes from adding up."""
+        doubt = np.log1p(-(votes.clip(max=SURE) ** 2))
+        confirmed: Floats = -np.expm1(self.over_claims(doubt)[self.claimed] - doubt)
+        confirmed[self.is_right[self.claimed]] = 1
+        return confirmed
+
+    def belief(self, votes: Floats) -> Floats:
+        """For each entity, how far all sites' votes bear it out."""
+        belief: Floats = -np.expm1(self.over_claims(np.log1p(-(votes.clip(max=SURE) ** 2))))
+        belief[self.is_seed | self.is_right] = 1
+        return belief
 
     def best_lists(self, weights: Floats) -> Indices:
         """For each claim, its site's list of the greatest weight with that entity."""
@@ -91,6 +107,14 @@ class ListGraph:
             reached = np.bincount(self.members, at_lists[self.lists], self.size).astype(np.float64)
             ranks = RESTART * jump + (1 - RESTART) * reached
         return reached
+
+    def reach(self, weights: Floats) -> Floats:
+        """The log of each entity's visits by the walk from the seeds and right marks, against a seed's."""
+        reached = self.walk(self.is_seed | self.is_right, weights + TINY)
+        seeds = reached[self.is_seed & (reached > 0)]
+        usual = np.median(seeds) if len(seeds) else reached.max() + TINY
+        reach: Floats = np.log(np.minimum(1, reached / usual) + 0.003)
+        return reach
 
 
 def _first_of_each(groups: Indices, members: Indices, size: int) -> tuple[Indices, Indices]:

@@ -1,0 +1,78 @@
+"""Which list speaks for each of a site's names, and how far other sites confirm it.
+
+A claim belongs to its site's best list with that name, and a list's claims are its *section*. So a whole page
+is judged only by what it adds to the list within it.
+"""
+
+import numpy as np
+
+from extractor.page import Indices
+from ranker.arrays import TINY, Floats
+from ranker.lists.list_graph import SURE, ListGraph
+from ranker.spelling import likeness
+
+# Before any evidence, a list's weight is multiplied by these for each seed that it lacks, and as furniture.
+MISSING_SEED, FURNITURE = 0.12, 0.6
+# It goes with these powers of its looseness, of its number of sources, and of its names' likeness to the others.
+LOOSENESS, SOURCES, LIKENESS = -0.25, 0.5, 0.3
+# That weight counts for as much as this many confirmed names.
+PRIOR_NAMES = 27
+# What a list adds to a better one starts at this share of its purity, which counts for one name.
+REMAINDER = 0.2
+# Lists confirm each other, so their shares are found by repeating. They hardly move after this.
+STEPS = 4
+# Sources that seldom take in what merely stands near a list.
+_STRICT = frozenset(["class", "link", "table"])
+
+
+def prior_of(graph: ListGraph) -> Floats:
+    prior: Floats = MISSING_SEED**graph.lacking * np.exp(LOOSENESS * graph.looseness) * graph.sources**SOURCES
+    return prior * FURNITURE**graph.found.is_furniture
+
+
+class Sections:
+    """Claim `c` belongs to the list `best[c]`, and list `l` has `counts[l]` claims besides seeds. `share[l]` is
+    how many of those other sites confirm, against how many they would of a pure list.
+
+    `allowed` is what the user's marks, sense and kind leave of each list's weight.
+    """
+
+    def __init__(self, graph: ListGraph, allowed: Floats) -> None:
+        self.graph, found = graph, graph.found
+        self.weights = np.where(found.is_approved, prior_of(graph).max(), allowed * prior_of(graph))
+        names = np.bincount(graph.lists, graph.is_open[graph.claim]).astype(np.float64)
+        kept = 1 - (1 - REMAINDER) * 0.5 ** np.array([len(_STRICT.intersection(kinds)) for kinds in found.kinds])
+        belief, confirmed, self._usual = 1.0 * graph.is_seed, np.zeros(len(graph.site)), 0.0
+        for step in range(STEPS):
+            prior = self.weights * (graph.over_lists(likeness(found.shape, belief)) / graph.sizes) ** LIKENESS
+            prior *= SURE / prior.max()
+            hits = np.bincount(graph.lists, confirmed[graph.claim]).astype(np.float64)
+            # A list that other sites confirm throughout needs no seed.
+            whole = np.maximum(prior, allowed * (hits / (names + 1)) ** 2)
+            if step:
+                whole = self._updated(whole, PRIOR_NAMES * np.cbrt(self._usual), hits, names)
+            self.best: Indices = graph.best_lists(whole + found.is_approved)
+            self.counts = self.total(1.0)
+            rest = whole * kept
+            if step:
+                rest = np.minimum(whole, self._updated(rest, 1, self.total(confirmed), self.counts))
+            self.share: Floats = np.where(self.counts < names, rest, whole)
+            votes = self.share[self.best] * ~found.is_filler[graph.claimed]
+            belief = graph.belief(votes)
+            confirmed = graph.confirmation(votes) * belief[graph.claimed] ** 0.5 * graph.is_open
+            self._usual = float(np.average(confirmed, weights=votes**2 * graph.is_open + TINY)) + 1 - SURE
+
+    def _updated(self, prior: Floats, weight: float, hits: Floats, names: Floats) -> Floats:
+        return np.minimum(SURE, (hits + weight * prior) / (np.maximum(hits, names * self._usual) + weight))
+
+    def total(self, values: Floats | float) -> Floats:
+        """For each list, the sum of its claims' values."""
+        return np.bincount(self.best, values * self.graph.is_open, len(self.weights)).astype(np.float64)
+
+    def mean(self, values: Floats) -> Floats:
+        return self.total(values) / self.counts.clip(1)
+
+    def usual(self, votes: Floats, confirmed: Floats) -> float:
+        """How far a good list's claims are confirmed: nearly all for US states, and few for songs."""
+        shares = votes**2 * self.graph.is_open / np.sqrt(self.counts[self.best].clip(1))
+        return float(shares @ confirmed / (shares.sum() + TINY))

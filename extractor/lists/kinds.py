@@ -22,6 +22,10 @@ _HAN = re.compile(f"[{HAN}]")
 _DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|['’]s\b")
 _PLURAL = re.compile(r"(?:(?<=..)(?:ies|ie|y)|(?<=[sxzho])es?|(?<=..[^su])s)$")
 _PARTS = re.compile(r"\s[|–—-]\s|[|｜_]")
+# Words that say only that a list follows: "汽车品牌大全", "Team names".
+_LISTING = re.compile(
+    r"(?:大全|列表|名单|一览表?|排行榜?|排名|推荐|索引|名称|有哪些|[名榜]|\b(?:list|names?|index|top)|[\W\d]){1,12}$"
+)
 _PREPOSITIONS = frozenset(["of", "in", "from", "for", "by", "on", "at", "with"])
 _FILLERS = _PREPOSITIONS | {"the", "a", "an", "and", "all", "list"}
 
@@ -38,12 +42,31 @@ def kind_match(kind: str, text: str) -> float:
     return max(best, SCATTERED * _match(kind, text)) if len(parts) > 1 else best
 
 
+@lru_cache(1 << 14)
+def heads(kind: str, text: str, *, last: bool = False) -> bool:
+    """Whether a text is about things of the kind's last word, which may have to be its own `last`.
+
+    >>> heads("films", "New films of 2020"), heads("films", "Film genres")
+    (True, False)
+    """
+    head, text = kind_terms(kind)[1], _plain(text)
+    if not head or head[-1] not in text:
+        return False
+    if last:
+        return text.endswith(head[-1]) if _HAN.match(head[-1]) else _terms(_UNIT.findall(text))[-1:] == head
+    parts = [form for part in re.split("[|/(]", text) for form in (part.strip(), _LISTING.sub("", part))]
+    return any(
+        kind_terms(part)[1][-1:] == head[-1:] or (_HAN.match(head[-1]) and part.endswith(head[-1]))
+        for part in parts
+    )
+
+
 def stem(word: str) -> str:
     """What a lower-case word's singular and plural share."""
     return _PLURAL.sub("", word)
 
 
-@lru_cache(1 << 6)
+@lru_cache(1 << 10)
 def kind_terms(kind: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """A kind's modifiers and its head, as stems and Han bigrams."""
     words = _UNIT.findall(_plain(kind).replace("的", " "))

@@ -83,7 +83,7 @@ def mine(
         seeds,
         lists,
         *found.details.read(),
-        _fingerprints(page),
+        fingerprints(page),
         found.headings.title,
         _base(page),
     )
@@ -192,7 +192,7 @@ def _names(texts: Sequence[str], anchors: Anchors) -> list[str]:
     return names
 
 
-def _fingerprints(page: Page) -> list[int]:
+def fingerprints(page: Page) -> list[int]:
     texts = "\0".join(set(page.keys)).encode().split(b"\0")
     hashes = np.sort(np.fromiter(map(zlib.crc32, texts), np.int64))
     bands = (hashes[hashes % BANDS == band][:HASHES_PER_BAND] for band in range(BANDS))

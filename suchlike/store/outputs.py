@@ -19,6 +19,9 @@ class Findings:
         rows = [{"id": id_, "run": run.id, "data": data, "epoch": run.round} for id_, data in packed.items()]
         self._database.write(FINDINGS, rows, replace=True)
 
+    def drop_before(self, run_id: str, round_: int) -> None:
+        self._database.delete(FINDINGS, {"run": run_id, "epoch": Between(below=round_)})
+
     def scan(self, run_id: str) -> Iterator[Any]:
         return (found for _, found in self.with_ids(run_id))
 

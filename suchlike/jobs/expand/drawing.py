@@ -10,6 +10,7 @@ from rich.cells import cell_len, set_cell_size
 
 from extractor.lists.findings import PageFindings
 from extractor.names import fold
+from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
@@ -44,7 +45,7 @@ class Drawing:
 
 def drawing_of(store: Store, run: Run) -> Drawing | None:
     """Names from all down the list, and the first rejected, with the pages and lists that give them."""
-    cut, seeds = store.rows.count(run, only_accepted=True), run.spec["seeds"][:SEEDS]
+    cut, seeds = store.rows.count(run, only_accepted=True), ExpandRequest.of(run).seeds[:SEEDS]
     first = min(len(seeds), cut)
     spread = {first + (cut - first) * step // ACCEPTED for step in range(ACCEPTED)}
     rows = store.rows.at(run, {*spread, *range(cut, cut + REJECTED)})

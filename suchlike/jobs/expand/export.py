@@ -8,6 +8,7 @@ from crawler.urls import without_tracking
 from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Cell, Sheet
 from suchlike.formats.writing.terminal import printable
+from suchlike.jobs.expand import rounds
 from suchlike.jobs.expand.gathering import graph_of
 from suchlike.jobs.expand.marks import verdict_on
 from suchlike.jobs.expand.outcome import ExpandOutcome, accepted_count, expansion_of
@@ -17,6 +18,7 @@ from suchlike.store.marks import Mark
 
 SEPARATOR = " | "
 MAX_ATTRIBUTE_COLUMNS = 100
+_NO_SEEDS = "none. No page describes a list so. Word the kind as a heading would, or give a few seeds."
 _COLUMNS = ("rank", "name", "score", "accepted", "aliases", "sources")
 
 
@@ -88,6 +90,10 @@ class ExpandExport(RunExport):
     def summary(self) -> Iterator[str]:
         store, run, outcome = self.store, self.run, ExpandOutcome.of(self.run)
         matches = outcome.seed_matches
+        if not run.spec["seeds"]:
+            yield f"Seeds found for {run.spec['kind']}: {', '.join(matches) or _NO_SEEDS}"
+            if not matches:
+                return
         yield "Pages listing each seed: " + ", ".join(f"{seed} {count}" for seed, count in matches.items())
         accepted, found = accepted_count(store, run), store.rows.count(run, only_accepted=False)
         if not found:
@@ -100,7 +106,7 @@ class ExpandExport(RunExport):
         if strays := outcome.stray_seeds:
             yield f"Left out as another kind of thing than the other seeds: {', '.join(strays)}"
         if found and run.spec["method"] == "default":
-            yield f"Rounds: {run.round}. Completeness: " + (
+            yield f"Rounds: {rounds.done(run)}. Completeness: " + (
                 "cannot be estimated, since too few sites overlap, or too many were out of reach."
                 if (share := outcome.completeness) is None
                 else f"about {share:.0%} of what such sites list, going by their overlap."

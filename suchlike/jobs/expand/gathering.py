@@ -9,6 +9,7 @@ from ranker.lists.attributes import gathered
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import Graph
 from ranker.lists.ranking import MAX_ALIASES, Ranking
+from ranker.lists.seeding import choose_seeds
 from ranker.thesaurus import Thesaurus
 from suchlike.engine.jobs import Answer
 from suchlike.engine.reports import gaps
@@ -54,6 +55,8 @@ def gather(store: Store, run: Run) -> Answer | None:
     if rounds.under_way(store, run):
         return None
     request = ExpandRequest.of(run)
+    if not request.seeds:
+        return _seed(store, run, request)
     thesaurus, marks = Thesaurus(request.synonyms), store.marks.of(run)
     matches: Counter[str] = Counter()
     completeness, strays, senses = None, [], []
@@ -74,6 +77,15 @@ def gather(store: Store, run: Run) -> Answer | None:
     }
     outcome = ExpandOutcome(seed_matches, completeness, strays, senses)
     return Answer(((row.accepted, row) for row in as_marked(rows, marks, request.seeds)), outcome)
+
+
+def _seed(store: Store, run: Run, request: ExpandRequest) -> Answer | None:
+    """Begin mining with seeds for the kind. If there are none, the answer is empty."""
+    if seeds := choose_seeds(findings(store, run), request.kind, request.exclude):
+        rounds.begin_with(store, run, seeds)
+        return None
+    store.findings.drop_before(run.id, rounds.FIRST_SEEDED)
+    return Answer((), ExpandOutcome({}))
 
 
 def _saw_enough(store: Store, run: Run) -> bool:

@@ -7,7 +7,9 @@ from typing import Self
 
 from suchlike.engine.reports import collected
 from suchlike.errors import require
+from suchlike.jobs.expand import rounds
 from suchlike.jobs.expand.marks import as_marked
+from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.results import Expansion, Instance, Sense
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -35,14 +37,14 @@ def instances_of(store: Store, run: Run, *, everything: bool) -> Iterable[Instan
     rows = (Instance(**row) for row in store.rows.scan(run, only_accepted=not (everything or marks)))
     if not marks:
         return rows
-    return (row for row in as_marked(rows, marks, run.spec["seeds"]) if everything or row.accepted)
+    return (row for row in as_marked(rows, marks, ExpandRequest.of(run).seeds) if everything or row.accepted)
 
 
 def expansion_of(store: Store, run: Run, *, everything: bool = False, top: int | None = None) -> Expansion:
     """The accepted rows, or with `everything` all of them; at most `top`."""
     outcome = ExpandOutcome.of(run)
     instances = list(islice(instances_of(store, run, everything=everything), top))
-    return Expansion(run.id, instances, collected(store, run.id), rounds=run.round, **vars(outcome))
+    return Expansion(run.id, instances, collected(store, run.id), rounds=rounds.done(run), **vars(outcome))
 
 
 def accepted_count(store: Store, run: Run) -> int:

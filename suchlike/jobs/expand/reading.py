@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from crawler.urls import host
 from extractor.lists.anchors import Anchors
+from extractor.lists.described import described_lists
 from extractor.lists.findings import PageFindings
 from extractor.lists.mining import mine, mine_as_published
 from extractor.names import fold
@@ -17,22 +18,26 @@ from suchlike.store.runs import Run
 
 def reader(run: Run) -> Callable[[Document], Found | None]:
     request = ExpandRequest.of(run)
+    if not request.seeds:
+        return lambda page: _keyed(page, described_lists(page.markup, request.kind, page.source, page.site))
     seeds = set(map(fold, request.seeds))
     anchors = Anchors(Thesaurus(request.synonyms).with_others(request.seeds), run.work.get("trusted", []))
 
     def read(document: Document) -> Found | None:
         if request.method == "default":
-            found = mine(document.markup, anchors, document.source, document.site)
-        else:
-            found = _as_published(document, seeds)
-        # Several URLs may redirect to one page.
-        return (
-            Found(document.source + digest(document.markup) * bool(host(document.source)), found)
-            if found
-            else None
-        )
+            return _keyed(document, mine(document.markup, anchors, document.source, document.site))
+        return _keyed(document, _as_published(document, seeds))
 
     return read
+
+
+def _keyed(document: Document, found: PageFindings | None) -> Found | None:
+    # Several URLs may redirect to one page.
+    return (
+        Found(document.source + digest(document.markup) * bool(host(document.source)), found)
+        if found
+        else None
+    )
 
 
 def _as_published(document: Document, seeds: set[str]) -> PageFindings | None:

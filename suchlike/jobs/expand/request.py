@@ -16,6 +16,7 @@ from suchlike.engine.sources import MAX_AGE, QUERIES, Queries, Sources, Texts, q
 from suchlike.errors import require
 from suchlike.formats.reading.names import read_seeds, split_seeds
 from suchlike.formats.reading.synonyms import read_synonyms
+from suchlike.store.runs import Run
 
 MAX_ROUNDS, MAX_KIND = 10, 100
 
@@ -135,6 +136,11 @@ class ExpandRequest(Sources):
         for name, key in zip(self.exclude, keys_of(self.exclude), strict=True):
             require(key not in seeds, f"{name} is both a seed and ruled out. Choose one.")
         return self
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        """With the seeds that were found for its kind, if it was given none."""
+        return cls.model_construct(**run.spec | {"seeds": run.spec["seeds"] or run.work.get("seeds", [])})
 
     def default_queries(self) -> list[str]:
         if not self.seeds:

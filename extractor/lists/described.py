@@ -10,7 +10,7 @@ from extractor.lists.entries import MAX_NAME_LENGTH, USUAL, names_in
 from extractor.lists.findings import NameList, PageFindings
 from extractor.lists.grid import Tables
 from extractor.lists.headings import SEPARATOR, Headings
-from extractor.lists.kinds import heads, kind_match, kind_terms
+from extractor.lists.kinds import heads, is_abbreviation, kind_match, kind_terms, spellings
 from extractor.lists.mining import fingerprints
 from extractor.lists.phrases import examples
 from extractor.lists.seeded_page import MIN_ENTRIES, Entries
@@ -23,7 +23,9 @@ PHRASE = "phrase"
 # A list fits fully if its nearest heading names the kind. It fits this well if that heading only mentions
 # the kind, if a heading further out names it, or if only the page's title does; a menu, less again.
 MENTIONED, OUTER, TITLED, IN_FURNITURE = 0.5, 0.6, 0.5, 0.6
-MIN_FIT = 0.3
+# A sentence is more often misread than a heading.
+IN_PROSE = 0.75
+MIN_FIT = 0.25
 # These bound the work on a huge page. The start of a long list is enough to choose seeds from.
 MAX_LISTS, MAX_NAMES, MAX_TABLES, MAX_CLIMB = 300, 300, 20, 5
 
@@ -59,9 +61,9 @@ def may_describe(markup: str, kind: str) -> bool:
 def _needles(kind: str) -> list[set[str]]:
     modifiers, head = kind_terms(kind)
     # An abbreviation may be spelt out, or have dots.
-    is_plain = modifiers and not any(m.isascii() and m.upper() in kind.replace(".", "") for m in modifiers)
+    is_plain = modifiers and not any(is_abbreviation(term, kind) for term in modifiers)
     return [
-        {spelling for term in terms for spelling in in_both_scripts(term)}
+        {form for term in terms for word in spellings(term) for form in in_both_scripts(word)}
         for terms in (head, modifiers)[: 2 if is_plain else 1]
     ]
 
@@ -71,9 +73,8 @@ def fit(kind: str, found: NameList, title: str) -> float:
     nearest, _, outer = found.heading.partition(SEPARATOR)
     if heads(kind, nearest):
         # "Brands" on a page about laptops are laptop brands.
-        return max(kind_match(kind, nearest), kind_match(kind, found.heading + SEPARATOR + title))
-    if PHRASE in found.kinds:
-        return 0.0
+        best = max(kind_match(kind, nearest), kind_match(kind, found.heading + SEPARATOR + title))
+        return best * (IN_PROSE if PHRASE in found.kinds else 1)
     shares = ((MENTIONED, nearest), (OUTER * heads(kind, outer), outer), (TITLED, title))
     best = max(share * kind_match(kind, text) for share, text in shares)
     return best * (IN_FURNITURE if found.is_furniture else 1)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 import numpy as np
 
@@ -34,6 +34,11 @@ _SAYS_FURNITURE = re.compile(
     r"menu|nav(?![aey])|footer|side[-_]?bar|crumb|tag[-_]?cloud|contentinfo|complementary", re.I
 )
 _SAYS_TITLE = re.compile(r"title|head(?:ing|line)|caption|label|(?<![a-z])(?:tit|hd)(?![a-z])", re.I)
+_ASKS = re.compile(r"\W*(?:(?:please )?(?:select|choose)\b|请?选择)", re.I)
+# An index letter, a number, a template's variable, or a bare prompt.
+_SAYS_NOTHING = re.compile(
+    r"[\W\d]*(?:[a-z]|(?:please )?(?:select|choose)(?: one)?|请?选择)?\W*|.*(?:\$\{|\{\{).*", re.I
+)
 _SENTENCE_END = re.compile(r"[。！？；]|[.!?;]\s")
 
 
@@ -63,9 +68,8 @@ class Headings:
         else:
             return "", False
         heading = ""
-        for part in dict.fromkeys(
-            filter(None, [*parts, self._caption(first, last), *self._sections(first, last)])
-        ):
+        parts += [self._caption(first, last), *self._sections(first, last)]
+        for part in dict.fromkeys(filterfalse(_SAYS_NOTHING.fullmatch, parts)):
             if heading and len(heading + SEPARATOR + part) > MAX_HEADING:
                 break
             heading += SEPARATOR + part if heading else part[:MAX_HEADING]
@@ -73,7 +77,7 @@ class Headings:
 
     def _text(self, element: int) -> str:
         stop = min(int(self._tree.end[element]), element + MAX_HEADING)
-        return tidy("".join(self._page.texts[element:stop])).partition("[")[0].strip(" :：-–—¶#")
+        return tidy("".join(self._page.texts[element:stop]))[:MAX_TITLE].partition("[")[0].strip(" :：-–—¶#")
 
     def _around(self, position: int, names: Sequence[str]) -> int:
         """The nearest of these elements around a text, or 0."""
@@ -91,8 +95,10 @@ class Headings:
         number, stop = page.filled.searchsorted([first, last]).tolist()
         if option := self._around(first, ("option",)):
             opening = option if page.tags[option - 1] == "select" else option - 2
-            if page.tags[opening - 1] == "select" and ' value=""' in page.attributes[opening]:
-                return self._text(opening)[:MAX_LABEL]
+            prompt = self._text(opening) if page.tags[opening - 1] == "select" else ""
+            asks = ' value=""' in page.attributes[opening] or _ASKS.match(prompt)
+            if asks and not _SAYS_NOTHING.fullmatch(prompt):
+                return prompt[:MAX_LABEL]
         for position in page.filled[max(0, number - LABEL_REACH) : number][::-1].tolist():
             if len(key := page.keys[position]) > MAX_HEADING or self._around(position, (*_RANKS, "title")):
                 break

@@ -16,15 +16,18 @@ OTHER_HEAD = 0.75
 UNFOCUSED, FOCUS = 0.75, 0.5
 # The parts of a heading may name the kind only together: "Teams | NFL".
 SCATTERED = 0.85
+# Whatever the product, sites use these words for each other.
+MAKERS = ("brand", "make", "maker", "manufacturer", "marque")
 
 _UNIT = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+[+#]*")
 _HAN = re.compile(f"[{HAN}]")
 _DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|['’]s\b")
 _PLURAL = re.compile(r"(?:(?<=..)(?:ies|ie|y)|(?<=[sxzho])es?|(?<=..[^su])s)$")
+_PRONOUN = re.compile(r"\b[Uu]s\b")
 _PARTS = re.compile(r"\s[|–—-]\s|[|｜_]")
 # Words that say only that a list follows: "汽车品牌大全", "Team names".
 _LISTING = re.compile(
-    r"(?:大全|列表|名单|一览表?|排行榜?|排名|推荐|索引|名称|有哪些|[名榜]|\b(?:list|names?|index|top)|[\W\d]){1,12}$"
+    r"(?:大全|列表|名单|一览表?|排行榜?|排名|推荐|索引|名称|有哪些|更多|[名榜]|\b(?:list|names?|index|top)|[\W\d]){1,12}$"
 )
 _PREPOSITIONS = frozenset(["of", "in", "from", "for", "by", "on", "at", "with"])
 _FILLERS = _PREPOSITIONS | {"the", "a", "an", "and", "all", "list"}
@@ -37,6 +40,8 @@ def kind_match(kind: str, text: str) -> float:
     >>> kind_match("NFL teams", "Teams of the National Football League")
     1.0
     """
+    if "US" in kind.replace(".", ""):
+        text = _PRONOUN.sub("", text)
     parts = _PARTS.split(text := _plain(text))
     best = max(_match(kind, part) for part in parts)
     return max(best, SCATTERED * _match(kind, text)) if len(parts) > 1 else best
@@ -50,20 +55,25 @@ def heads(kind: str, text: str, *, last: bool = False) -> bool:
     (True, False)
     """
     head, text = kind_terms(kind)[1], _plain(text)
-    if not head or head[-1] not in text:
+    if not head or not any(word in text for word in spellings(head[-1])):
         return False
     if last:
         return text.endswith(head[-1]) if _HAN.match(head[-1]) else _terms(_UNIT.findall(text))[-1:] == head
-    parts = [form for part in re.split("[|/(]", text) for form in (part.strip(), _LISTING.sub("", part))]
+    parts = [form for part in re.split("[|/(:]", text) for form in (part.strip(), _LISTING.sub("", part))]
     return any(
         kind_terms(part)[1][-1:] == head[-1:] or (_HAN.match(head[-1]) and part.endswith(head[-1]))
         for part in parts
     )
 
 
+def spellings(term: str) -> Sequence[str]:
+    """One of these is part of every word that has this stem."""
+    return MAKERS if term in MAKERS else [term]
+
+
 def stem(word: str) -> str:
-    """What a lower-case word's singular and plural share."""
-    return _PLURAL.sub("", word)
+    """What a lower-case word's singular and plural share. All words for makers have one stem."""
+    return MAKERS[0] if (bare := _PLURAL.sub("", word)) in MAKERS else bare
 
 
 @lru_cache(1 << 10)
@@ -75,6 +85,10 @@ def kind_terms(kind: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if words and _HAN.match(words[-1]) and len(words[-1]) > 3:
         words[-1:] = words[-1][:-2], words[-1][-2:]
     return _terms(words[:-1]), _terms(words[-1:])
+
+
+def is_abbreviation(term: str, kind: str) -> bool:
+    return term.isascii() and len(term) > 1 and term.upper() in kind.replace(".", "")
 
 
 def _plain(text: str) -> str:
@@ -94,7 +108,7 @@ def _match(kind: str, text: str) -> float:
     words = [word for word in _UNIT.findall(text) if word not in _FILLERS and not word.isdigit()]
     terms, initials = _terms(words), "".join(word[0] for word in words)
     # A word in capitals may be spelt out.
-    spelt = [m for m in modifiers if m.isascii() and m.upper() in kind.replace(".", "") and m in initials]
+    spelt = [m for m in modifiers if is_abbreviation(m, kind) and m in initials]
     held = {t for t in modifiers + head if t in terms or t in spelt or (_HAN.match(t) and t in text)}
     if not held or not head:
         return 0.0

@@ -49,13 +49,15 @@ def _parts(clause: str) -> list[str]:
 
 
 def _names(parts: list[str], edge: int) -> list[str]:
-    """`parts` lead away from the cue. The furthest may run on into its sentence, so only its `edge` counts."""
+    """`parts` lead away from the cue. The last may run on into its sentence: only its `edge` counts."""
     if len(parts) < MIN_EXAMPLES:
         return []
     *near, far = parts
     if all(map(_CAPITALISED.fullmatch, near)):
         name = (_CAPITALISED.findall(far) or [""])[edge]
         far = name if (far.endswith(name) if edge else far.startswith(name)) else ""
+    elif len(near) < MIN_EXAMPLES:  # without capitals, two short parts are often just a sentence
+        return []
     elif _size(far) > max(map(_size, near)):
         far = ""
     return list(takewhile(_is_short, [*near, far]))

@@ -1,99 +1,143 @@
 """Seeds for a kind, chosen from the lists that pages describe as it."""
 
+import heapq
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
 
 from extractor.lists.described import MIN_FIT, fit
 from extractor.lists.findings import PageFindings
-from extractor.lists.kinds import heads, kind_match
+from extractor.lists.kinds import heads, kind_terms
+from extractor.names import HAN
 from ranker.lists.sites import independent_sites, owner
 from ranker.spelling import is_cut_off, is_filler, keys_of
 
 SEEDS = 3
 # A list's weight is this power of its fit, so that one plain heading outweighs several vague titles.
-SHARPNESS = 4
+SHARPNESS = 3
+# A list may lead if more than the kind's last word describes it. If no other site has its like, it must be
+# plainly described.
+LEADING_FIT, LONE_FIT = 1 / 3, 0.65
+# Lists are alike if they share a few names, and these are this share of the shorter one.
+MIN_SHARED, ALIKE = 3, 0.3
+# A like list that is not described as the kind still counts this much.
+ECHO = 0.25
+# A list of this many names says as much as any longer one.
+FULL_SIZE = 12
 # Shorter names, such as C, Go and NY, mean many things.
 MIN_BYTES = 3
-# A further seed needs this share of the support that the first has.
-MIN_SHARE = 0.1
-CANDIDATES = 30
+MAX_LEADERS = 100
+# Longer entries are mostly headlines or blurbs.
+MAX_WORDS, MAX_HAN = 4, 7
+
+_HAN = re.compile(f"[{HAN}]")
+_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$")
 
 
-class _List(NamedTuple):
+@dataclass(frozen=True)
+class _List:
     page: int
-    weight: float
-    keys: dict[str, str]
+    fit: float
+    names: dict[str, str]
+
+    @cached_property
+    def weight(self) -> float:
+        if self.fit < MIN_FIT:
+            return 0.0
+        plain = sum(map(_is_plain, self.names.values())) / len(self.names)
+        return self.fit**SHARPNESS * min(1, len(self.names) / FULL_SIZE) * plain
 
 
 def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[str] = ()) -> list[str]:
-    """Names that many sites list together as the kind, and few as something else."""
+    """Of the described list that other sites bear out best, the names that most of them share."""
     lists, marks = list[_List](), list[list[str | int]]()
     banned = set(keys_of(list(excluded)))
     for number, page in enumerate(pages):
         marks.append([owner(page.site, page.source), *page.prints])
         for found in page.lists:
-            fits = fit(kind, found, page.title)
-            keys = dict(zip(keys_of(found.names), found.names, strict=True))
-            lists.append(_List(number, fits**SHARPNESS * (fits >= MIN_FIT), keys))
+            pairs = zip(keys_of(found.names), found.names, strict=True)
+            names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
+            if len(names) > 1:
+                lists.append(_List(number, fit(kind, found, page.title), names))
     if not lists:
         return []
-    sites = independent_sites(marks).tolist()
-    clear = _clearness(lists, sites)
-    lists = [found for found in lists if found.weight]
-    names = {key: name for found in lists for key, name in found.keys.items()}
-    usable = {key for key, name in names.items() if key not in banned and _may_seed(name, key, kind)}
+    web = _Web(lists, independent_sites(marks).tolist())
+    leaders = heapq.nlargest(
+        MAX_LEADERS, (one for one in lists if one.fit >= LEADING_FIT), key=attrgetter("weight")
+    )
+    leader = max(leaders, key=web.backing, default=None)
+    return web.seeds_from(leader) if leader and web.backing(leader) else []
 
-    def scored(among: list[_List]) -> Counter[str]:
-        """Each name's support in these lists. Ties go to the one that was listed first."""
-        support = _support(among, sites)
-        return Counter({key: weight * clear[key] for key, weight in support.items() if key in usable})
 
-    def group_of(first: str, least: float) -> tuple[float, list[str]]:
-        chosen, among, total = [first], lists, 0.0
-        while len(chosen) < SEEDS:
-            among = [found for found in among if chosen[-1] in found.keys]
-            apart = (
-                (key, score)
-                for key, score in scored(among).most_common()
-                if score >= least and not any(key in other or other in key for other in chosen)
-            )
-            if not (best := next(apart, None)):
-                break
-            chosen, total = [*chosen, best[0]], total + best[1]
-        return total, chosen
-
-    groups = [group_of(key, MIN_SHARE * score) for key, score in scored(lists).most_common(CANDIDATES)]
-    _, chosen = max(groups, key=lambda group: group[0], default=(0, []))
-    return [
-        Counter(found.keys[key] for found in lists if key in found.keys).most_common(1)[0][0]
-        for key in chosen
-    ]
+def _is_plain(name: str) -> bool:
+    return len(name.split()) <= MAX_WORDS and len(_HAN.findall(name)) <= MAX_HAN and not _NO_NAME.search(name)
 
 
 def _may_seed(name: str, key: str, kind: str) -> bool:
-    """The kind's own words, as in "Female singers", head a group of its members."""
-    is_group = heads(kind, name) and kind_match(kind, name) == 1
     is_word = len(key.encode()) >= MIN_BYTES and len(key) > 1 and not key.isdigit() and name.isprintable()
-    return is_word and not (is_group or is_filler(name) or is_cut_off(name))
+    return is_word and not (is_filler(name) or is_cut_off(name) or _is_label(name, kind))
 
 
-def _support(lists: list[_List], sites: list[int]) -> dict[str, float]:
-    """For each name, the weight of each site's best list with it. The best site's counts only by half."""
-    best: defaultdict[str, dict[int, float]] = defaultdict(dict)
-    for found in lists:
-        site = sites[found.page]
-        for key in found.keys:
-            best[key][site] = max(found.weight, best[key].get(site, 0))
-    return {key: sum(own.values()) - max(own.values()) / 2 for key, own in best.items()}
+def _is_label(name: str, kind: str) -> bool:
+    """The word "Team" is no team, though Boston College is a college."""
+    return heads(kind, name) and not kind_terms(name)[0]
 
 
-def _clearness(lists: list[_List], sites: list[int]) -> dict[str, float]:
-    """Of the sites that list a name, the share that do so as the kind."""
-    listing, describing = defaultdict(set), defaultdict(set)
-    for found in lists:
-        for key in found.keys:
-            listing[key].add(sites[found.page])
-            if found.weight:
-                describing[key].add(sites[found.page])
-    return {key: len(own) / len(listing[key]) for key, own in describing.items()}
+class _Web:
+    """Which lists share names, and on which sites they are."""
+
+    def __init__(self, lists: list[_List], sites: list[int]) -> None:
+        self._lists, self._sites = lists, sites
+        self._holding = defaultdict(list)
+        for number, found in enumerate(lists):
+            for key in found.names:
+                self._holding[key].append(number)
+
+    def _like(self, leader: _List) -> list[tuple[_List, float]]:
+        """The lists like this one, itself too, each with how much of the shorter they share."""
+        shared = Counter(number for key in leader.names for number in self._holding[key])
+        return [
+            (other, share)
+            for number, count in shared.items()
+            if count >= min(MIN_SHARED, len(leader.names))
+            and (share := count / min(len(leader.names), len((other := self._lists[number]).names))) >= ALIKE
+        ]
+
+    def backing(self, leader: _List) -> float:
+        """Its own weight, and what each other site adds."""
+        others: defaultdict[int, float] = defaultdict(float)
+        for other, share in self._like(leader):
+            if (site := self._sites[other.page]) != self._sites[leader.page]:
+                vote = share * (min(other.weight, leader.weight) + ECHO * leader.weight)
+                others[site] = max(others[site], vote)
+        return leader.weight + sum(others.values()) if others or leader.fit >= LONE_FIT else 0
+
+    def seeds_from(self, leader: _List) -> list[str]:
+        """Each seed stands beside the earlier ones on many sites, and in few lists of other things."""
+        like = [other for other, _ in self._like(leader)]
+        clear = {
+            key: len({self._sites[other.page] for other in like if key in other.names})
+            / len({self._sites[self._lists[number].page] for number in self._holding[key]})
+            for key in leader.names
+        }
+        seeds = list[str]()
+        while clear and len(seeds) < SEEDS:
+            best = max(
+                clear,
+                key=lambda key: (_is_plain(leader.names[key]), clear[key] ** 0.5 * self._support(key, like)),
+            )
+            like = [other for other in like if best in other.names]
+            seeds.append(Counter(other.names[best] for other in like).most_common(1)[0][0])
+            clear = {key: share for key, share in clear.items() if key not in best and best not in key}
+        return seeds
+
+    def _support(self, key: str, lists: list[_List]) -> float:
+        sites: defaultdict[int, float] = defaultdict(float)
+        for found in lists:
+            if key in found.names:
+                sites[self._sites[found.page]] = max(sites[self._sites[found.page]], ECHO + found.weight)
+        # A site's word counts for more once another bears it out.
+        return sum(sites.values()) - max(sites.values(), default=0) / 2

@@ -1,0 +1,79 @@
+import pytest
+
+from extractor.lists.anchors import Anchors
+from extractor.lists.described import described_lists, fit, may_describe
+from extractor.lists.kinds import heads, kind_match
+from extractor.lists.mining import mine
+from extractor.lists.phrases import examples
+
+TREES = ["Alder", "Birch", "Cedar", "Maple"]
+ITEMS = "<ul>" + "".join(f"<li>{name}</li>" for name in TREES) + "</ul>"
+OPTIONS = "".join(f"<option>{name}</option>" for name in TREES) + "</select>"
+ROWS = "".join(f"<tr><td>{name}</td><td>{n}</td></tr>" for n, name in enumerate(TREES))
+
+
+@pytest.mark.parametrize(
+    ("markup", "heading", "is_furniture"),
+    [
+        (f"<h1>Plants</h1><h2>Herbs</h2><p>None.</p><h2>Trees [edit]</h2>{ITEMS}", "Trees | Plants", False),
+        (f"<h2>Trees</h2><h3>A</h3>{ITEMS}", "Trees", False),
+        (f"<h2>${{group.name}}</h2>{ITEMS}", "", False),
+        (f"<label>Tree:</label><select>{OPTIONS}", "Tree", False),
+        (f'<select><option value="0">Select a tree</option>{OPTIONS}', "Select a tree", False),
+        (f'<label>Tree</label><select><option value="">Choose one</option>{OPTIONS}', "Tree", False),
+        (f"<table><caption>Woods</caption><tr><th>Tree<th>Age</tr>{ROWS}</table>", "Tree | Woods", False),
+        (f"<nav>{ITEMS}</nav>", "", True),
+    ],
+)
+def test_what_stands_over_a_list(markup, heading, is_furniture):
+    found = mine(markup, Anchors(TREES[:2]), "page", "").lists[0]
+    assert (found.heading, found.is_furniture) == (heading, is_furniture)
+
+
+@pytest.mark.parametrize(
+    ("kind", "better", "worse"),
+    [
+        ("car makers", "Car brands", "Car parts"),
+        ("US states", "States of the U.S.", "Contact us by state"),
+        ("NFL teams", "National Football League teams", "Teams"),
+        ("countries", "Country", "County"),
+        ("汽车品牌", "熱門汽車品牌", "手机品牌"),
+    ],
+)
+def test_a_heading_names_the_kind(kind, better, worse):
+    assert kind_match(kind, better) > 0.8 > 0.4 + kind_match(kind, worse) / 2
+
+
+def test_a_heading_that_only_mentions_the_kind_does_not_head_it():
+    assert [heads("电影", text) for text in ("热门电影排行榜", "电影类型")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "names"),
+    [
+        (
+            "trees",
+            "We like trees such as Alder, Birch and Red Cedar in spring.",
+            ["Alder", "Birch", "Red Cedar"],
+        ),
+        ("trees", "They planted Alder, Birch and other tall trees there.", ["Alder", "Birch"]),
+        ("水果", "店里有很多，苹果、香蕉、橘子等热带水果都有。", ["苹果", "香蕉", "橘子"]),
+        ("水果", "常见的水果包括苹果、香蕉和橘子。", ["苹果", "香蕉", "橘子"]),
+        ("trees", "Tree diseases such as Rust, Blight and Canker.", None),
+        ("trees", "It makes trees like this, much dearer.", None),
+    ],
+)
+def test_examples_in_prose(kind, text, names):
+    assert [found for _, found in examples(text, kind)] == ([names] if names else [])
+
+
+def test_a_column_fits_by_its_own_heading():
+    rows = "".join(f"<tr><td>{name}</td><td>Park {name[0]}</td></tr>" for name in TREES)
+    markup = f"<title>Our trees</title><table><tr><th>Tree<th>Place</tr>{rows}</table>"
+    page = described_lists(markup, "trees", "page", "")
+    assert max(page.lists, key=lambda found: fit("trees", found, page.title)).names == TREES
+
+
+def test_a_page_that_does_not_describe_the_kind_gives_nothing():
+    assert not may_describe(ITEMS, "trees")
+    assert not described_lists(f"<h2>Streets</h2>{ITEMS}", "trees", "page", "")

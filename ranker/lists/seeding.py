@@ -1,0 +1,143 @@
+"""Seeds for a kind, chosen from the lists that pages describe as it."""
+
+import heapq
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+
+from extractor.lists.described import MIN_FIT, fit
+from extractor.lists.findings import PageFindings
+from extractor.lists.kinds import heads, kind_terms
+from extractor.names import HAN
+from ranker.lists.sites import independent_sites, owner
+from ranker.spelling import is_cut_off, is_filler, keys_of
+
+SEEDS = 3
+# A list's weight is this power of its fit, so that one plain heading outweighs several vague titles.
+SHARPNESS = 3
+# A list may lead if more than the kind's last word describes it. If no other site has its like, it must be
+# plainly described.
+LEADING_FIT, LONE_FIT = 1 / 3, 0.65
+# Lists are alike if they share a few names, and these are this share of the shorter one.
+MIN_SHARED, ALIKE = 3, 0.3
+# A like list that is not described as the kind still counts this much.
+ECHO = 0.25
+# A list of this many names says as much as any longer one.
+FULL_SIZE = 12
+# Shorter names, such as C, Go and NY, mean many things.
+MIN_BYTES = 3
+MAX_LEADERS = 100
+# Longer entries are mostly headlines or blurbs.
+MAX_WORDS, MAX_HAN = 4, 7
+
+_HAN = re.compile(f"[{HAN}]")
+_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$")
+
+
+@dataclass(frozen=True)
+class _List:
+    page: int
+    fit: float
+    names: dict[str, str]
+
+    @cached_property
+    def weight(self) -> float:
+        if self.fit < MIN_FIT:
+            return 0.0
+        plain = sum(map(_is_plain, self.names.values())) / len(self.names)
+        return self.fit**SHARPNESS * min(1, len(self.names) / FULL_SIZE) * plain
+
+
+def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[str] = ()) -> list[str]:
+    """Of the described list that other sites bear out best, the names that most of them share."""
+    lists, marks = list[_List](), list[list[str | int]]()
+    banned = set(keys_of(list(excluded)))
+    for number, page in enumerate(pages):
+        marks.append([owner(page.site, page.source), *page.prints])
+        for found in page.lists:
+            pairs = zip(keys_of(found.names), found.names, strict=True)
+            names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
+            if len(names) > 1:
+                lists.append(_List(number, fit(kind, found, page.title), names))
+    if not lists:
+        return []
+    web = _Web(lists, independent_sites(marks).tolist())
+    leaders = heapq.nlargest(
+        MAX_LEADERS, (one for one in lists if one.fit >= LEADING_FIT), key=attrgetter("weight")
+    )
+    leader = max(leaders, key=web.backing, default=None)
+    return web.seeds_from(leader) if leader and web.backing(leader) else []
+
+
+def _is_plain(name: str) -> bool:
+    return len(name.split()) <= MAX_WORDS and len(_HAN.findall(name)) <= MAX_HAN and not _NO_NAME.search(name)
+
+
+def _may_seed(name: str, key: str, kind: str) -> bool:
+    is_word = len(key.encode()) >= MIN_BYTES and len(key) > 1 and not key.isdigit() and name.isprintable()
+    return is_word and not (is_filler(name) or is_cut_off(name) or _is_label(name, kind))
+
+
+def _is_label(name: str, kind: str) -> bool:
+    """The word "Team" is no team, though Boston College is a college."""
+    return heads(kind, name) and not kind_terms(name)[0]
+
+
+class _Web:
+    """Which lists share names, and on which sites they are."""
+
+    def __init__(self, lists: list[_List], sites: list[int]) -> None:
+        self._lists, self._sites = lists, sites
+        self._holding = defaultdict(list)
+        for number, found in enumerate(lists):
+            for key in found.names:
+                self._holding[key].append(number)
+
+    def _like(self, leader: _List) -> list[tuple[_List, float]]:
+        """The lists like this one, itself too, each with how much of the shorter they share."""
+        shared = Counter(number for key in leader.names for number in self._holding[key])
+        return [
+            (other, share)
+            for number, count in shared.items()
+            if count >= min(MIN_SHARED, len(leader.names))
+            and (share := count / min(len(leader.names), len((other := self._lists[number]).names))) >= ALIKE
+        ]
+
+    def backing(self, leader: _List) -> float:
+        """Its own weight, and what each other site adds."""
+        others: defaultdict[int, float] = defaultdict(float)
+        for other, share in self._like(leader):
+            if (site := self._sites[other.page]) != self._sites[leader.page]:
+                vote = share * (min(other.weight, leader.weight) + ECHO * leader.weight)
+                others[site] = max(others[site], vote)
+        return leader.weight + sum(others.values()) if others or leader.fit >= LONE_FIT else 0
+
+    def seeds_from(self, leader: _List) -> list[str]:
+        """Each seed stands beside the earlier ones on many sites, and in few lists of other things."""
+        like = [other for other, _ in self._like(leader)]
+        clear = {
+            key: len({self._sites[other.page] for other in like if key in other.names})
+            / len({self._sites[self._lists[number].page] for number in self._holding[key]})
+            for key in leader.names
+        }
+        seeds = list[str]()
+        while clear and len(seeds) < SEEDS:
+            best = max(
+                clear,
+                key=lambda key: (_is_plain(leader.names[key]), clear[key] ** 0.5 * self._support(key, like)),
+            )
+            like = [other for other in like if best in other.names]
+            seeds.append(Counter(other.names[best] for other in like).most_common(1)[0][0])
+            clear = {key: share for key, share in clear.items() if key not in best and best not in key}
+        return seeds
+
+    def _support(self, key: str, lists: list[_List]) -> float:
+        sites: defaultdict[int, float] = defaultdict(float)
+        for found in lists:
+            if key in found.names:
+                sites[self._sites[found.page]] = max(sites[self._sites[found.page]], ECHO + found.weight)
+        # A site's word counts for more once another bears it out.
+        return sum(sites.values()) - max(sites.values(), default=0) / 2

@@ -1,9 +1,10 @@
 """Name a few things; get the rest of their kind. The names in `__all__` are public, and no others."""
 
-from suchlike.api import expand, extract, find_synonyms, search_catalogue
+from suchlike.api import expand, extract, find_synonyms, list_marks, mark, search_catalogue, why
 from suchlike.errors import SuchlikeError, UsageError
 from suchlike.results import (
     Collected,
+    Correction,
     Expansion,
     Extraction,
     Instance,
@@ -11,12 +12,14 @@ from suchlike.results import (
     Offer,
     Record,
     SearchReport,
+    Sense,
     SynonymPair,
     Synonyms,
 )
 
 __all__ = [
     "Collected",
+    "Correction",
     "Expansion",
     "Extraction",
     "Instance",
@@ -24,6 +27,7 @@ __all__ = [
     "Offer",
     "Record",
     "SearchReport",
+    "Sense",
     "SuchlikeError",
     "SynonymPair",
     "Synonyms",
@@ -31,5 +35,8 @@ __all__ = [
     "expand",
     "extract",
     "find_synonyms",
+    "list_marks",
+    "mark",
     "search_catalogue",
+    "why",
 ]

@@ -7,11 +7,14 @@ path. A wrong argument raises `UsageError`, and a job that could not run `Suchli
 import os
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from suchlike.errors import require
 from suchlike.jobs.registry import job_named
-from suchlike.results import Expansion, Extraction, Item, Synonyms
+from suchlike.results import Correction, Expansion, Extraction, Item, Synonyms
+
+if TYPE_CHECKING:
+    from suchlike.jobs.expand.explanation import Explanation
 
 PathLike = str | os.PathLike[str]
 
@@ -81,6 +84,57 @@ def _answer(name: str, options: Mapping[str, Any], store: PathLike | None, all: 
     with Store(store) as opened:
         run = job.finish(opened, job.start(opened, request))
         return job.export(opened, run, everything=all, top=top).document()
+
+
+def mark(
+    run: str,
+    names: str | Iterable[str],
+    right: bool | None,
+    *,
+    kind: Literal["name", "alias", "list", "site", "sense", "pair"] = "name",
+    all: bool = False,
+    top: int | None = None,
+    store: PathLike | None = None,
+) -> Expansion | Synonyms:
+    """Set one mark, or with None take it away, and rank again without a crawl, as `suchlike mark` does.
+
+    >>> mark(found.run, "2", True, kind="sense").instances  # doctest: +SKIP
+
+    `names` is a name, an alias (with its row's name if it is right), a list's id, a site, a sense's number
+    or members, or the terms of a pair.
+    """
+    from suchlike.store import Store
+
+    given = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    require({*map(type, given)} == {str}, "names must be text, or a list of texts.")
+    require(right is None or isinstance(right, bool), "right must be True, False or None.")
+    require(top is None or top > 0, "top must be 1 or more.")
+    with Store(store) as opened:
+        job = job_named((marked := opened.runs.get(run)).job)
+        require(marked.answer, f"Run {marked.id} has no answer yet.")
+        job.mark(opened, marked, kind, given, right)
+        marked = job.finish(opened, job.rank_again(opened, marked))
+        found: Any = job.export(opened, marked, everything=all, top=top).document()
+    answer: Expansion | Synonyms = found
+    return answer
+
+
+def list_marks(run: str, *, store: PathLike | None = None) -> list[Correction]:
+    """A run's marks, as `suchlike runs marks` lists them."""
+    from suchlike.jobs.marks import marks_of
+    from suchlike.store import Store
+
+    with Store(store) as opened:
+        return marks_of(opened, opened.runs.get(run))
+
+
+def why(run: str, name: str, *, store: PathLike | None = None) -> "Explanation":
+    """The lists and features behind a name, as `suchlike why` gives them."""
+    from suchlike.jobs.expand.explanation import explain
+    from suchlike.store import Store
+
+    with Store(store) as opened:
+        return explain(opened, opened.runs.get(run), name)
 
 
 def search_catalogue(

@@ -62,7 +62,7 @@ class Collected:
 
 @dataclass(frozen=True)
 class Sense:
-    """One group among the lists that hold the seeds, by its `headings` and some `members` that set it apart."""
+    """One group among the lists that hold the seeds, by its `headings` and `members` that set it apart."""
 
     headings: list[str]
     members: list[str]
@@ -87,6 +87,17 @@ class Expansion:
     completeness: float | None = None
     stray_seeds: list[str] = field(default_factory=list)
     senses: list[Sense] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A mark, with the `kind` and `names` that set it. One on a list has its `source` and first `members`."""
+
+    kind: str
+    names: list[str]
+    right: bool
+    source: str | None = None
+    members: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class Baidu(Engine):
 
     def call(self, search: Search, cursor: Cursor) -> Call:
         query = {"wd": search.query, "ie": "utf-8", "pn": "0", "rn": "10", **cursor}
-        return Call(f"{self.base_url}/s?{urlencode(query)}", headers=self._headers)
+        return Call(f"{self.base_url}/s?{urlencode(query)}", headers=self._headers_in(search.language))
 
     def _refusal(self, reply: Reply) -> ResultPage | None:
         title = Selector(reply.text, type="html").xpath("normalize-space(//title)").get()

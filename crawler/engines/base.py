@@ -73,6 +73,10 @@ class Engine(ABC):
         advice = f"check {self.url_variable} and its server" if self.configured else TRY_ANOTHER
         return ResultPage("unreachable", note=f"{cause}; {advice}")
 
+    def _headers_in(self, language: str) -> dict[str, str]:
+        """For an engine whose pages, made for browsers, take the language from the browser."""
+        return {**self._headers, "Accept-Language": language}
+
     def _refusal(self, reply: Reply) -> ResultPage | None:
         """The engine's own ways of saying no, which may come with any status."""
         return None

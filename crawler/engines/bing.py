@@ -27,7 +27,7 @@ class Bing(Engine):
         query = {"q": search.query, **cursor}
         if market := {"en": "en-US", "zh": "zh-CN"}.get(search.language):
             query["mkt"] = market
-        headers = {**self._headers, "Accept-Language": market or search.language}
+        headers = self._headers_in(market or search.language)
         return Call(f"{self.base_url}/search?{urlencode(query)}", headers=headers)
 
     def _refusal(self, reply: Reply) -> ResultPage | None:

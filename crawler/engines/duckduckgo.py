@@ -26,7 +26,7 @@ class DuckDuckGo(Engine):
         # The region is "anywhere" for every language, because the Chinese regions have no second page.
         form = cursor or {"q": search.query[:MAX_QUERY_LENGTH], "b": "", "kl": "wt-wt"}
         layout = "lite" if is_on(self.base_url, "lite.duckduckgo.com") else "html"
-        return Call(f"{self.base_url}/{layout}/", form, self._headers)
+        return Call(f"{self.base_url}/{layout}/", form, self._headers_in(search.language))
 
     def _refusal(self, reply: Reply) -> ResultPage | None:
         if reply.status == 202 or Selector(reply.text, type="html").css("form#challenge-form"):

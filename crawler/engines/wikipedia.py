@@ -11,6 +11,10 @@ from crawler.items import Search
 MAX_PAGE_SIZE = 500
 # MediaWiki leaves these unescaped in its own links, so other engines give the same URL for an article.
 PLAIN_IN_TITLES = ";@$!*(),/~:"
+# Wikimedia allows more to a client whose User-Agent names its operator.
+TOO_MANY = ResultPage(
+    "blocked", note=f"too many requests; set SUCHLIKE_CONTACT to your address, {TRY_ANOTHER}"
+)
 
 
 class Wikipedia(Engine):
@@ -32,11 +36,16 @@ class Wikipedia(Engine):
         }
         return Call(f"{self._site(search)}/w/api.php?{urlencode(query)}", headers=self._headers)
 
+    def _refusal(self, reply: Reply) -> ResultPage | None:
+        return TOO_MANY if reply.status == 429 else None
+
     def _parse(self, reply: Reply, search: Search, cursor: Cursor) -> ResultPage:
         answer = json.loads(reply.text)
         if "error" in answer:
             code = answer["error"]["code"]
-            if code in ("ratelimited", "maxlag", "cirrussearch-too-busy-error"):
+            if code == "ratelimited":
+                return TOO_MANY
+            if code in ("maxlag", "cirrussearch-too-busy-error"):
                 return ResultPage("blocked", note=f"too many requests; {TRY_ANOTHER}")
             if "too-long" in code:
                 return ResultPage("unrecognised", note="the query is too long; shorten it")

@@ -28,7 +28,7 @@ class Yahoo(Engine):
 
     def call(self, search: Search, cursor: Cursor) -> Call:
         query = {"p": search.query, **cursor}
-        return Call(f"{self.base_url}/search?{urlencode(query)}", headers=self._headers)
+        return Call(f"{self.base_url}/search?{urlencode(query)}", headers=self._headers_in(search.language))
 
     def _refusal(self, reply: Reply) -> ResultPage | None:
         if is_on(reply.url, "consent.yahoo.com"):

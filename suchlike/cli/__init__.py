@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, runs, serve, why
+from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, mark, runs, serve, why
 from suchlike.cli.options import group
 from suchlike.errors import SuchlikeError, UsageError
 from suchlike.jobs.registry import JOBS, job_named
@@ -31,6 +31,7 @@ app.command()(demo.demo)
 for name, job in JOBS.items():
     app.command(name, help=job.purpose)(lambda: None)
 app.command()(why.why)
+app.command()(mark.mark)
 app.command()(evaluate.evaluate)
 app.command()(serve.serve)
 app.add_typer(catalogue.app, name="catalogue")

@@ -58,7 +58,8 @@ def destination(
     """Check the choice before the work, so that a typing slip does not cost a crawl."""
     path = None if str(path) == "-" else path
     suffix = path.suffix.lower().removeprefix(".") if path else ""
-    by_suffix = {"": formats[0]} | {own: one for one in formats for own in (*one.suffixes, one.name)}
+    by_suffix = {"": formats[0]} | {own: one for one in formats for own in one.suffixes}
+    by_suffix |= {one.name: one for one in formats}
     if not (chosen := format_named(form, formats) if form else by_suffix.get(suffix)):
         names = ", ".join(one.name for one in formats)
         raise UsageError(f"Cannot tell the format from {path}. Choose with --format from {names}.")

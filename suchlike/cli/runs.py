@@ -79,6 +79,20 @@ def resume(
 
 
 @app.command()
+def marks(name: options.RunName, form: options.TabularFormat = None, output: options.Output = None) -> None:
+    """List the marks of a run, which are those of its concept if it has one."""
+    from suchlike.cli.output import destination
+    from suchlike.jobs.marks import marks_of
+    from suchlike.store import Store
+
+    to = destination(form, output, TABULAR)
+    with Store() as store:
+        found = marks_of(store, store.runs.get(name))
+    rows = [vars(one) | {"names": " | ".join(one.names), "members": " | ".join(one.members)} for one in found]
+    to.send(PlainExport(["kind", "names", "right", "source", "members"], rows, found))
+
+
+@app.command()
 def cancel(name: options.RunName) -> None:
     """Stop a run. What it has stored stays, and it can be resumed."""
     from suchlike.cli.output import say

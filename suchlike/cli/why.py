@@ -8,6 +8,7 @@ from suchlike.cli import options
 from suchlike.formats.writing.formats import TABULAR
 
 _FORMATS = TABULAR[:2]
+_MARKED = {None: "", True: " (marked right)", False: " (marked wrong)"}
 
 
 def why(
@@ -31,6 +32,7 @@ def why(
     if row := found.instance:
         verdict = "accepted" if row.accepted else "left out"
         lines = [f"{row.name}: {verdict}, rank {found.rank}, score {row.score:.2f}", *found.reasons]
+        lines += [f"  {one.gave:+6.2f}  {one.meaning}" for one in found.features]
         lines += ["Also called: " + ", ".join(row.aliases)] * bool(row.aliases)
         lines += [
             f"{label}: {row.attributes[label]}  ({at[0]})" for label, at in row.attribute_sources.items()
@@ -42,7 +44,10 @@ def why(
         lines += [
             "",
             listing.source,
+            f"  list {listing.id}{_MARKED[listing.marked]} of {listing.site}{_MARKED[listing.site_marked]}",
+            *[f"  under {listing.heading}"] * bool(listing.heading),
             f"  a list of {listing.size}{purity}, with {', '.join(listing.seeds) or 'no seed'}",
             f"  beside {', '.join(listing.neighbours)}",
+            *(f"  {one.gave:+6.2f}  {one.meaning}" for one in listing.features),
         ]
     print(*map(printable, lines), sep="\n")

@@ -1,17 +1,17 @@
 """What a job is, and starting and finishing its runs."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
 from suchlike.engine import recovery, runners
 from suchlike.engine.jobs import Answer, Stages
 from suchlike.engine.requests import Request
-from suchlike.errors import SuchlikeError, require
+from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.formats.writing.formats import Export
 from suchlike.store import Store
-from suchlike.store.marks import Mark
+from suchlike.store.marks import Mark, MarkKind
 from suchlike.store.runs import Run
 
 StoredRow = Mapping[str, Any]
@@ -45,14 +45,14 @@ class RunExport(Export):
 class Job:
     """`work` is the stages of a job that reads pages, or else a function that gives the answer here and now.
 
-    `mark` stores what the user says of a row: its names, right, wrong or neither, and its aliases.
+    `set_mark` stores a mark, given its names, right, wrong or neither, their aliases, and its kind.
     """
 
     name: str
     request: type[Request]
     work: Stages | Callable[[Any], Answer]
     export: type[RunExport]
-    mark: Callable[[Store, Run, list[str], bool | None, list[str]], None] | None = None
+    set_mark: Callable[[Store, Run, list[str], bool | None, Sequence[str], MarkKind], None] | None = None
 
     @property
     def reads_pages(self) -> bool:
@@ -70,6 +70,25 @@ class Job:
 
     def finish(self, store: Store, run: Run) -> Run:
         return runners.finish(store, run.id, self.work) if isinstance(self.work, Stages) else run
+
+    def mark(
+        self,
+        store: Store,
+        run: Run,
+        kind: MarkKind,
+        names: list[str],
+        right: bool | None,
+        aliases: Sequence[str] = (),
+    ) -> None:
+        if not self.set_mark:
+            raise UsageError("Only expansions and synonym pairs can be marked.")
+        self.set_mark(store, run, names, right, aliases, kind)
+
+    def rank_again(self, store: Store, run: Run) -> Run:
+        """Set the run going with its marks, if they need that to take full effect."""
+        if self.reads_pages and run.state == "done":
+            recovery.rank_again(store, run)
+        return store.runs.get(run.id)
 
     def reopen(self, store: Store, run: Run) -> None:
         if self.reads_pages:

@@ -24,6 +24,11 @@ class Mark:
     kind: MarkKind
 
 
+def mark_key(kind: MarkKind, subject: str) -> str:
+    """For an alias, a list, a site or a sense. A name's key is its own, and has no colon."""
+    return f"{subject}:{kind}"
+
+
 class Marks:
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -13,10 +13,11 @@ from suchlike.jobs.catalogue.export import CatalogueExport
 from suchlike.jobs.catalogue.search import every
 from suchlike.jobs.concepts.history import ConceptLine
 from suchlike.jobs.expand.explanation import Explanation, explain
+from suchlike.jobs.expand.outcome import ExpandOutcome
+from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful
-from suchlike.results import Instance, Item, Record, SynonymPair
-from suchlike.store.marks import Mark
+from suchlike.results import Correction, Instance, Item, Record, Sense, SynonymPair
 from suchlike.web.models import (
     ConceptState,
     Fault,
@@ -85,6 +86,13 @@ def explain_name(service: Served, run: str, name: str) -> Explanation:
     return explain(service.store, service.answered(run, "expand"), name)
 
 
+@router.get("/runs/{run}/senses")
+def list_senses(service: Served, run: str, offset: Offset = 0, limit: Limit = 50) -> Paginated[Sense]:
+    """None unless the seeds' lists fall into groups. To switch, mark one right and re-rank."""
+    senses = ExpandOutcome.of(service.answered(run, "expand")).senses
+    return page_of(senses[offset : offset + limit + 1], offset, limit)
+
+
 @router.get("/runs/{run}/doubtful")
 def list_doubtful_pairs(service: Served, run: str, limit: Limit = 50) -> Paginated[SynonymPair]:
     """The unmarked synonym pairs most worth marking. Mark them to get the next."""
@@ -93,14 +101,14 @@ def list_doubtful_pairs(service: Served, run: str, limit: Limit = 50) -> Paginat
 
 
 @router.get("/runs/{run}/marks")
-def list_marks(service: Served, run: str, offset: Offset = 0, limit: Limit = 100) -> Paginated[Mark]:
-    marks = list(service.store.marks.of(service.run(run)).values())
+def list_marks(service: Served, run: str, offset: Offset = 0, limit: Limit = 100) -> Paginated[Correction]:
+    marks = marks_of(service.store, service.run(run))
     return page_of(marks[offset : offset + limit + 1], offset, limit)
 
 
 @router.post("/runs/{run}/marks", status_code=204)
 def mark_row(service: Served, run: str, mark: NewMark) -> None:
-    service.mark(service.run(run), mark.names, mark.right, [])
+    service.mark(service.run(run), mark.kind, mark.names, mark.right, [])
 
 
 @router.get("/runs/{run}/labels", response_class=StreamingResponse)

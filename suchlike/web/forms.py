@@ -9,12 +9,15 @@ from pydantic import Field, TypeAdapter, ValidationError
 from suchlike.engine.requests import Declared
 from suchlike.errors import SuchlikeError
 from suchlike.jobs.registry import page_jobs
+from suchlike.store.marks import MarkKind
 from suchlike.web.guards import is_same
 from suchlike.web.rendering import render
 from suchlike.web.service import Served
 
-# A row's button says what to do, where on the page it is, the row's names, and its aliases.
-_BUTTON = TypeAdapter(tuple[bool | None, int, list[str], Annotated[list[str], Field(max_length=100)]])
+# A row's button says what to do, where on the page it is, the names, their aliases, and the kind of mark.
+_BUTTON = TypeAdapter(
+    tuple[bool | None, int, list[str], Annotated[list[str], Field(max_length=100)], MarkKind]
+)
 
 
 async def _fields(request: Request, service: Served) -> dict[str, str]:
@@ -60,15 +63,17 @@ def mark(
     service: Served,
     name: str,
     row: Annotated[str, Form()],
-    back: Annotated[Literal["", "/why"], Form()] = "",
+    back: Annotated[Literal["", "/why", "/marks"], Form()] = "",
 ) -> Response:
-    """Go back to the same row of the same page."""
+    """Go back to the same row of the same page. A sense that is chosen is ranked at once."""
     run = service.run(name)
     try:
-        right, place, names, aliases = _BUTTON.validate_json(row)
+        right, place, names, aliases, kind = _BUTTON.validate_json(row)
     except ValidationError:
         raise HTTPException(400, "That is not one of this page's buttons.") from None
-    service.mark(run, names, right, aliases)
+    service.mark(run, kind, names, right, aliases)
+    if kind == "sense" and right:
+        return RedirectResponse(f"/runs/{service.rerank(run.id).id}", 303)
     return RedirectResponse(f"/runs/{run.id}{back}?{request.url.query}#row-{place}", 303)
 
 

@@ -10,6 +10,7 @@ from suchlike.jobs.catalogue.search import Query, fields_of
 from suchlike.jobs.concepts.history import Change, ConceptLine
 from suchlike.jobs.registry import page_jobs
 from suchlike.results import Collected
+from suchlike.store.marks import MarkKind
 
 T = TypeVar("T")
 MAX_OFFSET, MAX_LIMIT = 10**9, 1000
@@ -49,12 +50,15 @@ def new_run_schema() -> dict[str, Any]:
 
 
 class NewMark(BaseModel):
-    """One name, or the two terms of a pair. A `right` of null takes the mark away."""
+    """`names` is a name, an alias (with its row's name if it is right), a list's id, a site, a sense's number
+    or members, or the terms of a pair. A `right` of null takes the mark away.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
     names: list[str]
     right: bool | None
+    kind: MarkKind = "name"
 
 
 class Fault(BaseModel):

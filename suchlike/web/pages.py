@@ -11,11 +11,12 @@ from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.catalogue.export import CatalogueExport
 from suchlike.jobs.expand.drawing import drawing_of
 from suchlike.jobs.expand.explanation import explain
-from suchlike.jobs.expand.marks import verdict_on
+from suchlike.jobs.expand.marks import alias_verdicts, verdict_on
 from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.expand.plot import plot_of
 from suchlike.jobs.extract.export import sheet_of
 from suchlike.jobs.extract.outcome import record_of
+from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful
 from suchlike.store.runs import Run
@@ -91,9 +92,21 @@ def graph(request: Request, service: Served, name: str) -> HTMLResponse:
 def why(request: Request, service: Served, run: str, name: str) -> HTMLResponse:
     found = service.answered(run, "expand")
     explanation = explain(service.store, found, name)
-    row = explanation.instance
-    verdict = verdict_on([row.name, *row.aliases], service.store.marks.of(found)) if row else None
-    return render(request, "why.html", why=explanation, verdict=verdict, **_of_answer(service, found))
+    row, marks = explanation.instance, service.store.marks.of(found)
+    values = _of_answer(service, found) | {
+        "verdict": verdict_on([row.name, *row.aliases], marks) if row else None,
+        "alias_verdicts": alias_verdicts(row.aliases if row else [], marks),
+        "marks": len(marks),
+        "is_judged": found.spec["method"] == "default",
+    }
+    return render(request, "why.html", why=explanation, **values)
+
+
+@router.get("/runs/{name}/marks")
+def corrections(request: Request, service: Served, name: str, offset: Offset = 0) -> HTMLResponse:
+    run = service.answered(name, "expand", "synonyms")
+    marks = page_of(marks_of(service.store, run)[offset : offset + ROWS + 1], offset, ROWS)
+    return render(request, "marks.html", marks=marks, offset=offset, size=ROWS, **_of_answer(service, run))
 
 
 @router.get("/runs/{name}/pages")

@@ -16,6 +16,7 @@ from suchlike.jobs.concepts.history import ConceptLine
 from suchlike.jobs.registry import job_named, page_jobs
 from suchlike.results import Item
 from suchlike.store import Store
+from suchlike.store.marks import MarkKind
 from suchlike.store.packing import digest
 from suchlike.store.runs import GOING, Run
 from suchlike.store.tasks import QUEUE_OF
@@ -100,10 +101,10 @@ class Service:
         with self._drivers.room():
             return self._started(job.start(self.store, request))
 
-    def mark(self, run: Run, names: list[str], right: bool | None, aliases: list[str]) -> None:
-        if not (mark := job_named(run.job).mark):
-            raise UsageError("Only names and synonym pairs can be marked.")
-        mark(self.store, run, names, right, aliases)
+    def mark(
+        self, run: Run, kind: MarkKind, names: list[str], right: bool | None, aliases: list[str]
+    ) -> None:
+        job_named(run.job).mark(self.store, run, kind, names, right, aliases)
 
     def rerank(self, name: str) -> Run:
         run = self.answered(name, "expand")

@@ -127,6 +127,16 @@ def test_answers_without_hits(name, body, reply, outcome):
     assert (page.outcome, page.urls, page.next) == (outcome, [], None)
 
 
+@pytest.mark.parametrize("name", engines.NAMES)
+def test_every_engine_is_told_the_language(name):
+    assert call(name, language="fr") != call(name, language="de")
+
+
+def test_wikipedia_advises_a_contact_when_it_limits_the_rate():
+    for page in (read("wikipedia", "", status=429), read("wikipedia", {"error": {"code": "ratelimited"}})):
+        assert page.outcome == "blocked" and "SUCHLIKE_CONTACT" in page.note
+
+
 def test_the_last_page_of_searxng_is_no_block():
     body = {"results": [], "unresponsive_engines": [["bing", "CAPTCHA"]]}
     assert read("searxng", body, cursor={"pageno": "2"}) == ResultPage("empty")

@@ -1,6 +1,6 @@
 """Why a name is in a run's answer, or is not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -15,10 +15,13 @@ from ranker.spelling import keys_of
 from suchlike.engine.mining import load
 from suchlike.errors import require
 from suchlike.jobs.expand.gathering import ranking_of
+from suchlike.jobs.expand.marking import sites_of
 from suchlike.jobs.expand.outcome import ExpandOutcome, instances_of
 from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.jobs.marks import list_id
 from suchlike.results import Instance
 from suchlike.store import Store
+from suchlike.store.marks import mark_key
 from suchlike.store.runs import Run
 
 MAX_LISTS, NEIGHBOURS = 20, 3
@@ -28,9 +31,14 @@ MAX_PAGES_SEARCHED = 2000
 
 @dataclass(frozen=True)
 class SourceList:
-    """A list that holds the name. `purity` is the share of it that is thought to belong."""
+    """A list that holds the name. `purity` is the share of it that is thought to belong.
 
+    A mark names it by its `id`, or its `site`. `marked` and `site_marked` are what the user said of those.
+    """
+
+    id: str
     source: str
+    site: str
     size: int
     purity: float | None
     seeds: list[str]
@@ -38,6 +46,8 @@ class SourceList:
     neighbours: list[str]
     heading: str
     features: list[Contribution]
+    marked: bool | None
+    site_marked: bool | None
 
 
 @dataclass(frozen=True)
@@ -61,13 +71,13 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
     require(bool(fold(name)), "Give a name to explain.")
     request = ExpandRequest.of(run)
     key = keys_of([name := " ".join(name.split())])[0]
-    if (mark := store.marks.find(run, key)) and mark.kind == "alias":
-        return Explanation(name, None, None, ["It was marked wrong as another name of its row."], [], [])
     near = list(islice(_similar(store, run, key), NEIGHBOURS))
     for rank, row in enumerate(instances_of(store, run, everything=True), 1):
         if key in keys_of([row.name, *row.aliases]) and (ranking := ranking_of(store, run)):
-            found = explained(ranking, request.method, rank, row, name)
+            found = explained(ranking, sites_of(store, run), request.method, rank, row, name)
             return found if row.accepted else replace(found, reasons=found.reasons + near)
+    if (mark := store.marks.find(run, mark_key("alias", key))) and not mark.right:
+        return Explanation(name, None, None, ["It was marked wrong as another name of its row."], [], [])
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
     advice = (
         "A list needs four names." if key in keys_of(request.seeds) else "Add it as a seed if it belongs."
@@ -88,7 +98,9 @@ def _similar(store: Store, run: Run, key: str) -> Iterator[str]:
             yield f"The answer has {row.name}, at rank {rank}."
 
 
-def explained(ranking: Ranking, method: str, rank: int, row: Instance, name: str) -> Explanation:
+def explained(
+    ranking: Ranking, sites: Mapping[str, str], method: str, rank: int, row: Instance, name: str
+) -> Explanation:
     """For a row of the answer, asked about by this name."""
     found, judgement, judged = ranking.found, ranking.judgement, method == "default"
     if (key := keys_of([row.name])[0]) not in found.keys:
@@ -101,7 +113,7 @@ def explained(ranking: Ranking, method: str, rank: int, row: Instance, name: str
         reasons.insert(0, f"{name} is another name of {row.name}.")
     is_scored = judged and ranking.scores[entity] == judgement.chance[entity].round(4)
     features = contributions(judgement.name_features, judgement.weights.name, entity) if is_scored else []
-    return Explanation(name, rank, row, reasons, _lists(ranking, entity, judged), [], features)
+    return Explanation(name, rank, row, reasons, _lists(ranking, sites, entity, judged), [], features)
 
 
 def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
@@ -123,7 +135,7 @@ def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
     yield f"Sites that list it: {len(votes)}. Of the {ranking.sites} with a good list, {good} vouch for it."
 
 
-def _lists(ranking: Ranking, entity: int, judged: bool) -> list[SourceList]:
+def _lists(ranking: Ranking, sites: Mapping[str, str], entity: int, judged: bool) -> list[SourceList]:
     graph, found, judgement = ranking.graph, ranking.found, ranking.judgement
     lists, listings = graph.lists[graph.members == entity], []
     # A list that speaks for the name is judged by its features. Any other only repeats such a one.
@@ -135,8 +147,11 @@ def _lists(ranking: Ranking, entity: int, judged: bool) -> list[SourceList]:
         near = [*entries[max(0, at - NEIGHBOURS) : at], *entries[at + 1 : at + 1 + NEIGHBOURS]]
         is_judged = judged and speaks[place]
         purity = judgement.purity[number] if is_judged else ranking.scores[entities].mean()
+        source = found.sources[found.page_of[number]]
         listing = SourceList(
-            found.sources[found.page_of[number]],
+            list_id([source, *map(found.spellings.__getitem__, entries.tolist())]),
+            source,
+            sites[source],
             len(entries),
             round(float(purity), 2) if judged else None,
             [found.spellings[seed] for seed in found.seeds if graph.entity[found.key[seed]] in entities],
@@ -144,6 +159,8 @@ def _lists(ranking: Ranking, entity: int, judged: bool) -> list[SourceList]:
             [found.spellings[spelling] for spelling in near],
             found.headings[number],
             contributions(judgement.list_features, judgement.weights.list, number) if is_judged else [],
+            True if found.is_approved[number] else None,
+            found.corrections.sites.get(sites[source]),
         )
         listings.append(listing)
     return listings

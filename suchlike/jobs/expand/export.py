@@ -9,6 +9,7 @@ from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Cell, Sheet
 from suchlike.formats.writing.terminal import printable
 from suchlike.jobs.expand.gathering import graph_of
+from suchlike.jobs.expand.gazetteers import write_jieba, write_names, write_spacy
 from suchlike.jobs.expand.marks import verdict_on
 from suchlike.jobs.expand.outcome import ExpandOutcome, accepted_count, expansion_of
 from suchlike.jobs.job import RunExport, StoredRow
@@ -40,10 +41,17 @@ def _write_graphml(export: "ExpandExport", file: BinaryIO) -> None:
     networkx.write_graphml(drawn, file)
 
 
+def _write_spacy(export: "ExpandExport", file: BinaryIO) -> None:
+    write_spacy(export.lines(), export.run.spec.get("kind") or export.run.concept or "", file)
+
+
 class ExpandExport(RunExport):
     formats = tabular_and(
         Format("html", ("html", "htm"), "text/html", _write_report),
         Format("graphml", ("graphml",), "application/xml", _write_graphml),
+        Format("names", ("txt",), "text/plain", lambda one, file: write_names(one.lines(), file)),
+        Format("spacy", ("jsonl",), "application/x-ndjson", _write_spacy),
+        Format("jieba", ("dict",), "text/plain", lambda one, file: write_jieba(one.lines(), file)),
     )
 
     def document(self) -> Expansion:
@@ -88,7 +96,10 @@ class ExpandExport(RunExport):
     def summary(self) -> Iterator[str]:
         store, run, outcome = self.store, self.run, ExpandOutcome.of(self.run)
         matches = outcome.seed_matches
-        yield "Pages listing each seed: " + ", ".join(f"{seed} {count}" for seed, count in matches.items())
+        if matches:
+            yield "Pages listing each seed: " + ", ".join(
+                f"{seed} {count}" for seed, count in matches.items()
+            )
         accepted, found = accepted_count(store, run), store.rows.count(run, only_accepted=False)
         if not found:
             yield (
@@ -99,6 +110,12 @@ class ExpandExport(RunExport):
             yield f"No list holds {', '.join(unmatched)}. Check the spelling, or try the name that sites use."
         if strays := outcome.stray_seeds:
             yield f"Left out as another kind of thing than the other seeds: {', '.join(strays)}"
+        for number, sense in enumerate(outcome.senses, 1):
+            headings = f" under {SEPARATOR.join(sense.headings)}" * bool(sense.headings)
+            chosen = " (chosen)" * sense.chosen
+            yield f"Sense {number}{chosen}: {', '.join(sense.members)}; on {sense.sites} sites{headings}"
+        if outcome.senses:
+            yield f"`suchlike mark {run.id} right --sense N` switches to another, without a new crawl."
         if found and run.spec["method"] == "default":
             yield f"Rounds: {run.round}. Completeness: " + (
                 "cannot be estimated, since too few sites overlap, or too many were out of reach."

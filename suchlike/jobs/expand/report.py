@@ -10,6 +10,7 @@ from suchlike.formats.writing.html.rendering import environment
 from suchlike.jobs.expand.drawing import drawing_of
 from suchlike.jobs.expand.explanation import explained
 from suchlike.jobs.expand.gathering import ranking_of
+from suchlike.jobs.expand.marking import sites_of
 from suchlike.jobs.expand.outcome import ExpandOutcome, accepted_count
 from suchlike.jobs.expand.plot import plot_of
 from suchlike.results import Instance
@@ -24,9 +25,9 @@ MAX_PAGES_LISTED = 2000
 
 
 def write_report(store: Store, run: Run, instances: list[Instance], file: BinaryIO) -> None:
-    ranking = ranking_of(store, run)
+    ranking, sites = ranking_of(store, run), sites_of(store, run)
     explanations = [
-        explained(ranking, run.spec["method"], rank, row, row.name)
+        explained(ranking, sites, run.spec["method"], rank, row, row.name)
         for rank, row in enumerate(instances[:MAX_EXPLAINED], 1)
         if ranking
     ]

@@ -6,7 +6,7 @@ from ranker.synonyms.terms import normal
 from suchlike.errors import require
 from suchlike.jobs.marks import checked_names, keep
 from suchlike.store import Store
-from suchlike.store.marks import Mark
+from suchlike.store.marks import Mark, MarkKind
 from suchlike.store.runs import Run
 
 
@@ -16,9 +16,15 @@ def key_of(terms: list[str]) -> str:
 
 
 def set_mark(
-    store: Store, run: Run, terms: list[str], right: bool | None, aliases: Sequence[str] = ()
+    store: Store,
+    run: Run,
+    terms: list[str],
+    right: bool | None,
+    aliases: Sequence[str] = (),
+    kind: MarkKind = "pair",
 ) -> None:
     """None takes the mark away."""
+    require(kind in ("name", "pair"), "In a run of `synonyms`, only pairs can be marked.")
     terms = checked_names(terms, 2)
     require(len(set(map(normal, terms))) == 2, "A pair needs two different terms.")
     store.marks.remove(run, [key_of(terms)])

@@ -123,6 +123,12 @@ def _tell_marks_apart(database: Database) -> None:
             return {"kind": "pair" if other else "alias" if is_alias else "name"}
 
         _rewrite(database, MARKS, {"scope": scope, "kind": None}, ("names", "right"), change)
+    # An alias has a key of its own, so that its name can have a mark too.
+    for mark in list(database.scan(MARKS, {"kind": "alias"})):
+        if ":" not in mark["key"]:
+            key = f"{mark['key']}:alias"
+            database.write(MARKS, [mark | {"key": key, "id": digest(mark["scope"], key)}], replace=True)
+            database.delete(MARKS, {"id": mark["id"]})
 
 
 def _price_items_by_live_offers(database: Database) -> None:

@@ -38,7 +38,7 @@ def test_start_a_run_reject_a_row_rank_again_and_export(example_sites, serve, br
     browser.get(str(serve("--allow-private").base_url))
     assert "No runs yet" in find(browser, ".note").text and fits_a_phone(browser)
     find(browser, "[name=seeds]").send_keys(
-        "Mars, Venus", Keys.TAB, "planets", Keys.TAB, Keys.TAB, Keys.ENTER
+        "Mars, Venus", Keys.TAB, Keys.TAB, "planets", Keys.TAB, Keys.TAB, Keys.ENTER
     )
     assert "Pages collected" in find(browser, "label:has(progress)").text
     wrong = find(browser, "[aria-label='Wrong: Earth']")

@@ -2,7 +2,7 @@ import pytest
 
 import suchlike
 from suchlike.engine.recovery import rank_again
-from suchlike.jobs.expand.marks import set_mark
+from suchlike.jobs.expand.marking import set_mark
 from tests.harness import PLANETS, finish, suchlike_json
 from tests.harness import suchlike as command
 

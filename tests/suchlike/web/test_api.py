@@ -171,7 +171,7 @@ def test_every_phrase_has_its_chinese_with_the_same_parts():
     used |= {
         text for one in options for text in (one.label, one.hint, one.example) if text and "//" not in text
     }
-    used |= {"One to a line", *MEANINGS.values()}
+    used |= {"One to a line", "sold out", *MEANINGS.values()}
     assert used == {phrase for phrase in chinese if not re.fullmatch("[a-z_]+", phrase)}
     for phrase in used:
         assert sorted(re.findall("{.*?}", phrase)) == sorted(re.findall("{.*?}", chinese[phrase]))

@@ -42,6 +42,7 @@ def test_workers_search_and_doctor_sees_them(cluster, monkeypatch):
         assert "suchlike worker --queue crawl --queue mine --queue rank" in suchlike("doctor", code=1).stdout
         cluster.worker()
         assert "Neptune" in suchlike("expand", "Mars", "Venus", "--allow-private").stdout
+        assert "Neptune" not in suchlike("mark", "last", "wrong", "Neptune").stdout
         report = suchlike("doctor").stdout
     assert "1 for crawl, 1 for mine, 1 for rank" in report
     assert "Run `suchlike beat`" in report

@@ -40,11 +40,12 @@ def why(
     else:
         lines = [f"{found.name}: not found", *found.reasons, *found.mentions]
     for listing in found.lists:
+        site = "this page" if listing.site == listing.source else listing.site
         purity = "" if listing.purity is None else f", purity {listing.purity:.2f}"
         lines += [
             "",
             listing.source,
-            f"  list {listing.id}{_MARKED[listing.marked]} of {listing.site}{_MARKED[listing.site_marked]}",
+            f"  list {listing.id}{_MARKED[listing.marked]} of {site}{_MARKED[listing.site_marked]}",
             *[f"  under {listing.heading}"] * bool(listing.heading),
             f"  a list of {listing.size}{purity}, with {', '.join(listing.seeds) or 'no seed'}",
             f"  beside {', '.join(listing.neighbours)}",

@@ -53,7 +53,15 @@ def merged(judgement: Judgement) -> Indices:
         groups.join(key, int(judgement.graph.entity[key]))
     found = judgement.graph.found
     alone = {number for number, key in enumerate(found.keys) if key in found.corrections.apart}
-    spelt = (rules.by_long_forms, rules.by_ending, rules.by_cut, rules.by_translation, rules.by_both_scripts, rules.by_place, rules.by_sign)
+    spelt = (
+        rules.by_long_forms,
+        rules.by_ending,
+        rules.by_cut,
+        rules.by_translation,
+        rules.by_both_scripts,
+        rules.by_place,
+        rules.by_sign,
+    )
     for rule in (rules.by_target, rules.by_target_alone, *spelt):
         for pair in sorted(filter(alone.isdisjoint, set(rule()))):
             roots = list(map(groups.find, pair))
@@ -197,7 +205,9 @@ class _Rules:
         sites = graph.over_claims(judgement.vote > ACCEPTED)
         is_usual = sites >= max(2, USUAL * sites.max())
         is_full = graph.over_lists(is_usual) >= FULL * max(MIN_USUAL, is_usual.sum())
-        listed = np.bincount(graph.members, (is_full & (judgement.purity > PLAUSIBLE))[graph.lists], graph.size)
+        listed = np.bincount(
+            graph.members, (is_full & (judgement.purity > PLAUSIBLE))[graph.lists], graph.size
+        )
         names = {self._keys[key]: key for key in self._plausible if listed[key]}
         by_last_word, pairs = defaultdict(list), []
         for text, key in names.items():

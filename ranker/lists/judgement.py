@@ -35,7 +35,9 @@ class Judgement:
         spread = np.bincount(graph.members, is_good[graph.lists], graph.size) / max(1, is_good.sum())
         self.is_shunned = graph.is_ruled_out & (spread < COMMON) | graph.is_wrong & (spread < 0.5)
         self.is_tainted = graph.over_lists(self.is_shunned & graph.is_ruled_out) > 0
-        self._kept = RULED_OUT ** np.maximum(self.is_tainted, 3 * graph.over_lists(rival) / graph.sizes).clip(max=1)
+        self._kept = RULED_OUT ** np.maximum(self.is_tainted, 3 * graph.over_lists(rival) / graph.sizes).clip(
+            max=1
+        )
         self._is_vouched = found.is_approved | (found.is_trusted & is_good)
         self.sections = Sections(graph, self._kept * np.exp(KIND_PRIOR * (fits - 1)))
         self._neighbours, self._against = Neighbours(self.sections), self._walk_against()

@@ -28,7 +28,9 @@ class Letters:
         """For each key, the mean log of how much commoner its letters are among the other believed keys."""
         own = belief[self._key]
         usual = np.bincount(self._tokens)[self._tokens] / len(own)
-        share = (np.bincount(self._tokens, own)[self._tokens] - own + SMOOTHING * usual) / (own.sum() + SMOOTHING)
+        share = (np.bincount(self._tokens, own)[self._tokens] - own + SMOOTHING * usual) / (
+            own.sum() + SMOOTHING
+        )
         lengths = np.bincount(self._key, minlength=self._size)
         fit: Floats = np.bincount(self._key, np.log(share / usual).clip(-2, 2), self._size) / (lengths + 1)
         return fit

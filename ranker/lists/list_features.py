@@ -23,7 +23,9 @@ def list_features(sections: Sections, neighbours: Neighbours, fits: Floats, agai
         "overlap": overlap,
         "interleaved": sections.mean(neighbours.between(confirmed)),
         "open_kind": np.full(len(backed), 1 - usual),
-        "walk": sections.mean(graph.reach(sections.share * sections.weights / sections.weights.max())[claimed]),
+        "walk": sections.mean(
+            graph.reach(sections.share * sections.weights / sections.weights.max())[claimed]
+        ),
         "against": sections.mean(against[claimed]),
         "few_seeds": graph.lacking.clip(max=2) ** 2 / 4 * (1 - np.minimum(1, 4 * backed)),
         "breadth": -np.log(graph.seeds_held / graph.sizes + 0.01),

@@ -47,7 +47,5 @@ class Contribution:
 def contributions(features: Features, weights: Mapping[str, float], number: int) -> list[Contribution]:
     """The greatest first, without those that round to nothing."""
     gave = {"bias": weights["bias"]} | {name: weights[name] * own[number] for name, own in features.items()}
-    found = (
-        Contribution(name, MEANINGS[name], round(float(odds), 2)) for name, odds in gave.items()
-    )
+    found = (Contribution(name, MEANINGS[name], round(float(odds), 2)) for name, odds in gave.items())
     return sorted((one for one in found if one.gave), key=lambda one: -abs(one.gave))

@@ -57,9 +57,12 @@ def _outside_set(graph: ListGraph, votes: Floats) -> Floats:
 def _extends(graph: ListGraph, belief: Floats) -> Floats:
     """Whether each name starts with a believed one, as a model's does with its maker's."""
     keys = graph.found.keys
-    believed = {keys[entity] for entity in np.flatnonzero(belief > 0.8).tolist() if len(keys[entity].encode()) > 3}
+    believed = {
+        keys[entity] for entity in np.flatnonzero(belief > 0.8).tolist() if len(keys[entity].encode()) > 3
+    }
     starts = {key[:2] for key in believed}
     extends = (
-        key[:2] in starts and any(key[:cut] in believed for cut in range(2, min(len(key), MAX_START))) for key in keys
+        key[:2] in starts and any(key[:cut] in believed for cut in range(2, min(len(key), MAX_START)))
+        for key in keys
     )
     return np.fromiter(extends, np.float64, len(keys))

@@ -43,9 +43,13 @@ class Neighbours:
     def outside(self, votes: Floats) -> Floats:
         """For a claim before or after all its list's well-known names, their share of the rest of the list."""
         graph = self._graph
-        others = (graph.over_claims(votes)[graph.claimed] - votes + 3 * ~graph.is_open).astype(np.float32)[graph.claim]
+        others = (graph.over_claims(votes)[graph.claimed] - votes + 3 * ~graph.is_open).astype(np.float32)[
+            graph.claim
+        ]
         enough = np.maximum(0.3, WELL_KNOWN * np.bincount(graph.lists, others) / graph.sizes)
-        known = np.flatnonzero((others >= enough.astype(np.float32)[graph.lists]) | ~graph.is_open[graph.claim])
+        known = np.flatnonzero(
+            (others >= enough.astype(np.float32)[graph.lists]) | ~graph.is_open[graph.claim]
+        )
         if not len(known):
             return np.zeros(len(votes))
         low, high = known.searchsorted(self._starts), known.searchsorted(self._stops)

@@ -7,17 +7,16 @@ from itertools import islice, takewhile
 
 import numpy as np
 
-from extractor.lists.kinds import kind_match
 from extractor.page import Indices
-from ranker.arrays import Floats, greatest
+from ranker.arrays import greatest
 from ranker.lists.aliases import known_entities, merged
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES
 from ranker.lists.judgement import ACCEPTED, Judgement
 from ranker.lists.kind_fit import headings_fit, kind_fit
+from ranker.lists.list_graph import ListGraph
 from ranker.lists.model import Weights, shipped
 from ranker.lists.senses import described, groups_of, rivalry
-from ranker.lists.list_graph import ListGraph
 from ranker.spelling import distinct, is_cut_off, keys_of
 from ranker.thesaurus import Thesaurus
 
@@ -148,9 +147,7 @@ class Ranking:
     @cached_property
     def sites(self) -> int:
         """How many independent sites have a good list."""
-        return len(
-            np.unique(self.graph.site[(self.judgement.vote > GOOD_SHARE) & self.graph.is_open])
-        )
+        return len(np.unique(self.graph.site[(self.judgement.vote > GOOD_SHARE) & self.graph.is_open]))
 
     @cached_property
     def completeness(self) -> float | None:

@@ -41,7 +41,9 @@ class Sections:
         self.graph, found = graph, graph.found
         self.weights = np.where(found.is_approved, prior_of(graph).max(), allowed * prior_of(graph))
         names = np.bincount(graph.lists, graph.is_open[graph.claim]).astype(np.float64)
-        kept = 1 - (1 - REMAINDER) * 0.5 ** np.array([len(_STRICT.intersection(kinds)) for kinds in found.kinds])
+        kept = 1 - (1 - REMAINDER) * 0.5 ** np.array(
+            [len(_STRICT.intersection(kinds)) for kinds in found.kinds]
+        )
         belief, confirmed, self._usual = 1.0 * graph.is_seed, np.zeros(len(graph.site)), 0.0
         for step in range(STEPS):
             prior = self.weights * (graph.over_lists(likeness(found.shape, belief)) / graph.sizes) ** LIKENESS

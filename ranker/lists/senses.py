@@ -44,11 +44,7 @@ class Group:
 
 def groups_of(graph: ListGraph, kind_fits: Floats) -> list[Group]:
     """The best fit first. `kind_fits` says how well each list's headings name the kind that was asked for."""
-    eligible = (
-        (graph.looseness == 0)
-        & (graph.lacking == 0)
-        & (graph.sizes > graph.seeds_held + 2)
-    )
+    eligible = (graph.looseness == 0) & (graph.lacking == 0) & (graph.sizes > graph.seeds_held + 2)
     lists = np.flatnonzero(eligible)
     lists = lists[np.argsort(-prior_of(graph)[lists], kind="stable")][:MAX_COMPARED]
     starts = np.concatenate(([0], np.cumsum(graph.sizes))).astype(np.int64)

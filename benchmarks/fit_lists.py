@@ -25,10 +25,11 @@ from ranker.lists.model import WEIGHTS_FILE, Weights, chance_of
 TABLES_WEIGHT = 3
 RIDGE = 0.006
 # Few concepts bear on these features, so reasoning sets their weights, and the data only move them.
-LIST_PRIORS = {"few_seeds": -1.5, "fillers": -2, "against": -2, "heading": 2}
+LIST_PRIORS = {"few_seeds": -1.5, "commoner_kind": -4, "fillers": -2, "against": -2, "heading": 2}
 NAME_PRIORS = {
     "best_list": 1,
     "sites": 0.3,
+    "letters": 0.8,
     "outside_set": -5,
     "punctuation": -2,
     "filler": -3,
@@ -49,6 +50,14 @@ def labelled(trial: Trial) -> tuple[Judgement, Indices]:
     member[graph.entity[found.key[order]]] = [members.get(fold(found.spellings[n]), WRONG) for n in order]
     member[graph.is_seed] = IGNORED
     return ranking.judgement, member
+
+
+def is_answerable(judgement: Judgement, member: Indices) -> bool:
+    """Drawn seeds may stand mostly among things of another kind. Then the key is no guide to the answer."""
+    graph = judgement.graph
+    closest = (graph.lacking == 0) & (graph.looseness == 0)
+    right = graph.over_lists(member >= 0) / graph.over_lists(member != IGNORED).clip(1)
+    return bool(right[closest].mean() >= 0.5)
 
 
 def examples(
@@ -85,10 +94,8 @@ def of_names(
 
 
 def fit(trials: list[Trial]) -> dict[str | None, Weights]:
-    judged, sizes = (
-        [(trial.group, labelled(trial)) for trial in trials],
-        Counter(trial.group for trial in trials),
-    )
+    judged = [(trial.group, one) for trial in trials if is_answerable(*(one := labelled(trial)))]
+    sizes = Counter(group for group, _ in judged)
     share = {group: (TABLES_WEIGHT if group == "tables" else 1) / size for group, size in sizes.items()}
     lists = fitted([examples(g, *of_lists(*one), share[g]) for g, one in judged], LIST_PRIORS, RIDGE)
     names = fitted(

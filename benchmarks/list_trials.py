@@ -83,7 +83,7 @@ def _of_concept(group: str) -> Iterator[Trial]:
         part = [page for page in trial.pages if sites.owner(page.site, page.source) in kept]
         yield from [trial] * bool(trial.pages)
         # Where the seeds stand together only by chance, no method could do better.
-        if len(owners) > 2 and any(len(page.seeds) > 1 for page in part):
+        if len(owners) > 2 and any(len(page.seeds) == len(trial.seeds) for page in part):
             yield replace(trial, task="", pages=part)
 
 

@@ -37,7 +37,14 @@ Pair = tuple[int, int]
 def known_entities(found: FoundLists, thesaurus: Thesaurus | None) -> Indices:
     """The entity of each key, going only by the user's synonyms and marks."""
     entity = thesaurus.entities(found.keys) if thesaurus else np.arange(len(found.keys))
-    numbers = {key: number for number, key in enumerate(found.keys)} if found.corrections.joined else {}
+    numbers = (
+        {key: number for number, key in enumerate(found.keys)}
+        if found.corrections.joined or thesaurus
+        else {}
+    )
+    for alone in map(numbers.get, found.corrections.apart & numbers.keys()):
+        if len(others := np.flatnonzero((entity == entity[alone]) & (np.arange(len(entity)) != alone))):
+            entity[others], entity[alone] = others[0], alone
     for alias, name in found.corrections.joined:
         if alias in numbers and name in numbers:
             entity[entity == entity[numbers[alias]]] = entity[numbers[name]]
@@ -106,7 +113,15 @@ class _Rules:
         }
         # What is added to name after name, as in "Used Ford" and "Used Fiat", describes the target.
         uses = Counter(found.values())
-        return (pair for pair, added in found.items() if uses[added] < MIN_PAIRS)
+        pairs = [pair for pair, added in found.items() if uses[added] < MIN_PAIRS]
+        # Where name after name gets a second word of its own, the first is a place: Dallas Cowboys, Denver Broncos.
+        placed = {
+            pair for pair in pairs if found[pair][0] == "\0" and not self._found.names[pair[0]].isupper()
+        }
+        shorts = np.isin(np.arange(self._graph.size), [short for short, _ in placed])
+        held = self._graph.over_lists(shorts)
+        of_places = set(np.flatnonzero(held >= np.maximum(MIN_PAIRS, MIN_SHARE * self._graph.sizes)).tolist())
+        return (pair for pair in pairs if pair not in placed or of_places.isdisjoint(self._lists_of(pair[0])))
 
     def by_target_alone(self) -> Iterator[Pair]:
         """Two believed names with nothing in common but a link. Opponents share one too, but not one each."""
@@ -116,7 +131,12 @@ class _Rules:
             if {short, long} <= self._plausible and not by_chance and len(self._keys[short]) > 1
         }
         uses = Counter(chain.from_iterable(pairs))
-        return (pair for pair in pairs if uses[pair[0]] == uses[pair[1]] == 1)
+        pairs = {pair for pair in pairs if uses[pair[0]] == uses[pair[1]] == 1}
+        # If many in one script do, they are two things about each page: a team and its city.
+        alike = {pair for pair in pairs if has_han(self._keys[pair[0]]) == has_han(self._keys[pair[1]])}
+        held = self._graph.over_lists(np.isin(np.arange(self._graph.size), list(chain.from_iterable(alike))))
+        crowded = set(np.flatnonzero(held >= np.maximum(MIN_PAIRS, self._graph.sizes / 4)).tolist())
+        return (pair for pair in pairs if pair not in alike or crowded.isdisjoint(self._lists_of(pair[0])))
 
     @cached_property
     def _sharing_a_target(self) -> list[tuple[int, int, bool]]:
@@ -206,19 +226,25 @@ class _Rules:
         is_usual = sites >= max(2, USUAL * sites.max())
         is_full = graph.over_lists(is_usual) >= FULL * max(MIN_USUAL, is_usual.sum())
         listed = np.bincount(
-            graph.members, (is_full & (judgement.purity > PLAUSIBLE))[graph.lists], graph.size
+            graph.members,
+            (is_full & (graph.over_lists(judgement.chance) > ACCEPTED * graph.sizes))[graph.lists],
+            graph.size,
         )
-        names = {self._keys[key]: key for key in self._plausible if listed[key]}
+        names = {self._keys[key]: key for key in np.flatnonzero(listed).tolist()}
         by_last_word, pairs = defaultdict(list), []
         for text, key in names.items():
             for cut in cuts(self._found.names[key], text):
                 for part, added in ((text[:cut], text[cut:]), (text[cut:], text[:cut])):
                     if part in names and len(part.encode()) > 3 and added.isalpha():
                         pairs.append((names[part], key))
-            if len(words := self._found.names[key].split()) > 1:
+            if len(words := self._found.names[key].split()) > 1 and words[-1].isalpha():
                 by_last_word[words[-1]].append(key)
         pairs += [(keys[0], keys[1]) for keys in by_last_word.values() if len(keys) == 2]
-        pairs = [pair for pair in pairs if sites[list(pair)].max() > 1 and not self.apart(*pair)]
+        pairs = [
+            pair
+            for pair in pairs
+            if sites[list(pair)].max() > 1 and self._accepted & set(pair) and not self.apart(*pair)
+        ]
         uses = Counter(long for _, long in pairs)
         return (pair for pair in pairs if uses[pair[1]] == 1)
 

@@ -24,7 +24,7 @@ def headings_fit(found: FoundLists, kind: str) -> Floats:
 
 def kind_fit(graph: ListGraph, headings: Floats) -> Floats:
     """1 for the seeds' lists that are named as the kind, and less as a list is unlike them. All 1 if none is."""
-    headings = headings * (graph.seeds_held >= min(2, graph.most))
+    headings = headings * graph.is_seeded
     if (best := headings.max()) < NAMED:
         return np.ones(len(headings))
     is_named = headings >= NEARLY_BEST * best

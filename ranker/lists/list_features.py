@@ -12,12 +12,11 @@ from ranker.spelling import likeness
 def list_features(sections: Sections, neighbours: Neighbours, fits: Floats, against: Floats) -> Features:
     graph, found, claimed = sections.graph, sections.graph.found, sections.graph.claimed
     votes = sections.share[sections.best]
-    belief, confirmed = graph.belief(votes), graph.confirmation(votes)
+    belief, confirmed = graph.belief(votes), sections.confirmation(votes)
     usual, backed = sections.usual(votes, confirmed), sections.mean(confirmed)
     overlap = _overlap(sections, belief, backed)
     unbacked = 1 - np.minimum(1, overlap / ((overlap * sections.share).max() + 0.05))
-    is_column = np.array(["table" in kinds for kinds in found.kinds]) & (graph.lacking == 0)
-    is_beside = np.isin(found.page_of, found.page_of[is_column]) & ~is_column
+    is_beside = np.isin(found.page_of, found.page_of[graph.is_column]) & ~graph.is_column
     return {
         "confirmed": logit(sections.share),
         "overlap": overlap,
@@ -28,10 +27,11 @@ def list_features(sections: Sections, neighbours: Neighbours, fits: Floats, agai
         ),
         "against": sections.mean(against[claimed]),
         "few_seeds": graph.lacking.clip(max=2) ** 2 / 4 * (1 - np.minimum(1, 4 * backed)),
+        "commoner_kind": sections.commoner,
         "breadth": -np.log(graph.seeds_held / graph.sizes + 0.01),
         "loose": graph.looseness * unbacked / graph.sources,
         "continues": 1 - sections.counts / (graph.sizes - graph.seeds_held).clip(1).clip(sections.counts),
-        "column": 1.0 * is_column,
+        "column": 1.0 * graph.is_column,
         "beside_column": is_beside * (1 - np.minimum(1, 3 * backed)),
         "shape": sections.mean(np.log(likeness(found.shape, belief**2 + 2 * graph.is_seed))[claimed]),
         "fillers": sections.mean(found.is_filler[claimed]),

@@ -44,6 +44,8 @@ class ListGraph:
         self.seeds_held = self.over_lists(self.is_seed)
         self.most = max(1.0, float(self.seeds_held.max()))
         self.lacking = (self.most - self.seeds_held) * min(1, FULL_SEEDS / self.most)
+        self.is_seeded = self.seeds_held >= min(2, self.most)
+        self.is_column = np.array(["table" in kinds for kinds in found.kinds]) & (self.lacking == 0)
         self.looseness = self._looseness()
         # With many seeds, they confirm a list as other names do.
         self.is_open = ~self.is_seed[self.claimed] | (self.most > 2 * FULL_SEEDS)
@@ -69,13 +71,6 @@ class ListGraph:
     def over_claims(self, values: NDArray[np.generic]) -> Floats:
         """For each entity, the sum of its claims' values."""
         return np.bincount(self.claimed, values, self.size).astype(np.float64)
-
-    def confirmation(self, votes: Floats) -> Floats:
-        """For each claim, how far other sites' votes bear it out. Squaring keeps weak votes from adding up."""
-        doubt = np.log1p(-(votes.clip(max=SURE) ** 2))
-        confirmed: Floats = -np.expm1(self.over_claims(doubt)[self.claimed] - doubt)
-        confirmed[self.is_right[self.claimed]] = 1
-        return confirmed
 
     def belief(self, votes: Floats) -> Floats:
         """For each entity, how far all sites' votes bear it out."""

@@ -65,12 +65,13 @@ class Ranking:
             self._judge(entity)
         graph, judgement = self.graph, self.judgement
         listed = np.bincount(graph.members, minlength=graph.size) > 0
-        beside = greatest(
-            graph.members,
-            (graph.seeds_held > 1)[graph.lists] * (graph.looseness < 1)[graph.lists],
-            graph.size,
+        purity = graph.over_lists(judgement.chance * ~graph.is_seed) / (graph.sizes - graph.seeds_held).clip(
+            1
         )
-        self.strays = graph.is_seed & listed & (beside == 0) & (graph.most > 1) & self._sites_agree()
+        beside = greatest(
+            graph.members, ((graph.seeds_held > 1) & (purity > GOOD_SHARE))[graph.lists], graph.size
+        )
+        self.strays = graph.is_seed & listed & (beside == 0) & beside.any() & self._sites_agree()
         given = graph.is_seed & ~self.strays | graph.is_right
         self.scores = np.where(given, 1, judgement.chance) * ~(graph.is_ruled_out | graph.is_wrong)
         self.scores[self.strays] = self.scores[self.strays].clip(max=0.4)

@@ -15,10 +15,14 @@ from ranker.spelling import likeness
 MISSING_SEED, FURNITURE = 0.12, 0.6
 # It goes with these powers of its looseness, of its number of sources, and of its names' likeness to the others.
 LOOSENESS, SOURCES, LIKENESS = -0.25, 0.5, 0.3
+# It falls with this power of how much better known its names are without the seeds than the seeds are.
+COMMONER = 3
 # That weight counts for as much as this many confirmed names.
 PRIOR_NAMES = 27
 # What a list adds to a better one starts at this share of its purity, which counts for one name.
 REMAINDER = 0.2
+# A list without a seed was found by the names that it confirms, so its word counts this much.
+SEEDLESS_SAY = 0.4
 # Lists confirm each other, so their shares are found by repeating. They hardly move after this.
 STEPS = 4
 # Sources that seldom take in what merely stands near a list.
@@ -30,6 +34,18 @@ def prior_of(graph: ListGraph) -> Floats:
     return prior * FURNITURE**graph.found.is_furniture
 
 
+def _commoner(graph: ListGraph) -> Floats:
+    """For a list that lacks the seeds, the log of how many more sites list its names so than list the seeds.
+
+    Agreement says that lists are of some kind. Were it the seeds' kind, some of them would hold the seeds.
+    """
+    is_seeded = graph.is_seeded
+    seeded_sites = len(np.unique(graph.found.site_of[is_seeded]))
+    without = graph.over_claims(~is_seeded[graph.best_lists(1.0 * is_seeded)])
+    commoner: Floats = graph.over_lists(np.log((without + 0.5) / (seeded_sites + 1)).clip(0)) / graph.sizes
+    return commoner * ~is_seeded
+
+
 class Sections:
     """Claim `c` belongs to the list `best[c]`, and list `l` has `counts[l]` claims besides seeds. `share[l]` is
     how many of those other sites confirm, against how many they would of a pure list.
@@ -39,6 +55,8 @@ class Sections:
 
     def __init__(self, graph: ListGraph, allowed: Floats) -> None:
         self.graph, found = graph, graph.found
+        self.commoner = _commoner(graph)
+        allowed = allowed * np.exp(-COMMONER * self.commoner)
         self.weights = np.where(found.is_approved, prior_of(graph).max(), allowed * prior_of(graph))
         names = np.bincount(graph.lists, graph.is_open[graph.claim]).astype(np.float64)
         kept = 1 - (1 - REMAINDER) * 0.5 ** np.array(
@@ -61,11 +79,28 @@ class Sections:
             self.share: Floats = np.where(self.counts < names, rest, whole)
             votes = self.share[self.best] * ~found.is_filler[graph.claimed]
             belief = graph.belief(votes)
-            confirmed = graph.confirmation(votes) * belief[graph.claimed] ** 0.5 * graph.is_open
+            confirmed = self.confirmation(votes) * belief[graph.claimed] ** 0.5 * graph.is_open
             self._usual = float(np.average(confirmed, weights=votes**2 * graph.is_open + TINY)) + 1 - SURE
 
     def _updated(self, prior: Floats, weight: float, hits: Floats, names: Floats) -> Floats:
         return np.minimum(SURE, (hits + weight * prior) / (np.maximum(hits, names * self._usual) + weight))
+
+    def confirmation(self, votes: Floats) -> Floats:
+        """For each claim, how far other sites' votes bear it out. Squaring keeps weak votes from adding up.
+
+        Lists without the seeds never confirm each other, or any kind that sites agree on would pass.
+        """
+        graph = self.graph
+        is_seeded = (graph.is_seeded | graph.found.is_approved)[self.best]
+        doubt = np.log1p(
+            -(votes.clip(max=SURE) ** 2) * np.where(graph.seeds_held[self.best], 1, SEEDLESS_SAY)
+        )
+        of_all, of_seeded = (
+            graph.over_claims(own)[graph.claimed] - own for own in (doubt, doubt * is_seeded)
+        )
+        confirmed: Floats = -np.expm1(np.where(is_seeded, of_all, of_seeded))
+        confirmed[graph.is_right[graph.claimed]] = 1
+        return confirmed
 
     def total(self, values: Floats | float) -> Floats:
         """For each list, the sum of its claims' values."""

@@ -26,6 +26,8 @@ BRIDGE = 0.4
 WITHIN = 0.5
 # A heading that names the kind outweighs this many factors of e in the seeds' likelihood.
 KIND_WEIGHT = 25.0
+# So does a name that was marked right, or ruled out.
+MARK_WEIGHT = 10.0
 HEADINGS_SHOWN, MEMBERS_SHOWN = 3, 5
 
 
@@ -66,6 +68,7 @@ def groups_of(graph: ListGraph, kind_fits: Floats) -> list[Group]:
             smoothed = (share[graph.is_seed] * count + 0.05) / (count + 0.5)
             fit = np.log(smoothed / share.sum()).mean() * graph.most + np.log(count)
             fit += KIND_WEIGHT * greatest(sites, kind_fits[lists[cluster]], sites.max() + 1).sum() / count
+            fit += MARK_WEIGHT * (share @ (1.0 * graph.is_right - (graph.is_ruled_out | graph.is_wrong)))
             groups.append(
                 Group(lists[cluster], count, float(graph.seeds_held[lists[cluster]].max()), share, float(fit))
             )

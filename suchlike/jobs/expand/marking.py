@@ -12,6 +12,7 @@ from suchlike.errors import UsageError, require
 from suchlike.jobs.expand.corrections import corrections_of
 from suchlike.jobs.expand.gathering import findings
 from suchlike.jobs.expand.outcome import ExpandOutcome
+from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.jobs.marks import checked_names, keep, list_id
 from suchlike.store import Store
 from suchlike.store.marks import Mark, MarkKind, mark_key
@@ -98,7 +99,7 @@ def _lists(store: Store, run: Run) -> Iterator[list[str]]:
     """Each list's page and names: as it was found, and then as other marks leave it."""
     yield from ([page.source, *one.names] for page in findings(store, run) for one in page.lists)
     if (corrections := corrections_of(store.marks.of(run))).lists:
-        found = FoundLists(findings(store, run), run.spec["seeds"], (), corrections)
+        found = FoundLists(findings(store, run), ExpandRequest.of(run).seeds, (), corrections)
         for number, page in enumerate(found.page_of.tolist()):
             yield [found.sources[page], *map(found.spellings.__getitem__, found.entries(number).tolist())]
 

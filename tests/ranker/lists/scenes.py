@@ -17,6 +17,7 @@ STATES = [
     "Hawaii",
     "Georgia",
 ]
+MIXED = STATES[:3] + STATES[8:10] + STATES[3:6] + STATES[10:] + STATES[6:8]
 COUNTRIES = [
     "France",
     "Spain",
@@ -52,12 +53,12 @@ def evidence(pages, seeds, negatives=()):
 SCENES = {
     "one list": (sites(STATES), ["Ohio", "Utah"], [], STATES),
     "one seed": (sites(STATES, STATES[:8], STATES[::-1]), ["Ohio"], [], STATES),
-    "a few more on one site": (sites(STATES[:9], STATES[:9], STATES), ["Ohio", "Utah"], [], STATES),
+    "a few more on one site": (sites(STATES[:9], STATES[:9], MIXED), ["Ohio", "Utah"], [], STATES),
     "a wrong seed": (sites(STATES, STATES, FRUIT, FRUIT, FRUIT), ["Ohio", "Utah", "Pear"], [], STATES),
     "an ambiguous seed": (sites(STATES, STATES, *[COUNTRIES] * 4), ["Georgia", "Ohio", "Utah"], [], STATES),
     "a sibling": (sites(LAPTOPS, LAPTOPS, PHONES, PHONES), ["Lenovo", "Dell", "Acer"], [], LAPTOPS),
     "ruled out": (sites(LAPTOPS, LAPTOPS, *[PHONES] * 3), ["Lenovo", "Asus"], ["Oppo"], LAPTOPS),
-    "a stray ruled out": (sites([*STATES, "Guam"], STATES[:8], STATES), ["Ohio", "Utah"], ["Guam"], STATES),
+    "a stray ruled out": (sites([*STATES, "Guam"], STATES[:8], MIXED), ["Ohio", "Utah"], ["Guam"], STATES),
     "a menu beside the list": (
         [(site, [STATES, STATES + MENU]) for site, _ in sites(0, 1)] + [("third.example", [STATES])] * 2,
         ["Ohio", "Utah"],
@@ -70,6 +71,13 @@ SCENES = {
         [],
         STATES,
     ),
+    "a commoner kind": (
+        sites(sorted(CHAIN[:8] + STATES[:7]), *(STATES[n % 2 :] for n in range(6))),
+        CHAIN[:2],
+        [],
+        CHAIN[:8] + STATES[:7],
+    ),
+    "two senses": (sites(LAPTOPS, LAPTOPS, *[PHONES] * 3), ["Lenovo", "Asus"], [], PHONES),
     "fillers": (sites(["All", *STATES, "Other"], ["All", *STATES, "Other"]), ["Ohio", "Utah"], [], STATES),
     "lists without a seed": (
         sites(CHAIN[:10], CHAIN[4:13], CHAIN[3:13]),

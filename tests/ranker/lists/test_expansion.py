@@ -1,4 +1,7 @@
+import math
+
 import networkx
+import numpy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +12,10 @@ from ranker.lists.corrections import Corrections
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.ranking import Ranking
 from ranker.lists.sites import independent_sites
-from tests.ranker.lists.scenes import CHAIN, MENU, SCENES, STATES, evidence, sites
+from ranker.lists.list_graph import RESTART, ListGraph
+from ranker.lists.meanings import contributions
+from ranker.lists.model import shipped
+from tests.ranker.lists.scenes import CHAIN, LAPTOPS, MENU, PHONES, SCENES, STATES, evidence, sites
 
 SHORT = ["湖人", "勇士", "火箭", "热火", "马刺", "公牛"]
 LONG = ["洛杉矶湖人", "金州勇士", "休斯顿火箭", "迈阿密热火", "圣安东尼奥马刺", "芝加哥公牛"]
@@ -120,3 +126,50 @@ def test_ruling_out_a_name_of_every_good_list_only_removes_its_row():
         for n, one in enumerate(pages)
     ]
     assert set(accepted(Ranking(FoundLists(found, STATES[:2], STATES[-1:])))) == set(STATES[:-1])
+
+
+def test_a_team_is_not_its_city():
+    towns = ["Leeds", "Derby", "Stoke", "Luton", "Exeter"]
+    teams = [f"{town} {name}" for town, name in zip(towns, MENU, strict=False)]
+    link = '<li><a href="/team/{n}00x">{name}</a></li>'
+    both = f"<nav>{page(towns, link)}</nav><main><div>{page(teams, link)}</div></main>"
+    assert accepted(ranked(towns[:2], both, page(towns), page(teams))) == {town: [] for town in towns}
+
+
+def test_a_longer_form_joins_the_name_in_whose_place_it_stands():
+    longer = [name.replace("Mirek", "Greater Mirek") for name in CHAIN]
+    rows = accepted(Ranking(evidence(sites(CHAIN, CHAIN[::-1], longer), CHAIN[:2])))
+    assert (len(rows), rows["Mirek"]) == (len(CHAIN), ["Greater Mirek"])
+
+
+def test_the_kind_picks_the_sense_and_the_other_is_named():
+    under = [("Laptops", LAPTOPS)] * 2 + [("Phones", PHONES)] * 3
+    pages = [f"<h2>{heading}</h2>{page(names)}" for heading, names in under]
+    ranking = Ranking(ranked(["Lenovo", "Asus"], *pages).found, kind="laptop brands")
+    assert set(accepted(ranking)) == set(LAPTOPS)
+    assert [(headings, set(members), chosen) for headings, members, _, chosen in ranking.senses()] == [
+        (["Laptops"], set(LAPTOPS[3:]), True),
+        (["Phones"], set(PHONES[3:]), False),
+    ]
+
+
+def test_the_features_add_up_to_the_score():
+    ranking = Ranking(evidence(sites(STATES, STATES[:8], STATES[:3] + MENU), STATES[:2]))
+    for row in list(ranking.rows())[2:]:
+        gave = contributions(ranking.judgement.name_features, shipped().name, row.entity)
+        assert 1 / (1 + math.exp(-sum(one.gave for one in gave))) == pytest.approx(row.score, abs=0.01)
+
+
+@given(st.lists(st.lists(st.sampled_from(CHAIN[:9]), min_size=4, unique=True), min_size=1, max_size=5))
+def test_the_walk_is_pagerank_that_restarts_at_the_seeds(lists):
+    found = evidence(sites(*lists), lists[0][:2])
+    graph = ListGraph(found, numpy.arange(len(found.keys)))
+    steps = networkx.DiGraph()
+    for name in found.names:
+        for names in (names for names in lists if name in names):
+            for other in names:
+                weight = steps.get_edge_data(name, other, {"weight": 0})["weight"] + 1 / len(names)
+                steps.add_edge(name, other, weight=weight)
+    ranks = networkx.pagerank(steps, 1 - RESTART, dict.fromkeys(lists[0][:2], 1))
+    walked = RESTART * graph.is_seed / 2 + (1 - RESTART) * graph.walk(graph.is_seed, numpy.ones(len(lists)))
+    assert walked == pytest.approx([ranks[name] for name in found.names], abs=0.01)

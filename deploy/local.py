@@ -16,13 +16,15 @@ from deploy.programs import DeployError
 
 CHECKOUT = Path(__file__).parent.parent
 STOP_SECONDS = 90.0
+# Without their supervisor all parts stop at once, and a worker may wait for servers that have gone.
+ORPHAN_SECONDS = 10.0
 
 
 def start(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     ready = folder / "ready"
     with _one_at_a_time(folder):
-        if _running(folder) and _signal(os.kill, _leader(folder), 0) and ready.exists():
+        if _supervised(folder) and ready.exists():
             print("The cluster is already running.")
         else:
             print("Starting MongoDB, Redis, a worker, beat, Flower and the web app...", flush=True)
@@ -73,9 +75,9 @@ def _end(folder: Path) -> bool:
     if not _running(folder):
         return False
     leader = _leader(folder)
-    if not _signal(os.kill, leader, signal.SIGTERM):
-        _signal(os.killpg, leader, signal.SIGTERM)
-    _wait(lambda: not _running(folder), STOP_SECONDS)
+    send, seconds = (os.kill, STOP_SECONDS) if _supervised(folder) else (os.killpg, ORPHAN_SECONDS)
+    _signal(send, leader, signal.SIGTERM)
+    _wait(lambda: not _running(folder), seconds)
     _signal(os.killpg, leader, signal.SIGKILL)
     _wait(lambda: not _signal(os.killpg, leader, 0), 3)
     return True
@@ -89,7 +91,16 @@ def _one_at_a_time(folder: Path) -> Iterator[None]:
 
 
 def _running(folder: Path) -> bool:
-    with suppress(BlockingIOError), (folder / "running.lock").open("w") as lock:
+    return _is_held(folder / "running.lock")
+
+
+def _supervised(folder: Path) -> bool:
+    """A signal cannot tell, since a dead process takes signals until it is reaped."""
+    return _is_held(folder / "supervisor.lock")
+
+
+def _is_held(path: Path) -> bool:
+    with suppress(BlockingIOError), path.open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         return False
     return True

@@ -1,5 +1,6 @@
 """The process behind `make cluster`. It starts the stack, restarts what dies, and stops it on SIGTERM."""
 
+import fcntl
 import json
 import os
 import secrets
@@ -66,7 +67,8 @@ def supervise(folder: Path, lock: int) -> None:
     write_private(folder / "env", "".join(f"export {name}='{url}'\n" for name, url in environment.items()))
 
     parts: list[Mongo | Redis | Service] = [mongo, redis, worker, beat, flower, web]
-    with ExitStack() as stack:
+    with (folder / "supervisor.lock").open("w") as own, ExitStack() as stack:
+        fcntl.flock(own, fcntl.LOCK_EX)
         for part in parts:
             stack.callback(part.stop)
             part.start()

@@ -1,5 +1,8 @@
 import os
+import shutil
 import socket
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -7,6 +10,10 @@ from hypothesis import settings
 from crawler.engines import NAMES
 from deploy.servers import Mongo
 from tests.harness import PASSWORD
+
+MEMORY = Path("/dev/shm")
+# A container may have only 64 MB there.
+ROOM_FOR_MONGO = 2 << 30
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -35,5 +42,10 @@ def isolated(monkeypatch, tmp_path, closed_port):
 
 @pytest.fixture(scope="session")
 def mongo(tmp_path_factory):
-    with Mongo(tmp_path_factory.mktemp("mongo"), password=PASSWORD) as server:
+    """In memory if there is room: each new index and each journalled write waits for the disk."""
+    has_room = os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > ROOM_FOR_MONGO
+    with (
+        TemporaryDirectory(dir=MEMORY if has_room else tmp_path_factory.getbasetemp()) as folder,
+        Mongo(folder, password=PASSWORD) as server,
+    ):
         yield server

@@ -1,12 +1,17 @@
 """Pages to mine, and the command to mine them with."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
+import pytest
+
+from suchlike.cli import main
 from suchlike.engine.children import reply
 from suchlike.engine.requests import Caller
 from suchlike.jobs.registry import job_named
@@ -16,6 +21,8 @@ ROOT = Path(__file__).parents[1]
 PLANETS = ["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn", "Uranus", "Neptune"]
 COMMAND = [sys.executable, "-m", "suchlike"]
 PASSWORD = "s3cret-of-the-servers"
+# Commands that only read or edit the store. Starting Python would be most of their cost.
+BRIEF = ("runs list", "runs show", "runs diff", "concept add", "concept list", "catalogue", "why", "mark")
 
 
 def listing(names, title="Planets"):
@@ -43,12 +50,31 @@ def searxng(hits):
 
 
 def suchlike(*arguments, code=0, **options):
-    done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, timeout=150, **options)
+    """Brief commands run in this process, unless given `options`, a broker or a thread of their own."""
+    words = list(map(str, arguments))
+    is_plain = not (options or os.environ.get("SUCHLIKE_BROKER"))
+    if (
+        is_plain
+        and " ".join(words).startswith(BRIEF)
+        and threading.current_thread() is threading.main_thread()
+    ):
+        done = _in_process(words)
+    else:
+        done = subprocess.run([*COMMAND, *words], capture_output=True, timeout=150, **options)
     done.stderr = done.stderr.decode()
     done.stdout = done.stdout.decode(errors="surrogateescape")
     assert done.returncode == code, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def _in_process(words):
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:
+        for name, value in {"argv": ["suchlike", *words], "stdout": out, "stderr": err}.items():
+            patch.setattr(sys, name, value)
+        main()
+    return subprocess.CompletedProcess(words, ended.value.code, out.buffer.getvalue(), err.buffer.getvalue())
 
 
 def suchlike_json(*arguments):

@@ -107,7 +107,8 @@ def test_the_command_line_accepts_every_command(services):
 
 def test_kubernetes_runs_the_same_commands_with_the_same_settings(services, pods):
     assert set(pods) == set(services) - {"cli"}
-    known = REQUIRED | {"SUCHLIKE_CONTACT": "", "SUCHLIKE_BRAVE_KEY": "", "SUCHLIKE_HOST_DELAY": "0.5"}
+    known = REQUIRED | {"SUCHLIKE_CONTACT": "", "SUCHLIKE_BRAVE_KEY": ""}
+    known |= {"SUCHLIKE_HOST_DELAY": "0.5", "SUCHLIKE_PATIENCE": "100"}
     for name in (name for name in pods if "build" in services[name]):
         (container,) = pods[name]["containers"]
         assert container["args"] == services[name]["command"]

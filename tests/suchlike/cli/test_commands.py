@@ -83,7 +83,6 @@ def test_runs_are_listed_evaluated_and_deleted(planet_pages, tmp_path):
         (["expand", "a", "-o", "out.doc"], "Cannot tell the format"),
         (["expand", "a", "-o", "missing/out.csv"], "no such folder"),
         (["expand", "a", "--pages", __file__, __file__], "is a file"),
-        (["expand", "--seeds-file", __file__, "-o", __file__, "--format", "csv"], "also an input"),
         (["expand", "a", "--url", "http://user:hunter2/x@127.0.0.1/"], "password"),
         (["runs", "show", "nothing"], "no run"),
     ],
@@ -92,6 +91,12 @@ def test_bad_usage_exits_2_and_says_why(arguments, message):
     notes = suchlike(*arguments, code=2).stderr
     assert message in notes
     assert "hunter2" not in notes
+
+
+def test_the_seeds_file_is_not_overwritten(tmp_path):
+    (seeds := tmp_path / "seeds.csv").write_text("Mars\nVenus\n")
+    assert "also an input" in suchlike("expand", "--seeds-file", seeds, "-o", seeds, code=2).stderr
+    assert seeds.read_text() == "Mars\nVenus\n"
 
 
 def test_a_store_that_is_not_one_exits_1(tmp_path, monkeypatch):

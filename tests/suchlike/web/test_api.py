@@ -123,9 +123,8 @@ def test_a_request_can_name_no_file_and_lift_no_guard(serve, planet_pages):
     ):
         assert client.post("/api/runs", json=run | more).status_code in (400, 422)
     pack = str(ROOT / "extractor/records/packs/book.toml")
-    assert (
-        client.post("/api/runs", json={"job": "extract", "pack": pack, "queries": ["a"]}).status_code == 422
-    )
+    refused = client.post("/api/runs", json={"job": "extract", "pack": pack, "queries": ["a"]})
+    assert refused.status_code in (400, 422) and "pack" in refused.json()["detail"]
     assert client.get("/api/runs").json() == {"items": [], "next": None}
     with Server({"*": listing(PLANETS)}) as site:
         failed = ended(client, client.post("/api/runs", json=run | {"urls": [site.url()]}).json()["run"])

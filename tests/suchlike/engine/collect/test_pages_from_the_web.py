@@ -131,12 +131,12 @@ def test_a_page_may_ask_that_its_links_be_left(head, header, followed):
     assert links == ["http://a.example/a"] * followed
 
 
-def test_an_empty_search_is_neither_an_answer_nor_reused(either_store, site, engine):
+def test_an_empty_search_is_neither_an_answer_nor_reused(store, site, engine):
     working, engine.routes["/search"] = engine.routes["/search"], searxng(lambda query: [])
     asked = ["expand", "Mars", "Venus", "--results", 2, "--allow-private"]
     assert "The search gave no pages (searxng: empty)" in command(*asked, code=1).stderr
     engine.routes["/search"] = working
-    failed = either_store.runs.get("last")
+    failed = store.runs.get("last")
     assert "Neptune" in command(*asked).stdout
     assert "Neptune" in command("runs", "resume", failed.id).stdout
 

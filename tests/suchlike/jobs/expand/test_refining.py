@@ -49,7 +49,9 @@ def test_further_searches_keep_to_their_budget(monkeypatch):
 
 
 def test_ranking_twice_begins_one_round(tmp_path, store):
-    prepare(store, run := new_run(store, "expand", seeds=CHAIN[:2], pages=saved(tmp_path, CHAIN[:10])))
+    """The page without a seed is what the second round has to mine."""
+    pages = saved(tmp_path, CHAIN[:10], FRUIT)
+    prepare(store, run := new_run(store, "expand", seeds=CHAIN[:2], pages=pages))
     advance(store, run.id, 1)
     perform(store, store.tasks.first(run.id).id, "me", partial(mine, reader=reader))
     assert [gather(store, store.runs.get(run.id)) for _ in range(2)] == [None, None]

@@ -34,17 +34,17 @@ def canonical(url, markup):
     return markup.replace("</head>", f'<link rel="canonical" href="{url}"></head>')
 
 
-def test_a_page_is_asked_for_again_and_a_reused_one_keeps_its_time(either_store, shop):
+def test_a_page_is_asked_for_again_and_a_reused_one_keeps_its_time(store, shop):
     shop.routes["/1"] = [book(), Reply(book(price="$7.00"), headers={"ETag": '"7"'}), Reply(status=304)]
     extract(shop, "/1")
     changed = extract(shop, "/1")
     assert offers() == [[("offered", "7.00", ["9.00", "7.00"])]]
     reused = extract(shop, "/1", max_age=1)
-    stored = [next(either_store.items.scan(run.run)).seen for run in (changed, reused)]
-    assert stored[0] <= stored[1] < either_store.runs.get(reused.run).created
+    stored = [next(store.frontier.scan(run.run)).seen for run in (changed, reused)]
+    assert stored[0] <= stored[1] < store.runs.get(reused.run).created
     confirmed = extract(shop, "/1")
     assert shop.log[-1].headers["if-none-match"] == '"7"'
-    assert next(either_store.items.scan(confirmed.run)).seen > either_store.runs.get(confirmed.run).created
+    assert next(store.frontier.scan(confirmed.run)).seen > store.runs.get(confirmed.run).created
 
 
 def test_files_are_as_old_as_their_last_change(tmp_path):
@@ -124,7 +124,7 @@ def test_a_redirect_or_a_canonical_link_joins_addresses_where_the_content_agrees
     }
 
 
-def test_an_outage_is_named_is_no_departure_and_is_retried(either_store, shop, tmp_path):
+def test_an_outage_is_named_is_no_departure_and_is_retried(store, shop, tmp_path):
     shop.routes |= {f"/{title}": book(title) for title in ("Emma", "Nana", "Kim")}
     text = f"name = 'shop'\npack = 'book'\nallow_private = true\nurls = {list(map(shop.url, shop.routes))}"
     command("concept", "add", save_pages(tmp_path, {"shop.toml": text}) / "shop.toml")

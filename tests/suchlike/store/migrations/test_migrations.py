@@ -56,10 +56,9 @@ def check_whole(store, expected):
     )
     for wanted in expected["diffs"].values():
         change = history.change(store, store.runs.get(wanted["old"]), store.runs.get(wanted["new"]))
-        assert (change.joined, sorted(change.left + change.unseen)) == (
-            wanted["joined"],
-            sorted(wanted["left"]),
-        )
+        # The first release named a product twice if both its list and its own page had it.
+        assert change.joined == list(dict.fromkeys(wanted["joined"]))
+        assert sorted(change.left + change.unseen) == sorted(set(wanted["left"]))
     for table in (schema.RUNS, schema.FRONTIER, schema.PAGES, schema.FINDINGS, schema.ROWS, schema.OFFERS):
         assert store.database.count(table, {}) == expected["counts"][table.name]
 

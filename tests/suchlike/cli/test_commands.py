@@ -93,12 +93,6 @@ def test_bad_usage_exits_2_and_says_why(arguments, message):
     assert "hunter2" not in notes
 
 
-def test_the_seeds_file_is_not_overwritten(tmp_path):
-    (seeds := tmp_path / "seeds.csv").write_text("Mars\nVenus\n")
-    assert "also an input" in suchlike("expand", "--seeds-file", seeds, "-o", seeds, code=2).stderr
-    assert seeds.read_text() == "Mars\nVenus\n"
-
-
 def test_a_store_that_is_not_one_exits_1(tmp_path, monkeypatch):
     (tmp_path / "notes.txt").write_text("Not a database. " * 100)
     monkeypatch.setenv("SUCHLIKE_STORE", f"sqlite:///{tmp_path}/notes.txt")

@@ -1,11 +1,35 @@
 """What the jobs' arithmetic shares."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 # Added to a divisor that may be 0.
 TINY = 1e-9
+# Long arrays are worked on this many values at a time, so that a formula's steps take no memory to speak of.
+BLOCK = 1 << 15
+
+
+def _blocks(length: int) -> Iterator[slice]:
+    return (slice(start, start + BLOCK) for start in range(0, length, BLOCK))
+
+
+def blockwise(length: int, formula: Callable[[slice], NDArray[np.generic]]) -> Floats:
+    """The array of which `formula` gives each part."""
+    values = np.empty(length)
+    for part in _blocks(length):
+        values[part] = formula(part)
+    return values
+
+
+def sums(groups: NDArray[np.integer], formula: Callable[[slice], NDArray[np.generic]], size: int) -> Floats:
+    """For each group, the sum of its values, which `formula` gives part by part."""
+    total = np.zeros(size)
+    for part in _blocks(len(groups)):
+        np.add.at(total, groups[part], formula(part).astype(np.float64, copy=False))
+    return total
 
 
 def logistic(odds: Floats) -> Floats:
@@ -21,5 +45,5 @@ def logit(chance: Floats) -> Floats:
 def greatest(groups: NDArray[np.integer], values: NDArray[np.generic], size: int) -> Floats:
     """For each group, the greatest of its values, or 0."""
     most = np.zeros(size)
-    np.maximum.at(most, groups, values.astype(np.float64))
+    np.maximum.at(most, groups, values.astype(np.float64, copy=False))
     return most

@@ -1,13 +1,16 @@
 """Baidu's result pages."""
 
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
-
-from parsel import Selector
 
 from crawler.engines.base import CAPTCHA, Engine
 from crawler.engines.exchange import Call, Cursor, Reply, ResultPage
 from crawler.engines.links import cursor_in, is_on, is_web
+from crawler.engines.markup import parsed
 from crawler.items import Search
+
+if TYPE_CHECKING:
+    from parsel import Selector
 
 # Of Baidu's own cards (result-op), only news items lead to other sites.
 HITS = "#content_left > div.result, #content_left > div.result-op[tpl=news-normal]"
@@ -36,12 +39,12 @@ class Baidu(Engine):
         return Call(f"{self.base_url}/s?{urlencode(query)}", headers=self._headers_in(search.language))
 
     def _refusal(self, reply: Reply) -> ResultPage | None:
-        title = Selector(reply.text, type="html").xpath("normalize-space(//title)").get()
+        title = parsed(reply.text).xpath("normalize-space(//title)").get()
         redirected = is_on(reply.location, "wappass.baidu.com") or "/captcha/" in reply.location
         return CAPTCHA if redirected or title == "百度安全验证" else None
 
     def _parse(self, reply: Reply, search: Search, cursor: Cursor) -> ResultPage:
-        page = Selector(reply.text, type="html")
+        page = parsed(reply.text)
         return self._page(
             (_target(hit) for hit in page.css(HITS) if not (hit.css(AD_MARKS) or hit.xpath(AD_LABELS))),
             cursor_in(page.xpath(NEXT).get(), "pn"),
@@ -49,7 +52,7 @@ class Baidu(Engine):
         )
 
 
-def _target(hit: Selector) -> str | None:
+def _target(hit: "Selector") -> str | None:
     """The address that the card states, or else its /link?url=TOKEN, which only Baidu can resolve."""
     stated = hit.attrib.get("mu", "")
     if is_web(stated) and not any(is_on(stated, host) for host in PLACEHOLDERS):

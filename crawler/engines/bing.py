@@ -4,11 +4,10 @@ import re
 from base64 import urlsafe_b64decode
 from urllib.parse import urlencode
 
-from parsel import Selector
-
 from crawler.engines.base import CAPTCHA, TRY_ANOTHER, Engine
 from crawler.engines.exchange import Call, Cursor, Reply, ResultPage
 from crawler.engines.links import cursor_in, is_bing_ad, parameters, split
+from crawler.engines.markup import parsed
 from crawler.items import Search
 
 # Chinese and Japanese have no spaces, so each of their characters is a term.
@@ -31,10 +30,10 @@ class Bing(Engine):
         return Call(f"{self.base_url}/search?{urlencode(query)}", headers=headers)
 
     def _refusal(self, reply: Reply) -> ResultPage | None:
-        return CAPTCHA if Selector(reply.text, type="html").css("div.captcha, #turnstile-widget") else None
+        return CAPTCHA if parsed(reply.text).css("div.captcha, #turnstile-widget") else None
 
     def _parse(self, reply: Reply, search: Search, cursor: Cursor) -> ResultPage:
-        page = Selector(reply.text, type="html")
+        page = parsed(reply.text)
         hits = page.css("#b_results > li.b_algo:not(.b_ad)")
         if hits and _unrelated(" ".join(hits.xpath("string()").getall()), search.query):
             return ResultPage("blocked", note=f"sent results unrelated to the query; {TRY_ANOTHER}")

@@ -1,10 +1,9 @@
 """DuckDuckGo's pages for browsers without JavaScript, in the html and lite layouts."""
 
-from parsel import Selector
-
 from crawler.engines.base import CAPTCHA, Engine
 from crawler.engines.exchange import Call, Cursor, Reply, ResultPage
 from crawler.engines.links import is_bing_ad, is_on, parameters, split
+from crawler.engines.markup import parsed
 from crawler.items import Search
 
 MAX_QUERY_LENGTH = 499
@@ -29,12 +28,12 @@ class DuckDuckGo(Engine):
         return Call(f"{self.base_url}/{layout}/", form, self._headers_in(search.language))
 
     def _refusal(self, reply: Reply) -> ResultPage | None:
-        if reply.status == 202 or Selector(reply.text, type="html").css("form#challenge-form"):
+        if reply.status == 202 or parsed(reply.text).css("form#challenge-form"):
             return CAPTCHA
         return ResultPage("empty") if reply.status == 303 else None
 
     def _parse(self, reply: Reply, search: Search, cursor: Cursor) -> ResultPage:
-        page = Selector(reply.text, type="html")
+        page = parsed(reply.text)
         targets = (_unwrap(link) for link in page.css(HITS).xpath("@href").getall())
         fields = page.xpath(NEXT_FIELDS).css("[type=hidden]")
         return self._page(

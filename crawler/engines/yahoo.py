@@ -3,11 +3,10 @@
 import re
 from urllib.parse import unquote, urlencode
 
-from parsel import Selector
-
 from crawler.engines.base import TRY_ANOTHER, Engine
 from crawler.engines.exchange import Call, Cursor, Reply, ResultPage
 from crawler.engines.links import cursor_in, is_bing_ad, is_on
+from crawler.engines.markup import parsed
 from crawler.items import Search
 
 # <ol class="scta reg searchCenterTopAds">
@@ -40,7 +39,7 @@ class Yahoo(Engine):
         return None
 
     def _parse(self, reply: Reply, search: Search, cursor: Cursor) -> ResultPage:
-        page = Selector(reply.text, type="html")
+        page = parsed(reply.text)
         hits = (hit for hit in page.css("div.algo-sr") if not hit.xpath(IN_ADS))
         targets = (_unwrap(hit.css(".compTitle a::attr(href)").get("")) for hit in hits)
         return self._page(

@@ -20,10 +20,11 @@ MAX_ADDED_BYTES = 18
 class Anchors:
     """`seeds` and `keys` are folded, and `keys` has the trusted names too. `spellings` are as written.
 
-    A page is worth parsing for a seed or, once there are trusted names, for several of those.
+    A page is worth parsing for a seed or, once there are trusted names, for several of those. If it gave
+    nothing in a round with the first `tried` of them, it must also have one of the others.
     """
 
-    def __init__(self, seeds: list[str], trusted: Sequence[str] = ()) -> None:
+    def __init__(self, seeds: list[str], trusted: Sequence[str] = (), tried: int = 0) -> None:
         written = {name: fold(seed) for seed in seeds for name in in_both_scripts(seed)}
         self.seeds = {fold(name): seed for name, seed in written.items()}
         telling = (name for name in trusted if len(fold(name).encode()) >= MIN_TRUSTED_BYTES)
@@ -31,6 +32,7 @@ class Anchors:
         self.keys = set(map(fold, self.spellings))
         self._seed_keys = tuple(self.seeds)
         self._first_round = not trusted
+        self._untried = set(trusted[tried:]).intersection(self.spellings) if tried else None
 
     @cached_property
     def finder(self) -> AhoCorasick:
@@ -55,7 +57,14 @@ class Anchors:
         return len(set(map(self.lengthened, keys)) - {None}) >= min(2, len(set(self.seeds.values())))
 
     def may_be_in(self, markup: str) -> bool:
+        if self._untried is not None and not (self._untried and self._untried_screen.passes(markup)):
+            return False
         return self._screen.passes(markup)
+
+    @cached_property
+    def _untried_screen(self) -> Screen:
+        names = sorted(self._untried or ())
+        return Screen(names, {key: key for key in map(fold, names)}, 1)
 
     @cached_property
     def _screen(self) -> Screen:

@@ -23,6 +23,9 @@ _CODE = re.compile(r"[={}]|\);|://")
 _ESCAPE = re.compile(r"\\u([0-9a-f]{4})")
 _BEFORE, _AFTER = ("and", "or", "和", "及", "与"), ("and", "or", "和", "及", "与", "等")
 _IN_ADDRESS = tuple("/_-=.+")
+# In running text a name has a word after it, and as a key of an object a colon. Neither is an entry.
+_RUNS_ON = re.compile(rb'(?<=[a-z0-9])(?: ?(?!and|or)[a-z]|":)')
+_AFTER_A_WORD = re.compile(rb"(?<=[a-z]{2} )(?<!and )(?<!or )[a-z]")
 
 
 class Screen:
@@ -48,12 +51,20 @@ class Screen:
         if any(body[start:stop] in self._marks for _, start, stop in matches):
             body = without_readings(markup).encode(errors="replace").lower()
             matches = self._needles.find_matches_as_indexes(body)
-        standing: defaultdict[str, set[str]] = defaultdict(set)
+        if self._least > 1:
+            matches = [
+                match
+                for match in matches
+                if not (_RUNS_ON.match(body, match[2]) or _AFTER_A_WORD.match(body, match[1]))
+            ]
+        standing: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
         for text, opening, closing in _texts_around(matches, body):
+            # The entries of one list are all quoted, or none is.
+            is_quoted = self._least > 1 and opening[-1:] == closing == b'"'
             for owner, stand in self._stands(text, opening, closing):
-                standing[stand].add(owner)
-                if len(standing["entry"]) >= self._least or (
-                    self._least == 1 and len(standing[stand]) >= self._pair
+                (alike := standing[stand, is_quoted]).add(owner)
+                if (stand == "entry" and len(alike) >= self._least) or (
+                    self._least == 1 and len(alike) >= self._pair
                 ):
                     return True
         return False

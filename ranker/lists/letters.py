@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ranker.arrays import Floats
+from ranker.arrays import Floats, sums
 
 _BUCKETS = 1 << 16
 # Below this code point a letter says little alone, so it is taken with the one before.
@@ -21,16 +21,20 @@ class Letters:
         tokens = (codes[1:] + (codes[1:] < _IDEOGRAPHS) * (codes[:-1] + 1) * 7919) % _BUCKETS
         is_letter = codes[1:] > 0
         self._key = np.cumsum(~is_letter, dtype=np.int32)[is_letter]
-        self._tokens = np.unique(tokens[is_letter], return_inverse=True)[1].astype(np.int32)
+        self._tokens = tokens[is_letter].astype(np.uint16)
         self._size = len(keys)
 
     def fit(self, belief: Floats) -> Floats:
         """For each key, the mean log of how much commoner its letters are among the other believed keys."""
-        own = belief[self._key]
-        usual = np.bincount(self._tokens)[self._tokens] / len(own)
-        share = (np.bincount(self._tokens, own)[self._tokens] - own + SMOOTHING * usual) / (
-            own.sum() + SMOOTHING
-        )
-        lengths = np.bincount(self._key, minlength=self._size)
-        fit: Floats = np.bincount(self._key, np.log(share / usual).clip(-2, 2), self._size) / (lengths + 1)
+        keys, tokens, counts = self._key, self._tokens, np.bincount(self._tokens)
+        believed = sums(tokens, lambda part: belief[keys[part]], len(counts))
+        total = believed.sum() + SMOOTHING
+
+        def gain(part: slice) -> Floats:
+            usual = counts[tokens[part]] / len(tokens)
+            share = (believed[tokens[part]] - belief[keys[part]] + SMOOTHING * usual) / total
+            logs: Floats = np.log(share / usual).clip(-2, 2)
+            return logs
+
+        fit: Floats = sums(keys, gain, self._size) / (np.bincount(keys, minlength=self._size) + 1)
         return fit

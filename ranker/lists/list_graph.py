@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from extractor.page import Indices
-from ranker.arrays import TINY, Floats, greatest
+from ranker.arrays import TINY, Floats, blockwise, greatest, sums
 from ranker.lists.found_lists import FoundLists
 
 # The chance of jumping back to the seeds. It is high, so that the walk cannot settle in a commoner kind.
@@ -64,22 +64,24 @@ class ListGraph:
 
     def over_lists(self, values: NDArray[np.generic]) -> Floats:
         """For each list, the sum of its entities' values."""
-        return np.bincount(self.lists, values[self.members]).astype(np.float64)
+        return sums(self.lists, lambda part: values[self.members[part]], len(self.sizes))
 
     def over_claims(self, values: NDArray[np.generic]) -> Floats:
         """For each entity, the sum of its claims' values."""
-        return np.bincount(self.claimed, values, self.size).astype(np.float64)
+        return sums(self.claimed, values.__getitem__, self.size)
 
     def confirmation(self, votes: Floats) -> Floats:
         """For each claim, how far other sites' votes bear it out. Squaring keeps weak votes from adding up."""
-        doubt = np.log1p(-(votes.clip(max=SURE) ** 2))
-        confirmed: Floats = -np.expm1(self.over_claims(doubt)[self.claimed] - doubt)
+        doubt = sums(self.claimed, lambda part: _doubt(votes[part]), self.size)
+        confirmed = blockwise(
+            len(votes), lambda part: -np.expm1(doubt[self.claimed[part]] - _doubt(votes[part]))
+        )
         confirmed[self.is_right[self.claimed]] = 1
         return confirmed
 
     def belief(self, votes: Floats) -> Floats:
         """For each entity, how far all sites' votes bear it out."""
-        belief: Floats = -np.expm1(self.over_claims(np.log1p(-(votes.clip(max=SURE) ** 2))))
+        belief: Floats = -np.expm1(sums(self.claimed, lambda part: _doubt(votes[part]), self.size))
         belief[self.is_seed | self.is_right] = 1
         return belief
 
@@ -99,14 +101,20 @@ class ListGraph:
         if not start.any():
             return np.zeros(self.size)
         best = self.best_lists(weights)
-        share = weights[best] / (self.over_claims(weights[best]) + TINY)[self.claimed]
+        share = weights[best]
+        share /= (self.over_claims(share) + TINY)[self.claimed]
         jump = start / start.sum()
         ranks = reached = jump
         for _ in range(STEPS):
-            at_lists = np.bincount(best, ranks[self.claimed] * share, len(weights)) / self.sizes
-            reached = np.bincount(self.members, at_lists[self.lists], self.size).astype(np.float64)
+            reached = self._step(ranks, best, share)
             ranks = RESTART * jump + (1 - RESTART) * reached
         return reached
+
+    def _step(self, ranks: Floats, best: Indices, share: Floats) -> Floats:
+        at_lists = (
+            sums(best, lambda part: ranks[self.claimed[part]] * share[part], len(self.sizes)) / self.sizes
+        )
+        return sums(self.members, lambda part: at_lists[self.lists[part]], self.size)
 
     def reach(self, weights: Floats) -> Floats:
         """The log of each entity's visits by the walk from the seeds and right marks, against a seed's."""
@@ -115,6 +123,10 @@ class ListGraph:
         usual = np.median(seeds) if len(seeds) else reached.max() + TINY
         reach: Floats = np.log(np.minimum(1, reached / usual) + 0.003)
         return reach
+
+
+def _doubt(votes: Floats) -> Floats:
+    return np.log1p(-(votes.clip(max=SURE) ** 2))
 
 
 def _first_of_each(groups: Indices, members: Indices, size: int) -> tuple[Indices, Indices]:

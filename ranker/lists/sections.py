@@ -7,7 +7,7 @@ is judged only by what it adds to the list within it.
 import numpy as np
 
 from extractor.page import Indices
-from ranker.arrays import TINY, Floats
+from ranker.arrays import TINY, Floats, sums
 from ranker.lists.list_graph import SURE, ListGraph
 from ranker.spelling import likeness
 
@@ -40,7 +40,7 @@ class Sections:
     def __init__(self, graph: ListGraph, allowed: Floats) -> None:
         self.graph, found = graph, graph.found
         self.weights = np.where(found.is_approved, prior_of(graph).max(), allowed * prior_of(graph))
-        names = np.bincount(graph.lists, graph.is_open[graph.claim]).astype(np.float64)
+        names = self._over_entries(1.0 * graph.is_open)
         kept = 1 - (1 - REMAINDER) * 0.5 ** np.array(
             [len(_STRICT.intersection(kinds)) for kinds in found.kinds]
         )
@@ -48,7 +48,7 @@ class Sections:
         for step in range(STEPS):
             prior = self.weights * (graph.over_lists(likeness(found.shape, belief)) / graph.sizes) ** LIKENESS
             prior *= SURE / prior.max()
-            hits = np.bincount(graph.lists, confirmed[graph.claim]).astype(np.float64)
+            hits = self._over_entries(confirmed)
             # A list that other sites confirm throughout needs no seed.
             whole = np.maximum(prior, allowed * (hits / (names + 1)) ** 2)
             if step:
@@ -64,12 +64,16 @@ class Sections:
             confirmed = graph.confirmation(votes) * belief[graph.claimed] ** 0.5 * graph.is_open
             self._usual = float(np.average(confirmed, weights=votes**2 * graph.is_open + TINY)) + 1 - SURE
 
+    def _over_entries(self, values: Floats) -> Floats:
+        return sums(self.graph.lists, lambda part: values[self.graph.claim[part]], len(self.weights))
+
     def _updated(self, prior: Floats, weight: float, hits: Floats, names: Floats) -> Floats:
         return np.minimum(SURE, (hits + weight * prior) / (np.maximum(hits, names * self._usual) + weight))
 
     def total(self, values: Floats | float) -> Floats:
         """For each list, the sum of its claims' values."""
-        return np.bincount(self.best, values * self.graph.is_open, len(self.weights)).astype(np.float64)
+        each = np.broadcast_to(values, len(self.best))
+        return sums(self.best, lambda part: each[part] * self.graph.is_open[part], len(self.weights))
 
     def mean(self, values: Floats) -> Floats:
         return self.total(values) / self.counts.clip(1)

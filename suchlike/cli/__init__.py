@@ -19,9 +19,12 @@ class _Commands(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if args and args[0] in JOBS:
             from suchlike.cli.jobs import carry_out, command_of
-            from suchlike.cli.synonyms import synonyms
 
-            action: Any = synonyms if args[0] == "synonyms" else carry_out
+            action: Any = carry_out
+            if args[0] == "synonyms":
+                from suchlike.cli.synonyms import synonyms
+
+                action = synonyms
             self.commands[args[0]] = command_of(job_named(args[0]), action)
         return super().resolve_command(ctx, args)
 

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import chardet
-
 from suchlike.errors import UsageError
 
 # Unicode, and one Windows code page for each script.
@@ -39,6 +37,8 @@ def too_large(path: Path, limit: int) -> UsageError:
 
 
 def text_of(path: Path, body: bytes) -> str:
+    import chardet
+
     guesses = chardet.detect_all(
         _ASCII_HEAD.sub(b"", body, count=1) or body,
         ignore_threshold=True,

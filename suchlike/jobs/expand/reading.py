@@ -21,7 +21,11 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
     if not request.seeds:
         return lambda page: _keyed(page, described_lists(page.markup, request.kind, page.source, page.site))
     seeds = set(map(fold, request.seeds))
-    anchors = Anchors(Thesaurus(request.synonyms).with_others(request.seeds), run.work.get("trusted", []))
+    anchors = Anchors(
+        Thesaurus(request.synonyms).with_others(request.seeds),
+        run.work.get("trusted", []),
+        run.work.get("tried", 0),
+    )
 
     def read(document: Document) -> Found | None:
         if request.method == "default":

@@ -22,13 +22,14 @@ FIRST_SEEDED = 2
 class NextRound:
     """A run's working state: the round that was last asked for, the names trusted so far, and its queries.
 
-    `seeds` are those that were found for a kind.
+    `seeds` are those that were found for a kind. Every page has been searched for the first `tried` trusted names.
     """
 
     round: int = 0
     trusted: list[str] = field(default_factory=list)
     queries: dict[str, int] = field(default_factory=dict)
     seeds: list[str] = field(default_factory=list)
+    tried: int = 0
 
 
 def done(run: Run) -> int:
@@ -64,7 +65,8 @@ def go_on(store: Store, run: Run, ranking: Ranking) -> bool:
     groups = [new[::-1][start::QUERIES_PER_ROUND][:NAMES_PER_QUERY] for start in range(QUERIES_PER_ROUND)]
     quota = min(RESULTS_PER_QUERY, max(request.queries.values(), default=0))
     queries = {query: quota for query in map(request.query_for, groups) if quota and query.isprintable()}
-    store.runs.note(run, asked := NextRound(run.round + 1, last.trusted + new, queries, last.seeds))
+    tried = 0 if queries else len(last.trusted)
+    store.runs.note(run, asked := NextRound(run.round + 1, last.trusted + new, queries, last.seeds, tried))
     _begin(store, run, asked)
     return True
 

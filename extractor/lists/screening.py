@@ -6,13 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape, unescape
 
-from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation, MatchKind
 
 from extractor.lists.inline import READING_MARKS, without_readings
 from extractor.names import fold
 
 # This many bytes on either side of a name show how it stands.
 REACH = 120
+# A full table of transitions searches fastest, and takes up to a kilobyte for each byte of the needles.
+MAX_TABLE_BYTES = 20_000
 
 _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _WORD = re.compile("[a-z0-9]+")
@@ -38,9 +40,11 @@ class Screen:
     def __init__(self, names: Iterable[str], keys: dict[str, str], least: int) -> None:
         spell = _every_spelling if least == 1 else _usual_spellings
         needles = {needle.encode().lower() for name in names for needle in spell(name) if needle.strip()}
-        self._marks = {mark.encode() for mark in READING_MARKS}
+        marks = [mark.encode() for mark in READING_MARKS]
+        ordered = [*marks, *sorted(needles.difference(marks))]
+        table = Implementation.DFA if sum(map(len, ordered)) <= MAX_TABLE_BYTES else None
         # Only a leftmost search uses the library's vector instructions.
-        self._needles = BytesAhoCorasick(sorted(needles | self._marks), MatchKind.LeftmostLongest)
+        self._needles = BytesAhoCorasick(ordered, MatchKind.LeftmostLongest, table)
         self._keys, self._owners, self._least = list(keys), list(keys.values()), least
         self._finder = AhoCorasick(self._keys)
         self._pair = min(2, len(set(self._owners)))
@@ -48,7 +52,7 @@ class Screen:
     def passes(self, markup: str) -> bool:
         body = markup.encode(errors="replace").lower()
         matches = self._needles.find_matches_as_indexes(body)
-        if any(body[start:stop] in self._marks for _, start, stop in matches):
+        if matches and min(matches)[0] < len(READING_MARKS):
             body = without_readings(markup).encode(errors="replace").lower()
             matches = self._needles.find_matches_as_indexes(body)
         if self._least > 1:

@@ -82,7 +82,8 @@ class _Rules:
         self._accepted = set(np.flatnonzero(chance > ACCEPTED).tolist())
         order = np.argsort(graph.members, kind="stable")
         self._lists = graph.lists[order]
-        self._starts = graph.members[order].searchsorted(np.arange(len(self._keys) + 1))
+        del order
+        self._starts = np.concatenate(([0], np.cumsum(np.bincount(graph.members, minlength=graph.size))))
         self._heads, self._tails = self._containments()
 
     def apart(self, one: int, other: int, *, firmly: bool = False) -> bool:
@@ -143,7 +144,7 @@ class _Rules:
             if long in self._accepted:
                 partners[short].append((long, start))
         graph = self._graph
-        shares = np.bincount(graph.lists, np.isin(graph.members, list(partners))) / graph.sizes
+        shares = graph.over_lists(np.isin(np.arange(graph.size), list(partners))) / graph.sizes
         for number in np.flatnonzero(shares >= MIN_SHARE).tolist():
             keys = self._keys_in(number)
             inside = set(keys)
@@ -205,9 +206,7 @@ class _Rules:
         sites = graph.over_claims(judgement.vote > ACCEPTED)
         is_usual = sites >= max(2, USUAL * sites.max())
         is_full = graph.over_lists(is_usual) >= FULL * max(MIN_USUAL, is_usual.sum())
-        listed = np.bincount(
-            graph.members, (is_full & (judgement.purity > PLAUSIBLE))[graph.lists], graph.size
-        )
+        listed = graph.over_members(is_full & (judgement.purity > PLAUSIBLE))
         names = {self._keys[key]: key for key in self._plausible if listed[key]}
         by_last_word, pairs = defaultdict(list), []
         for text, key in names.items():

@@ -49,8 +49,11 @@ class Judgement:
     def names_given(self, purity: Floats) -> Features:
         """Take the list model's verdicts, as far as the user's marks and the chosen sense leave them."""
         self.purity = np.where(self._is_vouched, APPROVED, purity * self._kept)
-        self.vote = self.purity[self.sections.best]
         return name_features(self.sections, self._neighbours, self.purity, self._against)
+
+    @property
+    def vote(self) -> Floats:
+        return self.purity[self.sections.best]
 
     def _walk_against(self) -> Floats:
         """How far each entity is visited more by a walk from the shunned names than by one from the seeds."""

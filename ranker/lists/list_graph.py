@@ -66,6 +66,10 @@ class ListGraph:
         """For each list, the sum of its entities' values."""
         return sums(self.lists, lambda part: values[self.members[part]], len(self.sizes))
 
+    def over_members(self, values: NDArray[np.generic]) -> Floats:
+        """For each entity, the sum of its lists' values."""
+        return sums(self.members, lambda part: values[self.lists[part]], self.size)
+
     def over_claims(self, values: NDArray[np.generic]) -> Floats:
         """For each entity, the sum of its claims' values."""
         return sums(self.claimed, values.__getitem__, self.size)
@@ -114,7 +118,7 @@ class ListGraph:
         at_lists = (
             sums(best, lambda part: ranks[self.claimed[part]] * share[part], len(self.sizes)) / self.sizes
         )
-        return sums(self.members, lambda part: at_lists[self.lists[part]], self.size)
+        return self.over_members(at_lists)
 
     def reach(self, weights: Floats) -> Floats:
         """The log of each entity's visits by the walk from the seeds and right marks, against a seed's."""

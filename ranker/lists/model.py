@@ -28,7 +28,9 @@ def shipped() -> Weights:
 
 
 def odds_of(features: Features, weights: Mapping[str, float]) -> Floats:
-    odds: Floats = weights["bias"] + np.sum([weights[name] * values for name, values in features.items()], 0)
+    odds: Floats = weights["bias"] + np.asarray(
+        sum(weights[name] * values for name, values in features.items())
+    )
     return odds
 
 

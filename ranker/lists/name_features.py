@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ranker.arrays import TINY, Floats, greatest, logit
+from ranker.arrays import TINY, Floats, greatest, logit, sums
 from ranker.lists.list_graph import ListGraph
 from ranker.lists.model import Features
 from ranker.lists.neighbours import Neighbours
@@ -22,7 +22,10 @@ def name_features(sections: Sections, neighbours: Neighbours, purity: Floats, ag
     top, total = greatest(graph.claimed, votes, graph.size), graph.over_claims(votes**2)
     support, belief = (total - top**2).clip(0), graph.belief(votes)
     # Each site that lists a name has a say in where it stands, by its vote.
-    says = votes**2 / (total + TINY)[graph.claimed]
+
+    def said(values: Floats) -> Floats:
+        return sums(graph.claimed, lambda part: votes[part] ** 2 * values[part], graph.size) / (total + TINY)
+
     punctuated = is_punctuated(found.shape)
     return {
         "best_list": logit(top),
@@ -30,8 +33,8 @@ def name_features(sections: Sections, neighbours: Neighbours, purity: Floats, ag
         "walk": graph.reach(purity * sections.weights / sections.weights.max()),
         "against": against,
         "outside_set": _outside_set(graph, votes),
-        "outside_list": graph.over_claims(says * neighbours.outside(votes)),
-        "neighbours": graph.over_claims(says * neighbours.doubtful(graph.confirmation(votes))),
+        "outside_list": said(neighbours.outside(votes)),
+        "neighbours": said(neighbours.doubtful(graph.confirmation(votes))),
         "shape": np.log(likeness(found.shape, belief**2 * (0.2 + support.clip(max=1)) + 2 * graph.is_seed)),
         "letters": found.letters.fit(belief**2),
         "punctuation": punctuated * (1 - np.average(punctuated, weights=belief**2 + TINY)) ** 4,

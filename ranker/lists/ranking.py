@@ -164,4 +164,7 @@ class Ranking:
     def _grouped(self, entities: Indices, weights: np.ndarray) -> tuple[Indices, list[int]]:
         """An order by entity and then by falling weight, and where in it each entity starts."""
         order = np.lexsort((-weights, entities))
-        return order, entities[order].searchsorted(np.arange(len(self.scores) + 1)).tolist()
+        return order.astype(np.int32), [
+            0,
+            *np.cumsum(np.bincount(entities, minlength=len(self.scores))).tolist(),
+        ]

@@ -13,7 +13,8 @@ from suchlike.store.database import Between, Database, Has, OneOf, Row, Where, b
 from suchlike.store.schema import Table
 
 BUSY_SECONDS = 60
-CACHE_KIB = 64 * 1024
+# A scan fills the cache, so a large one would grow with the run. The system caches the file anyway.
+CACHE_KIB = 2 * 1024
 _TYPES = {str: "TEXT", int: "INTEGER", float: "REAL", bytes: "BLOB"}
 
 

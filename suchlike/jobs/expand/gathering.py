@@ -105,6 +105,7 @@ def _as_published(graph: Graph, method: str) -> Iterator[Instance]:
 
 def _described(store: Store, run: Run, ranking: Ranking, thesaurus: Thesaurus) -> Iterator[Instance]:
     rows, sources = list(ranking.rows()), ranking.found.sources
+    del ranking  # its arrays make room for the attributes
     wanted: defaultdict[int, dict[str, tuple[int, int]]] = defaultdict(dict)
     for row in rows:
         for place, page in enumerate(row.pages if row.score >= MIN_DESCRIBED else ()):

@@ -26,10 +26,13 @@ def _on_alias(key: str, marks: Mapping[str, Mark]) -> bool | None:
     return mark.right if (mark := marks.get(mark_key("alias", key))) else None
 
 
-def as_marked(rows: Iterable[Instance], marks: Mapping[str, Mark], seeds: list[str]) -> list[Instance]:
-    """The user has the last word. A wrong alias leaves its row, and no alias takes a seed's row with it."""
+def as_marked(rows: Iterable[Instance], marks: Mapping[str, Mark], seeds: list[str]) -> Iterable[Instance]:
+    """The user has the last word. A wrong alias leaves its row, and no alias takes a seed's row with it.
+
+    Accepted rows come first, and must be given so.
+    """
     if not marks:
-        return sorted(rows, key=lambda row: not row.accepted)
+        return rows
     seed_keys, given = set(keys_of(seeds)), defaultdict(list)
     for mark in marks.values():
         if mark.kind == "alias" and mark.right:

@@ -22,7 +22,8 @@ FIRST_SEEDED = 2
 class NextRound:
     """A run's working state: the round that was last asked for, the names trusted so far, and its queries.
 
-    `seeds` are those that were found for a kind. Every page has been searched for the first `tried` trusted names.
+    `seeds` are those that were found for a kind. Every page has been searched for the first `tried`
+    trusted names.
     """
 
     round: int = 0

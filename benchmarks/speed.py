@@ -38,7 +38,7 @@ def main(shared):
         base, base_cpu, _ = timed("-c", PARSE, pages)
         seconds, cpu, peak = timed("-m", "suchlike", "expand", *seeds, "--pages", pages)
         print(
-            f"{path.stem:24} {seconds:.2f} s against {base:.2f} s, CPU {cpu / base_cpu:.2f} times, {peak:.0f} MB"
+            f"{path.stem:24} {seconds:.2f} s against {base:.2f} s, CPU {cpu / base_cpu:.2f}x, {peak:.0f} MB"
         )
         ratios.append(seconds / base)
         costs.append(cpu / base_cpu)

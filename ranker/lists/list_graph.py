@@ -130,7 +130,8 @@ class ListGraph:
 
 
 def _doubt(votes: Floats) -> Floats:
-    return np.log1p(-(votes.clip(max=SURE) ** 2))
+    doubt: Floats = np.log1p(-(votes.clip(max=SURE) ** 2))
+    return doubt
 
 
 def _first_of_each(groups: Indices, members: Indices, size: int) -> tuple[Indices, Indices]:

@@ -42,7 +42,8 @@ class Neighbours:
 
         def both(part: slice) -> Floats:
             before, after, _ = self._around(running, part)
-            return np.sqrt(before.clip(0, 1) * after.clip(0, 1))
+            between: Floats = np.sqrt(before.clip(0, 1) * after.clip(0, 1))
+            return between
 
         return blockwise(len(confirmed), both)
 
@@ -81,6 +82,7 @@ class Neighbours:
 
         def beyond(part: slice) -> Floats:
             at, own = self._at[part], self._list[part]
-            return np.where(at < first[own], head[own], tail[own] * (at > last[own]))
+            outside: Floats = np.where(at < first[own], head[own], tail[own] * (at > last[own]))
+            return outside
 
         return blockwise(len(votes), beyond)

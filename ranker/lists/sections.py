@@ -40,7 +40,7 @@ class Sections:
     def __init__(self, graph: ListGraph, allowed: Floats) -> None:
         self.graph, found = graph, graph.found
         self.weights = np.where(found.is_approved, prior_of(graph).max(), allowed * prior_of(graph))
-        names = self._over_entries(1.0 * graph.is_open)
+        names = self._over_entries(graph.is_open.astype(np.float64))
         kept = 1 - (1 - REMAINDER) * 0.5 ** np.array(
             [len(_STRICT.intersection(kinds)) for kinds in found.kinds]
         )

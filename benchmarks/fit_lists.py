@@ -21,15 +21,21 @@ from ranker.arrays import Floats
 from ranker.lists.judgement import Judgement
 from ranker.lists.model import WEIGHTS_FILE, Weights, chance_of
 
-# All the tables together weigh as much as this many concepts.
-TABLES_WEIGHT = 3
 RIDGE = 0.006
 # Few concepts bear on these features, so reasoning sets their weights, and the data only move them.
-LIST_PRIORS = {"few_seeds": -1.5, "commoner_kind": -4, "fillers": -2, "against": -2, "heading": 2}
+LIST_PRIORS = {
+    "few_seeds": -1.5,
+    "confirmed": 0.6,
+    "commoner_kind": -4,
+    "fillers": -2,
+    "against": -2,
+    "heading": 2,
+}
 NAME_PRIORS = {
     "best_list": 1,
     "sites": 0.3,
     "letters": 0.8,
+    "lonely": -4,
     "outside_set": -5,
     "punctuation": -2,
     "filler": -3,
@@ -96,7 +102,7 @@ def of_names(
 def fit(trials: list[Trial]) -> dict[str | None, Weights]:
     judged = [(trial.group, one) for trial in trials if is_answerable(*(one := labelled(trial)))]
     sizes = Counter(group for group, _ in judged)
-    share = {group: (TABLES_WEIGHT if group == "tables" else 1) / size for group, size in sizes.items()}
+    share = {group: 1 / size for group, size in sizes.items()}
     lists = fitted([examples(g, *of_lists(*one), share[g]) for g, one in judged], LIST_PRIORS, RIDGE)
     names = fitted(
         [examples(g, *of_names(*one, lists[g]), share[g]) for g, one in judged], NAME_PRIORS, RIDGE

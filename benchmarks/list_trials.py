@@ -7,6 +7,7 @@ sites, as a rarer concept would be, and with the name of its kind.
 import json
 import pickle
 import random
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -25,7 +26,7 @@ from ranker.lists.found_lists import FoundLists
 from ranker.lists.model import Weights
 from ranker.lists.ranking import Ranking
 
-ROUNDS = 3
+ROUNDS, TABLE_FOLDS = 3, 3
 Key = dict[str, Any]
 
 
@@ -92,7 +93,13 @@ def _of_tables() -> Iterator[Trial]:
         key = {"entities": [[name] for name in case["members"]], "ignore": [], "closed": True}
         markup = decode((unpacked() / "tables/pages" / case["page"]).read_bytes())
         if pages := _mined([(markup, case["page"], "")], case["seeds"]):
-            yield Trial("tables", "tables", key, case["seeds"], pages)
+            yield Trial(
+                f"tables {zlib.crc32(case['page'].encode()) % TABLE_FOLDS}",
+                "tables",
+                key,
+                case["seeds"],
+                pages,
+            )
 
 
 def groups() -> list[str]:

@@ -6,13 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape, unescape
 
-from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation, MatchKind
 
 from extractor.lists.inline import READING_MARKS, without_readings
 from extractor.names import fold
 
 # This many bytes on either side of a name show how it stands.
 REACH = 120
+# A full table of transitions searches fastest, and takes up to a kilobyte for each byte of the needles.
+MAX_TABLE_BYTES = 20_000
 
 _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _WORD = re.compile("[a-z0-9]+")
@@ -23,6 +25,9 @@ _CODE = re.compile(r"[={}]|\);|://")
 _ESCAPE = re.compile(r"\\u([0-9a-f]{4})")
 _BEFORE, _AFTER = ("and", "or", "和", "及", "与"), ("and", "or", "和", "及", "与", "等")
 _IN_ADDRESS = tuple("/_-=.+")
+# In running text a name has a word after it, and as a key of an object a colon. Neither is an entry.
+_RUNS_ON = re.compile(rb'(?<=[a-z0-9])(?: ?(?!and|or)[a-z]|":)')
+_AFTER_A_WORD = re.compile(rb"(?<=[a-z]{2} )(?<!and )(?<!or )[a-z]")
 
 
 class Screen:
@@ -35,9 +40,11 @@ class Screen:
     def __init__(self, names: Iterable[str], keys: dict[str, str], least: int) -> None:
         spell = _every_spelling if least == 1 else _usual_spellings
         needles = {needle.encode().lower() for name in names for needle in spell(name) if needle.strip()}
-        self._marks = {mark.encode() for mark in READING_MARKS}
+        marks = [mark.encode() for mark in READING_MARKS]
+        ordered = [*marks, *sorted(needles.difference(marks))]
+        table = Implementation.DFA if sum(map(len, ordered)) <= MAX_TABLE_BYTES else None
         # Only a leftmost search uses the library's vector instructions.
-        self._needles = BytesAhoCorasick(sorted(needles | self._marks), MatchKind.LeftmostLongest)
+        self._needles = BytesAhoCorasick(ordered, MatchKind.LeftmostLongest, table)
         self._keys, self._owners, self._least = list(keys), list(keys.values()), least
         self._finder = AhoCorasick(self._keys)
         self._pair = min(2, len(set(self._owners)))
@@ -45,15 +52,23 @@ class Screen:
     def passes(self, markup: str) -> bool:
         body = markup.encode(errors="replace").lower()
         matches = self._needles.find_matches_as_indexes(body)
-        if any(body[start:stop] in self._marks for _, start, stop in matches):
+        if matches and min(matches)[0] < len(READING_MARKS):
             body = without_readings(markup).encode(errors="replace").lower()
             matches = self._needles.find_matches_as_indexes(body)
-        standing: defaultdict[str, set[str]] = defaultdict(set)
+        if self._least > 1:
+            matches = [
+                match
+                for match in matches
+                if not (_RUNS_ON.match(body, match[2]) or _AFTER_A_WORD.match(body, match[1]))
+            ]
+        standing: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
         for text, opening, closing in _texts_around(matches, body):
+            # The entries of one list are all quoted, or none is.
+            is_quoted = self._least > 1 and opening[-1:] == closing == b'"'
             for owner, stand in self._stands(text, opening, closing):
-                standing[stand].add(owner)
-                if len(standing["entry"]) >= self._least or (
-                    self._least == 1 and len(standing[stand]) >= self._pair
+                (alike := standing[stand, is_quoted]).add(owner)
+                if (stand == "entry" and len(alike) >= self._least) or (
+                    self._least == 1 and len(alike) >= self._pair
                 ):
                     return True
         return False

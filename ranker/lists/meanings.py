@@ -27,6 +27,7 @@ MEANINGS = {
     "best_list": "the purity of its best list",
     "sites": "further sites that vouch for it",
     "outside_set": "is not in the set on which sites agree",
+    "lonely": "is on one site, and the other names on many",
     "outside_list": "stands before or after its list's known names",
     "neighbours": "stands among doubtful names",
     "letters": "letters in common with the other names",

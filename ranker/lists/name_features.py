@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ranker.arrays import TINY, Floats, greatest, logit
+from ranker.arrays import TINY, Floats, greatest, logit, sums
 from ranker.lists.list_graph import ListGraph
 from ranker.lists.model import Features
 from ranker.lists.neighbours import Neighbours
@@ -13,6 +13,8 @@ from ranker.spelling import is_punctuated, likeness
 ALIKE, SAME = 0.55, 0.9
 # Short lists are often alike by chance, as the best sellers are.
 SET_SIZE = 20
+# Where names are on fewer other sites than this, it says little that one is on none.
+MANY_SITES = 3
 # A longer name's start is looked for among the believed ones up to this length.
 MAX_START = 10
 
@@ -22,7 +24,10 @@ def name_features(sections: Sections, neighbours: Neighbours, purity: Floats, ag
     top, total = greatest(graph.claimed, votes, graph.size), graph.over_claims(votes**2)
     support, belief = (total - top**2).clip(0), graph.belief(votes)
     # Each site that lists a name has a say in where it stands, by its vote.
-    says = votes**2 / (total + TINY)[graph.claimed]
+
+    def said(values: Floats) -> Floats:
+        return sums(graph.claimed, lambda part: votes[part] ** 2 * values[part], graph.size) / (total + TINY)
+
     punctuated = is_punctuated(found.shape)
     return {
         "best_list": logit(top),
@@ -31,14 +36,22 @@ def name_features(sections: Sections, neighbours: Neighbours, purity: Floats, ag
         "against": against,
         "column": greatest(graph.claimed, graph.is_column[sections.best] * (total.max() <= 1), graph.size),
         "outside_set": _outside_set(graph, votes),
-        "outside_list": graph.over_claims(says * neighbours.outside(votes)),
-        "neighbours": graph.over_claims(says * neighbours.doubtful(sections.confirmation(votes))),
+        "lonely": _lonely(graph, votes) * (1 - support.clip(max=1)),
+        "outside_list": said(neighbours.outside(votes)),
+        "neighbours": said(neighbours.doubtful(sections.confirmation(votes))),
         "shape": np.log(likeness(found.shape, belief**2 * (0.2 + support.clip(max=1)) + 2 * graph.is_seed)),
         "letters": found.letters.fit(belief**2),
         "punctuation": punctuated * (1 - np.average(punctuated, weights=belief**2 + TINY)) ** 4,
         "extends": _extends(graph, belief) * (support < 0.5) * (total.max() > 1),
         "filler": 1.0 * found.is_filler,
     }
+
+
+def _lonely(graph: ListGraph, votes: Floats) -> float:
+    """How unlikely a member is to be on one site, if even the rarer of the others are on many."""
+    sites = graph.over_claims(votes > 0.5)
+    others = sites[(sites > 1) & ~graph.is_seed] - 1
+    return float(np.log(max(1, (len(others) + 5) / ((1 / others).sum() + 5) / MANY_SITES)))
 
 
 def _outside_set(graph: ListGraph, votes: Floats) -> Floats:

@@ -7,7 +7,7 @@ is judged only by what it adds to the list within it.
 import numpy as np
 
 from extractor.page import Indices
-from ranker.arrays import TINY, Floats
+from ranker.arrays import TINY, Floats, blockwise, sums
 from ranker.lists.list_graph import SURE, ListGraph
 from ranker.spelling import likeness
 
@@ -58,7 +58,7 @@ class Sections:
         self.commoner = _commoner(graph)
         allowed = allowed * np.exp(-COMMONER * self.commoner)
         self.weights = np.where(found.is_approved, prior_of(graph).max(), allowed * prior_of(graph))
-        names = np.bincount(graph.lists, graph.is_open[graph.claim]).astype(np.float64)
+        names = self._over_entries(graph.is_open.astype(np.float64))
         kept = 1 - (1 - REMAINDER) * 0.5 ** np.array(
             [len(_STRICT.intersection(kinds)) for kinds in found.kinds]
         )
@@ -66,7 +66,7 @@ class Sections:
         for step in range(STEPS):
             prior = self.weights * (graph.over_lists(likeness(found.shape, belief)) / graph.sizes) ** LIKENESS
             prior *= SURE / prior.max()
-            hits = np.bincount(graph.lists, confirmed[graph.claim]).astype(np.float64)
+            hits = self._over_entries(confirmed)
             # A list that other sites confirm throughout needs no seed.
             whole = np.maximum(prior, allowed * (hits / (names + 1)) ** 2)
             if step:
@@ -82,6 +82,9 @@ class Sections:
             confirmed = self.confirmation(votes) * belief[graph.claimed] ** 0.5 * graph.is_open
             self._usual = float(np.average(confirmed, weights=votes**2 * graph.is_open + TINY)) + 1 - SURE
 
+    def _over_entries(self, values: Floats) -> Floats:
+        return sums(self.graph.lists, lambda part: values[self.graph.claim[part]], len(self.weights))
+
     def _updated(self, prior: Floats, weight: float, hits: Floats, names: Floats) -> Floats:
         return np.minimum(SURE, (hits + weight * prior) / (np.maximum(hits, names * self._usual) + weight))
 
@@ -92,19 +95,26 @@ class Sections:
         """
         graph = self.graph
         is_seeded = (graph.is_seeded | graph.found.is_approved)[self.best]
-        doubt = np.log1p(
-            -(votes.clip(max=SURE) ** 2) * np.where(graph.seeds_held[self.best], 1, SEEDLESS_SAY)
-        )
-        of_all, of_seeded = (
-            graph.over_claims(own)[graph.claimed] - own for own in (doubt, doubt * is_seeded)
-        )
-        confirmed: Floats = -np.expm1(np.where(is_seeded, of_all, of_seeded))
+        says = np.where(graph.seeds_held, 1, SEEDLESS_SAY)
+
+        def doubt(part: slice) -> Floats:
+            return np.log1p(-(votes[part].clip(max=SURE) ** 2) * says[self.best[part]])
+
+        of_all = sums(graph.claimed, doubt, graph.size)
+        of_seeded = sums(graph.claimed, lambda part: doubt(part) * is_seeded[part], graph.size)
+
+        def borne_out(part: slice) -> Floats:
+            claimed = graph.claimed[part]
+            return -np.expm1(np.where(is_seeded[part], of_all[claimed] - doubt(part), of_seeded[claimed]))
+
+        confirmed = blockwise(len(votes), borne_out)
         confirmed[graph.is_right[graph.claimed]] = 1
         return confirmed
 
     def total(self, values: Floats | float) -> Floats:
         """For each list, the sum of its claims' values."""
-        return np.bincount(self.best, values * self.graph.is_open, len(self.weights)).astype(np.float64)
+        each = np.broadcast_to(values, len(self.best))
+        return sums(self.best, lambda part: each[part] * self.graph.is_open[part], len(self.weights))
 
     def mean(self, values: Floats) -> Floats:
         return self.total(values) / self.counts.clip(1)

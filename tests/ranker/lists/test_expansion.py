@@ -10,11 +10,11 @@ from extractor.lists.anchors import Anchors
 from extractor.lists.mining import mine
 from ranker.lists.corrections import Corrections
 from ranker.lists.found_lists import FoundLists
-from ranker.lists.ranking import Ranking
-from ranker.lists.sites import independent_sites
 from ranker.lists.list_graph import RESTART, ListGraph
 from ranker.lists.meanings import contributions
 from ranker.lists.model import shipped
+from ranker.lists.ranking import Ranking
+from ranker.lists.sites import independent_sites
 from tests.ranker.lists.scenes import CHAIN, LAPTOPS, MENU, PHONES, SCENES, STATES, evidence, sites
 
 SHORT = ["湖人", "勇士", "火箭", "热火", "马刺", "公牛"]

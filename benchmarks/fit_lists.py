@@ -26,6 +26,7 @@ RIDGE = 0.006
 LIST_PRIORS = {
     "few_seeds": -1.5,
     "confirmed": 0.6,
+    "unconfirmed": -1,
     "commoner_kind": -4,
     "fillers": -2,
     "against": -2,
@@ -35,12 +36,15 @@ NAME_PRIORS = {
     "best_list": 1,
     "sites": 0.3,
     "letters": 0.8,
+    "walk": 0.25,
     "lonely": -4,
     "outside_set": -5,
     "punctuation": -2,
     "filler": -3,
     "against": -2,
 }
+# A wrong name costs a user this many missed ones.
+WRONG_COSTS = 1.4
 WRONG, IGNORED = -1, -2
 fold = score.fold = cache(score.fold)
 
@@ -96,7 +100,11 @@ def of_names(
     step = np.where(features["best_list"][kept] < -2.5, 8, 1)
     used = np.arange(len(kept)) % step == 0
     labels = is_first * (member[kept] >= 0)
-    return {name: values[kept][used] for name, values in features.items()}, labels[used], 1.0 * step[used]
+    return (
+        {name: values[kept][used] for name, values in features.items()},
+        labels[used],
+        (step * np.where(labels, 1, WRONG_COSTS))[used],
+    )
 
 
 def fit(trials: list[Trial]) -> dict[str | None, Weights]:
@@ -129,7 +137,7 @@ def report(task: str, trials: list[Trial], weights: dict[str | None, Weights]) -
     for low, high in pairwise((0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.1) if task == "lists" else ()):
         within = (scores >= low) & (scores < high)
         print(
-            f"from {low}: {within.sum()} names, mean {scores[within].mean():.2f}, right {right[within].mean():.2f}"
+            f"{low}: {within.sum()} names, mean {scores[within].mean():.2f}, right {right[within].mean():.2f}"
         )
 
 

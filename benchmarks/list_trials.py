@@ -1,7 +1,7 @@
 """The trials on which the list models are fitted and measured.
 
-A trial is a table, or a concept's seeds, given or drawn from its key. A concept's is also ranked on a part of its
-sites, as a rarer concept would be, and with the name of its kind.
+A trial is a table, or a concept's seeds, given or drawn from its key. A concept's is also ranked on a part
+of its sites, as a rarer concept would be, and with the name of its kind.
 """
 
 import json

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from extractor.markup import parse
 from extractor.names import fold
 
-Indices = NDArray[np.int64]
+Indices = NDArray[np.signedinteger[Any]]
 
 _NOT_SHOWN = ["script", "style", "iframe", "xmp", "noembed", "noframes", "plaintext"]
 # All that the serialiser writes.

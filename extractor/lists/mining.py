@@ -32,7 +32,8 @@ SOURCES: Mapping[str, Source] = {
     "json": arrays.lists,
     "context": contexts.lists,
 }
-# A page's fingerprints are the least few hashes of its texts, in each of a few bands.
+# A page's fingerprints are the least few hashes of its texts, in each of a few bands. A page that is
+# little more than its list has none: to give the same names is to agree, and not to copy.
 BANDS, HASHES_PER_BAND = 4, 8
 
 # A film may be called 1917. Where more than this share are numbers, they are a table's other columns.
@@ -195,5 +196,5 @@ def _names(texts: Sequence[str], anchors: Anchors) -> list[str]:
 def fingerprints(page: Page) -> list[int]:
     texts = "\0".join(set(page.keys)).encode().split(b"\0")
     hashes = np.sort(np.fromiter(map(zlib.crc32, texts), np.int64))
-    bands = (hashes[hashes % BANDS == band][:HASHES_PER_BAND] for band in range(BANDS))
-    return [int(band.sum()) for band in bands if len(band) == HASHES_PER_BAND]
+    bands = (hashes[hashes % BANDS == band] for band in range(BANDS))
+    return [int(band[:HASHES_PER_BAND].sum()) for band in bands if len(band) >= 2 * HASHES_PER_BAND]

@@ -106,7 +106,7 @@ class Sheet:
         if all(tags[cell] == "th" or not self.lines(cell) for cell in cells):
             # A name that heads its row may have only empty cells beside it.
             return sum(tags[cell] == "th" for cell in cells) * 2 > len(cells)
-        return tags[parent[parent[next(iter(cells))]]] == "thead"
+        return bool(tags[parent[parent[next(iter(cells))]]] == "thead")
 
     def _is_divider(self, row: Row) -> bool:
         """One cell across the table, or a bold one with nothing beside it."""

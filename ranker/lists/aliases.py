@@ -42,7 +42,7 @@ def known_entities(found: FoundLists, thesaurus: Thesaurus | None) -> Indices:
         if found.corrections.joined or thesaurus
         else {}
     )
-    for alone in map(numbers.get, found.corrections.apart & numbers.keys()):
+    for alone in map(numbers.__getitem__, found.corrections.apart & numbers.keys()):
         if len(others := np.flatnonzero((entity == entity[alone]) & (np.arange(len(entity)) != alone))):
             entity[others], entity[alone] = others[0], alone
     for alias, name in found.corrections.joined:
@@ -115,7 +115,8 @@ class _Rules:
         # What is added to name after name, as in "Used Ford" and "Used Fiat", describes the target.
         uses = Counter(found.values())
         pairs = [pair for pair, added in found.items() if uses[added] < MIN_PAIRS]
-        # Where name after name gets a second word of its own, the first is a place: Dallas Cowboys, Denver Broncos.
+        # Where name after name gets a second word of its own, the first is a place: Dallas Cowboys, Denver
+        # Broncos.
         placed = {
             pair for pair in pairs if found[pair][0] == "\0" and not self._found.names[pair[0]].isupper()
         }
@@ -219,20 +220,26 @@ class _Rules:
         return (pair for pair in pairs if uses[pair[0]] == 1)
 
     def by_place(self) -> Iterator[Pair]:
-        """Akin names of which full lists have the one or the other: 沙特 and 沙特阿拉伯, Oakland Raiders and Las
-        Vegas Raiders.
+        """Akin names of which full lists have the one or the other: 沙特 and 沙特阿拉伯, Oakland Raiders and
+        Las Vegas Raiders.
         """
         graph, judgement = self._graph, self._judgement
         sites = graph.over_claims(judgement.vote > ACCEPTED)
         is_usual = sites >= max(2, USUAL * sites.max())
         is_full = graph.over_lists(is_usual) >= FULL * max(MIN_USUAL, is_usual.sum())
+        is_full &= graph.over_lists(sites > 1) >= FULL * graph.sizes
         listed = graph.over_members(is_full & (graph.over_lists(judgement.chance) > ACCEPTED * graph.sizes))
         names = {self._keys[key]: key for key in np.flatnonzero(listed).tolist()}
         by_last_word, pairs = defaultdict(list), []
         for text, key in names.items():
             for cut in cuts(self._found.names[key], text):
                 for part, added in ((text[:cut], text[cut:]), (text[cut:], text[:cut])):
-                    if part in names and len(part.encode()) > 3 and added.isalpha():
+                    if (
+                        part in names
+                        and len(part.encode()) > 3
+                        and added.isalpha()
+                        and has_han(added) == has_han(part)
+                    ):
                         pairs.append((names[part], key))
             if len(words := self._found.names[key].split()) > 1 and words[-1].isalpha():
                 by_last_word[words[-1]].append(key)

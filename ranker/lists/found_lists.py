@@ -20,7 +20,8 @@ Shared = TypeVar("Shared")
 
 
 class FoundLists:
-    """List `l` is on page `page_of[l]`, and has the spellings `entries(l)`. The seeds are the first spellings.
+    """List `l` is on page `page_of[l]`, and has the spellings `entries(l)`. The seeds are the first
+    spellings.
 
     Spellings that differ only in case, spacing, punctuation or script share a `key`. `names` has the first.
     Lists and sites that were marked wrong are left out, but their pages keep their numbers.

@@ -19,11 +19,14 @@ def headings_fit(found: FoundLists, kind: str) -> Floats:
         return np.zeros(len(found.headings))
     match = {text: kind_match(kind, text) for text in {*found.headings, *found.titles}}
     titles = np.array([TITLE_SHARE * match[title] for title in found.titles])
-    return np.maximum([match[heading] for heading in found.headings], titles[found.page_of])
+    fit: Floats = np.maximum([match[heading] for heading in found.headings], titles[found.page_of])
+    return fit
 
 
 def kind_fit(graph: ListGraph, headings: Floats) -> Floats:
-    """1 for the seeds' lists that are named as the kind, and less as a list is unlike them. All 1 if none is."""
+    """1 for the seeds' lists that are named as the kind, and less as a list is unlike them. All 1 if none
+    is.
+    """
     headings = headings * graph.is_seeded
     if (best := headings.max()) < NAMED:
         return np.ones(len(headings))

@@ -1,4 +1,6 @@
-"""How far a name is spelt like the believed ones: Chinese country names share 斯 and 亚, and people their surnames."""
+"""How far a name is spelt like the believed ones: Chinese country names share 斯 and 亚, and people their
+surnames.
+"""
 
 from collections.abc import Sequence
 

@@ -15,11 +15,13 @@ def list_features(sections: Sections, neighbours: Neighbours, fits: Floats, agai
     belief, confirmed = graph.belief(votes), sections.confirmation(votes)
     usual, backed = sections.usual(votes, confirmed), sections.mean(confirmed)
     overlap = _overlap(sections, belief, backed)
-    unbacked = 1 - np.minimum(1, overlap / ((overlap * sections.share).max() + 0.05))
+    most = float((overlap * sections.share).max())
+    unbacked = 1 - np.minimum(1, overlap / (most + 0.05))
     is_beside = np.isin(found.page_of, found.page_of[graph.is_column]) & ~graph.is_column
     return {
         "confirmed": logit(sections.share),
         "overlap": overlap,
+        "unconfirmed": unbacked**2 * min(1, 3 * most),
         "interleaved": sections.mean(neighbours.between(confirmed)),
         "open_kind": np.full(len(backed), 1 - usual),
         "walk": sections.mean(
@@ -34,7 +36,7 @@ def list_features(sections: Sections, neighbours: Neighbours, fits: Floats, agai
         "column": 1.0 * graph.is_column,
         "beside_column": is_beside * (1 - np.minimum(1, 3 * backed)),
         "shape": sections.mean(np.log(likeness(found.shape, belief**2 + 2 * graph.is_seed))[claimed]),
-        "fillers": sections.mean(found.is_filler[claimed]),
+        "fillers": sections.mean(found.is_filler.astype(np.float64)[claimed]),
         "furniture": found.is_furniture * unbacked,
         "heading": (fits - 1) * usual,
     }

@@ -20,7 +20,8 @@ SURE = 0.98
 
 
 class ListGraph:
-    """`entity[k]` is the entity that key `k` names. Entry `e` is the entity `members[e]` in the list `lists[e]`.
+    """`entity[k]` is the entity that key `k` names. Entry `e` is the entity `members[e]` in the list
+    `lists[e]`.
 
     A *claim* is a site's word for an entity, however many of its lists hold it: entry `e` makes the claim
     `claim[e]`, and claim `c` is for `claimed[c]` by `site[c]`.
@@ -100,7 +101,7 @@ class ListGraph:
         best = self.best_lists(weights)
         share = weights[best]
         share /= (self.over_claims(share) + TINY)[self.claimed]
-        jump = start / start.sum()
+        jump: Floats = start / start.sum()
         ranks = reached = jump
         for _ in range(STEPS):
             reached = self._step(ranks, best, share)

@@ -9,6 +9,7 @@ MEANINGS = {
     "bias": "starting point",
     "confirmed": "its seeds, and its names that other sites confirm",
     "overlap": "holds what other sites know",
+    "unconfirmed": "is confirmed less than the best lists",
     "interleaved": "its names stand among confirmed ones",
     "open_kind": "sites overlap little, so little confirmation is due",
     "walk": "PageRank from the seeds",

@@ -1,4 +1,6 @@
-"""Where each claim stands in its list. Strays come in blocks and at the ends; rare members stand among known ones."""
+"""Where each claim stands in its list. Strays come in blocks and at the ends; rare members stand among known
+ones.
+"""
 
 import numpy as np
 
@@ -61,7 +63,9 @@ class Neighbours:
         return blockwise(len(own), lambda part: (usual[own[part]] - near(part)).clip(0))
 
     def outside(self, votes: Floats) -> Floats:
-        """For a claim before or after all its list's well-known names, their share of the rest of the list."""
+        """For a claim before or after all its list's well-known names, their share of the rest of the
+        list.
+        """
         graph = self._graph
         others = (graph.over_claims(votes)[graph.claimed] - votes + 3 * ~graph.is_open).astype(np.float32)[
             graph.claim

@@ -100,7 +100,7 @@ class Ranking:
 
     def rows(self) -> Iterator[RankedEntity]:
         """Best first. A row's names and pages are best first too."""
-        graph, found, judgement = self.graph, self.found, self.judgement
+        graph, found = self.graph, self.found
         # A list that adds nothing to its site's better ones is as pure as its names are likely.
         purity = graph.over_lists(self.scores) / graph.sizes
         weights = np.bincount(

@@ -13,7 +13,8 @@ from ranker.spelling import likeness
 
 # Before any evidence, a list's weight is multiplied by these for each seed that it lacks, and as furniture.
 MISSING_SEED, FURNITURE = 0.12, 0.6
-# It goes with these powers of its looseness, of its number of sources, and of its names' likeness to the others.
+# It goes with these powers of its looseness, of its number of sources, and of its names' likeness to the
+# others.
 LOOSENESS, SOURCES, LIKENESS = -0.25, 0.5, 0.3
 # It falls with this power of how much better known its names are without the seeds than the seeds are.
 COMMONER = 3
@@ -41,14 +42,14 @@ def _commoner(graph: ListGraph) -> Floats:
     """
     is_seeded = graph.is_seeded
     seeded_sites = len(np.unique(graph.found.site_of[is_seeded]))
-    without = graph.over_claims(~is_seeded[graph.best_lists(1.0 * is_seeded)])
+    without = graph.over_claims(~is_seeded[graph.best_lists(is_seeded.astype(np.float64))])
     commoner: Floats = graph.over_lists(np.log((without + 0.5) / (seeded_sites + 1)).clip(0)) / graph.sizes
     return commoner * ~is_seeded
 
 
 class Sections:
-    """Claim `c` belongs to the list `best[c]`, and list `l` has `counts[l]` claims besides seeds. `share[l]` is
-    how many of those other sites confirm, against how many they would of a pure list.
+    """Claim `c` belongs to the list `best[c]`, and list `l` has `counts[l]` claims besides seeds. `share[l]`
+    is how many of those other sites confirm, against how many they would of a pure list.
 
     `allowed` is what the user's marks, sense and kind leave of each list's weight.
     """
@@ -62,7 +63,7 @@ class Sections:
         kept = 1 - (1 - REMAINDER) * 0.5 ** np.array(
             [len(_STRICT.intersection(kinds)) for kinds in found.kinds]
         )
-        belief, confirmed, self._usual = 1.0 * graph.is_seed, np.zeros(len(graph.site)), 0.0
+        belief, confirmed, self._usual = graph.is_seed.astype(np.float64), np.zeros(len(graph.site)), 0.0
         for step in range(STEPS):
             prior = self.weights * (graph.over_lists(likeness(found.shape, belief)) / graph.sizes) ** LIKENESS
             prior *= SURE / prior.max()
@@ -86,7 +87,8 @@ class Sections:
         return sums(self.graph.lists, lambda part: values[self.graph.claim[part]], len(self.weights))
 
     def _updated(self, prior: Floats, weight: float, hits: Floats, names: Floats) -> Floats:
-        return np.minimum(SURE, (hits + weight * prior) / (np.maximum(hits, names * self._usual) + weight))
+        share: Floats = (hits + weight * prior) / (np.maximum(hits, names * self._usual) + weight)
+        return share.clip(max=SURE)
 
     def confirmation(self, votes: Floats) -> Floats:
         """For each claim, how far other sites' votes bear it out. Squaring keeps weak votes from adding up.
@@ -98,14 +100,16 @@ class Sections:
         says = np.where(graph.seeds_held, 1, SEEDLESS_SAY)
 
         def doubt(part: slice) -> Floats:
-            return np.log1p(-(votes[part].clip(max=SURE) ** 2) * says[self.best[part]])
+            own: Floats = np.log1p(-(votes[part].clip(max=SURE) ** 2) * says[self.best[part]])
+            return own
 
         of_all = sums(graph.claimed, doubt, graph.size)
         of_seeded = sums(graph.claimed, lambda part: doubt(part) * is_seeded[part], graph.size)
 
         def borne_out(part: slice) -> Floats:
             claimed = graph.claimed[part]
-            return -np.expm1(np.where(is_seeded[part], of_all[claimed] - doubt(part), of_seeded[claimed]))
+            doubted: Floats = np.where(is_seeded[part], of_all[claimed] - doubt(part), of_seeded[claimed])
+            return -np.expm1(doubted)
 
         confirmed = blockwise(len(votes), borne_out)
         confirmed[graph.is_right[graph.claimed]] = 1

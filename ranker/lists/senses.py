@@ -1,4 +1,6 @@
-"""Groups among the lists that hold the seeds: Giants and Cardinals stand among football and baseball teams."""
+"""Groups among the lists that hold the seeds: Giants and Cardinals stand among football and baseball
+teams.
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -33,8 +35,8 @@ HEADINGS_SHOWN, MEMBERS_SHOWN = 3, 5
 
 @dataclass(frozen=True)
 class Group:
-    """`share[e]` is the share of the group's sites that list entity `e`. The higher its `fit`, the likelier it
-    is that the seeds were drawn from it.
+    """`share[e]` is the share of the group's sites that list entity `e`. The higher its `fit`, the likelier
+    it is that the seeds were drawn from it.
     """
 
     lists: Indices
@@ -76,7 +78,9 @@ def groups_of(graph: ListGraph, kind_fits: Floats) -> list[Group]:
 
 
 def rivalry(groups: list[Group], chosen: int, size: int) -> Floats:
-    """For each entity, how much more usual it is in another sense than in the chosen one, if that lacks it."""
+    """For each entity, how much more usual it is in another sense than in the chosen one, if that lacks
+    it.
+    """
     others = [group.share for number, group in enumerate(groups) if number != chosen]
     if not others:
         return np.zeros(size)
@@ -112,7 +116,7 @@ def _bridged(clusters: list[list[int]], members: list[Indices]) -> list[list[int
         )
         if is_within or any(all(len(names & held) >= BRIDGE * len(names) for names in own) for held in lists):
             kinds.join(one, other)
-    joined = defaultdict(list)
+    joined = defaultdict[int, list[int]](list)
     for label, cluster in zip(kinds.labels().tolist(), clusters, strict=True):
         joined[label] += cluster
     return list(joined.values())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -43,8 +43,10 @@ Reader = Callable[[Run], Callable[[Document], Found | None]]
 @dataclass(frozen=True)
 class Stages:
     """`reader` is sent to mining processes, so it must be a module's function. `gather` gives the answer, or
-    None if it has given the run more to do.
+    None if it has given the run more to do. That may be "gather" tasks, for which `gather_part` is called in
+    parallel, so it too must be a module's function.
     """
 
     reader: Reader
     gather: Callable[[Store, Run], Answer | None]
+    gather_part: Callable[[Store, Run, Any], None] | None = None

@@ -23,6 +23,8 @@ def do(store: Store, run: Run, task: Task, *, stages: Stages) -> None:
         raise SuchlikeError(
             f"Ranking killed its process {MAX_ATTEMPTS} times. It probably needs more memory."
         )
+    elif task.stage == "gather" and stages.gather_part:
+        stages.gather_part(store, run, task.part)
     elif answer := stages.gather(store, run := store.runs.next_epoch(run)):
         # Even a run that read nothing is gathered: the catalogue must learn which pages are gone.
         if problem := why_no_pages(store, run):

@@ -13,9 +13,15 @@ from suchlike.store.leases import new_holder
 from suchlike.store.packing import to_json
 from suchlike.store.schema import TASKS
 
-Stage = Literal["search", "crawl", "mine", "rank"]
+Stage = Literal["search", "crawl", "mine", "gather", "rank"]
 QUEUES = ("crawl", "mine", "rank")
-QUEUE_OF: dict[Stage, str] = {"search": "crawl", "crawl": "crawl", "mine": "mine", "rank": "rank"}
+QUEUE_OF: dict[Stage, str] = {
+    "search": "crawl",
+    "crawl": "crawl",
+    "mine": "mine",
+    "gather": "rank",
+    "rank": "rank",
+}
 
 
 @dataclass(frozen=True)

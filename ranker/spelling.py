@@ -19,6 +19,8 @@ _SENTENCE = re.compile(r"[，。！？!?《》“”\"{}<>=$%@,/_]|\.\.|…")
 _FILLER = re.compile(
     r"(?:全部|更多|不限|其他|其它|请选择|未知|查看|所有).{0,3}|.{0,2}更多|"
     r"(?i:all|any|more|none|others?|unknown)(?: [a-z]+)?"
+    r"|首页|首頁|登录|登入|注册|註冊|关于我们|關於我們|联系我们|聯絡我們|合计|合計|总计|總計"
+    r"|(?i:home(?: ?page)?|(?:log|sign) ?(?:in|out|up)|(?:about|contact) us|(?:grand |sub)?totals?)"
     r"|(?i:(?:please )?(?:select|choose)\b.*|(?:view|see|show) (?:all|more)\b.*)"
 )
 _PLAIN = re.compile(r"[\w ·'.&-]+")
@@ -47,7 +49,7 @@ def is_cut_off(name: str) -> bool:
 
 
 def is_filler(name: str) -> bool:
-    """Whether this is a word that menus put among the names of any kind."""
+    """Whether this is a word that menus and tables put among the names of any kind."""
     return bool(_FILLER.fullmatch(name))
 
 

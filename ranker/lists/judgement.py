@@ -14,6 +14,8 @@ from ranker.lists.sections import Sections
 ACCEPTED = 0.5
 # The purity of a list that the user marked right.
 APPROVED = 0.99
+# If all the evidence is one site's menus, headers or footers, none of it is taken for purer than this.
+LONE_MENU = 0.7
 # A list's weight is multiplied by this if it holds a name that was ruled out, or is of another sense.
 RULED_OUT = 0.05
 # It is divided by e to this power if other lists' headings name the kind, and it is not like those.
@@ -33,12 +35,16 @@ class Judgement:
         self.graph, self.weights, self.rival, found = graph, weights, rival, graph.found
         is_good = (graph.lacking == 0) & (graph.looseness == 0)
         spread = np.bincount(graph.members, is_good[graph.lists], graph.size) / max(1, is_good.sum())
-        self.is_shunned = graph.is_ruled_out & (spread < COMMON) | graph.is_wrong & (spread < 0.5)
+        # A few stubs that lack a name are no other neighbourhood.
+        bulk = is_good * (graph.sizes - graph.seeds_held)
+        is_common = (spread >= COMMON) | (spread > 0.5) & (graph.over_members(bulk) >= COMMON * bulk.sum())
+        self.is_shunned = graph.is_ruled_out & ~is_common | graph.is_wrong & (spread < 0.5)
         self.is_tainted = graph.over_lists(self.is_shunned & graph.is_ruled_out) > 0
         self._kept = RULED_OUT ** np.maximum(self.is_tainted, 3 * graph.over_lists(rival) / graph.sizes).clip(
             max=1
         )
         self._is_vouched = found.is_approved | (found.is_trusted & is_good)
+        self.is_lone_menu = bool(found.is_furniture.all() and (found.site_of == found.site_of[0]).all())
         self.sections = Sections(graph, self._kept * np.exp(KIND_PRIOR * (fits - 1)))
         self._neighbours, self._against = Neighbours(self.sections), self._walk_against()
         self.list_features = list_features(self.sections, self._neighbours, fits, self._against)
@@ -48,6 +54,7 @@ class Judgement:
 
     def names_given(self, purity: Floats) -> Features:
         """Take the list model's verdicts, as far as the user's marks and the chosen sense leave them."""
+        purity = purity.clip(max=LONE_MENU) if self.is_lone_menu else purity
         self.purity = np.where(self._is_vouched, APPROVED, purity * self._kept)
         return name_features(self.sections, self._neighbours, self.purity, self._against)
 

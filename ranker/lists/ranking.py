@@ -1,6 +1,7 @@
 """The default method's answer: one row for each entity, with where the list ends and how complete it is."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, takewhile
@@ -8,7 +9,7 @@ from itertools import islice, takewhile
 import numpy as np
 
 from extractor.page import Indices
-from ranker.arrays import greatest
+from ranker.arrays import Floats, greatest
 from ranker.lists.aliases import known_entities, merged
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES
@@ -73,7 +74,9 @@ class Ranking:
         )
         self.strays = graph.is_seed & listed & (beside == 0) & beside.any() & self._sites_agree()
         given = graph.is_seed & ~self.strays | graph.is_right
-        self.scores = np.where(given, 1, judgement.chance) * ~(graph.is_ruled_out | graph.is_wrong)
+        chance = np.minimum(judgement.chance, self._ceiling())
+        self.is_held_down = (chance < judgement.chance) & ~given
+        self.scores = np.where(given, 1, chance) * ~(graph.is_ruled_out | graph.is_wrong)
         self.scores[self.strays] = self.scores[self.strays].clip(max=0.4)
         self.scores = self.scores.round(4)
         self.sites_of = graph.over_claims(judgement.vote > GOOD_SHARE)
@@ -93,6 +96,19 @@ class Ranking:
         self.judgement = Judgement(
             graph, self._weights, kind_fit(graph, self._named), rivalry(self.groups, self.chosen, graph.size)
         )
+
+    def _ceiling(self) -> Floats:
+        """Ruling out weakens good lists too. While sites still agree, one site's word gains nothing by it."""
+        graph, judgement = self.graph, self.judgement
+        is_shared = np.bincount(graph.claimed, minlength=graph.size) > 1
+        if not (
+            judgement.is_tainted.any() and (is_shared & ~graph.is_seed & (judgement.chance > ACCEPTED)).any()
+        ):
+            return np.ones(graph.size)
+        plain = copy(graph)
+        plain.is_ruled_out = np.zeros(graph.size, np.bool_)
+        before = Judgement(plain, self._weights, kind_fit(graph, self._named), judgement.rival)
+        return np.where(is_shared, 1, before.chance)
 
     def _sites_agree(self) -> bool:
         """Only then does it say something that a seed never stands beside the others."""

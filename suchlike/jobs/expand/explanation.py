@@ -14,9 +14,9 @@ from ranker.lists.ranking import GOOD_SHARE, Ranking
 from ranker.spelling import keys_of
 from suchlike.engine.mining import load
 from suchlike.errors import require
-from suchlike.jobs.expand.gathering import ranking_of
+from suchlike.jobs.expand.gathering import findings, ranking_of
 from suchlike.jobs.expand.marking import sites_of
-from suchlike.jobs.expand.outcome import ExpandOutcome, instances_of
+from suchlike.jobs.expand.outcome import ExpandOutcome, has_wrong_sources, instances_of
 from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.jobs.marks import list_id
 from suchlike.results import Instance
@@ -27,6 +27,7 @@ from suchlike.store.runs import Run
 MAX_LISTS, NEIGHBOURS = 20, 3
 # A name that is in no list is looked for in the text of this many pages.
 MAX_PAGES_SEARCHED = 2000
+_STRUCK = "Its lists or their sites were marked wrong."
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,10 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
             return found if row.accepted else replace(found, reasons=found.reasons + near)
     if (mark := store.marks.find(run, mark_key("alias", key))) and not mark.right:
         return Explanation(name, None, None, ["It was marked wrong as another name of its row."], [], [])
+    if has_wrong_sources(store, run) and any(
+        key in keys_of(found.names) for page in findings(store, run) for found in page.lists
+    ):
+        return Explanation(name, None, None, [_STRUCK], [], [])
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
     advice = (
         "A list needs four names." if key in keys_of(request.seeds) else "Add it as a seed if it belongs."
@@ -104,7 +109,7 @@ def explained(
     """For a row of the answer, asked about by this name."""
     found, judgement, judged = ranking.found, ranking.judgement, method == "default"
     if (key := keys_of([row.name])[0]) not in found.keys:
-        return Explanation(name, rank, row, ["Its lists or their sites were marked wrong."], [], [])
+        return Explanation(name, rank, row, [_STRUCK], [], [])
     entity = int(ranking.graph.entity[found.keys.index(key)])
     reasons = list(_reasons(ranking, entity)) if judged else [f"The {method} method accepts every name."]
     if (ranking.graph.is_right if row.accepted else ranking.graph.is_wrong)[entity]:
@@ -124,12 +129,16 @@ def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
         yield "It is a seed, but no good list holds it beside another seed."
     elif graph.is_seed[entity]:
         yield "It is a seed."
-    elif judgement.rival[entity]:
-        yield "It belongs to another sense of the seeds."
     elif judgement.is_tainted[graph.lists[graph.members == entity]].all():
         yield "Every list that holds it also holds a name that was ruled out."
+    elif judgement.rival[entity]:
+        yield "It belongs to another sense of the seeds."
     elif ranking.scores[entity] > ranking.min_score and not ranking.accepted[entity]:
         yield "Fewer sites vouch for it than were asked for."
+    if ranking.is_held_down[entity]:
+        yield "One site lists it, so it keeps the score that it had before names were ruled out."
+    if judgement.is_lone_menu:
+        yield "The only lists are in one site's menus, so they are trusted less."
     votes = judgement.vote[graph.claimed == entity]
     good = int((votes > GOOD_SHARE).sum())
     yield f"Sites that list it: {len(votes)}. Of the {ranking.sites} with a good list, {good} vouch for it."

@@ -12,7 +12,7 @@ from suchlike.jobs.expand import rounds
 from suchlike.jobs.expand.gathering import graph_of
 from suchlike.jobs.expand.gazetteers import write_jieba, write_names, write_spacy
 from suchlike.jobs.expand.marks import verdict_on
-from suchlike.jobs.expand.outcome import ExpandOutcome, accepted_count, expansion_of
+from suchlike.jobs.expand.outcome import ExpandOutcome, accepted_count, expansion_of, has_wrong_sources
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.results import Expansion, Instance
 from suchlike.store.marks import Mark
@@ -104,7 +104,9 @@ class ExpandExport(RunExport):
                 return
         yield "Pages listing each seed: " + ", ".join(f"{seed} {count}" for seed, count in matches.items())
         accepted, found = accepted_count(store, run), store.rows.count(run, only_accepted=False)
-        if not found:
+        if not found and has_wrong_sources(store, run) and store.findings.count(run.id):
+            yield f"Every list was marked wrong, or its site was. `suchlike runs marks {run.id}` shows how."
+        elif not found:
             yield (
                 "Nothing found: no page has a list that holds a seed. Check the spelling, try better-known "
                 "seeds, or add a --query that finds pages which list such things."

@@ -51,3 +51,8 @@ def accepted_count(store: Store, run: Run) -> int:
     if not store.marks.count(run):
         return store.rows.count(run, only_accepted=True)
     return sum(1 for _ in instances_of(store, run, everything=False))
+
+
+def has_wrong_sources(store: Store, run: Run) -> bool:
+    """Whether a list or a site is marked wrong."""
+    return any(mark.kind in ("list", "site") and not mark.right for mark in store.marks.of(run).values())

@@ -173,3 +173,25 @@ def test_the_walk_is_pagerank_that_restarts_at_the_seeds(lists):
     ranks = networkx.pagerank(steps, 1 - RESTART, dict.fromkeys(lists[0][:2], 1))
     walked = RESTART * graph.is_seed / 2 + (1 - RESTART) * graph.walk(graph.is_seed, numpy.ones(len(lists)))
     assert walked == pytest.approx([ranks[name] for name in found.names], abs=0.01)
+
+
+@pytest.mark.parametrize("word", ["Home", "Login", "Sign in", "About us", "Total", "首页"])
+def test_one_list_does_not_vouch_for_the_words_of_any_menu(word):
+    ranking = ranked(STATES[:3], page([*STATES[:4], word, *STATES[4:]]))
+    *states, last = ranking.rows()
+    assert last.names == [word] and last.score < 0.7 and all(row.accepted for row in states)
+
+
+def test_one_menu_alone_gives_modest_scores():
+    def best(*pages):
+        return max(row.score for row in ranked(STATES[:3], *pages).rows() if row.names[0] in STATES[3:])
+
+    menu = f"<nav>{page(STATES)}</nav><p>Welcome</p>"
+    assert 0.5 < best(menu) < 0.8 < best(menu, page(STATES[::-1]))
+
+
+@pytest.mark.parametrize("halves", [0, 2])
+def test_ruling_out_a_member_does_not_lift_a_stray_list(halves):
+    pages = sites(CHAIN, CHAIN[::-1], CHAIN, *[CHAIN[:10]] * halves, [*CHAIN[:3], "Soup", "Bread"])
+    rows = set(accepted(Ranking(evidence(pages, CHAIN[:3], CHAIN[-1:]))))
+    assert set(CHAIN[:10]) <= rows <= set(CHAIN[:-1])

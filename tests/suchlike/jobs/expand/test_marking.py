@@ -112,3 +112,9 @@ def test_the_pages_switch_sense_and_mark_lists_and_sites(teams, serve):
     press(client, f"{run}/marks", "list")
     marks = client.get(f"/api{run}/marks").json()["items"]
     assert {mark["kind"]: mark["right"] for mark in marks} == {"alias": False, "sense": True, "site": True}
+
+
+def test_a_mark_that_removes_every_list_is_named_as_the_cause(tmp_path):
+    run = suchlike.expand("Mars,Venus", pages=saved(tmp_path, (PLANETS, "Planets"))).run
+    assert "Every list was marked wrong" in command("mark", run, "wrong", "--site", "s0.example").stderr
+    assert suchlike.why(run, "Saturn").reasons == ["Its lists or their sites were marked wrong."]

@@ -121,7 +121,8 @@ class Sections:
         return sums(self.best, lambda part: each[part] * self.graph.is_open[part], len(self.weights))
 
     def mean(self, values: Floats) -> Floats:
-        return self.total(values) / self.counts.clip(1)
+        means: Floats = self.total(values) / self.counts.clip(1)
+        return means
 
     def usual(self, votes: Floats, confirmed: Floats) -> float:
         """How far a good list's claims are confirmed: nearly all for US states, and few for songs."""

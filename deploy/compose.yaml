@@ -124,6 +124,8 @@ services:
     # Its engines stop working as sites change, so an old version is of little use.
     image: searxng/searxng:latest
     environment:
+      # Its default, ::, fails where there is no IPv6.
+      GRANIAN_HOST: 0.0.0.0
       SEARXNG_SECRET: ${SEARXNG_SECRET:?set it in .env}
     volumes: ["./searxng.yml:/etc/searxng/settings.yml:ro", "searxng:/var/cache/searxng"]
     ports: ["127.0.0.1:8080:8080"]

@@ -17,6 +17,8 @@ spec:
         - name: searxng
           image: searxng/searxng:latest
           env:
+            # Its default, ::, fails where there is no IPv6.
+            - {name: GRANIAN_HOST, value: 0.0.0.0}
             - name: SEARXNG_SECRET
               valueFrom: {secretKeyRef: {name: settings, key: SEARXNG_SECRET}}
           resources:

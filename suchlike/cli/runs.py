@@ -33,9 +33,14 @@ def list_runs(
 
 @app.command()
 def show(
-    name: options.RunName,
+    name: Annotated[
+        str, Argument(metavar="RUN|CONCEPT", help='A run id, its first letters, "last", or a concept.')
+    ],
     everything: options.All = False,
     top: options.Top = None,
+    progress: Annotated[
+        bool, Option("--progress", help="Give its pace, time left and failures instead of its answer.")
+    ] = False,
     form: options.RunFormat = None,
     output: options.Output = None,
 ) -> None:
@@ -43,16 +48,29 @@ def show(
     from suchlike.cli.delivery import deliver
     from suchlike.cli.output import destination, say
     from suchlike.cli.summary import unfinished_lines
+    from suchlike.cli.vitals import progress_export, vital_lines
+    from suchlike.jobs.concepts import history
     from suchlike.store import Store
 
     with Store() as store:
-        run = store.runs.get(name)
+        concept = None if name == "last" else store.concepts.find(name)
+        runs = store.runs.newest(limit=1, concept=concept.name) if concept else [store.runs.get(name)]
+        if not runs:
+            raise SuchlikeError(f"The concept {name!r} has no run yet. `suchlike concept run` starts one.")
+        newest = runs[0]
+        if progress:
+            destination(form, output, TABULAR).send(progress_export(store, newest))
+            return
+        run = (history.latest(store, concept) if concept else None) or newest
         to = destination(form, output, job_named(run.job).export.formats)
         if run.answer:
             deliver(store, run, to, everything=everything, top=top)
-            return
-        say(*unfinished_lines(store, run))
-        if form or output:
+        if run.id != newest.id:
+            say(f"That is the answer of run {run.id}. The newer run {newest.id} has none.")
+        say(*() if newest.answer else unfinished_lines(store, newest), *vital_lines(store, newest))
+        if not run.answer and (form or output):
+            if to.form.name == "json" and not to.path:
+                to.send(progress_export(store, run))
             raise SuchlikeError(f"Run {run.id} has no answer to export.")
 
 

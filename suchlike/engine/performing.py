@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
+from suchlike.engine.logs import about_run
 from suchlike.errors import LeaseLost, RefusedWrite, StoreError, SuchlikeError
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -22,7 +23,8 @@ def perform(store: Store, task_id: str, holder: str, work: Work) -> Task | None:
     run = done = None
     with suppress(LeaseLost), store.tasks.claim(task_id, holder) as task:
         if task and (run := store.runs.find(task.run)) and run.state == "running":
-            _do_or_fail(store, run, task, work)
+            with about_run(run.id):
+                _do_or_fail(store, run, task, work)
             done = task
     if run and not store.runs.find(run.id):
         store.runs.delete(run.id)  # deleted meanwhile, so what this task wrote must go too

@@ -1,5 +1,6 @@
 """Frontier: the pages that a run is to read, and how far each has come."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Literal
 from suchlike.store.database import Database, OneOf, Row, batched
 from suchlike.store.packing import digest
 from suchlike.store.schema import FRONTIER
+from suchlike.store.vitals import stamped
 
 # queued (to download) -> ready (to mine) -> mined; or failed, with a cause.
 State = Literal["queued", "ready", "mined", "failed"]
@@ -42,6 +44,8 @@ class RunPage:
     attempts: int = 0
     seen: float | None = None
     final: str | None = None
+    collected: float | None = None
+    ended: float | None = None
 
     @property
     def was_seen(self) -> bool:
@@ -94,7 +98,8 @@ class Frontier:
     def change(self, state: State, changes: Mapping[str, Row]) -> None:
         """Apply each item's change if the item is still in `state`, so that doing it twice is harmless."""
         self._database.update_each(
-            FRONTIER, [({"id": id_, "state": state}, row) for id_, row in changes.items()]
+            FRONTIER,
+            [({"id": id_, "state": state}, stamped(state, row, time.time())) for id_, row in changes.items()],
         )
 
     def change_all(self, run_id: str, where: Row, values: Row) -> int:

@@ -39,8 +39,12 @@ SEARCHES = Table(
 FRONTIER = Table(
     "items",
     {"run": str, "source": str, "site": str, "shard": int, "depth": int, "state": str}
-    | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int, "seen": float, "final": str},
-    (("run", "id"), ("run", "state", "id"), ("run", "state", "shard", "id"), ("page",)),
+    | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int, "seen": float, "final": str}
+    | {"collected": float, "ended": float},
+    (
+        *(("run", "id"), ("run", "state", "id"), ("run", "state", "shard", "id"), ("page",)),
+        *(("run", "collected"), ("run", "state", "ended")),
+    ),
 )
 PAGES = Table(
     "pages",

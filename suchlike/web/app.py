@@ -1,5 +1,6 @@
 """The application: its routes, its guards, and how errors are told."""
 
+import logging
 import socket
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
@@ -8,12 +9,15 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
+from suchlike.engine.logs import start_logging
 from suchlike.errors import BrokerError, BusyError, StoreError, SuchlikeError, UsageError, faults
 from suchlike.formats.writing.html.rendering import environment
 from suchlike.store import Store
 from suchlike.web import api, forms, guards, pages
+from suchlike.web.metrics import Metrics
 from suchlike.web.rendering import render
 from suchlike.web.service import Service
 
@@ -48,6 +52,13 @@ def make_app(store: Store, token: str = "", allow_private: bool = False) -> Fast
         """It needs no token."""
         return {"ok": True}
 
+    collector = Metrics(store)
+
+    @app.get("/metrics", response_class=Response)
+    def metrics() -> Response:
+        """In Prometheus's text format."""
+        return Response(generate_latest(collector), media_type=CONTENT_TYPE_LATEST)
+
     @app.get("/style.css", include_in_schema=False)
     def style() -> Response:
         text = environment().get_template("style.css").render()
@@ -57,7 +68,10 @@ def make_app(store: Store, token: str = "", allow_private: bool = False) -> Fast
 
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
-    config = uvicorn.Config(app, log_level="warning", server_header=False, timeout_graceful_shutdown=3)
+    start_logging(logging.WARNING)
+    config = uvicorn.Config(
+        app, log_config=None, log_level="warning", server_header=False, timeout_graceful_shutdown=3
+    )
     uvicorn.Server(config).run([listener])
 
 

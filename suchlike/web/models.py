@@ -6,6 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from suchlike.engine.reports import RunLine
+from suchlike.engine.vitals import Vitals
 from suchlike.jobs.catalogue.search import Query, fields_of
 from suchlike.jobs.concepts.history import Change, ConceptLine
 from suchlike.jobs.registry import page_jobs
@@ -77,6 +78,7 @@ class RunState(RunLine):
     collected: Collected
     notes: list[str]
     resumable: bool
+    vitals: Vitals
 
 
 @dataclass(frozen=True)

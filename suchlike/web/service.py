@@ -9,6 +9,7 @@ from fastapi import Depends, HTTPException, Request
 from suchlike.engine import recovery, reports
 from suchlike.engine.reports import RunLine
 from suchlike.engine.requests import Caller
+from suchlike.engine.vitals import vitals_of
 from suchlike.errors import UsageError, require
 from suchlike.jobs.catalogue import search
 from suchlike.jobs.concepts import history
@@ -89,6 +90,7 @@ class Service:
             collected=collected,
             notes=notes,
             resumable=resumable,
+            vitals=vitals_of(self.store, run, now.pages),
         )
 
     def start(self, name: object, options: dict[str, Any]) -> Run:

@@ -34,5 +34,6 @@ def checked(schedule: str) -> str:
 
 
 def next_time(schedule: str, zone: str, after: float) -> float | None:
-    moment = next(CronSim(schedule, datetime.fromtimestamp(after, ZoneInfo(zone))), None)
-    return moment.timestamp() if moment else None
+    """In an hour that comes twice, cronsim may offer a time in the first, though that is past."""
+    moments = CronSim(schedule, datetime.fromtimestamp(after, ZoneInfo(zone)))
+    return next((moment.timestamp() for moment in moments if moment.timestamp() > after), None)

@@ -1,3 +1,4 @@
+import ast
 import re
 import secrets
 import tomllib
@@ -170,6 +171,8 @@ def test_every_phrase_has_its_chinese_with_the_same_parts():
     used |= {
         text for one in options for text in (one.label, one.hint, one.example) if text and "//" not in text
     }
+    calls = ast.walk(ast.parse((ROOT / "suchlike/engine/waiting.py").read_text()))
+    used |= {c.args[1].value for c in calls if isinstance(c, ast.Call) and ast.unparse(c.func) == "Wait"}
     used |= {"One to a line", "sold out", *MEANINGS.values()}
     assert used == {phrase for phrase in chinese if not re.fullmatch("[a-z_]+", phrase)}
     for phrase in used:

@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterable
 
+from suchlike.engine.logs import start_logging
 from suchlike.engine.runners.cluster import presence
 from suchlike.engine.runners.cluster.dispatch import sweep
 from suchlike.store import Store
@@ -14,7 +15,7 @@ logger = logging.getLogger("suchlike")
 
 
 def keep_time(store: Store, start_due: Callable[[Store], Iterable[Run]]) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    start_logging()
     stopped = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopped.set())
@@ -22,7 +23,7 @@ def keep_time(store: Store, start_due: Callable[[Store], Iterable[Run]]) -> None
     def tick() -> None:
         sweep(store)
         for run in start_due(store):
-            logger.info("%s, run %s: %s", run.concept, run.id, run.error or "started")
+            logger.info("%s: %s", run.concept, run.error or "started", extra={"run": run.id})
 
     logger.info("Watching the concepts' schedules")
     presence.serve(store, ["beat"], tick, stopped)

@@ -12,6 +12,7 @@ from typing import get_args
 from celery import current_app, shared_task, signals
 
 from suchlike.engine.jobs import Stages
+from suchlike.engine.logs import start_logging
 from suchlike.engine.performing import perform
 from suchlike.engine.runners.cluster import broker, presence
 from suchlike.engine.runners.cluster.dispatch import move_on, sweep
@@ -23,6 +24,7 @@ from suchlike.store.runs import Run
 from suchlike.store.tasks import Stage, Task
 
 logger = logging.getLogger("suchlike")
+signals.setup_logging.connect(lambda **_: start_logging(), weak=False)
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def _do(task_id: str, concept: str, run: str) -> str:
     try:
         move_on(store, run)
     except BrokerError as error:
-        logger.warning("%s", error)  # the next sweep sends them
+        logger.warning("%s", error, extra={"run": run})  # the next sweep sends them
     if task and (ended := store.runs.find(run)) and ended.state == "failed":
         raise SuchlikeError(f"{concept}: run failed. {ended.error}")  # so that Flower shows a failure
     return f"{concept}: {_result(store, duties, task) if task else 'nothing left to do'}"

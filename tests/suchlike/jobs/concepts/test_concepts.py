@@ -78,6 +78,7 @@ def test_an_hour_that_comes_twice_runs_once():
 
     first = after(datetime(2026, 11, 1, tzinfo=UTC).timestamp())
     assert after(first) - first == 25 * 3600
+    assert after(first + 45 * 60) == after(first), "01:15 for the second time is after the first 01:30"
 
 
 def test_due_runs_revalidate_pages_and_show_what_changed(store, tmp_path):

@@ -6,7 +6,7 @@ from tests.harness import PLANETS, add_concept, listing, make_due, wait_until
 from tests.servers import Server
 
 
-def test_two_beats_start_a_concept_once_and_follow_its_new_schedule(cluster):
+def test_two_beats_start_a_concept_once_on_time_and_follow_its_new_schedule(cluster):
     store = cluster.store
     for _ in range(2):
         cluster.start("beat")
@@ -14,8 +14,13 @@ def test_two_beats_start_a_concept_once_and_follow_its_new_schedule(cluster):
         add_concept(cluster.folder, [site.url()], "0 0 1 1 *")
         wait_until(lambda: presence.live(store, "beat") == 2)
         assert store.runs.newest() == []
+        added = time.time()
         add_concept(cluster.folder, [site.url()], "* * * * *")
         wait_until(store.runs.newest, seconds=90)
+        wait_until(lambda: store.concepts.get("planets").last_run)
+        (started,) = store.runs.newest()
+        minute = store.concepts.get("planets").due - 60
+        assert added < minute <= started.created < minute + 60, "not early, and within its own minute"
 
         add_concept(cluster.folder, [site.url()], "0 0 1 1 *")
         make_due(store)
@@ -25,6 +30,7 @@ def test_two_beats_start_a_concept_once_and_follow_its_new_schedule(cluster):
         cluster.worker()
         wait_until(lambda: len(store.runs.newest(state="done")) == 2)
     second, first = store.runs.newest()
+    assert f"INFO run={first.id} suchlike: planets: started" in cluster.logs()
     assert first.finished < second.created
     assert store.concepts.get("planets").due > time.time()
 

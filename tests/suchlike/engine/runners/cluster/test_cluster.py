@@ -1,6 +1,7 @@
 import base64
 import json
 import os
+import re
 import shutil
 import socket
 from contextlib import suppress
@@ -12,6 +13,7 @@ import pytest
 import redis
 
 from suchlike.engine.runners.cluster import dispatch
+from suchlike.store.tasks import QUEUES
 from tests.harness import PASSWORD, PLANETS, listing, save_pages, searxng, suchlike, suchlike_json, wait_until
 from tests.servers import Server
 from tests.shops import IN_GBK, LIST, NEW
@@ -107,13 +109,17 @@ def test_flower_needs_a_password_off_loopback_and_names_concept_and_stage(cluste
         port = probe.getsockname()[1]
     monkeypatch.setenv("SUCHLIKE_FLOWER_AUTH", f"me:{PASSWORD}")
     cluster.start("flower", "--port", port)
-    cluster.worker()
     login = {"Authorization": "Basic " + base64.b64encode(f"me:{PASSWORD}".encode()).decode()}
 
     def get(path):
         with suppress(OSError):
             return json.load(urlopen(Request(f"http://127.0.0.1:{port}{path}", headers=login)))
 
+    # With no worker to name the queues, Flower has only our settings to go by.
+    wait_until(lambda: get("/api/tasks") is not None)
+    page = urlopen(Request(f"http://127.0.0.1:{port}/broker", headers=login)).read().decode()
+    assert all(re.search(rf">\s*{queue}\s*<", page) for queue in QUEUES)
+    cluster.worker()
     wait_until(lambda: get("/api/workers?status=1"))
     suchlike("expand", "Mars", "Venus", "--pages", planet_pages, "--rounds", "1")
 
@@ -125,6 +131,7 @@ def test_flower_needs_a_password_off_loopback_and_names_concept_and_stage(cluste
         "suchlike.mine": "'(expand): mined 3 pages'",
         "suchlike.rank": "'(expand): run done, 8 rows'",
     }
+    assert re.search(rf"INFO run={cluster.store.runs.get('last').id} \S+ Task suchlike.mine", cluster.logs())
     (cluster.folder / "empty").mkdir()
     suchlike("expand", "Mars", "--pages", cluster.folder / "empty", code=1)
     wait_until(lambda: get("/api/tasks?state=FAILURE"))

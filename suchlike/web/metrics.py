@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import get_args
 
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -19,6 +20,8 @@ from suchlike.store.tasks import QUEUE_OF, QUEUES
 
 MAX_RUNS = 50
 OVERDUE_SECONDS = 60
+# A broker that hangs must not outlast the 10 seconds that Prometheus gives a scrape.
+BROKER_SECONDS = 3
 # A count of pages that took this long is kept for REST times as long as it took.
 SLOW_SECONDS, REST = 0.05, 100
 
@@ -48,6 +51,8 @@ class Metrics(Collector):
         self._store = store
         self._lock = threading.Lock()
         self._counted: dict[str, tuple[float, dict[str, int]]] = {}
+        self._asker = ThreadPoolExecutor(1)
+        self._asked: Future[bool] | None = None
 
     def collect(self) -> list[Metric]:
         gauges = {
@@ -61,10 +66,15 @@ class Metrics(Collector):
         except StoreError:
             samples = [("store_up", 0)]
         if settings.broker_url():
-            samples.append(("broker_up", _broker_answers()))
+            samples.append(("broker_up", self._is_broker_up()))
         for name, value, *labels in samples:
             gauges[name].add_metric(labels, float(value))
         return list(gauges.values())
+
+    def _is_broker_up(self) -> bool:
+        if not (asked := self._asked) or asked.done():
+            asked = self._asked = self._asker.submit(_broker_answers)
+        return bool(wait([asked], BROKER_SECONDS).done) and asked.result()
 
     def _of_store(self) -> Iterator[Sample]:
         store, now = self._store, time.time()

@@ -1,4 +1,5 @@
 import json
+import socket
 import time
 
 import pytest
@@ -115,3 +116,10 @@ def test_a_scrape_bounds_its_hosts_and_keeps_a_slow_count(either_store, run, cli
     found = scrape(client)
     assert found["run_pages", "failed"] == 3
     assert sum(name == "run_failed_pages" for name, *_ in found) == FAILURES_LISTED
+
+
+def test_a_broker_that_hangs_is_down(store, monkeypatch):
+    monkeypatch.setattr(metrics, "BROKER_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("SUCHLIKE_BROKER", f"redis://127.0.0.1:{silent.getsockname()[1]}/0")
+        assert scrape(TestClient(make_app(store), "http://localhost"))["broker_up",] == 0

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
-from kombu import Exchange, Queue
+from kombu.entity import Exchange, Queue
 from kombu.exceptions import KombuError
 from redis.exceptions import RedisError
 
@@ -28,7 +28,7 @@ _CONFIG = {
     "task_serializer": "json",
     "task_default_queue": "rank",
     # Flower shows the length of those that are declared.
-    "task_queues": [Queue(name, Exchange(name), name) for name in QUEUES],
+    "task_queues": [Queue(name, Exchange(name), name) for name in QUEUES],  # type: ignore[no-untyped-call]
     "task_ignore_result": True,
     # The store knows what is undone, so a message may be lost or doubled. Late acks would only make a
     # page that kills its worker come back for ever, and a long crawl start twice.

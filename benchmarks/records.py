@@ -17,8 +17,8 @@ from extractor.records.reading import read
 from extractor.records.scanning import CompiledPack
 from ranker.records.templates import Templates
 from suchlike.engine.jobs import Document
-from suchlike.jobs.extract.gathering import records_of
 from suchlike.jobs.extract.reading import read_page
+from suchlike.jobs.extract.settling import records_of
 
 sys.path.append(str(Path(sys.argv[1], "tools")))
 import score

@@ -16,6 +16,7 @@ from suchlike.store.marks import Marks
 from suchlike.store.migrations import bring_up_to_date
 from suchlike.store.outputs import Findings, ResultRows
 from suchlike.store.pages import Pages
+from suchlike.store.pending import Pending
 from suchlike.store.runs import Runs
 from suchlike.store.searches import Searches
 from suchlike.store.sqlite import SqliteDatabase
@@ -48,6 +49,7 @@ class Store:
         self.tasks = Tasks(database, self.fence)
         self.concepts = Concepts(self.database)
         self.catalogue = Catalogue(self.database)
+        self.pending = Pending(self.database)
         self.marks = Marks(self.database)
 
     def __enter__(self) -> Self:

@@ -19,6 +19,7 @@ class StoredOffer(NamedTuple):
     item: str
     block: str
     data: Any
+    epoch: int | None = None
 
 
 class Visit(NamedTuple):
@@ -30,7 +31,10 @@ class Visit(NamedTuple):
 
 
 class Catalogue:
-    """Writing needs the "catalogue" lease, and the `epoch` that was begun under it."""
+    """Any number of processes may write. Each marks its rows with an `epoch` that no other has.
+
+    An offer or alias is changed only if it is still as it was read. Otherwise the writer must start again.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -44,8 +48,15 @@ class Catalogue:
 
     def offers(self, column: str, values: Iterable[str]) -> list[StoredOffer]:
         """Those with one of these values for their id, item, block, page, asked address or listing."""
-        rows = self._among(OFFERS, column, values)
-        return [StoredOffer(row["id"], row["item"], row["block"], json.loads(row["data"])) for row in rows]
+        return sorted(map(_offer, self._among(OFFERS, column, values)), key=lambda offer: offer.id)
+
+    def in_block(self, block: str) -> Iterator[StoredOffer]:
+        ids = [row["id"] for row in self._among(OFFERS, "block", [block], ())]
+        return map(_offer, self._among(OFFERS, "id", ids))
+
+    def epochs(self, column: str, values: Iterable[str]) -> dict[str, int | None]:
+        """Of the same offers as `offers` gives."""
+        return {row["id"]: row["epoch"] for row in self._among(OFFERS, column, values, ("epoch",))}
 
     def aliases(self, addresses: Iterable[str]) -> dict[str, str]:
         """The offer that each of these addresses last led to, where its id is another."""
@@ -55,9 +66,11 @@ class Catalogue:
         rows = self._among(VISITS, "id", addresses)
         return {row["id"]: Visit(row["id"], row["read"], row["missing"]) for row in rows}
 
-    def _among(self, table: Table, column: str, values: Iterable[str]) -> Iterator[Row]:
+    def _among(
+        self, table: Table, column: str, values: Iterable[str], columns: Sequence[str] | None = None
+    ) -> Iterator[Row]:
         for batch in batched(sorted(values)):
-            yield from self._database.find(table, {column: OneOf(batch)})
+            yield from self._database.find(table, {column: OneOf(batch)}, columns=columns, order=column)
 
     def block_sizes(self, blocks: Iterable[str]) -> Counter[str]:
         tallies = (
@@ -65,25 +78,52 @@ class Catalogue:
         )
         return Counter({block: size for tally in tallies for (block,), size in tally.items()})
 
-    def save_aliases(self, epoch: int, aliases: Mapping[str, str]) -> None:
+    def save_visits(self, visits: Sequence[Visit]) -> None:
+        """Times only ever rise."""
+        self._database.write(VISITS, [visit._asdict() for visit in visits], replace=False)
+        known = self.visits(visit.id for visit in visits)
+        later: list[tuple[Where, Row]] = [
+            ({"id": visit.id, name: Between(below=time)}, {name: time})
+            for visit in visits
+            for name in ("read", "missing")
+            if (time := getattr(visit, name)) > getattr(known[visit.id], name)
+        ]
+        self._database.update_each(VISITS, later)
+
+    def swap_aliases(self, epoch: int, aliases: Mapping[str, str], read: Mapping[str, str]) -> bool:
         rows = [{"id": address, "offer": offer, "epoch": epoch} for address, offer in aliases.items()]
-        self._database.write(ALIASES, rows, replace=True)
+        return self._swap(ALIASES, rows, "offer", read)
 
-    def save_visits(self, epoch: int, visits: Iterable[Visit]) -> None:
-        self._database.write(VISITS, [visit._asdict() | {"epoch": epoch} for visit in visits], replace=True)
-
-    def save_offers(self, epoch: int, offers: Iterable[StoredOffer]) -> None:
+    def swap_offers(self, epoch: int, offers: Iterable[StoredOffer], read: Mapping[str, int | None]) -> bool:
         rows = [
             offer._asdict()
             | {name: getattr(offer.data, name) for name in ("page", "asked", "listing")}
             | {"data": to_json(offer.data), "epoch": epoch}
             for offer in offers
         ]
-        self._database.write(OFFERS, rows, replace=True)
+        return self._swap(OFFERS, rows, "epoch", read)
 
-    def remove_offers(self, epoch: int, ids: Iterable[str]) -> None:
-        for batch in batched(ids):
-            self._database.delete(OFFERS, {"id": OneOf(batch), "epoch": Between(below=epoch + 1)})
+    def _swap(self, table: Table, rows: Sequence[Row], column: str, read: Mapping[str, object]) -> bool:
+        """Write each row whose `column` is still as it was `read`, and say whether all now stand."""
+        self._database.write(table, [row for row in rows if row["id"] not in read], replace=False)
+        changes: list[tuple[Where, Row]] = [
+            ({"id": row["id"], column: read[row["id"]]}, {name: row[name] for name in table.columns})
+            for row in rows
+            if row["id"] in read
+        ]
+        self._database.update_each(table, changes)
+        wanted = {row["id"]: row[column] for row in rows}
+        return wanted == {row["id"]: row[column] for row in self._among(table, "id", wanted, (column,))}
+
+    def move_offers(self, epoch: int, offers: Iterable[StoredOffer]) -> None:
+        """Put those that have not changed meanwhile under their `item`."""
+        self._database.update_each(
+            OFFERS, [({"id": o.id, "epoch": o.epoch}, {"item": o.item, "epoch": epoch}) for o in offers]
+        )
+
+    def remove_offers(self, offers: Iterable[StoredOffer]) -> bool:
+        """Say whether all were still as they were read."""
+        return all(self._database.delete(OFFERS, {"id": o.id, "epoch": o.epoch}) for o in offers)
 
     def replace_items(self, epoch: int, items: Iterable[str], rows: Sequence[Row]) -> None:
         """Make these the only rows of these items."""
@@ -112,3 +152,7 @@ class Catalogue:
 
     def is_empty(self) -> bool:
         return self._database.first(CATALOGUE, {}, columns=()) is None
+
+
+def _offer(row: Row) -> StoredOffer:
+    return StoredOffer(row["id"], row["item"], row["block"], json.loads(row["data"]), row["epoch"])

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from suchlike.store.database import Between, Database, OneOf, batched
@@ -23,18 +24,34 @@ class Findings:
         self._database.delete(FINDINGS, {"run": run_id, "epoch": Between(below=round_)})
 
     def scan(self, run_id: str) -> Iterator[Any]:
-        return (found for _, found in self.with_ids(run_id))
+        return (unpack(row["data"]) for row in self._database.scan(FINDINGS, {"run": run_id}))
 
-    def with_ids(self, run_id: str) -> Iterator[tuple[str, Any]]:
-        return ((row["id"], unpack(row["data"])) for row in self._database.scan(FINDINGS, {"run": run_id}))
+    def ids(self, run_id: str) -> Iterator[str]:
+        return (row["id"] for row in self._database.scan(FINDINGS, {"run": run_id}, columns=()))
 
-    def each(self, ids: Iterable[str]) -> Iterator[Any]:
-        for batch in batched(ids):
+    def each(self, ids: Iterable[str]) -> Iterator[tuple[str, Any]]:
+        for batch in batched(ids, 100):
             found = {row["id"]: row["data"] for row in self._database.find(FINDINGS, {"id": OneOf(batch)})}
-            yield from (unpack(found[id_]) for id_ in batch if id_ in found)
+            yield from ((id_, unpack(found[id_])) for id_ in batch if id_ in found)
 
     def count(self, run_id: str) -> int:
         return self._database.count(FINDINGS, {"run": run_id})
+
+
+def answer_key(run: Run) -> str:
+    return f"{run.id}.{run.epoch:06}"
+
+
+@dataclass(frozen=True)
+class WrittenRows:
+    """Rows that are in the store already, under the key `answer`, so that publishing need not copy them."""
+
+    database: Database
+    answer: str
+
+    def __iter__(self) -> Iterator[tuple[bool, object]]:
+        rows = self.database.scan(ROWS, {"run": self.answer})
+        return ((bool(row["accepted"]), json.loads(row["data"])) for row in rows)
 
 
 class ResultRows:
@@ -46,8 +63,18 @@ class ResultRows:
 
         They are written beside its present answer, which they replace in one step when all are there.
         """
-        answer = f"{run.id}.{run.epoch:06}"
-        for batch in batched(enumerate(rows)):
+        if isinstance(rows, WrittenRows):
+            answer = rows.answer
+        else:
+            self.write(answer := answer_key(run), enumerate(rows))
+        # The answer that is about to go may be halfway through an export, so it stays until the next.
+        self._database.delete(ROWS, {"run": Between(run.answer or run.id, answer)})
+        self._database.delete(ROWS, {"run": Between(run.id, run.answer or run.id)})
+        Runs(self._database).conclude(run, answer, outcome)
+
+    def write(self, answer: str, numbered: Iterable[tuple[int, tuple[bool, object]]]) -> None:
+        """Add rows to an answer that is not yet published."""
+        for batch in batched(numbered):
             stored = [
                 {
                     "id": _row_id(answer, number),
@@ -58,10 +85,6 @@ class ResultRows:
                 for number, (accepted, row) in batch
             ]
             self._database.write(ROWS, stored, replace=True)
-        # The answer that is about to go may be halfway through an export, so it stays until the next.
-        self._database.delete(ROWS, {"run": Between(run.answer or run.id, answer)})
-        self._database.delete(ROWS, {"run": Between(run.id, run.answer or run.id)})
-        Runs(self._database).conclude(run, answer, outcome)
 
     def scan(self, run: Run, *, only_accepted: bool) -> Iterator[Any]:
         return (json.loads(row["data"]) for row in self._database.scan(ROWS, _where(run, only_accepted)))

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from suchlike.errors import LeaseLost, UsageError
 from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.packing import to_json
-from suchlike.store.schema import FINDINGS, FRONTIER, MARKS, ROWS, RUNS, SEARCHES, TASKS
+from suchlike.store.schema import FINDINGS, FRONTIER, MARKS, NOTES, ROWS, RUNS, SEARCHES, TASKS
 
 State = Literal["preparing", "running", "done", "failed", "cancelled"]
 GOING: list[State] = ["preparing", "running"]
@@ -134,7 +134,7 @@ class Runs:
         emptied = {"state": "cancelled", "finished": time.time(), "answer": None}
         self._database.update(RUNS, {"id": run_id}, emptied)
         self._database.delete(ROWS, {"run": Between(run_id, f"{run_id}~")})
-        for table in (TASKS, FINDINGS, FRONTIER, SEARCHES):
+        for table in (TASKS, NOTES, FINDINGS, FRONTIER, SEARCHES):
             self._database.delete(table, {"run": run_id})
         self._database.delete(MARKS, {"scope": run_id})
         self._database.delete(RUNS, {"id": run_id})

@@ -55,6 +55,7 @@ ROWS = Table(
     {"run": str, "accepted": int, "data": str},
     (("run", "id"), ("run", "accepted", "id")),
 )
+NOTES = Table("notes", {"run": str, "topic": str, "data": bytes}, (("run", "topic", "id"),))
 TASKS = Table(
     "tasks",
     {"run": str, "stage": str, "part": str, "holder": str, "until": float, "attempts": int, "sent": float},
@@ -69,7 +70,10 @@ OFFERS = Table(
 )
 PACKS = Table("packs", {"kinds": str})
 ALIASES = Table("offer_aliases", {"offer": str, "epoch": int})
-VISITS = Table("visits", {"read": float, "missing": float, "epoch": int})
+VISITS = Table("visits", {"read": float, "missing": float})
+PENDING = Table(
+    "pending", {"owner": str, "kind": str, "shard": int, "data": bytes}, (("owner", "kind", "shard"),)
+)
 CATALOGUE = Table(
     "catalogue",
     {
@@ -98,6 +102,7 @@ TABLES = (
     PAGES,
     FINDINGS,
     ROWS,
+    NOTES,
     TASKS,
     LEASES,
     CONCEPTS,
@@ -105,6 +110,7 @@ TABLES = (
     PACKS,
     ALIASES,
     VISITS,
+    PENDING,
     CATALOGUE,
     MARKS,
 )

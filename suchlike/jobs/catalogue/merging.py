@@ -1,9 +1,13 @@
-"""Taking records into the catalogue. Doing so again changes nothing."""
+"""Taking records into the catalogue, in steps that any number of processes may do at once.
 
-import gc
+No step holds a lock. Each reads, writes, and starts again if what it read has changed, so doing one twice
+changes nothing. What a write puts out of date is noted as pending before it, so a kill loses nothing.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
 
 from extractor.records.pack import Pack
 from ranker.records import matching
@@ -11,98 +15,150 @@ from ranker.records.matching import Sighting
 from suchlike.jobs.catalogue.entries import rows_of
 from suchlike.jobs.catalogue.offers import Changes
 from suchlike.store import Store
-from suchlike.store.catalogue import Catalogue, StoredOffer, Visit
+from suchlike.store.catalogue import StoredOffer, Visit
 from suchlike.store.database import batched
-from suchlike.store.packing import digest
+from suchlike.store.leases import new_holder
+from suchlike.store.packing import digest, to_json
+from suchlike.store.pending import Kind
+
+T = TypeVar("T")
 
 # A title that this many offers have says too little to match them by.
 MAX_BLOCK = 300
-# Sorting by title brings an item's offers into one batch, so that it is written once.
-SORTED_TOGETHER, BATCH = 200_000, 25_000
+# Sightings, visits or items that are held and written together.
+BATCH = 2500
 
 
 def merge(store: Store, pack: Pack, sightings: Iterable[Sighting], visits: Iterable[Visit] = ()) -> None:
-    """One process merges at a time. `visits` are the addresses that were seen, with or without offers."""
-    catalogue = store.catalogue
-    with store.leases.wait_for("catalogue"):
-        epoch = catalogue.next_epoch()
-        catalogue.save_kinds(pack.name, {name: field.kind for name, field in pack.fields.items()})
-        for chunk in batched(sightings, SORTED_TOGETHER):
-            chunk.sort(key=lambda one: str(one.fields.get(pack.title)))
-            with _no_cycle_collection():
-                for batch in batched(chunk, BATCH):
-                    (changes := Changes(catalogue, pack)).take_sightings(batch)
-                    _save(catalogue, epoch, pack, changes)
+    """All the steps, outside a run, for a store that nothing else merges into meanwhile.
+
+    `visits` are the addresses that were seen, with or without offers.
+    """
+    (merging := Merging(store, pack, new_holder())).begin()
+    for batch in batched(sightings, BATCH):
+        merging.take_sightings(batch)
+    merging.take_visits(visits)
+    merging.match(0)
+    merging.describe(0)
+
+
+@dataclass(frozen=True)
+class Merging:
+    """The steps, in order. Each must be done for all `shards` before the next begins."""
+
+    store: Store
+    pack: Pack
+    run_id: str
+    shards: int = 1
+
+    @property
+    def _owner(self) -> str:
+        return f"{self.run_id}/{self.pack.name}"
+
+    def begin(self) -> None:
+        catalogue, name = self.store.catalogue, self.pack.name
+        kinds = {name: field.kind for name, field in self.pack.fields.items()}
+        if not kinds.items() <= catalogue.kinds().get(name, {}).items():
+            with self.store.leases.wait_for(f"pack/{name}"):
+                catalogue.save_kinds(name, kinds)
+        self.store.pending.adopt(self._owner)
+
+    def take_sightings(self, sightings: list[Sighting]) -> None:
+        """Those that may be of one offer should come together."""
+        ordered = sorted(
+            sightings, key=lambda one: (str(one.fields.get(self.pack.title)), one.source, one.seen)
+        )
+        self._change(Changes.take_sightings, ordered)
+
+    def take_visits(self, visits: Iterable[Visit]) -> None:
+        catalogue = self.store.catalogue
         for some in batched(visits, BATCH):
-            latest = catalogue.visits(visit.id for visit in some)
-            for visit in some:
-                known = latest.get(visit.id, visit)
-                latest[visit.id] = Visit(
-                    visit.id, max(known.read, visit.read), max(known.missing, visit.missing)
-                )
-            catalogue.save_visits(epoch, latest.values())
-            (changes := Changes(catalogue, pack)).take_visits(list(latest.values()))
-            _save(catalogue, epoch, pack, changes)
+            catalogue.save_visits(some)
+            self._change(Changes.take_visits, list(catalogue.visits({visit.id for visit in some}).values()))
 
+    def match(self, shard: int) -> None:
+        """Give the offers of each pending block their items."""
+        catalogue = self.store.catalogue
+        with self.store.pending.taken(self._owner, "block", shard) as blocks:
+            for some in batched(blocks):
+                while some:
+                    epoch, moves = catalogue.next_epoch(), list(self._moves(some))
+                    self._note("item", (item for offer, new in moves for item in (offer.item, new)))
+                    catalogue.move_offers(epoch, (offer._replace(item=new) for offer, new in moves))
+                    some = sorted({offer.block for offer, _ in moves})
 
-@contextmanager
-def _no_cycle_collection() -> Iterator[None]:
-    """Merging makes no cycles, and each search for them would walk the whole chunk."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+    def describe(self, shard: int) -> None:
+        """Write the searchable rows of each pending item."""
+        catalogue = self.store.catalogue
+        with self.store.pending.taken(self._owner, "item", shard) as items:
+            for some in batched(items, BATCH):
+                while True:
+                    epoch, offers = catalogue.next_epoch(), catalogue.offers("item", some)
+                    of_item = defaultdict(list)
+                    for offer in offers:
+                        of_item[offer.item].append(Sighting(**offer.data))
+                    rows = [
+                        row for item in sorted(of_item) for row in rows_of(self.pack, item, of_item[item])
+                    ]
+                    catalogue.replace_items(epoch, some, rows)
+                    if catalogue.epochs("item", some) == {offer.id: offer.epoch for offer in offers}:
+                        break
 
+    def _note(self, kind: Kind, keys: Iterable[str]) -> None:
+        self.store.pending.add(self._owner, kind, filter(None, keys), self.shards)
 
-def _save(catalogue: Catalogue, epoch: int, pack: Pack, changes: Changes) -> None:
-    """The offers are saved last, so that a merge that was cut short is done again in full."""
-    after = {id_: _by_itself(pack, one) for id_, one in changes.after.items()}
-    touched = after.keys() | changes.absorbed
-    before = {id_: offer for id_, offer in changes.before.items() if id_ in touched}
+    def _change(self, take: Callable[[Changes, list[T]], None], news: list[T]) -> None:
+        while news:
+            take(changes := Changes(self.store.catalogue, self.pack), news)
+            if self._save(changes):
+                return
 
-    blocks = sorted({offer.block for offer in (*before.values(), *after.values())} - {""})
-    sizes = catalogue.block_sizes(blocks)
-    others = [
-        o
-        for o in catalogue.offers("block", (b for b in sizes if sizes[b] <= MAX_BLOCK))
-        if o.id not in touched
-    ]
-    before |= {offer.id: offer for offer in others}
-    members = defaultdict(list)
-    for offer in (*after.values(), *(o._replace(data=Sighting(**o.data)) for o in others)):
-        members[offer.block].append(offer)
-    for block, offers in members.items():
-        if (
-            block
-            and max(sizes[block], len(offers)) <= MAX_BLOCK
-            and (len(offers) > 1 or offers[0].id not in after)
-        ):
-            keys = matching.items_of(pack, [(o.data, matching.signature(pack, o.data)) for o in offers])
-            placed = (
-                offer._replace(item=digest(pack.name, key)) for offer, key in zip(offers, keys, strict=True)
-            )
-            after |= {o.id: o for o in placed if o.id in after or o.item != before[o.id].item}
+    def _save(self, changes: Changes) -> bool:
+        """An absorbed offer goes last, once what it knew is safe in another."""
+        catalogue, before = self.store.catalogue, changes.before
+        after = [self._placed(one, before.get(id_)) for id_, one in sorted(changes.after.items())]
+        absorbed = [before[id_] for id_ in changes.absorbed & before.keys()]
+        touched = [*after, *absorbed, *(before[offer.id] for offer in after if offer.id in before)]
+        self._note("block", (offer.block for offer in touched))
+        self._note("item", (offer.item for offer in touched))
+        # An offer that absorbs another is always written, so that two writers cannot each remove the other's.
+        changed = (
+            o for o in after if absorbed or o.id not in before or to_json(o[:4]) != to_json(before[o.id][:4])
+        )
+        epoch = catalogue.next_epoch()
+        return (
+            catalogue.swap_offers(epoch, changed, {offer.id: offer.epoch for offer in before.values()})
+            and catalogue.swap_aliases(epoch, changes.aliases, changes.aliases_before)
+            and catalogue.remove_offers(absorbed)
+            and not changes.is_overtaken()
+        )
 
-    touched |= after.keys()
-    items = {offer.item for offer in after.values()} | {before[id_].item for id_ in touched & before.keys()}
-    of_item = defaultdict(list)
-    for offer in catalogue.offers("item", items):
-        if offer.id not in touched:
-            of_item[offer.item].append(Sighting(**offer.data))
-    for offer in after.values():
-        of_item[offer.item].append(offer.data)
-    rows = [row for item in sorted(of_item) for row in rows_of(pack, item, of_item[item])]
-    catalogue.replace_items(epoch, sorted(items), rows)
-    catalogue.save_aliases(epoch, changes.aliases)
-    catalogue.save_offers(epoch, (after[id_] for id_ in sorted(after)))
-    catalogue.remove_offers(epoch, sorted(changes.absorbed))
+    def _placed(self, sighting: Sighting, known: StoredOffer | None) -> StoredOffer:
+        """An offer that stays in its block keeps its item until the block is matched."""
+        pack = self.pack
+        own = matching.signature(pack, sighting)
+        block = (key := matching.block_of(own)) and digest(pack.name, key)
+        if known and block and known.block == block:
+            return StoredOffer(sighting.id, known.item, block, sighting)
+        return StoredOffer(
+            sighting.id, digest(pack.name, matching.alone(pack, sighting, own)), block, sighting
+        )
 
+    def _moves(self, blocks: list[str]) -> Iterator[tuple[StoredOffer, str]]:
+        """The offers that belong to another item than they have, each with that item."""
+        pack = self.pack
+        for offers in self._compared(blocks):
+            sightings = (Sighting(**offer.data) for offer in offers)
+            keys = matching.items_of(pack, [(one, matching.signature(pack, one)) for one in sightings])
+            for offer, key in zip(offers, keys, strict=True):
+                if (item := digest(pack.name, key)) != offer.item:
+                    yield offer, item
 
-def _by_itself(pack: Pack, sighting: Sighting) -> StoredOffer:
-    own = matching.signature(pack, sighting)
-    block = matching.block_of(own)
-    item = digest(pack.name, matching.alone(pack, sighting, own))
-    return StoredOffer(sighting.id, item, block and digest(pack.name, block), sighting)
+    def _compared(self, blocks: list[str]) -> Iterator[list[StoredOffer]]:
+        catalogue, members = self.store.catalogue, defaultdict(list)
+        sizes = catalogue.block_sizes(blocks)
+        for offer in catalogue.offers("block", (block for block in sizes if sizes[block] <= MAX_BLOCK)):
+            members[offer.block].append(offer)
+        yield from members.values()
+        for block in (block for block in sizes if sizes[block] > MAX_BLOCK):
+            yield from ([offer] for offer in catalogue.in_block(block))

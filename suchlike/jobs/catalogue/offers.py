@@ -24,10 +24,11 @@ class Changes:
         self.after: dict[str, Sighting] = {}
         self.absorbed: set[str] = set()
         self.aliases: dict[str, str] = {}
+        self.aliases_before: dict[str, str] = {}
 
     def take_sightings(self, sightings: list[Sighting]) -> None:
         addresses = {address for one in sightings for address in _claims(one)}
-        stored = self._catalogue.aliases(addresses)
+        stored = self.aliases_before = self._catalogue.aliases(addresses)
         self._load("id", {*addresses, *stored.values()})
         # Those that have an offer of their own go first, so that a variant cannot take it from them.
         for one in sorted(sightings, key=lambda one: one.id not in self.before):
@@ -44,6 +45,7 @@ class Changes:
             self.absorbed.discard(offer.id)
             self.after[offer.id] = offer
             self.aliases |= dict.fromkeys(set(_claims(offer)) - {offer.id}, offer.id)
+        stored |= self._catalogue.aliases(self.aliases.keys() - addresses)
         self.aliases = {
             address: offer for address, offer in self.aliases.items() if stored.get(address) != offer
         }
@@ -65,6 +67,10 @@ class Changes:
         self.after = {
             one.id: one for one in self._judged(older) if one.gone != self.before[one.id].data["gone"]
         }
+
+    def is_overtaken(self) -> bool:
+        """Whether a visit that was stored meanwhile changes which offers are gone."""
+        return any(one.gone != self.after[one.id].gone for one in self._judged(list(self.after.values())))
 
     def _load(self, column: str, values: Iterable[str]) -> None:
         self.before |= {offer.id: offer for offer in self._catalogue.offers(column, values)}

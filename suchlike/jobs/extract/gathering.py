@@ -1,30 +1,21 @@
-"""How an extraction's findings become its records, and reach the catalogue."""
+"""How an extraction's findings become its records, and reach the catalogue: phase by phase, in parts."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from crawler.urls import host, without_tracking
-from extractor.records.candidates import Draft
-from extractor.records.pack import Pack
-from ranker.records.templates import Templates
 from suchlike.engine.collect.targets import add_urls
 from suchlike.engine.jobs import Answer
-from suchlike.engine.reports import retried
-from suchlike.jobs.catalogue.merging import merge
-from suchlike.jobs.catalogue.offers import dropped_from_lists
-from suchlike.jobs.extract.reading import PageRecords, compiled_pack
+from suchlike.jobs.extract.dividing import divide
+from suchlike.jobs.extract.phases import PHASES, Phases
 from suchlike.jobs.extract.request import ExtractRequest
-from suchlike.jobs.extract.sightings import address_of, sightings_of
-from suchlike.results import Evidence, Record, iso_time
 from suchlike.store import Store
-from suchlike.store.catalogue import Visit
-from suchlike.store.database import OneOf
+from suchlike.store.database import batched
+from suchlike.store.outputs import WrittenRows, answer_key
+from suchlike.store.packing import digest
 from suchlike.store.runs import Run
 
-MAX_RAW = 500
-# The outcome is one document in the store.
-MAX_INCONCLUSIVE = 20_000
+# A part takes about a second and some tens of megabytes.
+PAGES_PER_PART, RECORDS_PER_PART = 1000, 2500
 
 
 @dataclass(frozen=True)
@@ -34,67 +25,57 @@ class ExtractOutcome:
     inconclusive: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Progress:
+    """The run's `work`. `key` is that of the answer being written, and `pages` tells if they have changed."""
+
+    key: str
+    pages: str
+    phase: str
+    parts: int
+
+
 def gather(store: Store, run: Run) -> Answer | None:
-    """Every version of a page goes into the catalogue's history, and only the newest into the answer."""
-    request = ExtractRequest.of(run)
-    pack = compiled_pack(request.pack).pack
-    templates, order, is_list = Templates(pack), [], {}
-    for id_, found in store.findings.with_ids(run.id):
-        order.append((found["source"], found["seen"], id_))
-        templates.learn(found["site"], draft := Draft.from_json(found["drafts"][0]))
-        is_list[found["source"]] = draft.text is not None
-    order.sort()
-    inconclusive = _inconclusive(store, run, is_list)
-    visits, last_seen = [], defaultdict[str, float](float)
-    for entry in store.frontier.scan(run.id):
-        if entry.was_seen and entry.seen and not (entry.final and {entry.final, entry.site} & inconclusive):
-            times = (entry.seen, 0.0) if entry.final else (0.0, entry.seen)
-            address = without_tracking(entry.final or entry.source)
-            last_seen[address] = max(last_seen[address], entry.seen)
-            visits += [Visit(address_of(pack, url), *times) for url in {entry.source, address}]
+    """Go on from the noted phase. One that has a single part is done here, and any other in tasks."""
+    tallies = (sorted(map(str, store.frontier.tally(run.id, name).items())) for name in ("state", "cause"))
+    pages = digest(str([run.round, *tallies]))
+    now = Progress(**run.work) if run.work.get("pages") == pages else _begin(store, run, pages)
+    while True:
+        phases = Phases(store, run, now.key, now.parts)
+        if undone := phases.undone(now.phase):
+            if now.parts > 1:
+                store.runs.note(run, now)
+                store.tasks.add(run.id, "gather", [[now.key, now.phase, part] for part in undone])
+                return None
+            phases.do(now.phase, 0)
+        if now.phase == PHASES[-1]:
+            return _end(store, run, phases, now.key)
+        parts = divide(store, run, phases.notes, RECORDS_PER_PART) if now.phase == "survey" else now.parts
+        now = replace(now, phase=PHASES[PHASES.index(now.phase) + 1], parts=parts)
 
-    def pages(ids: Iterable[str]) -> Iterator[tuple[PageRecords, list[Record]]]:
-        for found in store.findings.each(ids):
-            page = PageRecords(**found | {"drafts": list(map(Draft.from_json, found["drafts"]))})
-            yield page, records_of(pack, templates, page)
 
-    every = pages(id_ for _, _, id_ in order)
-    merge(
-        store,
-        pack,
-        (s for page, found in every for s in sightings_of(pack, found, page.asked, page.seen)),
-        visits,
-    )
-    dropped = list(dropped_from_lists(store.catalogue, visits)) if request.follow else []
+def gather_part(store: Store, run: Run, part: Any) -> None:
+    key, phase, number = part
+    if (run.work.get("key"), run.work.get("phase")) == (key, phase):
+        Phases(store, run, key, run.work["parts"]).do(phase, number)
+
+
+def _begin(store: Store, run: Run, pages: str) -> Progress:
+    store.runs.note(run, {})
+    phases, parts = Phases(store, run, answer_key(run), 1), 0
+    phases.merging.begin()
+    for ids in batched(store.findings.ids(run.id), PAGES_PER_PART):
+        phases.notes.write(0, {f"findings {parts}": ids})
+        parts += 1
+    return Progress(answer_key(run), pages, PHASES[0], max(1, parts))
+
+
+def _end(store: Store, run: Run, phases: Phases, key: str) -> Answer | None:
+    dropped = sorted(set(phases.notes.read("dropped")))
+    outcome = ExtractOutcome(list(phases.notes.read("inconclusive")))
+    store.runs.note(run, {})
+    phases.notes.clear()
     if unasked := store.frontier.unknown(run.id, dropped):
-        add_urls(store, run.id, unasked, depth=request.follow)
+        add_urls(store, run.id, unasked, depth=ExtractRequest.of(run).follow)
         return None
-    versions = ((without_tracking(source), seen, id_) for source, seen, id_ in order)
-    newest = {address: id_ for address, seen, id_ in versions if seen >= last_seen[address]}
-    rows = ((True, record) for _, records in pages(newest.values()) for record in records)
-    return Answer(rows, ExtractOutcome(sorted(inconclusive)[:MAX_INCONCLUSIVE]))
-
-
-def _inconclusive(store: Store, run: Run, is_list: dict[str, bool]) -> set[str]:
-    """Lists on a host with unread pages, since a line may have moved to one of those. And hosts whose pages
-    all gave nothing, as behind a notice of maintenance.
-    """
-    failing = store.frontier.tally(run.id, "site", **retried(store, run.id)).keys()
-    giving = set(map(host, is_list))
-    read = store.frontier.tally(run.id, "site", state="mined", origin=OneOf(["fetched", "reused"]))
-    blank = {site for site, count in read.items() if count > 1 and site not in giving}
-    return blank | {source for source, listed in is_list.items() if listed and host(source) in failing}
-
-
-def records_of(pack: Pack, templates: Templates, page: PageRecords) -> list[Record]:
-    records, seen = [], iso_time(page.seen) if page.seen else None
-    for draft in page.drafts:
-        chosen = templates.settled(page.site, draft)
-        fields = {name: chosen[name].value if name in chosen else None for name in pack.fields}
-        evidence = {
-            name: Evidence(" ".join(one.raw[:MAX_RAW].split()), one.stage, round(one.confidence, 2))
-            for name in pack.fields
-            if (one := chosen.get(name))
-        }
-        records.append(Record(page.source, page.site, draft.url, draft.text, fields, evidence, seen))
-    return records
+    return Answer(WrittenRows(store.database, key), outcome)

@@ -9,9 +9,9 @@ from ranker.records.templates import Templates
 from suchlike.engine.jobs import Document
 from suchlike.engine.reports import collected
 from suchlike.errors import SuchlikeError
-from suchlike.jobs.extract.gathering import records_of
 from suchlike.jobs.extract.reading import compiled_pack, read_page
 from suchlike.jobs.extract.request import ExtractRequest
+from suchlike.jobs.extract.settling import records_of
 from suchlike.results import Collected, Evidence, Extraction, Record
 from suchlike.store import Store
 from suchlike.store.runs import Run

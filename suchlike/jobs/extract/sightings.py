@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from crawler.urls import without_tracking
 from extractor.records.pack import Pack
 from ranker.records.matching import Sighting
+from suchlike.jobs.extract.reading import PageRecords
 from suchlike.results import Record
 from suchlike.store.packing import digest
 
@@ -13,6 +14,20 @@ from suchlike.store.packing import digest
 def address_of(pack: Pack, url: str) -> str:
     """Each pack has its own offers, so an address is one for each pack."""
     return digest(pack.name, without_tracking(url))
+
+
+def claims_of(pack: Pack, page: PageRecords) -> Iterator[set[str]]:
+    """For each record, the addresses by which its sighting may meet another's. It needs no settled values."""
+    for draft in page.drafts:
+        link = without_tracking(draft.url or "")
+        if draft.text is None:
+            yield {address_of(pack, url) for url in {page.source, page.asked, *[link] * ("://" in link)}}
+        elif link:
+            yield {_linked(pack, page.site, link)}
+
+
+def _linked(pack: Pack, site: str, link: str) -> str:
+    return address_of(pack, link if "://" in link else f"{site} {link}")
 
 
 def sightings_of(pack: Pack, records: list[Record], asked: str, seen: float) -> Iterator[Sighting]:
@@ -27,7 +42,7 @@ def sightings_of(pack: Pack, records: list[Record], asked: str, seen: float) -> 
             addresses = list(dict.fromkeys([page, address_of(pack, asked)]))
             canonical = address_of(pack, link) if "://" in link else None
         elif link and links[link] == 1:
-            addresses = [address_of(pack, link if "://" in link else f"{record.site} {link}")]
+            addresses = [_linked(pack, record.site, link)]
         else:
             namesakes[name := str(record.fields[pack.title])] += 1
             addresses = [digest(pack.name, f"{without_tracking(record.source)} {name} {namesakes[name]}")]

@@ -1,0 +1,47 @@
+"""Extractions whose pages are mined already, and workers that gather them."""
+
+from dataclasses import replace
+
+from extractor.records.candidates import Candidate, Draft
+from suchlike.engine.performing import perform
+from suchlike.engine.requests import Caller
+from suchlike.jobs.extract.gathering import gather, gather_part
+from suchlike.jobs.extract.reading import PageRecords
+from suchlike.jobs.extract.request import ExtractRequest
+from suchlike.store.database import batched
+from suchlike.store.frontier import RunPage, entry_id
+from suchlike.store.leases import new_holder
+from suchlike.store.packing import pack
+
+
+def found(source, fields, seen=1.0, url=None, asked=None, text=None):
+    slots = {name: [Candidate(value, str(value), "rule", 0.8)] for name, value in fields.items() if value}
+    return PageRecords(source, source.split("/")[2], [Draft(slots, text, url)], asked or source, seen)
+
+
+def mined(store, pages):
+    request = ExtractRequest.checked({"pages": ["https://shop.example/"], "pack": "book"}, Caller("python"))
+    run = store.runs.add("extract", request.model_dump())
+    for some in batched(pages):
+        store.findings.save(run, {entry_id(run.id, repr(page)): pack(page) for page in some})
+        items = (
+            RunPage(entry_id(run.id, page.asked), run.id, page.asked, page.site, "mined") for page in some
+        )
+        store.frontier.add(
+            replace(item, seen=page.seen, final=page.source) for item, page in zip(items, some, strict=True)
+        )
+    store.runs.move(run.id, ["preparing"], "running")
+    return run.id
+
+
+def go_on(store, run_id):
+    """Do what one process must, and say whether that ended the run."""
+    if answer := gather(store, run := store.runs.next_epoch(store.runs.get(run_id))):
+        store.rows.publish(run, answer.rows, answer.outcome)
+    return bool(answer)
+
+
+def work(store, run_id):
+    """Do parts until none is free."""
+    while tasks := store.tasks.free(run_id, 1):
+        perform(store, tasks[0].id, new_holder(), lambda store, run, task: gather_part(store, run, task.part))

@@ -121,9 +121,11 @@ class Catalogue:
             OFFERS, [({"id": o.id, "epoch": o.epoch}, {"item": o.item, "epoch": epoch}) for o in offers]
         )
 
-    def remove_offers(self, offers: Iterable[StoredOffer]) -> bool:
-        """Say whether all were still as they were read."""
-        return all(self._database.delete(OFFERS, {"id": o.id, "epoch": o.epoch}) for o in offers)
+    def remove_offers(self, offers: Sequence[StoredOffer]) -> bool:
+        """Remove those that are still as they were read, and say whether all are gone."""
+        for offer in offers:
+            self._database.delete(OFFERS, {"id": offer.id, "epoch": offer.epoch})
+        return not self.epochs("id", (offer.id for offer in offers))
 
     def replace_items(self, epoch: int, items: Iterable[str], rows: Sequence[Row]) -> None:
         """Make these the only rows of these items."""

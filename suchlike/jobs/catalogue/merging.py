@@ -18,6 +18,7 @@ from suchlike.store import Store
 from suchlike.store.catalogue import StoredOffer, Visit
 from suchlike.store.database import batched
 from suchlike.store.leases import new_holder
+from suchlike.store.notes import Notes
 from suchlike.store.packing import digest, to_json
 from suchlike.store.pending import Kind
 
@@ -63,12 +64,28 @@ class Merging:
                 catalogue.save_kinds(name, kinds)
         self.store.pending.adopt(self._owner)
 
-    def take_sightings(self, sightings: list[Sighting]) -> None:
-        """Those that may be of one offer should come together."""
-        ordered = sorted(
-            sightings, key=lambda one: (str(one.fields.get(self.pack.title)), one.source, one.seen)
-        )
-        self._change(Changes.take_sightings, ordered)
+    def take_sightings(self, sightings: list[Sighting], notes: Notes | None = None, part: int = 0) -> None:
+        """Those that may be of one offer must come together.
+
+        Which offers are one depends on what was known before. So the first attempt at a `part` keeps what it
+        read in the `notes`, and any other starts from that, and writes the same.
+        """
+        catalogue, title = self.store.catalogue, self.pack.title
+        ordered = sorted(sightings, key=lambda one: (str(one.fields.get(title)), one.source, one.seen))
+        (changes := Changes(catalogue, self.pack)).read_for(ordered)
+        first = epoch = catalogue.next_epoch()
+        if notes:
+            offers, aliases = list(changes.before.values()), list(changes.aliases_before.items())
+            notes.write(part, {f"offers {epoch}": offers, f"aliases {epoch}": aliases})
+            notes.define([(name := f"first at {part}", str(epoch))])
+            if (first := int(notes.look_up([name]).get(name, epoch))) != epoch:
+                changes.before = {row[0]: StoredOffer(*row) for row in notes.read(f"offers {first}")}
+                changes.aliases_before = dict(notes.read(f"aliases {first}"))
+        changes.take_sightings(ordered)
+        if not self._save(changes, first):
+            self._change(_take_afresh, ordered)
+        elif first != epoch:
+            self._change(Changes.judge, list(changes.after))
 
     def take_visits(self, visits: Iterable[Visit]) -> None:
         catalogue = self.store.catalogue
@@ -110,10 +127,10 @@ class Merging:
     def _change(self, take: Callable[[Changes, list[T]], None], news: list[T]) -> None:
         while news:
             take(changes := Changes(self.store.catalogue, self.pack), news)
-            if self._save(changes):
+            if self._save(changes, self.store.catalogue.next_epoch()):
                 return
 
-    def _save(self, changes: Changes) -> bool:
+    def _save(self, changes: Changes, epoch: int) -> bool:
         """An absorbed offer goes last, once what it knew is safe in another."""
         catalogue, before = self.store.catalogue, changes.before
         after = [self._placed(one, before.get(id_)) for id_, one in sorted(changes.after.items())]
@@ -125,7 +142,6 @@ class Merging:
         changed = (
             o for o in after if absorbed or o.id not in before or to_json(o[:4]) != to_json(before[o.id][:4])
         )
-        epoch = catalogue.next_epoch()
         return (
             catalogue.swap_offers(epoch, changed, {offer.id: offer.epoch for offer in before.values()})
             and catalogue.swap_aliases(epoch, changes.aliases, changes.aliases_before)
@@ -162,3 +178,8 @@ class Merging:
         yield from members.values()
         for block in (block for block in sizes if sizes[block] > MAX_BLOCK):
             yield from ([offer] for offer in catalogue.in_block(block))
+
+
+def _take_afresh(changes: Changes, sightings: list[Sighting]) -> None:
+    changes.read_for(sightings)
+    changes.take_sightings(sightings)

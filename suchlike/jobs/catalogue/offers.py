@@ -26,10 +26,16 @@ class Changes:
         self.aliases: dict[str, str] = {}
         self.aliases_before: dict[str, str] = {}
 
-    def take_sightings(self, sightings: list[Sighting]) -> None:
+    def read_for(self, sightings: list[Sighting]) -> None:
         addresses = {address for one in sightings for address in _claims(one)}
-        stored = self.aliases_before = self._catalogue.aliases(addresses)
-        self._load("id", {*addresses, *stored.values()})
+        self.aliases_before = self._catalogue.aliases(addresses)
+        self._load("id", {*addresses, *self.aliases_before.values()})
+        further = {address for offer in self.before.values() for address in _claims(Sighting(**offer.data))}
+        self.aliases_before |= self._catalogue.aliases(further - addresses)
+
+    def take_sightings(self, sightings: list[Sighting]) -> None:
+        """After `read_for`. They touch only their own addresses, and the offers that those lead to."""
+        stored = self.aliases_before
         # Those that have an offer of their own go first, so that a variant cannot take it from them.
         for one in sorted(sightings, key=lambda one: one.id not in self.before):
             leads = {*_claims(one), *(self.aliases.get(a) or stored.get(a, a) for a in _claims(one))}
@@ -44,8 +50,13 @@ class Changes:
                 self.absorbed.add(known.id)
             self.absorbed.discard(offer.id)
             self.after[offer.id] = offer
-            self.aliases |= dict.fromkeys(set(_claims(offer)) - {offer.id}, offer.id)
-        stored |= self._catalogue.aliases(self.aliases.keys() - addresses)
+            joined = {known.id for known in same[:-1]}
+            for address in set(_claims(offer)) - {offer.id}:
+                if (
+                    address in _claims(one)
+                    or (self.aliases.get(address) or stored.get(address, address)) in joined
+                ):
+                    self.aliases[address] = offer.id
         self.aliases = {
             address: offer for address, offer in self.aliases.items() if stored.get(address) != offer
         }
@@ -67,6 +78,12 @@ class Changes:
         self.after = {
             one.id: one for one in self._judged(older) if one.gone != self.before[one.id].data["gone"]
         }
+
+    def judge(self, ids: list[str]) -> None:
+        """Work out again whether these offers are gone."""
+        self._load("id", ids)
+        offers = self._judged([Sighting(**offer.data) for offer in self.before.values()])
+        self.after = {one.id: one for one in offers if one.gone != self.before[one.id].data["gone"]}
 
     def is_overtaken(self) -> bool:
         """Whether a visit that was stored meanwhile changes which offers are gone."""

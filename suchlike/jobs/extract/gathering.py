@@ -43,8 +43,8 @@ def gather(store: Store, run: Run) -> Answer | None:
     while True:
         phases = Phases(store, run, now.key, now.parts)
         if undone := phases.undone(now.phase):
+            store.runs.note(run, now)
             if now.parts > 1:
-                store.runs.note(run, now)
                 store.tasks.add(run.id, "gather", [[now.key, now.phase, part] for part in undone])
                 return None
             phases.do(now.phase, 0)

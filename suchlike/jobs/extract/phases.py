@@ -71,7 +71,8 @@ class Phases:
         self.notes.write(part, topics)
 
     def _offer(self, part: int) -> None:
-        self.merging.take_sightings([Sighting(**one) for one in self.notes.read(f"sightings {part}")])
+        sightings = [Sighting(**one) for one in self.notes.read(f"sightings {part}")]
+        self.merging.take_sightings(sightings, self.notes, part)
 
     def _visit(self, part: int) -> None:
         self.merging.take_visits(self._visits(part))

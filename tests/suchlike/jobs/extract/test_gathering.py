@@ -104,7 +104,7 @@ def test_the_parts_their_order_and_doing_them_twice_are_of_no_account(
             assert catalogue(whole) == catalogue(parted)
 
 
-def test_a_kill_before_any_write_changes_nothing_in_the_end(tmp_path, monkeypatch):
+def test_a_kill_between_writes_changes_nothing_in_the_end(tmp_path, monkeypatch):
     in_parts(monkeypatch, 1)
     renamed = [found("https://b.example/0", {"title": "Other", "author": ["B"]}, 2.0)]
     results = set()
@@ -120,9 +120,9 @@ def test_a_kill_before_any_write_changes_nothing_in_the_end(tmp_path, monkeypatc
             patch.setattr(store.fence, "check", check)
             with suppress(Killed):
                 finish(store, run_id)
+            patch.undo()
             store.tasks.clear(run_id)
             was_killed = store.runs.is_running(run_id)
-            patch.undo()
             if was_killed:
                 finish(store, run_id)
             results.add(repr((catalogue(store), store.rows.part(store.runs.get(run_id), 0, 9))))
@@ -158,10 +158,10 @@ def test_an_offer_that_changed_since_it_was_read_is_merged_again(either_store, m
     store, save = either_store, Merging._save
     finish(store, mined(store, shelf(1)))
 
-    def overtaken(merging, changes):
+    def overtaken(*arguments):
         monkeypatch.setattr(Merging, "_save", save)
         finish(store, mined(store, shelf(1, 3.0, "9.00")))
-        return save(merging, changes)
+        return save(*arguments)
 
     monkeypatch.setattr(Merging, "_save", overtaken)
     finish(store, mined(store, shelf(1, 2.0, "8.00")))

@@ -18,7 +18,13 @@ from suchlike.store.runs import Run
 
 REFRESH_SECONDS = 0.25
 INTERRUPTED = 130
-_DOING = {"search": "searching", "crawl": "fetching", "mine": "mining", "rank": "gathering"}
+_DOING = {
+    "search": "searching",
+    "crawl": "fetching",
+    "mine": "mining",
+    "gather": "gathering",
+    "rank": "gathering",
+}
 
 
 def wait_for(store: Store, run: Run) -> Run:

@@ -62,11 +62,3 @@ class Searched:
     outcome: Outcome
     urls: list[str]
     note: str = ""
-
-
-@dataclass
-class HostPause:
-    """How long a host wants to be left alone after this crawl's last request to it."""
-
-    host: str
-    seconds: float

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from scrapy import signals
+from scrapy import Spider, signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 from twisted.python.failure import Failure
@@ -12,7 +12,7 @@ class CrawlError(RuntimeError):
     """A crawl stopped early, or lost an item to an exception."""
 
 
-def crawl(spider: str, settings: Mapping[str, object], **arguments: object) -> None:
+def crawl(spider: str | type[Spider], settings: Mapping[str, object], **arguments: object) -> None:
     """Run the named spider to its end, with `settings` on top of `crawler.settings`.
 
     Twisted's reactor cannot restart, so this works once in a process. An exception that keeps the crawl

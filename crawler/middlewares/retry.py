@@ -3,8 +3,7 @@
 import asyncio
 import math
 import time
-from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 from scrapy import Request
@@ -13,7 +12,8 @@ from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
 from crawler.middlewares.causes import PASSING_CAUSES, Cause, Refused, cause_of, is_passing, shows_health
-from crawler.middlewares.meta import RETRY_LAST
+from crawler.middlewares.errands import Errand, Site
+from crawler.middlewares.meta import ERRAND, RETRY_LAST
 from crawler.settings import seconds_of
 from crawler.urls import origin
 
@@ -47,21 +47,6 @@ class _History:
     not_before: float = -math.inf
 
 
-@dataclass
-class _Site:
-    """An origin, since one port of a host may be closed while another works."""
-
-    answers: int = 0
-    # The URL of each failure since the last answer, and when the first of them began.
-    failed: list[str] = field(default_factory=list)
-    failing_since: float = 0.0
-    answered_at: float = -math.inf
-    last_contact: float = -math.inf
-    backoff: float = 0.0
-    abandoned: Cause | None = None
-    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
 class RetryMiddleware:
     """Repeats a request until it is answered, its site is given up, or it proves to be a broken page."""
 
@@ -69,7 +54,7 @@ class RetryMiddleware:
         self._patience = seconds_of("SUCHLIKE_PATIENCE", crawler.settings["PATIENCE"])
         self._share = crawler.settings.getfloat("PATIENCE_SHARE")
         self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        self._sites: defaultdict[str, _Site] = defaultdict(_Site)
+        self._errand = Errand()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -78,7 +63,7 @@ class RetryMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        site = self._sites[origin(request.url)]
+        site = self._site(request)
         if _HISTORY in request.meta and not site.abandoned:
             await asyncio.sleep(request.meta[_HISTORY].not_before - time.monotonic())
         async with site.queue:
@@ -93,7 +78,7 @@ class RetryMiddleware:
         if is_passing(response.status):
             return self._retry(request, response.status) or response
         if shows_health(response):
-            site = self._sites[origin(request.url)]
+            site = self._site(request)
             site.answers += 1
             site.answered_at = time.monotonic()
             site.failed.clear()
@@ -102,13 +87,13 @@ class RetryMiddleware:
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
         cause = cause_of(exception)
-        if cause in (Cause.CRAWL_DELAY, Cause.RETRY_AFTER):
+        if cause is Cause.RETRY_AFTER:
             # The throttle has given the host up, so its other pages need not each wait for the backoff.
-            self._sites[origin(request.url)].abandoned = cause
+            self._site(request).abandoned = cause
         return self._retry(request, cause) if cause in PASSING_CAUSES else None
 
     def _retry(self, request: Request, failure: int | Cause) -> Request | None:
-        site = self._sites[origin(request.url)]
+        site = self._site(request)
         history: _History | None = request.meta.get(_HISTORY)
         if not history or history.url != request.url:
             history = _History(request.url, site.answers)
@@ -116,7 +101,7 @@ class RetryMiddleware:
         # Of all failures, only a 500 is commonly the lasting fault of one page.
         failed_while_others_answered = failure == 500 and site.answers > history.answers
         if not failed_while_others_answered:
-            self._blame(site, request.url, failure)
+            self._blame(site, request, failure)
         fails_alone = failure == 500 and set(site.failed) == {request.url} and RETRY_LAST in request.meta
         broken = failures >= MIN_FAILURES and (failed_while_others_answered or fails_alone)
         if broken or site.abandoned or request.meta.get("dont_retry"):
@@ -128,18 +113,25 @@ class RetryMiddleware:
             raise Postponed(retry)
         return retry
 
-    def _blame(self, site: _Site, url: str, failure: int | Cause) -> None:
+    def _errand_of(self, request: Request) -> Errand:
+        return request.meta.get(ERRAND) or self._errand
+
+    def _site(self, request: Request) -> Site:
+        return self._errand_of(request).sites[origin(request.url)]
+
+    def _blame(self, site: Site, request: Request, failure: int | Cause) -> None:
         now = site.last_contact = time.monotonic()
         if not site.failed:
             began = now - self._timeout if failure is Cause.TIMEOUT else now
             site.failing_since = max(began, site.answered_at)
-        site.failed.append(url)
+            site.failing_since -= 0.0 if site.answers else self._errand_of(request).failed_before
+        site.failed.append(request.url)
         outage = now - site.failing_since
         if len(set(site.failed)) > 1:
             # A pause in proportion to the outage so far grows exponentially.
             pause = max(outage / 2, BACKOFF_STEP / 2 * self._patience)
             site.backoff = min(pause, MAX_BACKOFF * self._patience)
-        unknown_name = failure is Cause.DNS and not site.answers
+        unknown_name = failure is Cause.DNS and not (site.answers or site.is_known)
         share = UNKNOWN_NAME_PATIENCE if unknown_name else self._share
         if len(site.failed) >= MIN_FAILURES and outage >= share * self._patience:
             site.abandoned = Cause.DNS if unknown_name else Cause.HOST_FAILING

@@ -1,10 +1,7 @@
 """When each host may be asked next: HOST_DELAY, Crawl-delay and Retry-After."""
 
 import asyncio
-import math
 import time
-from collections import defaultdict
-from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from typing import Self
 
@@ -12,18 +9,17 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.items import HostPause
 from crawler.middlewares.causes import Cause, Refused, shows_health
+from crawler.middlewares.commons import Host, commons_of
+from crawler.middlewares.errands import Errand, Withdrawn
+from crawler.middlewares.meta import CRAWL_DELAY, ERRAND
+from crawler.middlewares.places import Places
+from crawler.pace import LONGEST_PAUSE
 from crawler.settings import seconds_of
 from crawler.urls import host
 
-# Signal to the throttle, with `name` (a host) and `seconds`.
-crawl_delay_found = object()
-# Signal from the throttle, with `pause`: a host asked for a longer pause than it had before.
-pause_requested = object()
-
-# No pause that is reported exceeds a day, so that one absurd header cannot ban a host for good.
-LONGEST_PAUSE = 24 * 3600.0
+# A waiting request looks this often whether it is still wanted.
+STEP_SECONDS = 1.0
 # A host that names its time is worth this many times PATIENCE, which by default covers two minutes.
 RETRY_AFTER_PATIENCE = 1.25
 
@@ -47,22 +43,6 @@ def _timestamp(date: str) -> float | None:
         return None
 
 
-@dataclass
-class _Host:
-    crawl_delay: float = 0.0
-    longest_pause: float = 0.0
-    # When a request last began or ended. Counting from the end too keeps a slow connection
-    # from shortening the gap that the server sees.
-    last_contact: float = -math.inf
-    held_until: float = -math.inf
-    transfers: int = 0
-    # When it first sent Retry-After since it last worked.
-    refusing_since: float = math.inf
-    abandoned: Cause | None = None
-    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
-    transfer_ended: asyncio.Event = field(default_factory=asyncio.Event)
-
-
 class ThrottleMiddleware:
     """Makes each request wait for its host's turn. It must be the last middleware before the network.
 
@@ -71,93 +51,90 @@ class ThrottleMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
-        self._signals = crawler.signals
         self._delay = seconds_of("SUCHLIKE_HOST_DELAY", settings["HOST_DELAY"])
-        self._max_wait = settings.getfloat("HOST_MAX_WAIT")
         self._max_refusal = RETRY_AFTER_PATIENCE * seconds_of("SUCHLIKE_PATIENCE", settings["PATIENCE"])
         self._max_host_transfers = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._named_slots = set(settings.getdict("DOWNLOAD_SLOTS"))
-        self._places = asyncio.Semaphore(settings.getint("MAX_TRANSFERS"))
-        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
-        self._transferring: dict[Request, _Host] = {}
+        self._places = Places(settings.getint("MAX_TRANSFERS"))
+        self._commons = commons_of(crawler)
+        self._errand = Errand()
+        self._transferring: dict[Request, tuple[Host, Errand]] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        throttle = cls(crawler)
-        crawler.signals.connect(throttle._adopt_crawl_delay, crawl_delay_found)
-        return throttle
+        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         if request.meta.get("download_slot") not in self._named_slots:
             # Scrapy would queue a redirected request once more, behind those to its former host.
             request.meta.pop("download_slot", None)
-        state = self._hosts[host(request.url)]
+        name, errand = host(request.url), request.meta.get(ERRAND) or self._errand
+        state = self._commons.hosts[name]
+        if asked := request.meta.pop(CRAWL_DELAY, None):
+            state.pace.slow_to(*asked)
         async with state.queue:
-            await self._take_place(state)
+            await self._take_place(name, state, errand)
             state.transfers += 1
-            state.last_contact = time.monotonic()
-            self._transferring[request] = state
+            state.pace.last_contact = time.time()
+            self._transferring[request] = state, errand
 
-    async def process_response(self, request: Request, response: Response) -> Response:
-        state = self._leave_place(request)
-        if state and shows_health(response):
-            state.refusing_since = math.inf
-        if state and response.status >= 400 and (seconds := _retry_after_of(response)):
-            now = time.monotonic()
-            state.refusing_since = min(state.refusing_since, now)
-            if now + seconds - state.refusing_since > self._max_refusal:
-                state.abandoned = Cause.RETRY_AFTER
+    def process_response(self, request: Request, response: Response) -> Response:
+        if not (state := self._leave_place(request)):
+            return response
+        pace, now = state.pace, time.time()
+        if shows_health(response) or now - pace.held_until > self._max_refusal:
+            pace.refusing_since = 0.0
+        if response.status >= 400 and (seconds := _retry_after_of(response)):
+            pace.refusing_since = pace.refusing_since or now
+            pace.held_until = max(pace.held_until, now + min(seconds, LONGEST_PAUSE))
+            if now + seconds - pace.refusing_since > self._max_refusal:
+                pace.given_up, pace.refusing_since = now, 0.0
                 request.meta["dont_retry"] = True
-            else:
-                state.held_until = max(state.held_until, now + seconds)
-            await self._report(host(request.url), seconds)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         self._leave_place(request)
 
-    async def _take_place(self, state: _Host) -> None:
-        while not state.abandoned:
-            if state.transfers >= (1 if state.crawl_delay else self._max_host_transfers):
-                state.transfer_ended.clear()
-                await state.transfer_ended.wait()
-            elif (seconds := self._time_to_wait(state)) > 0:
-                await asyncio.sleep(seconds)
-            else:
-                await self._places.acquire()
-                # The host may have asked for a pause in the meantime.
-                if not state.abandoned and self._time_to_wait(state) <= 0:
-                    return
-                self._places.release()
-        raise Refused(state.abandoned)
+    async def _take_place(self, name: str, state: Host, errand: Errand) -> None:
+        pace, has_place = state.pace, False
+        try:
+            # Whatever was waited for, all else may have changed meanwhile.
+            while True:
+                if errand.is_withdrawn:
+                    raise Withdrawn
+                if pace.given_up >= errand.began or pace.held_until - time.time() > self._max_refusal:
+                    raise Refused(Cause.RETRY_AFTER)
+                is_full = state.transfers >= (1 if pace.gap else self._max_host_transfers)
+                seconds = pace.wait(self._delay)
+                if not is_full and seconds <= 0 and self._commons.may_send(name):
+                    if has_place:
+                        has_place = False
+                        return
+                    await self._places.acquire(errand.owner)
+                    has_place = True
+                elif has_place:
+                    self._places.release(errand.owner)
+                    has_place = False
+                elif is_full:
+                    state.transfer_ended.clear()
+                    await state.transfer_ended.wait()
+                elif seconds > 0:
+                    await asyncio.sleep(min(seconds, STEP_SECONDS))
+                else:
+                    await self._commons.claim(name)
+        finally:
+            if has_place:
+                self._places.release(errand.owner)
 
-    def _leave_place(self, request: Request) -> _Host | None:
-        state = self._transferring.pop(request, None)
-        if state:
-            self._places.release()
-            state.transfers -= 1
-            state.last_contact = time.monotonic()
-            state.transfer_ended.set()
+    def _leave_place(self, request: Request) -> Host | None:
+        if request not in self._transferring:
+            return None
+        state, errand = self._transferring.pop(request)
+        self._places.release(errand.owner)
+        state.transfers -= 1
+        state.pace.last_contact = time.time()
+        state.transfer_ended.set()
         return state
-
-    def _time_to_wait(self, state: _Host) -> float:
-        rested = state.last_contact + max(self._delay, state.crawl_delay)
-        return max(rested, state.held_until) - time.monotonic()
-
-    async def _adopt_crawl_delay(self, name: str, seconds: float) -> None:
-        state = self._hosts[name]
-        if seconds > self._max_wait:
-            state.abandoned = Cause.CRAWL_DELAY
-        else:
-            state.crawl_delay = max(state.crawl_delay, seconds)
-        await self._report(name, seconds)
-
-    async def _report(self, name: str, seconds: float) -> None:
-        state = self._hosts[name]
-        seconds = min(seconds, LONGEST_PAUSE)
-        if seconds > state.longest_pause:
-            state.longest_pause = seconds
-            await self._signals.send_catch_log_async(pause_requested, pause=HostPause(name, seconds))
 
 
 def _retry_after_of(response: Response) -> float:

@@ -2,18 +2,16 @@
 
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Iterable, Iterator
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request, Spider
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawler.items import Fetched, HostPause, Missed, Target, Unchanged
+from crawler.items import Fetched, Missed, Target, Unchanged
 from crawler.middlewares.causes import Cause, cause_of, fault_of
 from crawler.middlewares.meta import HTML_ONLY, RETRY_LAST, VALIDATORS_OF
 from crawler.middlewares.retry import Postponed
-from crawler.middlewares.throttle import pause_requested
 from crawler.middlewares.validators import confirms_copy
 from crawler.urls import host
 
@@ -21,7 +19,7 @@ _REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 
 
 class PagesSpider(Spider):
-    """Yields exactly one Fetched, Unchanged or Missed for each target, and HostPauses on the way.
+    """Yields exactly one Fetched, Unchanged or Missed for each target.
 
     From the command line: scrapy crawl pages -a urls="https://example.org/a https://example.org/b"
 
@@ -38,12 +36,6 @@ class PagesSpider(Spider):
         self._postponed: defaultdict[str, deque[Request]] = defaultdict(deque)
         for target in (*targets, *map(Target, urls.split())):
             self._waiting[host(target.url)].append(target)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._pass_on, pause_requested)
-        return spider
 
     async def start(self) -> AsyncIterator[Request | Missed]:
         for target in self._waiting.pop("", ()):
@@ -69,20 +61,15 @@ class PagesSpider(Spider):
             yield postponed.popleft()
 
     def _request(self, target: Target) -> Request:
-        return Request(
-            target.url.strip(),
-            callback=self._answered,
-            errback=self._failed,
-            meta={HTML_ONLY: True, RETRY_LAST: True, VALIDATORS_OF: target},
-            cb_kwargs={"target": target},
-            dont_filter=True,
+        return request_for(
+            target, callback=self._answered, errback=self._failed, cb_kwargs={"target": target}
         )
 
     def _answered(
         self, response: Response, target: Target
     ) -> Iterator[Request | Fetched | Unchanged | Missed]:
         yield from self._next_of(host(target.url))
-        yield _outcome(target, response)
+        yield outcome_of(target, response)
 
     def _failed(self, failure: Failure) -> Iterator[Request | Missed]:
         target: Target = failure.request.cb_kwargs["target"]  # type: ignore[attr-defined]
@@ -95,12 +82,14 @@ class PagesSpider(Spider):
             yield from self._next_of(name)
             yield Missed(target.url, cause_of(failure.value).value)
 
-    async def _pass_on(self, pause: HostPause) -> None:
-        # The next callback would be too late: it comes only when the pause is over.
-        await self.crawler.engine.scraper.start_itemproc_async(pause, response=None)
+
+def request_for(target: Target, **options: Any) -> Request:
+    """Raises ValueError for a URL that Scrapy will not take."""
+    meta = {HTML_ONLY: True, RETRY_LAST: True, VALIDATORS_OF: target}
+    return Request(target.url.strip(), meta=meta, dont_filter=True, **options)
 
 
-def _outcome(target: Target, response: Response) -> Fetched | Unchanged | Missed:
+def outcome_of(target: Target, response: Response) -> Fetched | Unchanged | Missed:
     if response.status in (200, 203):
         return Fetched(target.url, response.url, _headers(response), response.body)
     if confirms_copy(response):

@@ -1,5 +1,7 @@
 # KEDA runs one pod for each `listLength` waiting tasks. It must keep one for each queue: a task that is
 # under way has left its list, and a client gives up on a queue that no worker serves.
+# Crawling has no tasks. The list `lanes` has an entry for each host on which a run has pages left.
+# A run with a backlog keeps as many mining tasks waiting as it has in hand, so those pods grow step by step.
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata:
@@ -13,8 +15,8 @@ spec:
       metadata:
         address: redis.suchlike.svc:6379
         passwordFromEnv: REDIS_PASSWORD
-        listName: crawl
-        listLength: "2"
+        listName: lanes
+        listLength: "128"
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -30,7 +32,7 @@ spec:
         address: redis.suchlike.svc:6379
         passwordFromEnv: REDIS_PASSWORD
         listName: mine
-        listLength: "4"
+        listLength: "1"
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject

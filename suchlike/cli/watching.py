@@ -11,6 +11,7 @@ import typer
 from suchlike.cli.output import say
 from suchlike.cli.summary import search_lines
 from suchlike.engine.reports import collected, progress
+from suchlike.engine.stopping import TERMINATED, Terminated, terminable
 from suchlike.errors import StoreError, SuchlikeError
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
@@ -23,14 +24,14 @@ _DOING = {"search": "searching", "crawl": "fetching", "mine": "mining", "rank": 
 
 def wait_for(store: Store, run: Run) -> Run:
     try:
-        with _bars(store, run.id) if sys.stderr.isatty() else nullcontext():
+        with terminable(), _bars(store, run.id) if sys.stderr.isatty() else nullcontext():
             return job_named(run.job).finish(store, run)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interruption:
         if run.cluster:
             say(f"The cluster goes on with the run. `suchlike runs cancel {run.id}` stops it.")
         else:
             say(f"Stopped. Nothing stored is lost: `suchlike runs resume {run.id}` goes on from here.")
-        raise typer.Exit(INTERRUPTED) from None
+        raise typer.Exit(TERMINATED if isinstance(interruption, Terminated) else INTERRUPTED) from None
     except StoreError:
         raise
     except SuchlikeError:

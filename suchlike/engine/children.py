@@ -8,15 +8,20 @@ import json
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO, Any
 
+from suchlike.engine.stopping import TERMINATED, Terminated, terminable
 from suchlike.store.packing import to_json
 
+# How long a child that is told to stop, or whose parent has gone, has for handing its work back.
+GRACE_SECONDS = 8.0
 # Each child does one core's work; a pool of BLAS threads would only slow its start.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
@@ -47,16 +52,24 @@ class Child:
     def receive(self) -> Any:
         """The next reply, or None if the child has died."""
         assert self._process.stdout
-        return json.loads(self._process.stdout.readline() or "null")
+        line = self._process.stdout.readline()
+        return json.loads(line) if line.endswith(b"\n") else None
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def kill(self) -> None:
+    def terminate(self) -> None:
+        self._process.terminate()
+
+    def wait(self) -> bool:
+        """Give it time to end, then kill it. Return whether it ended in good order, or was asked to."""
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(GRACE_SECONDS)
         self._process.kill()
+        return self._process.wait() in (0, TERMINATED, -signal.SIGTERM)
 
     def close(self) -> None:
-        self.kill()
+        self._process.kill()
         self._process.wait()
         for pipe in filter(None, (self._process.stdin, self._process.stdout)):
             with suppress(OSError):
@@ -64,18 +77,23 @@ class Child:
 
 
 def _orders() -> Iterator[Any]:
-    """In the child: each order in turn. The process ends at once when the parent goes."""
+    """In the child: each order in turn. When the parent goes, the process gets SIGTERM."""
     received: queue.SimpleQueue[Any] = queue.SimpleQueue()
     pipe = _take_stdin()
 
     def listen() -> None:
-        for line in pipe:
-            received.put(json.loads(line))
+        with suppress(ValueError):
+            for line in pipe:
+                received.put(json.loads(line))
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(GRACE_SECONDS)
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        yield received.get()
+        # With a timeout, since a signal that reaches another thread does not end the wait.
+        with suppress(queue.Empty):
+            yield received.get(timeout=0.5)
 
 
 def _take_stdin() -> IO[bytes]:
@@ -92,10 +110,15 @@ def _take_stdin() -> IO[bytes]:
 
 
 def reply(value: object) -> None:
-    sys.stdout.buffer.write(to_json(value).encode() + b"\n")
-    sys.stdout.buffer.flush()
+    with suppress(OSError):
+        sys.stdout.buffer.write(to_json(value).encode(errors="replace") + b"\n")
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
-    inbox = _orders()
-    pickle.loads(bytes.fromhex(next(inbox)))(inbox)
+    try:
+        with terminable():
+            inbox = _orders()
+            pickle.loads(bytes.fromhex(next(inbox)))(inbox)
+    except Terminated:
+        os._exit(TERMINATED)

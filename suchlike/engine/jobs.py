@@ -38,6 +38,7 @@ class Answer:
 
 
 Reader = Callable[[Run], Callable[[Document], Found | None]]
+GatherPart = Callable[[Store, Run, Any], None]
 
 
 @dataclass(frozen=True)
@@ -49,4 +50,4 @@ class Stages:
 
     reader: Reader
     gather: Callable[[Store, Run], Answer | None]
-    gather_part: Callable[[Store, Run, Any], None] | None = None
+    gather_part: GatherPart | None = None

@@ -11,13 +11,15 @@ from crawler.urls import host
 from extractor.decoding import decode
 from extractor.markup import UnreadablePage, check_html
 from suchlike.engine.collect.files import modified, read_file
-from suchlike.engine.collect.targets import add_urls, same_site_links
+from suchlike.engine.collect.targets import address, same_site_links
+from suchlike.engine.collect.waves import Finds
 from suchlike.engine.jobs import Document, Reader
 from suchlike.engine.sources import Sources
 from suchlike.errors import LeaseLost, RefusedWrite, StoreError
 from suchlike.store import Store
 from suchlike.store.database import Row
-from suchlike.store.frontier import MAX_ATTEMPTS, REFUSED, RunPage, entry_id, failure
+from suchlike.store.frontier import CRASHED, MAX_ATTEMPTS, REFUSED, RunPage, entry_id, failure
+from suchlike.store.links import Link
 from suchlike.store.packing import MAX_BLOB_BYTES, pack
 from suchlike.store.pages import StoredPage
 from suchlike.store.runs import Run
@@ -41,10 +43,15 @@ def mine(store: Store, run: Run, task: Task, *, reader: Reader) -> None:
         return
     for item in items:
         if 1 + item.attempts >= MAX_ATTEMPTS:
-            store.frontier.change("ready", {item.id: failure("crashed its worker")})
+            store.frontier.change("ready", {item.id: failure(CRASHED)})
         else:
             store.frontier.change("ready", {item.id: {"attempts": item.attempts + 1}})
-            _mine_together(store, run, reader, [item])
+            try:
+                _mine_together(store, run, reader, [item])
+            except BaseException:
+                # Only a try that ends in death counts.
+                store.frontier.change("ready", {item.id: {"attempts": item.attempts}})
+                raise
 
 
 def load(item: RunPage, page: StoredPage | None) -> Document:
@@ -63,6 +70,7 @@ def load(item: RunPage, page: StoredPage | None) -> Document:
 
 def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage]) -> None:
     read, follow = reader(run), Sources.of(run).follow
+    finds = Finds(store, run)
     findings: dict[str, bytes] = {}
     changes: dict[str, Row] = {}
     for item, page in zip(items, store.pages.each([item.page for item in items]), strict=True):
@@ -76,7 +84,7 @@ def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage])
                     if page and follows
                     else []
                 )
-            add_urls(store, run.id, links, item.depth + 1)
+            finds.add([Link(address(url), item.depth + 1, priority=item.depth + 1) for url in links])
             if found is not None:
                 if len(packed := pack(found.findings)) > MAX_BLOB_BYTES:
                     raise UnreadablePage("too large")
@@ -96,6 +104,7 @@ def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage])
         except Exception as error:
             logger.info("Could not mine %s", item.source, exc_info=True)
             changes[item.id] = failure(f"mining error ({type(error).__name__})")
+    finds.prune()
     store.findings.save(run, findings)
     store.frontier.change("ready", changes)
 

@@ -11,6 +11,7 @@ from typing import Any
 from crawler import engines
 from suchlike.engine.collect.targets import OVER_BUDGET
 from suchlike.engine.sources import Sources
+from suchlike.engine.waiting import is_unattended
 from suchlike.results import Collected, FailedPage, SearchReport
 from suchlike.store import Store
 from suchlike.store.database import OneOf
@@ -63,12 +64,13 @@ class RunLine:
 
 def progress(store: Store, run_id: str) -> Progress:
     task = store.tasks.first(run_id)
-    return Progress(task.stage if task else None, store.frontier.tally(run_id, "state"))
+    stage = "crawl" if store.lanes.of_run(run_id, 1) else task.stage if task else None
+    return Progress(stage, store.frontier.tally(run_id, "state"))
 
 
 def state_of(store: Store, run: Run) -> str:
     """The stored state, unless the run has work that no process is doing: then "queued" or "stopped"."""
-    idle = run.state == "running" and store.tasks.first(run.id) and not store.tasks.held(run.id)
+    idle = run.state == "running" and is_unattended(store, run.id)
     return run.state if not idle else "queued" if run.cluster else "stopped"
 
 

@@ -1,8 +1,7 @@
-"""The stages of a run, in order. Each is idempotent, so recovery is doing its task again."""
+"""The tasks of a run. Each is idempotent, so recovery is doing it again."""
 
-from suchlike.engine.collect.crawl import crawl
 from suchlike.engine.collect.search import search
-from suchlike.engine.jobs import Stages
+from suchlike.engine.jobs import GatherPart, Reader, Stages
 from suchlike.engine.mining import mine
 from suchlike.engine.reports import why_no_pages
 from suchlike.errors import SuchlikeError
@@ -11,22 +10,34 @@ from suchlike.store.frontier import MAX_ATTEMPTS
 from suchlike.store.runs import Run
 from suchlike.store.tasks import Task
 
+# The stages of which a run has many tasks at once.
+PARALLEL = ("mine", "gather")
+
 
 def do(store: Store, run: Run, task: Task, *, stages: Stages) -> None:
     if task.stage == "search":
         search(store, run)
-    elif task.stage == "crawl":
-        crawl(store, run, range(*task.part))
-    elif task.stage == "mine":
-        mine(store, run, task, reader=stages.reader)
-    elif task.attempts >= MAX_ATTEMPTS:
+    elif task.stage in PARALLEL:
+        do_part(store, run, task, reader=stages.reader, gather_part=stages.gather_part)
+    else:
+        _check_attempts(task)
+        if answer := stages.gather(store, run := store.runs.next_epoch(run)):
+            # Even a run that read nothing is gathered: the catalogue must learn which pages are gone.
+            if problem := why_no_pages(store, run):
+                raise SuchlikeError(problem)
+            store.rows.publish(run, answer.rows, answer.outcome)
+
+
+def do_part(store: Store, run: Run, task: Task, *, reader: Reader, gather_part: GatherPart | None) -> None:
+    if task.stage == "mine":
+        mine(store, run, task, reader=reader)
+    elif gather_part:
+        _check_attempts(task)
+        gather_part(store, run, task.part)
+
+
+def _check_attempts(task: Task) -> None:
+    if task.attempts >= MAX_ATTEMPTS:
         raise SuchlikeError(
             f"Ranking killed its process {MAX_ATTEMPTS} times. It probably needs more memory."
         )
-    elif task.stage == "gather" and stages.gather_part:
-        stages.gather_part(store, run, task.part)
-    elif answer := stages.gather(store, run := store.runs.next_epoch(run)):
-        # Even a run that read nothing is gathered: the catalogue must learn which pages are gone.
-        if problem := why_no_pages(store, run):
-            raise SuchlikeError(problem)
-        store.rows.publish(run, answer.rows, answer.outcome)

@@ -1,9 +1,18 @@
 """Why a run is not getting on."""
 
+import math
+import time
 from dataclasses import dataclass, field
 
+from crawler.pace import Pace
+from suchlike.errors import StoreError
 from suchlike.store import Store
+from suchlike.store.lanes import Lane
 from suchlike.store.runs import Run
+from suchlike.store.tasks import QUEUE_OF
+
+# A run with more hosts than this left to crawl is not held up by any one of them.
+FEW_LANES = 20
 
 
 @dataclass(frozen=True)
@@ -18,7 +27,71 @@ class Wait:
         return self.phrase.format(**self.values)
 
 
+def driver_lease(run_id: str) -> str:
+    """How the name begins of the lease that a process holds while it sees a run through by itself."""
+    return f"drive/{run_id}/"
+
+
+def queues_needed(store: Store, run_id: str) -> list[str]:
+    task = store.tasks.first(run_id)
+    return sorted(
+        {*["crawl"] * len(store.lanes.of_run(run_id, 1)), *([QUEUE_OF[task.stage]] if task else [])}
+    )
+
+
+def is_unattended(store: Store, run_id: str) -> bool:
+    """Whether the run has work, and no process is doing any."""
+    return bool(queues_needed(store, run_id)) and not (
+        store.tasks.held(run_id)
+        or store.lanes.in_hand(run_id)
+        or store.leases.resting(driver_lease(run_id), 0)
+    )
+
+
 def why_waiting(store: Store, run: Run) -> Wait | None:
-    if run.state == "running" and (task := store.tasks.first(run.id)) and not store.tasks.held(run.id):
-        return Wait("worker", "No process has taken up its {stage} tasks yet.", {"stage": task.stage})
+    try:
+        return _why(store, run) if run.state == "running" else None
+    except StoreError as error:
+        return _for_store(str(error))
+
+
+def _why(store: Store, run: Run) -> Wait | None:
+    is_driven = bool(store.leases.resting(driver_lease(run.id), 0))
+    if run.cluster and not is_driven:
+        for queue in queues_needed(store, run.id):
+            if not store.leases.resting(f"live/{queue}/", 0):
+                return Wait("worker", "No live worker serves the {queue} queue.", {"queue": queue})
+    for lane in store.lanes.held(run.id, 1):
+        if lane.trouble:
+            return _for_store(lane.trouble)
+    if is_unattended(store, run.id):
+        if not run.cluster:
+            return Wait("stopped", "No process is working on it. Resume it to go on.")
+        has_company = len(store.runs.on_cluster()) > 1
+        return Wait("turn", "It waits for its turn among other runs.") if has_company else None
+    lanes = store.lanes.of_run(run.id, FEW_LANES + 1)
+    if not 0 < len(lanes) <= FEW_LANES:
+        return None
+    states = store.hosts.states([lane.site for lane in lanes])
+    waits = [_for_host(lane, *states[lane.site]) if lane.site in states else None for lane in lanes]
+    return waits[0] if all(waits) else None
+
+
+def _for_store(error: str) -> Wait:
+    return Wait("store", "Fetching is paused until the store works again. {error}", {"error": error})
+
+
+def _for_host(lane: Lane, holder: str | None, pace: Pace) -> Wait | None:
+    host = {"host": lane.site}
+    if (seconds := pace.held_until - time.time()) > 0:
+        phrase = "{host} asked to be left alone for another {seconds} s."
+        return Wait("retry-after", phrase, host | {"seconds": str(math.ceil(seconds))})
+    if pace.gap:
+        return Wait(
+            "crawl-delay",
+            "{host} asks for {seconds} s between requests.",
+            host | {"seconds": f"{pace.gap:g}"},
+        )
+    if holder and lane.holder and holder != lane.holder:
+        return Wait("host", "It takes turns on {host} with other runs.", host)
     return None

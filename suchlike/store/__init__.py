@@ -11,7 +11,10 @@ from suchlike.store.concepts import Concepts
 from suchlike.store.database import Database, FencedDatabase
 from suchlike.store.fencing import Fence
 from suchlike.store.frontier import Frontier
+from suchlike.store.hosts import Hosts
+from suchlike.store.lanes import Lanes
 from suchlike.store.leases import Leases
+from suchlike.store.links import Links
 from suchlike.store.marks import Marks
 from suchlike.store.migrations import bring_up_to_date
 from suchlike.store.outputs import Findings, ResultRows
@@ -42,6 +45,9 @@ class Store:
         self.runs = Runs(self.database)
         self.searches = Searches(self.database)
         self.frontier = Frontier(self.database)
+        self.links = Links(self.database)
+        self.lanes = Lanes(self.database)
+        self.hosts = Hosts(self.database)
         self.pages = Pages(self.database)
         self.findings = Findings(self.database)
         self.rows = ResultRows(self.database)

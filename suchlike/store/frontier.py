@@ -18,6 +18,7 @@ MAX_ATTEMPTS = 3
 # The causes by which a server says that a page is gone. After any other, it was only not seen.
 MISSING = ("HTTP 404", "HTTP 410")
 REFUSED = "refused by the store"
+CRASHED = "crashed its worker"
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class RunPage:
     """`source` is the URL or path that users see. The bytes are in the stored `page` or the `file` URI.
 
     `seen` is when the page, or its failure, was so: the time of the fetch, of the WARC record or of the
-    file's last change. `final` is where its redirects ended, once it has been read.
+    file's last change. `final` is where its redirects ended, once it has been read. Of a host's
+    queued pages, those with the lowest `priority` are fetched first.
     """
 
     id: str
@@ -33,7 +35,7 @@ class RunPage:
     source: str
     site: str
     state: State
-    shard: int = 0
+    priority: int = 0
     depth: int = 0
     origin: Origin | None = None
     page: str | None = None
@@ -90,6 +92,10 @@ class Frontier:
     def ids(self, run_id: str, state: State, limit: int) -> list[str]:
         rows = self._database.find(FRONTIER, {"run": run_id, "state": state}, columns=(), limit=limit)
         return [row["id"] for row in rows]
+
+    def next_of(self, run_id: str, site: str, limit: int) -> list[RunPage]:
+        where = {"run": run_id, "state": "queued", "site": site}
+        return [RunPage(**row) for row in self._database.find(FRONTIER, where, order="priority", limit=limit)]
 
     def change(self, state: State, changes: Mapping[str, Row]) -> None:
         """Apply each item's change if the item is still in `state`, so that doing it twice is harmless."""

@@ -1,5 +1,6 @@
 """Leases: a name that one process holds at a time, and that frees itself when that process dies."""
 
+import math
 import secrets
 import time
 from collections.abc import Iterable, Iterator
@@ -14,10 +15,6 @@ WAIT_SECONDS = 0.2
 
 def new_holder() -> str:
     return secrets.token_hex(8)
-
-
-def host_lease(host: str) -> str:
-    return f"host/{host}"
 
 
 class Leases:
@@ -56,20 +53,15 @@ class Leases:
                 self._database.update(LEASES, mine | {"pause": pause}, released)
 
     @contextmanager
-    def wait_for(self, name: str) -> Iterator[None]:
-        """Hold the name as soon as it is free."""
+    def wait_for(self, name: str, seconds: float = math.inf) -> Iterator[bool]:
+        """Hold the name as soon as it is free. Yield False if that takes longer than `seconds`."""
+        began = time.monotonic()
         while True:
             with self.hold([name]) as held:
-                if held:
-                    yield
+                if held or time.monotonic() - began > seconds:
+                    yield bool(held)
                     return
-            time.sleep(WAIT_SECONDS)
-
-    def lengthen_rests(self, seconds: Iterable[tuple[str, float]]) -> None:
-        """Make these held names rest at least so long once they are released."""
-        self._database.update_each(
-            LEASES, [({"id": name, "pause": Between(below=s)}, {"pause": s}) for name, s in seconds]
-        )
+            time.sleep(min(WAIT_SECONDS, seconds / 20))
 
     def resting(self, prefix: str, beyond: float) -> set[str]:
         """The names with this prefix that will not be free within `beyond` seconds."""

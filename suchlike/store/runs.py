@@ -10,7 +10,7 @@ from typing import Any, Literal
 from suchlike.errors import LeaseLost, UsageError
 from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.packing import to_json
-from suchlike.store.schema import FINDINGS, FRONTIER, MARKS, ROWS, RUNS, SEARCHES, TASKS
+from suchlike.store.schema import FINDINGS, FRONTIER, LANES, LINKS, MARKS, ROWS, RUNS, SEARCHES, TASKS
 
 State = Literal["preparing", "running", "done", "failed", "cancelled"]
 GOING: list[State] = ["preparing", "running"]
@@ -73,6 +73,15 @@ class Runs:
     def is_running(self, run_id: str) -> bool:
         return bool(self._database.count(RUNS, {"id": run_id, "state": "running"}))
 
+    def on_cluster(self) -> list[str]:
+        """The ids of the runs that workers may take on."""
+        return [
+            row["id"]
+            for row in self._database.find(
+                RUNS, {"state": "running", "cluster": 1}, columns=(), order="created"
+            )
+        ]
+
     def get(self, name: str) -> Run:
         """The run with this id, the only one whose id starts so, or for "last" the newest."""
         name = name.strip().lower()
@@ -121,7 +130,9 @@ class Runs:
         note = f"{error or f'Run {run_id} was cancelled.'} Its earlier answer stands."
         answered = {"id": run_id, "state": OneOf(GOING), "answer": ANSWERED}
         values = {"state": "done", "finished": time.time(), "error": note}
-        return bool(self._database.update(RUNS, answered, values)) or self.move(run_id, GOING, state, error)
+        ended = bool(self._database.update(RUNS, answered, values)) or self.move(run_id, GOING, state, error)
+        self._database.delete(LANES, {"run": run_id})
+        return ended
 
     def cancel(self, run_id: str) -> bool:
         """Crawls in hand notice within seconds."""
@@ -134,7 +145,7 @@ class Runs:
         emptied = {"state": "cancelled", "finished": time.time(), "answer": None}
         self._database.update(RUNS, {"id": run_id}, emptied)
         self._database.delete(ROWS, {"run": Between(run_id, f"{run_id}~")})
-        for table in (TASKS, FINDINGS, FRONTIER, SEARCHES):
+        for table in (TASKS, LANES, LINKS, FINDINGS, FRONTIER, SEARCHES):
             self._database.delete(table, {"run": run_id})
         self._database.delete(MARKS, {"scope": run_id})
         self._database.delete(RUNS, {"id": run_id})

@@ -38,10 +38,21 @@ SEARCHES = Table(
 )
 FRONTIER = Table(
     "items",
-    {"run": str, "source": str, "site": str, "shard": int, "depth": int, "state": str}
+    {"run": str, "source": str, "site": str, "priority": int, "depth": int, "state": str}
     | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int, "seen": float, "final": str},
-    (("run", "id"), ("run", "state", "id"), ("run", "state", "shard", "id"), ("page",)),
+    (("run", "id"), ("run", "state", "id"), ("run", "state", "site", "priority"), ("page",)),
 )
+LINKS = Table(
+    "links", {"run": str, "url": str, "depth": int, "priority": int, "place": str}, (("run", "place"),)
+)
+LANES = Table(
+    "lanes",
+    {"run": str, "site": str, "private": int, "cluster": int, "fresh_after": float}
+    | {"holder": str, "until": float, "failed_for": float, "trouble": str},
+    (("run", "private", "until"), ("holder",), ("cluster", "id")),
+)
+HOSTS = Table("hosts", {"holder": str, "until": float, "wanted": int, "pace": str}, (("holder",), ("until",)))
+ROBOTS = Table("robots", {"body": bytes, "expires": float}, (("expires",),))
 PAGES = Table(
     "pages",
     {"url": str, "final_url": str, "headers": str, "private": int, "checked": float, "stored": float}
@@ -95,6 +106,10 @@ TABLES = (
     RUNS,
     SEARCHES,
     FRONTIER,
+    LINKS,
+    LANES,
+    HOSTS,
+    ROBOTS,
     PAGES,
     FINDINGS,
     ROWS,

@@ -13,6 +13,7 @@ from suchlike.store.leases import new_holder
 from suchlike.store.packing import to_json
 from suchlike.store.schema import TASKS
 
+# Crawling is a stage, but has no tasks: its work is in the lanes.
 Stage = Literal["search", "crawl", "mine", "gather", "rank"]
 QUEUES = ("crawl", "mine", "rank")
 QUEUE_OF: dict[Stage, str] = {
@@ -26,7 +27,7 @@ QUEUE_OF: dict[Stage, str] = {
 
 @dataclass(frozen=True)
 class Task:
-    """`part` is a shard for crawling and a list of item ids for mining. `attempts` counts earlier claims."""
+    """For mining, `part` is a list of item ids. `attempts` counts earlier claims."""
 
     id: str
     run: str
@@ -54,6 +55,9 @@ class Tasks:
     def first(self, run_id: str) -> Task | None:
         row = self._database.first(TASKS, {"run": run_id})
         return _task(row) if row else None
+
+    def of_run(self, run_id: str) -> list[Task]:
+        return list(map(_task, self._database.find(TASKS, {"run": run_id})))
 
     def free(self, run_id: str, limit: int, **where: object) -> list[Task]:
         """Tasks that no living process holds."""

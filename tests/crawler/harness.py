@@ -14,7 +14,7 @@ from pathlib import Path
 
 from scrapy import Request
 
-from crawler.items import Fetched, HostPause, Missed, Target, Unchanged
+from crawler.items import Fetched, Missed, Target, Unchanged
 from crawler.launch import crawl
 from crawler.middlewares.meta import TRUSTED_ORIGIN
 from crawler.spiders.pages import PagesSpider
@@ -23,7 +23,7 @@ from crawler.urls import origin
 ROOT = Path(__file__).parents[2]
 QUICK = {"ALLOW_PRIVATE": True, "HOST_DELAY": 0, "PATIENCE": 2}
 
-Item = Fetched | Unchanged | Missed | HostPause
+Item = Fetched | Unchanged | Missed
 
 
 class TrustingSpider(PagesSpider):
@@ -58,12 +58,8 @@ class Crawl:
     stderr: str
 
     @property
-    def pauses(self) -> list[HostPause]:
-        return [item for _, item in self.timeline if isinstance(item, HostPause)]
-
-    @property
     def results(self) -> list[Fetched | Unchanged | Missed]:
-        return [item for _, item in self.timeline if not isinstance(item, HostPause)]
+        return [item for _, item in self.timeline]
 
     def result(self, url: str) -> Fetched | Unchanged | Missed:
         (only,) = (item for item in self.results if item.url == url)

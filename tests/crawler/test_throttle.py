@@ -9,7 +9,6 @@ from itertools import pairwise
 
 import pytest
 
-from crawler.items import HostPause
 from crawler.middlewares.throttle import retry_after
 from tests.crawler.harness import QUICK, Crawl, run
 from tests.servers import Reply, Route, Server, redirect
@@ -76,7 +75,6 @@ def test_retry_after_holds_the_whole_host(name: str, sites: dict[str, Server], c
     assert outcomes(crawl, site) == {"Fetched": 6}
     assert site.paths[1] == "/0"
     assert gaps(site)[1] >= 1
-    assert crawl.time_of(HostPause(site.address, 1)) < site.log[2].time
 
 
 def test_a_host_that_asks_too_much_is_left_alone(sites: dict[str, Server], crawl: Crawl) -> None:
@@ -92,12 +90,6 @@ def test_retry_afters_add_up_to_the_patience(sites: dict[str, Server], crawl: Cr
 
 def test_a_hanging_page_times_out_alone(sites: dict[str, Server], crawl: Crawl) -> None:
     assert outcomes(crawl, sites["hanging"]) == {"timeout": 1, "Fetched": 5}
-
-
-def test_pauses_are_reported(sites: dict[str, Server], crawl: Crawl) -> None:
-    seconds = {"slow": 0.4, "glacial": 61, "busy": 1, "dated": 1, "closed": 24 * 3600, "stalling": 2}
-    expected = [HostPause(sites[name].address, pause) for name, pause in seconds.items()]
-    assert sorted(crawl.pauses, key=lambda pause: pause.host) == expected
 
 
 def test_a_held_host_with_a_long_list_starves_no_other() -> None:

@@ -141,7 +141,8 @@ def test_no_pod_is_root_or_open_to_the_outside(objects, pods):
 def test_each_queue_scales_its_own_workers_and_keeps_one(objects, pods, queue):
     scaled = objects["ScaledObject", queue]["spec"]
     (trigger,) = (each["metadata"] for each in scaled["triggers"])
-    assert scaled["scaleTargetRef"]["name"] == trigger["listName"] == queue
+    assert scaled["scaleTargetRef"]["name"] == queue
+    assert trigger["listName"] == ("lanes" if queue == "crawl" else queue)
     assert 1 <= scaled["minReplicaCount"] < scaled["maxReplicaCount"]
     assert trigger["passwordFromEnv"] in [entry["name"] for entry in pods[queue]["containers"][0]["env"]]
     redis = objects["Service", "redis"]

@@ -42,7 +42,7 @@ def search(store: Store, run: Run) -> None:
         while store.runs.is_running(run.id):
             with store.leases.hold(sorted(wanted)) as held:
                 if mine := [search for search in asked if f"engine/{search.engine}" in held]:
-                    run_spider(store, run, "search", mine)
+                    run_spider(store, run, mine)
             if not (wanted := wanted - held):
                 break
             time.sleep(0.5)

@@ -1,6 +1,5 @@
 """The URLs that a run is to download."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import urljoin, urlsplit
 
@@ -11,9 +10,8 @@ from extractor.markup import parse
 from suchlike.store import Store
 from suchlike.store.database import Between
 from suchlike.store.frontier import RunPage, entry_id, failure
+from suchlike.store.links import Link
 
-# Every URL of a host has one shard, so that one process crawls it.
-SHARDS = 256
 MAX_URL_LENGTH = 2000
 MAX_LINKS_PER_PAGE = 5000
 OVER_BUDGET = "over the page budget"
@@ -22,13 +20,17 @@ _NOT_PAGES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".pdf", ".zip", 
 
 
 def add_urls(store: Store, run_id: str, urls: Iterable[str], depth: int = 0) -> None:
-    store.frontier.add(_item(run_id, without_password(url).partition("#")[0], depth) for url in urls)
+    store.frontier.add(queued(run_id, Link(address(url), depth, depth)) for url in urls)
 
 
-def _item(run_id: str, url: str, depth: int) -> RunPage:
-    site = host(url)
-    shard = zlib.crc32(site.encode()) % SHARDS
-    return RunPage(entry_id(run_id, url), run_id, url, site, "queued", shard=shard, depth=depth)
+def address(url: str) -> str:
+    return without_password(url).partition("#")[0]
+
+
+def queued(run_id: str, link: Link) -> RunPage:
+    return RunPage(
+        entry_id(run_id, link.url), run_id, link.url, host(link.url), "queued", link.priority, link.depth
+    )
 
 
 def same_site_links(markup: str, url: str, headers: Mapping[str, str]) -> list[str]:

@@ -24,6 +24,7 @@ from suchlike.store.schema import (
     ROWS,
     RUNS,
     SEARCHES,
+    TASKS,
     Table,
 )
 
@@ -234,6 +235,12 @@ def _flatten_requests(database: Database) -> None:
     _rewrite(database, CONCEPTS, {}, ("definition",), definition)
 
 
+def _crawl_without_tasks(database: Database) -> None:
+    """The planner opens lanes for whatever is still queued."""
+    database.delete(TASKS, {"stage": "crawl"})
+    database.update(FRONTIER, {"priority": None}, {"priority": 0})
+
+
 STEPS: list[Callable[[Database], None]] = [
     _part_answers_from_work,
     _key_rows_by_answer,
@@ -244,4 +251,5 @@ STEPS: list[Callable[[Database], None]] = [
     _price_items_by_live_offers,
     _note_the_kinds_of_fields,
     _flatten_requests,
+    _crawl_without_tasks,
 ]

@@ -182,13 +182,12 @@ def test_only_fresh_answers_to_a_search_are_reused(store):
 
 
 def test_a_lease_has_one_holder_and_rests_afterwards(store):
-    with store.leases.hold(["a", "b"]) as first:
-        store.leases.lengthen_rests([("b", 500), ("b", 1)])
+    with store.leases.hold(["a", "b"]) as first, store.leases.hold(["d"], rest=500):
         with store.leases.hold(["b", "c"]) as second:
             assert (first, second) == ({"a", "b"}, {"c"})
-    with store.leases.hold(["a", "b", "c"]) as third:
+    with store.leases.hold(["a", "c", "d"]) as third:
         assert third == {"a", "c"}
-    assert store.leases.resting("b"[:0], beyond=400) == {"b"}
+    assert store.leases.resting("b"[:0], beyond=400) == {"d"}
 
 
 def test_a_task_is_done_once_and_only_deaths_count_as_attempts(store):

@@ -18,6 +18,7 @@ from suchlike.store.runs import Run
 from suchlike.store.tasks import QUEUE_OF, QUEUES, Task
 
 _SENT = "suchlike_sent"
+LANES_LIST = "lanes"
 _UNTRUSTED = (
     "SUCHLIKE_BROKER must name the host as its certificate does. "
     "For a private authority, add ?ssl_ca_certs=FILE or set SSL_CERT_FILE."
@@ -30,12 +31,13 @@ _CONFIG = {
     "task_queues": {name: {"exchange": name, "routing_key": name} for name in QUEUES},
     "task_ignore_result": True,
     # The store knows what is undone, so a message may be lost or doubled. Late acks would only make a
-    # page that kills its worker come back for ever, and a long crawl start twice.
+    # page that kills its worker come back for ever, and a long task start twice.
     "task_acks_late": False,
     "task_publish_retry_policy": {"max_retries": 1},
     "broker_connection_max_retries": None,
     "broker_connection_retry_on_startup": True,
-    # A short task must not wait in one worker behind a long crawl.
+    # A short task must not wait in one worker behind a long one.
+    "worker_disable_prefetch": True,
     "worker_prefetch_multiplier": 1,
     "worker_cancel_long_running_tasks_on_connection_loss": False,
     # A spawned process's imports can outlast the 4 seconds after which Celery would kill it.
@@ -89,6 +91,23 @@ def send(store: Store, run: Run, tasks: Sequence[Task]) -> None:
                 producer=producer,
                 ignore_result=True,
             )
+
+
+def report_crawling(run: Run, done: str) -> None:
+    """Crawling is no task, so Flower is sent one that only says what was done."""
+    labels = {"concept": run.concept or f"({run.job})", "run": run.id}
+    with _guarded():
+        celery_app().send_task(
+            "suchlike.crawl", [done], labels, queue="crawl", headers={_SENT: time.time()}, ignore_result=True
+        )
+
+
+def show_lanes(count: int) -> None:
+    """Keep a list as long as there are lanes to crawl, for an autoscaler to measure."""
+    with _guarded(), celery_app().connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0)
+        steps = connection.default_channel.client.pipeline().delete(LANES_LIST)
+        (steps.rpush(LANES_LIST, *[0] * count) if count else steps).execute()
 
 
 def oldest_waiting() -> dict[str, float]:

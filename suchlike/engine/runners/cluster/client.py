@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from suchlike.engine.runners.cluster import presence
 from suchlike.engine.runners.cluster.dispatch import sweep
+from suchlike.engine.waiting import queues_needed
 from suchlike.errors import BrokerError, StoreError, SuchlikeError
 from suchlike.store import Store
-from suchlike.store.tasks import QUEUE_OF
 
 POLL_SECONDS = 0.2
 # How long to wait for a first worker, for one to come back, and for the store to come back.
@@ -23,16 +23,18 @@ def wait(store: Store, run_id: str) -> None:
         try:
             if not store.runs.is_running(run_id):
                 return
-            task = store.tasks.first(run_id)
-            queue = QUEUE_OF[task.stage] if task else "rank"
-            if presence.live(store, queue):
+            needed = queues_needed(store, run_id) or ["rank"]
+            missing = [queue for queue in needed if not presence.live(store, queue)]
+            served.update(set(needed) - set(missing))
+            if not missing:
                 last_good = time.monotonic()
-                served.add(queue)
             else:
                 with suppress(BrokerError):
                     sweep(store)
-            if time.monotonic() - last_good > (OUTAGE_SECONDS if queue in served else FIRST_WORKER_SECONDS):
-                raise SuchlikeError(no_worker_message([queue], run_id))
+            if time.monotonic() - last_good > (
+                OUTAGE_SECONDS if served >= set(missing) else FIRST_WORKER_SECONDS
+            ):
+                raise SuchlikeError(no_worker_message(missing, run_id))
         except StoreError:
             if time.monotonic() - last_good > OUTAGE_SECONDS:
                 raise

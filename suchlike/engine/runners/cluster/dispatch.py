@@ -2,7 +2,7 @@
 
 import time
 
-from suchlike.engine.planner import MAX_MINING_TASKS, advance, prepare
+from suchlike.engine.planner import PLANNER_SECONDS, advance, most_waiting, prepare
 from suchlike.engine.runners.cluster import broker
 from suchlike.engine.sources import Sources
 from suchlike.store import Store
@@ -10,16 +10,24 @@ from suchlike.store.database import Between
 from suchlike.store.fencing import LEASE_SECONDS
 from suchlike.store.tasks import QUEUE_OF
 
-MAX_CRAWL_TASKS = 64
-SWEEP_SECONDS = 3.0
+SWEEP_SECONDS = LEASE_SECONDS / 5
 # The time that a message may take from the head of its queue to a worker's claim.
-DELIVERY_SECONDS = 10.0
+DELIVERY_SECONDS = LEASE_SECONDS * 2 / 3
+MAX_SENT_AGAIN = 2000
+# Enough to call for more crawl workers than anyone runs.
+MAX_LANES_SHOWN = 10_000
 
 
 def move_on(store: Store, run_id: str) -> None:
-    """If the run's tasks are all done, make and send the next ones."""
-    if advance(store, run_id, MAX_CRAWL_TASKS):
-        broker.send(store, store.runs.get(run_id), store.tasks.free(run_id, MAX_MINING_TASKS, sent=0.0))
+    """Make the run's next tasks, and send a few, so that runs take turns in the queues."""
+    advance(store, run_id)
+    if not store.tasks.free(run_id, 1, sent=0.0):
+        return
+    with store.leases.wait_for(f"send/{run_id}", PLANNER_SECONDS) as held:
+        most = most_waiting(store.tasks.held(run_id))
+        room = most - len(store.tasks.free(run_id, most, sent=Between(above=0.0)))
+        if held and room and (run := store.runs.find(run_id)):
+            broker.send(store, run, store.tasks.free(run_id, room, sent=0.0))
 
 
 def sweep(store: Store) -> None:
@@ -40,6 +48,7 @@ def sweep(store: Store) -> None:
         for run in store.runs.newest(state="running", cluster=1):
             move_on(store, run.id)
             if task := store.tasks.first(run.id):
-                lost = Between(below=min(now - DELIVERY_SECONDS, heads.get(QUEUE_OF[task.stage], now)))
-                broker.send(store, run, store.tasks.free(run.id, MAX_MINING_TASKS, sent=lost))
+                lost = Between(0.0, min(now - DELIVERY_SECONDS, heads.get(QUEUE_OF[task.stage], now)))
+                broker.send(store, run, store.tasks.free(run.id, MAX_SENT_AGAIN, sent=lost))
+        broker.show_lanes(store.lanes.on_cluster(MAX_LANES_SHOWN))
         store.leases.forget_lapsed()

@@ -2,25 +2,35 @@
 
 import logging
 import os
+import signal
 import socket
 import threading
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import get_args
 
 from celery import current_app, shared_task, signals
+from celery.worker import state as worker_state
 
+from suchlike.engine.children import GRACE_SECONDS
 from suchlike.engine.jobs import Stages
 from suchlike.engine.performing import perform
 from suchlike.engine.runners.cluster import broker, presence
+from suchlike.engine.runners.cluster.crawling import crawl_until
 from suchlike.engine.runners.cluster.dispatch import move_on, sweep
 from suchlike.engine.stages import do
+from suchlike.engine.stopping import Terminated, terminable
 from suchlike.errors import BrokerError, SuchlikeError
 from suchlike.store import Store
 from suchlike.store.leases import new_holder
 from suchlike.store.runs import Run
 from suchlike.store.tasks import Stage, Task
+
+# When a worker stops, tasks in hand have this long to finish before they are handed back.
+FINISHING_SECONDS = 2.0
 
 logger = logging.getLogger("suchlike")
 
@@ -42,20 +52,43 @@ def work(store: Store, duties: Duties, queues: Sequence[str], concurrency: int) 
     # A spawned pool process, as on macOS, imports the tasks for itself.
     app.conf.update(imports=[__name__], suchlike_duties=duties)
     stopped = threading.Event()
-    keeper = threading.Thread(
-        target=presence.serve, args=(store, queues, lambda: sweep(store), stopped), daemon=True
-    )
+    threads = [
+        threading.Thread(
+            target=presence.serve, args=(store, queues, lambda: sweep(store), stopped), daemon=True
+        )
+    ]
+    if "crawl" in queues:
+        threads.append(threading.Thread(target=crawl_until, args=(store, stopped), daemon=True))
+
+    def begin(**_: object) -> None:
+        for thread in threads:
+            thread.start()
+
+    def wind_down(**_: object) -> None:
+        stopped.set()
+        threading.Thread(target=_recall_tasks, daemon=True).start()
 
     def leave(**_: object) -> None:
         stopped.set()
-        if keeper.is_alive():
-            keeper.join(5)
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join(GRACE_SECONDS + 2)
 
-    signals.worker_ready.connect(lambda **_: keeper.start(), weak=False)
+    signals.worker_ready.connect(begin, weak=False)
+    signals.worker_shutting_down.connect(wind_down, weak=False)
     signals.worker_shutdown.connect(leave, weak=False)
     name = f"{'+'.join(queues)}.{os.getpid()}@{socket.gethostname()}"
     options = [f"--queues={','.join(queues)}", f"--concurrency={concurrency}", f"--hostname={name}"]
     app.take_over("worker", *options, "--loglevel=INFO", "--without-mingle", "--without-gossip")
+
+
+def _recall_tasks() -> None:
+    """Celery would wait for them, however long they take."""
+    while True:
+        time.sleep(FINISHING_SECONDS)
+        for request in list(worker_state.active_requests):
+            if request.worker_pid:
+                with suppress(ProcessLookupError):
+                    os.kill(request.worker_pid, signal.SIGTERM)
 
 
 @cache
@@ -70,14 +103,19 @@ def _do(task_id: str, concept: str, run: str) -> str:
     def do_stage(store: Store, run: Run, task: Task) -> None:
         do(store, run, task, stages=duties.stages_of(run.job))
 
-    task = perform(store, task_id, new_holder(), do_stage)
+    task, idle = None, "nothing left to do"
+    try:
+        with terminable():
+            task = perform(store, task_id, new_holder(), do_stage)
+    except Terminated:
+        idle = "handed back"
     try:
         move_on(store, run)
     except BrokerError as error:
         logger.warning("%s", error)  # the next sweep sends them
     if task and (ended := store.runs.find(run)) and ended.state == "failed":
         raise SuchlikeError(f"{concept}: run failed. {ended.error}")  # so that Flower shows a failure
-    return f"{concept}: {_result(store, duties, task) if task else 'nothing left to do'}"
+    return f"{concept}: {_result(store, duties, task) if task else idle}"
 
 
 def _result(store: Store, duties: Duties, task: Task) -> str:
@@ -89,10 +127,14 @@ def _result(store: Store, duties: Duties, task: Task) -> str:
         return f"run {state}{rows}" + (f". {warning}" if warning else "")
     if task.stage == "mine":
         return f"mined {len(task.part)} pages"
-    if task.stage == "crawl":
-        return f"crawled host shards {task.part[0]} to {task.part[1] - 1}"
+    if task.stage == "gather":
+        return "gathered a part"
     return "searched" if task.stage == "search" else f"ranked; round {run.round} follows"
 
 
+def _crawled(done: str, concept: str, run: str) -> str:
+    return f"{concept}: {done}"
+
+
 for _stage in get_args(Stage):
-    shared_task(name=f"suchlike.{_stage}", throws=(SuchlikeError,))(_do)
+    shared_task(name=f"suchlike.{_stage}", throws=(SuchlikeError,))(_crawled if _stage == "crawl" else _do)

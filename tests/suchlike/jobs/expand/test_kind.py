@@ -48,7 +48,7 @@ def test_seeding_twice_begins_one_round_and_leaves_no_findings(tmp_path, store):
         store,
         run := new_run(store, "expand", kind="trees", pages=save_pages(tmp_path / "pages", PAGES), rounds=1),
     )
-    advance(store, run.id, 1)
+    advance(store, run.id)
     perform(store, store.tasks.first(run.id).id, "me", partial(mine, reader=reader))
     assert list(findings(store, run))
     assert [gather(store, store.runs.get(run.id)) for _ in range(2)] == [None, None]

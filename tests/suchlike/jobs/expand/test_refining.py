@@ -52,7 +52,7 @@ def test_ranking_twice_begins_one_round(tmp_path, store):
     """The page without a seed is what the second round has to mine."""
     pages = saved(tmp_path, CHAIN[:10], FRUIT)
     prepare(store, run := new_run(store, "expand", seeds=CHAIN[:2], pages=pages))
-    advance(store, run.id, 1)
+    advance(store, run.id)
     perform(store, store.tasks.first(run.id).id, "me", partial(mine, reader=reader))
     assert [gather(store, store.runs.get(run.id)) for _ in range(2)] == [None, None]
     assert finish(store, run).round == 2

@@ -1,0 +1,82 @@
+"""The crawl child's way to the store: off the reactor's thread, and patient when the store fails."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import ParamSpec, TypeVar
+
+from crawler.items import Fetched
+from suchlike.engine.children import reply
+from suchlike.engine.collect.arrivals import Arrival, record
+from suchlike.errors import RefusedWrite, StoreError
+from suchlike.store import Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+THREADS = 4
+RETRY_SECONDS = 1.0
+# Pages are written in batches. These bound how long, and how much, waits in memory.
+BATCH_SECONDS = 0.1
+MAX_WAITING_BYTES = 16 * 2**20
+MAX_WAITING_PAGES = 1000
+
+logger = logging.getLogger(__name__)
+
+
+class Desk:
+    def __init__(self, store: Store, holder: str, *, private: bool) -> None:
+        self.store, self.holder, self.private = store, holder, private
+        self._threads = ThreadPoolExecutor(THREADS)
+        self._troubles: dict[object, str] = {}
+        self._waiting: list[tuple[str, Arrival]] = []
+        self._waiting_bytes = 0
+        self._writing = asyncio.Lock()
+        # The ids of the items that have arrived and are not yet stored.
+        self.unwritten: set[str | None] = set()
+
+    @property
+    def trouble(self) -> str | None:
+        """What the store says, for as long as any call to it keeps failing."""
+        return next(iter(self._troubles.values()), None)
+
+    async def call(self, action: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+        """Try until the store answers."""
+        call = partial(action, *arguments, **options)
+        try:
+            while True:
+                try:
+                    return await asyncio.wrap_future(self._threads.submit(call))
+                except RefusedWrite:
+                    raise
+                except StoreError as error:
+                    if not self._troubles:
+                        logger.warning("Fetching pauses until the store works again. %s", error)
+                    self._troubles[call] = str(error)
+                    await asyncio.sleep(RETRY_SECONDS)
+        finally:
+            if self._troubles.pop(call, None) and not self._troubles:
+                logger.warning("The store works again, and fetching goes on.")
+
+    async def put(self, run_id: str, arrival: Arrival) -> None:
+        self._waiting.append((run_id, arrival))
+        self.unwritten.add(arrival.item)
+        self._waiting_bytes += len(arrival.outcome.body) if isinstance(arrival.outcome, Fetched) else 0
+        if self._waiting_bytes > MAX_WAITING_BYTES or len(self._waiting) > MAX_WAITING_PAGES:
+            await self.flush()
+
+    async def flush(self) -> None:
+        """Return when all that was put so far is stored."""
+        async with self._writing:
+            batch, self._waiting, self._waiting_bytes = self._waiting, [], 0
+            if batch:
+                await self.call(record, self.store, [arrival for _, arrival in batch], private=self.private)
+                self.unwritten -= {arrival.item for _, arrival in batch}
+                reply({"moved": sorted({run_id for run_id, _ in batch})})
+
+    async def keep_writing(self) -> None:
+        while True:
+            await asyncio.sleep(BATCH_SECONDS)
+            await self.flush()

@@ -1,0 +1,128 @@
+"""A slice: one turn at a lane. Its URLs are drawn a few at a time, fetched, and the lane is handed back."""
+
+import asyncio
+import time
+from collections import Counter, deque
+from contextlib import nullcontext
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from crawler.items import Fetched, Missed, Target, Unchanged
+from crawler.middlewares.causes import Cause, cause_of, fault_of
+from crawler.middlewares.commons import commons_of
+from crawler.middlewares.errands import Errand
+from crawler.middlewares.meta import ERRAND, TICKET
+from crawler.middlewares.retry import Postponed
+from crawler.pace import Pace
+from crawler.spiders.pages import outcome_of, request_for
+from suchlike.engine.children import reply
+from suchlike.engine.collect.arrivals import Arrival, reuse
+from suchlike.engine.crawling.desk import Desk
+from suchlike.store.fencing import MARGIN_SECONDS
+from suchlike.store.frontier import MAX_ATTEMPTS, RunPage
+from suchlike.store.lanes import Lane
+
+SLICE_SECONDS = 10.0
+URLS_DRAWN = 32
+# With a longer Crawl-delay, the lane waits in the store between its pages.
+SHORT_DELAY = 2.0
+
+_Try = tuple[RunPage, Target, Request | None]
+
+
+class Slice:
+    """`one_suspect` lets through one at a time of the URLs that were in hand at two deaths."""
+
+    def __init__(self, crawler: Crawler, desk: Desk, lane: Lane, one_suspect: asyncio.Lock) -> None:
+        self._crawler, self._desk, self._one_suspect = crawler, desk, one_suspect
+        self.lane = lane
+        self.errand = Errand(lane.run, lane.failed_for)
+        self.safe_until = lane.until - MARGIN_SECONDS
+        self._pace: Pace = commons_of(crawler).hosts[lane.site].pace
+        self._waiting: deque[_Try] = deque()
+        self._postponed: deque[_Try] = deque()
+        self._in_hand: set[str] = set()
+        self._drawing = asyncio.Lock()
+        self._is_drained = False
+        self._counts: Counter[str] = Counter()
+
+    async def work(self) -> None:
+        width = 1 if self._pace.gap else self._crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        await asyncio.gather(*(self._fetch_in_turn() for _ in range(width)))
+        await self._desk.flush()
+        await self.hand_back()
+
+    async def hand_back(self) -> None:
+        desk, lane = self._desk, self.lane
+        if await desk.call(desk.store.frontier.next_of, lane.run, lane.site, 1):
+            due = max(time.time(), self._pace.last_contact + self._pace.gap - SHORT_DELAY / 2)
+            await desk.call(desk.store.lanes.hand_back, lane, due, self.errand.failed_for)
+        else:
+            await desk.call(desk.store.lanes.close, lane)
+        counts, self._counts = self._counts, Counter()
+        reply({"moved": [lane.run], "slice": {"run": lane.run, "site": lane.site, "counts": counts}})
+
+    def _is_over(self) -> bool:
+        """Never while a site fails: only other pages can tell an outage from broken pages."""
+        is_slow = self._counts.keys() - {"reused"} and self._pace.gap > SHORT_DELAY
+        return bool(is_slow or time.time() - self.errand.began > SLICE_SECONDS) and not self.errand.is_failing
+
+    async def _fetch_in_turn(self) -> None:
+        while not self.errand.is_withdrawn and (attempt := await self._next()):
+            item, target, _ = attempt
+            async with self._one_suspect if item.attempts + 1 >= MAX_ATTEMPTS else nullcontext():
+                outcome = await self._fetch(*attempt)
+                reply({"through": item.id})
+            if isinstance(outcome, Request):
+                self._postponed.append((item, target, outcome))
+                continue
+            # A failure may be of our own making if this process has stalled or is stopping.
+            if not isinstance(outcome, Missed) or (
+                time.time() < self.safe_until and not self.errand.is_withdrawn
+            ):
+                self._counts["failed" if isinstance(outcome, Missed) else "fetched"] += 1
+                await self._desk.put(item.run, Arrival(item.id, time.time(), outcome))
+            self._in_hand.remove(item.id)
+
+    async def _next(self) -> _Try | None:
+        """Retries come last, so broken pages hold up no others."""
+        async with self._drawing:
+            while not (self._waiting or self._is_drained or self._is_over() or self.errand.is_withdrawn):
+                await self._draw()
+        if self._waiting and not self._is_over():
+            return self._waiting.popleft()
+        return self._postponed.popleft() if self._postponed else None
+
+    async def _draw(self) -> None:
+        desk, lane = self._desk, self.lane
+        # Those that have arrived stay queued in the store until they are written.
+        taken = self._in_hand | desk.unwritten
+        limit = URLS_DRAWN + len(self._in_hand) + min(len(desk.unwritten), self._counts.total())
+        found = await desk.call(desk.store.frontier.next_of, lane.run, lane.site, limit)
+        self._is_drained = len(found) < limit
+        items = [item for item in found if item.id not in taken]
+        targets = await desk.call(reuse, desk.store, items, lane.fresh_after, private=desk.private)
+        self._in_hand.update(item.id for item in targets)
+        self._waiting.extend((item, target, None) for item, target in targets.items())
+        if reused := len(items) - len(targets):
+            self._counts["reused"] += reused
+            reply({"moved": [lane.run]})
+
+    async def _fetch(
+        self, item: RunPage, target: Target, retry: Request | None
+    ) -> Fetched | Unchanged | Missed | Request:
+        """The outcome, or else the request's next try."""
+        if not item.site:
+            return Missed(target.url, fault_of(target.url).value)
+        try:
+            request = retry or request_for(target)
+        except ValueError:
+            return Missed(target.url, Cause.BAD_URL.value)
+        request.meta.update({ERRAND: self.errand, TICKET: item.id})
+        try:
+            return outcome_of(target, await self._crawler.engine.download_async(request))
+        except Postponed as postponed:
+            return postponed.retry
+        except Exception as error:
+            return Missed(target.url, cause_of(error).value)

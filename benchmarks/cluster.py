@@ -16,9 +16,9 @@ from pathlib import Path
 
 from deploy.servers import Mongo, Redis
 from suchlike.engine import runners
+from suchlike.engine.crawling.keeper import Keeper
 from suchlike.engine.planner import advance
 from suchlike.engine.runners.cluster import presence
-from suchlike.engine.stages import perform
 from suchlike.store import Store
 from suchlike.store.runs import Run
 from tests import harness
@@ -109,15 +109,19 @@ def crawling(mongo: Mongo) -> None:
             bare = time.perf_counter() - began
             with Store(mongo.url_of("crawling")) as store:
                 run = new_run(store, urls=urls(port), allow_private=True)
-                advance(store, run.id, max_crawl_tasks=1)
+                advance(store, run.id)
                 began = time.perf_counter()
-                perform(store, store.tasks.first(run.id).id, "benchmark")
+                keeper = Keeper(store, run.id, lambda *_: None, private=True)
+                while store.lanes.of_run(run.id, 1):
+                    keeper.tend([run.id])
+                    time.sleep(0.1)
                 ours = time.perf_counter() - began
+                keeper.stop()
                 assert store.frontier.count(run.id, state="ready") == CRAWLED_PAGES
         finally:
             server.kill()
     print(f"pages a second: bare Scrapy {CRAWLED_PAGES / bare:.0f}, into MongoDB {CRAWLED_PAGES / ours:.0f}")
-    print(f"crawling against a bare spider: {bare / ours:.0%} (wanted: 80% or more)")
+    print(f"crawling against a bare spider: {bare / ours:.0%} (wanted: 90% or more)")
 
 
 def urls(port: int) -> list[str]:

@@ -131,3 +131,12 @@ def echo(orders):
     """A child that says whether its standard input is the null device."""
     for order in orders:
         reply([order, os.path.samestat(os.fstat(0), Path(os.devnull).stat())])
+
+
+def children_named(pid, module):
+    return [child for child in descendants(pid) if module in _read(Path(f"/proc/{child}/cmdline"))]
+
+
+def note_process(store, run, part):
+    """Gathers a part by saying which process did."""
+    Path(part).write_text(str(os.getpid()))

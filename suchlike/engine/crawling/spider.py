@@ -4,7 +4,9 @@ import asyncio
 import logging
 import os
 import signal
+import sys
 import time
+import traceback
 from collections import Counter
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import suppress
@@ -30,8 +32,6 @@ MAX_SECONDS = 3600.0
 # When it stops: how long transfers may take to end, and then the store to take what has arrived.
 TRANSFER_SECONDS = 2.0
 CLOSING_SECONDS = 5.0
-
-logger = logging.getLogger(__name__)
 
 
 class FrontierSpider(Spider):
@@ -74,7 +74,7 @@ class FrontierSpider(Spider):
     def _ended(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            logger.error("The crawl process failed: %r", error, exc_info=error)
+            traceback.print_exception(error, file=sys.__stderr__)
             os._exit(1)
 
     async def _keep_drawing(self) -> None:

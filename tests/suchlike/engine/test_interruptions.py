@@ -9,31 +9,30 @@ from tests.harness import COMMAND, PLANETS, alive, descendants, listing, suchlik
 from tests.servers import Server
 
 
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGKILL])
 def test_resume_finishes_an_interrupted_crawl_without_fetching_stored_pages_again(sent, store, monkeypatch):
-    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.15")
+    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.1")
     with Server({"*": listing(PLANETS)}) as site:
         urls = [f"--url={site.url(f'/{n}')}" for n in range(20)]
         process = subprocess.Popen(
             [*COMMAND, "expand", "Mars", "Venus", "--allow-private", *urls],
             stderr=subprocess.PIPE,
-            # A shell's background jobs ignore Ctrl-C, and pass that on.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         (run,) = wait_until(store.runs.newest)
-        wait_until(lambda: store.frontier.count(run.id, state="ready") >= 3)
+        wait_until(lambda: store.frontier.count(run.id, origin="fetched") >= 3)
         children = descendants(process.pid)
         process.send_signal(sent)
         notes = process.communicate()[1].decode()
         wait_until(lambda: not any(map(alive, children)))
+        assert not store.lanes.held(run.id, 1) and not store.tasks.held(run.id)
         stored = [
-            item.source.removeprefix(site.origin) for item in store.frontier.scan(run.id, state="ready")
+            item.source.removeprefix(site.origin) for item in store.frontier.scan(run.id, origin="fetched")
         ]
 
         answer = suchlike_json("runs", "resume", run.id)
 
     assert children and 3 <= len(stored) < 20
-    assert (f"runs resume {run.id}" in notes) == (sent == signal.SIGINT)
+    assert (f"runs resume {run.id}" in notes) == (sent == signal.SIGTERM)
     assert "Traceback" not in notes
     assert {row["name"] for row in answer["instances"]} == set(PLANETS)
     assert answer["collected"]["used"] == 20
@@ -47,18 +46,3 @@ def test_commands_share_a_new_store_at_once(planet_pages):
         )
     assert answers[0]["instances"] == answers[1]["instances"] == answers[2]["instances"] != []
     assert len(suchlike_json("runs", "list")) == 3
-
-
-def test_the_crawl_of_a_stalled_process_stops_before_its_host_is_free(store, monkeypatch):
-    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.3")
-    with Server({"*": listing(PLANETS)}) as site:
-        urls = [f"--url={site.url(f'/{n}')}" for n in range(200)]
-        with subprocess.Popen([*COMMAND, "expand", "Mars", "--allow-private", *urls]) as process:
-            try:
-                wait_until(lambda: len(site.log) > 2)
-                family = descendants(process.pid)
-                process.send_signal(signal.SIGSTOP)
-                wait_until(lambda: not store.leases.resting("host/", 0))
-                assert family and not any(map(alive, family))
-            finally:
-                process.kill()

@@ -182,9 +182,9 @@ def test_only_fresh_answers_to_a_search_are_reused(store):
 
 
 def test_a_lease_has_one_holder_and_rests_afterwards(store):
-    with store.leases.hold(["a", "b"]) as first, store.leases.hold(["d"], rest=500):
-        with store.leases.hold(["b", "c"]) as second:
-            assert (first, second) == ({"a", "b"}, {"c"})
+    hold = store.leases.hold
+    with hold(["a", "b"]) as first, hold(["d"], rest=500), hold(["b", "c"]) as second:
+        assert (first, second) == ({"a", "b"}, {"c"})
     with store.leases.hold(["a", "c", "d"]) as third:
         assert third == {"a", "c"}
     assert store.leases.resting("b"[:0], beyond=400) == {"d"}

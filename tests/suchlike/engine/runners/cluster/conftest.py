@@ -29,7 +29,7 @@ class Cluster:
         with (self.folder / f"{len(self.processes)}.log").open("wb") as log:
             process = subprocess.Popen(
                 [sys.executable, Path(__file__).with_name("rigged.py"), *map(str, words)],
-                env=os.environ | {"GATES": str(self.folder)},
+                env=os.environ | {"GATES": str(self.folder), "SUCHLIKE_TEST_LEASE": "4"},
                 stdout=log,
                 stderr=log,
                 start_new_session=True,

@@ -1,6 +1,7 @@
 import base64
 import json
 import os
+import re
 import shutil
 import socket
 from contextlib import suppress
@@ -17,11 +18,11 @@ from tests.servers import Server
 from tests.shops import IN_GBK, LIST, NEW
 
 
-@pytest.mark.parametrize("workers", [1, 3])
-def test_the_answer_equals_the_embedded_one(cluster, web, workers):
-    for _ in range(workers):
+def test_the_answer_equals_the_embedded_one(cluster, web):
+    for _ in range(2):
         cluster.worker()
     assert suchlike_json(*web.arguments, "--all")["instances"] == web.embedded_answer(cluster.folder)
+    wait_until(lambda: re.search(r"suchlike.crawl.*succeeded.*\(expand\): \d+ fetched", cluster.logs()))
 
 
 def test_workers_extract_with_a_pack_that_only_the_client_has(cluster, tmp_path):
@@ -83,7 +84,8 @@ def test_a_hosts_pace_holds_across_workers_and_runs(cluster, monkeypatch):
             )
         cluster.worker(concurrency=2)
         wait_until(lambda: len(cluster.store.runs.newest(state="done")) == 2)
-    assert len(site.log) == 12
+    assert len(site.log) == 11
+    assert {path[1] for path in site.paths[1:6]} == {"a", "b"}
     assert min(later.time - earlier.time for earlier, later in pairwise(site.log)) > 0.3
 
 

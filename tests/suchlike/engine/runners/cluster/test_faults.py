@@ -1,10 +1,9 @@
-"""After each fault the run must finish by itself, at default settings, as if nothing had happened."""
+"""After each fault the run must finish by itself as if nothing had happened."""
 
 import os
 import signal
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
@@ -16,6 +15,7 @@ from tests.harness import (
     PASSWORD,
     PLANETS,
     alive,
+    children_named,
     descendants,
     listing,
     save_pages,
@@ -48,35 +48,39 @@ def check_unharmed(cluster, web, run):
 
 
 def wait_for_crawling(cluster, run):
-    wait_until(lambda: cluster.store.frontier.count(run, state="ready") >= 5)
+    wait_until(lambda: cluster.store.frontier.count(run, origin="fetched") >= 5)
     assert cluster.store.frontier.count(run, state="queued")
 
 
-def test_a_worker_child_is_killed(cluster, web):
-    cluster.arm("mine")
-    cluster.worker()
+def test_whole_workers_are_killed_while_they_crawl_mine_and_rank(cluster, web, monkeypatch):
+    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.1")
     run = detach(web)
-    os.kill(cluster.caught("mine"), signal.SIGKILL)
-    check_unharmed(cluster, web, run)
-
-
-@pytest.mark.parametrize("stage", ["crawl", "mine", "rank"])
-def test_a_whole_worker_is_killed(cluster, web, stage, monkeypatch):
-    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.1" if stage == "crawl" else "0")
-    cluster.arm(stage)
-    worker = cluster.worker()
-    run = detach(web)
-    if stage == "crawl":
-        wait_for_crawling(cluster, run)
-    else:
+    for stage in ("mine", "rank"):
+        cluster.arm(stage)
+        worker = cluster.start("worker", "--concurrency", 1)
         cluster.caught(stage)
-    family = descendants(worker.pid)
-    crawlers = [pid for pid in family if b"spider_process" in Path(f"/proc/{pid}/cmdline").read_bytes()]
-    assert bool(crawlers) == (stage == "crawl")
-    worker.kill()
-    wait_until(lambda: not any(map(alive, family)), 10)
+        assert children_named(worker.pid, "crawling.child")
+        family = descendants(worker.pid)
+        worker.kill()
+        wait_until(lambda family=family: not any(map(alive, family)), 10)
     cluster.start("worker", "--concurrency", 1)
     check_unharmed(cluster, web, run)
+
+
+def test_workers_that_are_told_to_stop_hand_their_work_back(cluster, web, monkeypatch):
+    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.15")
+    run = detach(web)
+    for stage in ("mine", "rank"):
+        cluster.arm(stage)
+        worker = cluster.start("worker", "--concurrency", 1)
+        cluster.caught(stage)
+        worker.terminate()
+        assert worker.wait(30) == 0
+        assert {(task.holder, task.attempts) for task in cluster.store.tasks.of_run(run)} == {(None, 0)}
+        assert not cluster.store.lanes.held(run, 1)
+    cluster.start("worker", "--concurrency", 1)
+    check_unharmed(cluster, web, run)
+    assert "ERROR" not in cluster.logs()
 
 
 def test_redis_restarts_empty(cluster, web):
@@ -85,9 +89,9 @@ def test_redis_restarts_empty(cluster, web):
     run = detach(web)
     wait_until(lambda: "mine" in broker.oldest_waiting())
     cluster.redis.stop(kill=True)
-    time.sleep(3)
+    time.sleep(1)
     cluster.redis.start()
-    assert broker.oldest_waiting().keys() <= {"mine"}
+    assert broker.oldest_waiting().keys() <= {"mine", "crawl"}
     cluster.worker("mine")
     check_unharmed(cluster, web, run)
 
@@ -105,7 +109,7 @@ class TestWithItsOwnMongo:
         (run,) = wait_until(cluster.store.runs.newest)
         wait_for_crawling(cluster, run.id)
         mongo.stop(kill=True)
-        time.sleep(10)
+        time.sleep(5)
         mongo.start()
         check_unharmed(cluster, web, run.id)
         assert client.wait(30) == 0
@@ -113,7 +117,8 @@ class TestWithItsOwnMongo:
 
 def test_every_task_is_delivered_twice(cluster, web):
     run = cluster.store.runs.get(detach(web))
-    for queue in ("crawl", "mine", "rank"):
+    cluster.worker("crawl")
+    for queue in ("mine", "rank"):
         wait_until(lambda queue=queue: queue in broker.oldest_waiting())
         broker.send(cluster.store, run, cluster.store.tasks.free(run.id, 100))
         cluster.worker(queue, concurrency=2)

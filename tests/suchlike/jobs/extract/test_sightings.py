@@ -141,7 +141,7 @@ def test_an_outage_is_named_is_no_departure_and_is_retried(store, shop, tmp_path
 
     shop.routes["/Nana"], asked = book("Nana"), len(shop.log)
     assert len(suchlike_json("runs", "resume", "last")["records"]) == 2
-    assert shop.paths[asked:] == ["/robots.txt", "/Nana"]
+    assert shop.paths[asked:] == ["/Nana"]
 
 
 def test_rows_come_back_after_an_outage_without_joining(store, shop, tmp_path):

@@ -102,6 +102,8 @@ def _open_lanes(store: Store, run: Run) -> None:
     )
     sites = store.frontier.tally(run.id, "site", state="queued")
     store.lanes.open(run, sites, fresh_after, private=sources.allow_private)
+    if not store.runs.is_running(run.id):
+        store.lanes.clear(run.id)  # it was stopped meanwhile, and they would call for workers for ever
 
 
 def _next_batches(store: Store, run_id: str, tasks: list[Task]) -> list[list[str]]:

@@ -84,8 +84,8 @@ def _for_store(error: str) -> Wait:
 def _for_host(lane: Lane, holder: str | None, pace: Pace) -> Wait | None:
     host = {"host": lane.site}
     if (seconds := pace.held_until - time.time()) > 0:
-        phrase = "{host} asked to be left alone for another {seconds} s."
-        return Wait("retry-after", phrase, host | {"seconds": str(math.ceil(seconds))})
+        left = {"seconds": str(math.ceil(seconds))}
+        return Wait("retry-after", "{host} asked to be left alone for another {seconds} s.", host | left)
     if pace.gap:
         return Wait(
             "crawl-delay",

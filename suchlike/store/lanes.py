@@ -57,6 +57,13 @@ class Lanes:
         """Whether any is held, or was put off until its host is due."""
         return bool(self.of_run(run_id, 1, until=Between(above=time.time())))
 
+    def backlog(self, run_id: str) -> tuple[int, int]:
+        """How many wait for a crawler, and how many are held. Those that were put off are neither."""
+        among, now = {"run": run_id, "private": OneOf([0, 1])}, time.time()
+        free = self._database.count(LANES, among | {"until": Between(below=now)})
+        held = {"until": Between(above=now), "holder": Between(above="")}
+        return free, self._database.count(LANES, among | held)
+
     def on_cluster(self, limit: int) -> int:
         return len(self._database.find(LANES, {"cluster": 1}, columns=(), limit=limit))
 
@@ -80,6 +87,9 @@ class Lanes:
 
     def close(self, lane: Lane) -> None:
         self._database.delete(LANES, {"id": lane.id, "holder": lane.holder})
+
+    def clear(self, run_id: str) -> None:
+        self._database.delete(LANES, {"run": run_id})
 
     def release(self, holder: str) -> None:
         """Free the lanes of a holder that is known to be dead."""

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from suchlike.engine.children import reply
+from suchlike.engine.logs import run_of
 from suchlike.store import Store
 
 
 class _ToParent(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        reply({"log": [record.name, record.levelno, self.format(record)]})
+        reply({"log": [record.name, record.levelno, self.format(record), run_of(record)]})
 
 
 def serve(orders: Iterator[Any]) -> None:

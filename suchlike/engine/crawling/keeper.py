@@ -89,8 +89,8 @@ class Keeper:
     def _pass_on(self, news: dict[str, Any]) -> None:
         counts: Counter[str] = Counter()
         if "log" in news:
-            name, level, message = news["log"]
-            self._log(logging.getLogger(name), level, message)
+            name, level, message, about = news["log"]
+            self._log(logging.getLogger(name), level, message, about)
         if ended := news.get("slice"):
             counts.update(ended["counts"])
             logger.info("%s: %s", ended["site"], in_words(counts), extra={"run": ended["run"]})
@@ -98,17 +98,11 @@ class Keeper:
             self._deaths = []
             self._moved(run_id, counts)
 
-    def _log(self, log: logging.Logger, level: int, message: str) -> None:
+    def _log(self, log: logging.Logger, level: int, message: str, run_id: str | None = None) -> None:
         """A command's user is told of the store's trouble. The rest ends up in the run's summary."""
-        if not self._run_id:
-            log.log(level, "%s", message)
-        else:
-            log.log(
-                level if log.name.endswith(".desk") else logging.INFO,
-                "%s",
-                message,
-                extra={"run": self._run_id},
-            )
+        if self._run_id and not log.name.endswith(".desk"):
+            level = logging.INFO
+        log.log(level, "%s", message, extra={"run": run_id or self._run_id})
 
     def _blame(self, ids: list[str]) -> None:
         changes = {

@@ -19,6 +19,7 @@ from suchlike.engine.children import reply
 from suchlike.engine.crawling.desk import Desk
 from suchlike.engine.crawling.hosts import SharedHosts
 from suchlike.engine.crawling.slices import Slice
+from suchlike.engine.logs import about_run
 from suchlike.store.fencing import LEASE_SECONDS, MARGIN_SECONDS, RENEW_SECONDS
 
 POLL_SECONDS = 0.1
@@ -96,7 +97,8 @@ class FrontierSpider(Spider):
         self._stopping.set()
 
     async def _work(self, one: Slice) -> None:
-        await one.work()
+        with about_run(one.lane.run):
+            await one.work()
         self._slices.remove(one)
 
     async def _keep_leases(self) -> None:

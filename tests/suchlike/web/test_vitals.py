@@ -89,6 +89,8 @@ def test_metrics_need_the_token_and_outlast_the_broker(either_store, run, client
     assert client.get("/metrics", headers={"Authorization": ""}).status_code == 401
     either_store.concepts.save("late", {}, time.time() - 600)
     monkeypatch.setenv("SUCHLIKE_BROKER", f"redis://127.0.0.1:{closed_port}/0")
+    either_store.lanes.open(run, ["a.example", "b.example", "c.example"], 0.0, private=False)
+    either_store.lanes.take(run.id, "a crawler", 1, private=False)
     with either_store.leases.hold(["live/rank/one"]):
         found = scrape(client)
     expected = {
@@ -98,6 +100,8 @@ def test_metrics_need_the_token_and_outlast_the_broker(either_store, run, client
         ("workers", "rank"): 1,
         ("workers", "mine"): 0,
         ("queue_depth", "mine"): 2,
+        ("queue_depth", "crawl"): 2,
+        ("tasks_in_hand", "crawl"): 1,
         ("run_pages_per_second", "collected"): 2,
         ("run_time_left_seconds",): 414,
         ("run_failed_pages", ODD, "a.example"): 1,

@@ -27,7 +27,9 @@ class LineFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         moment = datetime.fromtimestamp(record.created).astimezone().isoformat(timespec="milliseconds")
-        lines = [f"{moment} {record.levelname} run={run_of(record) or '-'} {record.name}: {record.getMessage()}"]
+        lines = [
+            f"{moment} {record.levelname} run={run_of(record) or '-'} {record.name}: {record.getMessage()}"
+        ]
         if record.exc_info:
             lines += self.formatException(record.exc_info).split("\n")
         return "\n  | ".join(map(_escaped, lines))

@@ -32,6 +32,10 @@ def driver_lease(run_id: str) -> str:
     return f"drive/{run_id}/"
 
 
+def is_driven(store: Store, run_id: str) -> bool:
+    return bool(store.leases.resting(driver_lease(run_id), 0))
+
+
 def queues_needed(store: Store, run_id: str) -> list[str]:
     task = store.tasks.first(run_id)
     return sorted(
@@ -42,9 +46,7 @@ def queues_needed(store: Store, run_id: str) -> list[str]:
 def is_unattended(store: Store, run_id: str) -> bool:
     """Whether the run has work, and no process is doing any."""
     return bool(queues_needed(store, run_id)) and not (
-        store.tasks.held(run_id)
-        or store.lanes.in_hand(run_id)
-        or store.leases.resting(driver_lease(run_id), 0)
+        store.tasks.held(run_id) or store.lanes.in_hand(run_id) or is_driven(store, run_id)
     )
 
 
@@ -56,11 +58,14 @@ def why_waiting(store: Store, run: Run) -> Wait | None:
 
 
 def _why(store: Store, run: Run) -> Wait | None:
-    is_driven = bool(store.leases.resting(driver_lease(run.id), 0))
-    if run.cluster and not is_driven:
+    if run.cluster and not is_driven(store, run.id):
         for queue in queues_needed(store, run.id):
             if not store.leases.resting(f"live/{queue}/", 0):
-                return Wait("worker", "No live worker serves the {queue} queue.", {"queue": queue})
+                return Wait(
+                    "worker",
+                    "No live worker serves the {queue} queue. Start `suchlike worker`.",
+                    {"queue": queue},
+                )
     for lane in store.lanes.held(run.id, 1):
         if lane.trouble:
             return _for_store(lane.trouble)

@@ -10,6 +10,7 @@ from suchlike.engine import recovery, reports
 from suchlike.engine.reports import RunLine
 from suchlike.engine.requests import Caller
 from suchlike.engine.vitals import vitals_of
+from suchlike.engine.waiting import is_driven, queues_needed
 from suchlike.errors import UsageError, require
 from suchlike.jobs.catalogue import search
 from suchlike.jobs.concepts import history
@@ -20,7 +21,6 @@ from suchlike.store import Store
 from suchlike.store.marks import MarkKind
 from suchlike.store.packing import digest
 from suchlike.store.runs import GOING, Run
-from suchlike.store.tasks import QUEUE_OF
 from suchlike.web.drivers import Drivers
 from suchlike.web.models import (
     ConceptState,
@@ -65,18 +65,15 @@ class Service:
         # While our child starts, only we know that the run is in hand.
         if line.state == "stopped" and is_ours:
             return replace(line, state="running")
-        # One that it never began has no task to show that it stopped.
-        if line.state == "running" and not (run.cluster or is_ours or self.store.tasks.first(run.id)):
+        # One that it never began has no work to show that it stopped.
+        if line.state == "running" and not (
+            run.cluster or is_ours or is_driven(self.store, run.id) or queues_needed(self.store, run.id)
+        ):
             return replace(line, state="stopped")
         return line
 
     def state(self, run: Run) -> RunState:
         now, notes = reports.progress(self.store, run.id), list(reports.notices(run))
-        if run.cluster and run.state == "running":
-            from suchlike.engine.runners.cluster import client, presence
-
-            if not presence.live(self.store, queue := QUEUE_OF[now.stage or "rank"]):
-                notes.append(client.no_worker_message([queue], run.id))
         collected = reports.collected(self.store, run.id)
         if "private address" in collected.failed and not self._allow_private:
             notes.append(

@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from suchlike.engine.vitals import FAILURES_LISTED
+from suchlike.engine.waiting import driver_lease
 from suchlike.jobs.registry import job_named
 from suchlike.store.frontier import RunPage, arrival, entry_id, failure
 from suchlike.store.schema import RUNS
@@ -83,6 +84,15 @@ def test_every_front_end_tells_pace_time_left_failures_and_the_wait(run, client)
     assert "剩余时间：约 0:06:54" in chinese
     assert vitals["waiting"]["phrase"][:12] in page
     assert vitals["waiting"]["phrase"][:12] not in chinese
+
+
+def test_a_run_that_another_process_crawls_is_not_shown_as_stopped(either_store, run, client):
+    either_store.database.update(RUNS, {"id": run.id}, {"cluster": 0})
+    either_store.tasks.clear(run.id)
+    either_store.lanes.open(run, ["a.example"], 0.0, private=False)
+    with either_store.leases.hold([driver_lease(run.id) + "one"]):
+        assert client.get(f"/api/runs/{run.id}").json()["state"] == "running"
+    assert client.get(f"/api/runs/{run.id}").json()["state"] == "stopped"
 
 
 def test_metrics_need_the_token_and_outlast_the_broker(either_store, run, client, closed_port, monkeypatch):

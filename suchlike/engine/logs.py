@@ -27,9 +27,7 @@ class LineFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         moment = datetime.fromtimestamp(record.created).astimezone().isoformat(timespec="milliseconds")
-        lines = [
-            f"{moment} {record.levelname} run={run_of(record) or '-'} {record.name}: {record.getMessage()}"
-        ]
+        lines = [f"{moment} {record.levelname} run={_run_of(record)} {record.name}: {record.getMessage()}"]
         if record.exc_info:
             lines += self.formatException(record.exc_info).split("\n")
         return "\n  | ".join(map(_escaped, lines))
@@ -42,10 +40,10 @@ def start_logging(level: int = logging.INFO) -> None:
     logging.basicConfig(level=level, handlers=[handler], force=True)
 
 
-def run_of(record: logging.LogRecord) -> str | None:
+def _run_of(record: logging.LogRecord) -> str:
     data = getattr(record, "data", None)
     of_task = _TASK_RUN.search(str(data.get("kwargs"))) if isinstance(data, dict) else None
-    return getattr(record, "run", None) or _run.get() or (of_task[1] if of_task else None)
+    return str(getattr(record, "run", None) or _run.get() or (of_task[1] if of_task else "-"))
 
 
 def _escaped(text: str) -> str:

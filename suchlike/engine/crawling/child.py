@@ -4,15 +4,23 @@ import logging
 import signal
 from collections.abc import Iterator
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from suchlike.engine.children import reply
-from suchlike.engine.logs import run_of
 from suchlike.store import Store
 
 
 class _ToParent(logging.Handler):
+    """Scrapy's messages name a request, and `runs` has the run of each one that is being answered."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.runs: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+
     def emit(self, record: logging.LogRecord) -> None:
-        reply({"log": [record.name, record.levelno, self.format(record), run_of(record)]})
+        message = self.format(record)
+        run_id = next((run_id for request, run_id in self.runs.items() if str(request) in message), None)
+        reply({"log": [record.name, record.levelno, message, run_id]})
 
 
 def serve(orders: Iterator[Any]) -> None:
@@ -22,8 +30,7 @@ def serve(orders: Iterator[Any]) -> None:
     from suchlike.engine.crawling.desk import Desk
     from suchlike.engine.crawling.spider import FrontierSpider
 
-    logging.getLogger().addHandler(_ToParent(logging.WARNING))
+    logging.getLogger().addHandler(log := _ToParent())
     desk = Desk(Store(order["store"]), order["holder"], private=order["private"])
-    crawl(
-        FrontierSpider, {"ALLOW_PRIVATE": desk.private, "LOG_ENABLED": False}, desk=desk, run_id=order["run"]
-    )
+    settings = {"ALLOW_PRIVATE": desk.private, "LOG_ENABLED": False}
+    crawl(FrontierSpider, settings, desk=desk, run_id=order["run"], runs=log.runs)

@@ -8,18 +8,17 @@ import sys
 import time
 import traceback
 from collections import Counter
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, MutableMapping
 from contextlib import suppress
 from typing import Any
 
 from scrapy import Request, Spider, signals
 
-from crawler.middlewares.meta import TICKET
+from crawler.middlewares.meta import ERRAND, TICKET
 from suchlike.engine.children import reply
 from suchlike.engine.crawling.desk import Desk
 from suchlike.engine.crawling.hosts import SharedHosts
 from suchlike.engine.crawling.slices import Slice
-from suchlike.engine.logs import about_run
 from suchlike.store.fencing import LEASE_SECONDS, MARGIN_SECONDS, RENEW_SECONDS
 
 POLL_SECONDS = 0.1
@@ -36,13 +35,15 @@ CLOSING_SECONDS = 5.0
 
 
 class FrontierSpider(Spider):
-    """Serves the one run that is named, or else the cluster's."""
+    """Serves the one run that is named, or else the cluster's. It notes each request's run in `runs`."""
 
     name = "frontier"
 
-    def __init__(self, desk: Desk, run_id: str | None, **arguments: Any) -> None:
+    def __init__(
+        self, desk: Desk, run_id: str | None, runs: MutableMapping[object, str], **arguments: Any
+    ) -> None:
         super().__init__(**arguments)
-        self._desk, self._run_id = desk, run_id
+        self._desk, self._run_id, self._runs = desk, run_id, runs
         self.commons = SharedHosts(desk, self._spawn)
         self._slices: set[Slice] = set()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -66,6 +67,8 @@ class FrontierSpider(Spider):
     def _announce(self, request: Request) -> None:
         """If this process dies, its keeper knows which URLs were being read."""
         reply({"reading": request.meta.get(TICKET)})
+        if errand := request.meta.get(ERRAND):
+            self._runs[request] = errand.owner
 
     def _spawn(self, duty: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(duty)
@@ -97,8 +100,7 @@ class FrontierSpider(Spider):
         self._stopping.set()
 
     async def _work(self, one: Slice) -> None:
-        with about_run(one.lane.run):
-            await one.work()
+        await one.work()
         self._slices.remove(one)
 
     async def _keep_leases(self) -> None:

@@ -8,8 +8,11 @@ from itertools import pairwise
 import pytest
 
 import suchlike
+from suchlike.engine.crawling.keeper import Keeper
+from suchlike.engine.planner import advance, prepare
 from suchlike.engine.waiting import why_waiting
 from suchlike.store import Store
+from suchlike.store.schema import RUNS
 from tests.harness import PLANETS, children_named, finish, listing, new_run, wait_until
 from tests.servers import Reply, Server
 
@@ -116,3 +119,18 @@ def test_an_outage_loses_no_page_and_a_dead_host_is_asked_again_by_the_next_run(
         assert store.frontier.tally(run.id, "cause") == {None: 3, "robots.txt unreachable": 3}
         dead.routes["*"] = PAGE
         assert suchlike.expand("Mars", urls=urls, allow_private=True).collected.failed == {}
+
+
+def test_scrapys_warnings_name_their_run_in_a_child_that_serves_all(store, caplog):
+    with Server({"*": Reply(b"x" * 17 * 2**20), "/robots.txt": ""}) as site:
+        run = new_run(store, "expand", seeds=["Mars"], urls=[site.url("/")], allow_private=True)
+        store.database.update(RUNS, {"id": run.id}, {"cluster": 1})
+        prepare(store, run)
+        advance(store, run.id)
+        keeper = Keeper(store, None, lambda *_: None, private=True)
+        keeper.tend([run.id])
+        try:
+            wait_until(lambda: store.frontier.count(run.id, state="failed"))
+        finally:
+            keeper.stop()
+    assert {record.run for record in caplog.records if record.name.startswith("scrapy")} == {run.id}

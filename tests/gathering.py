@@ -19,9 +19,9 @@ def found(source, fields, seen=1.0, url=None, asked=None, text=None):
     return PageRecords(source, source.split("/")[2], [Draft(slots, text, url)], asked or source, seen)
 
 
-def mined(store, pages):
+def mined(store, pages, cluster=False):
     request = ExtractRequest.checked({"pages": ["https://shop.example/"], "pack": "book"}, Caller("python"))
-    run = store.runs.add("extract", request.model_dump())
+    run = store.runs.add("extract", request.model_dump(), cluster=cluster)
     for some in batched(pages):
         store.findings.save(run, {entry_id(run.id, repr(page)): pack(page) for page in some})
         items = (

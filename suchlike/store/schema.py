@@ -38,7 +38,7 @@ SEARCHES = Table(
 )
 FRONTIER = Table(
     "items",
-    {"run": str, "source": str, "site": str, "shard": int, "depth": int, "state": str}
+    {"run": str, "source": str, "site": str, "priority": int, "depth": int, "state": str}
     | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int, "seen": float, "final": str}
     | {"collected": float, "ended": float},
     (

@@ -26,6 +26,8 @@ HOST_DELAY = os.environ.get("SUCHLIKE_HOST_DELAY") or 0.5
 HOST_MAX_WAIT = 60
 CONCURRENT_REQUESTS_PER_DOMAIN = 4
 MAX_TRANSFERS = 64
+# Twisted keeps every idle connection for four minutes, so a broad crawl would run out of file descriptors.
+MAX_IDLE_CONNECTIONS = 256
 # This counts the requests that wait in the throttle too, so it bounds memory, not load.
 CONCURRENT_REQUESTS = 2048
 # The default queue looks at every host for each request, to do what the throttle does already.

@@ -1,6 +1,7 @@
 """The parts of a URL that politeness and trust go by. Importing this does not import Scrapy."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -57,6 +58,8 @@ def without_tracking(url: str) -> str:
     return path + "?" * bool(kept) + kept + mark + fragment
 
 
+# Each of a request's middlewares asks. This is room for all that a crawler has in hand.
+@lru_cache(2048)
 def _split(url: str) -> tuple[str, str, int]:
     try:
         parts = urlsplit(url.strip())

@@ -31,6 +31,7 @@ class Faults:
         self._running, self._lease = running, lease
         self._workers = [running.worker() for _ in range(WORKERS)]
         self._stopped = {}
+        # The processes of workers that were ended, for as long as they live on.
         self.doomed = []
 
     def sigkill(self, victim):
@@ -57,9 +58,14 @@ class Faults:
             for pid in [pid for pid, until in self._stopped.items() if until < time.monotonic()]:
                 send([pid], signal.SIGCONT)
                 del self._stopped[pid]
+            self.doomed = list(filter(alive, self.doomed))
             return condition()
 
-        self._running.wait(holds)
+        try:
+            self._running.wait(holds)
+        except BaseException:
+            send(self._stopped, signal.SIGCONT)
+            raise
 
     def _replace(self, victim, number):
         self.doomed += family(self._workers[victim])
@@ -105,7 +111,7 @@ def benchmark(pages=100_000, faults=200, seed=1, hosts=20, delay=0.1, lease=15.0
                 )
                 assert store.runs.is_running(run.id), f"It ended early: {store.runs.get(run.id).error}"
                 getattr(striking, kind)(chance.randrange(WORKERS))
-            striking.wait(lambda: client.poll() is not None and not any(map(alive, striking.doomed)))
+            striking.wait(lambda: client.poll() is not None and not striking.doomed)
             assert client.returncode == 0, "The waiting command gave up."
             running.finish(run)
             seconds, answer = time.perf_counter() - began, running.answer(run)

@@ -1,4 +1,7 @@
-"""A worker's crawl into MongoDB, over a Scrapy spider that stores nothing. Clocks start at the first request."""
+"""A worker's crawl into MongoDB, over a Scrapy spider that stores nothing.
+
+Each clock starts at the first request.
+"""
 
 import time
 from multiprocessing import get_context

@@ -11,28 +11,25 @@ from twisted.internet.error import ConnectError
 
 from crawler.middlewares.authorities import VerifyingPolicy
 from crawler.middlewares.causes import Cause, Refused
-from crawler.urls import origin
 
-# Twisted keeps every idle connection for four minutes, so a broad crawl would run out of file descriptors.
-MAX_POOLED_ORIGINS = 64
 # Scrapy gives the status of a failed tunnel only in words. A 5xx is about the site, not the proxy.
 _TUNNEL_FAILED_BEYOND_PROXY = re.compile(r"'status': 5\d\d")
 
 
 class BoundedPoolHandler(HTTP11DownloadHandler):
-    """Closes the idle connections whenever they may span more than MAX_POOLED_ORIGINS."""
+    """Closes the idle connections whenever there are more than MAX_IDLE_CONNECTIONS."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         # Twisted would repeat a dropped request at once, behind the throttle's back.
         self._pool.retryAutomatically = False
         self._contextFactory = VerifyingPolicy()  # type: ignore[assignment]
-        self._origins: set[str] = set()
+        self._max_idle = crawler.settings.getint("MAX_IDLE_CONNECTIONS")
 
     async def download_request(self, request: Request) -> Response:
-        self._origins.add(origin(request.url))
-        if len(self._origins) > MAX_POOLED_ORIGINS:
-            self._origins.clear()
+        # An origin keeps its entry when its connections have gone.
+        idle = self._pool._connections
+        if max(len(idle), sum(map(len, idle.values()))) > self._max_idle:
             self._pool.closeCachedConnections()  # type: ignore[no-untyped-call]
         if request.meta.get("proxy"):
             return await self._download_through_proxy(request)

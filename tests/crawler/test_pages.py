@@ -146,7 +146,8 @@ def test_a_broad_crawl_does_not_hoard_connections() -> None:
         # By the time this page is asked for, every other host is done with.
         last = stack.enter_context(Server({"/robots.txt": "User-agent: *\nCrawl-delay: 1"}))
         last.routes["/"] = lambda _: str(sum(site.open_connections for site in sites))
-        crawl = run([server.url() for server in (*sites, last)], QUICK | {"MAX_TRANSFERS": 4})
+        limits = {"MAX_TRANSFERS": 4, "MAX_IDLE_CONNECTIONS": 64}
+        crawl = run([server.url() for server in (*sites, last)], QUICK | limits)
     assert {crawl.outcome(site.url()) for site in sites} == {"Fetched"}
     count = crawl.result(last.url())
     assert isinstance(count, Fetched)

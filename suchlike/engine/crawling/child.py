@@ -23,6 +23,5 @@ def serve(orders: Iterator[Any]) -> None:
 
     logging.getLogger().addHandler(_ToParent(logging.WARNING))
     desk = Desk(Store(order["store"]), order["holder"], private=order["private"])
-    crawl(
-        FrontierSpider, {"ALLOW_PRIVATE": desk.private, "LOG_ENABLED": False}, desk=desk, run_id=order["run"]
-    )
+    settings = {"ALLOW_PRIVATE": desk.private, "LOG_ENABLED": False, "DOWNLOADER_STATS": False}
+    crawl(FrontierSpider, settings, desk=desk, run_id=order["run"])

@@ -51,8 +51,9 @@ class FrontierSpider(Spider):
     async def start(self) -> AsyncIterator[Request]:
         loop = asyncio.get_running_loop()
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(self._stopping.set))
-        # Scrapy makes a record of every download, whether or not any handler wants it.
-        logging.getLogger("scrapy").setLevel(logging.WARNING)
+        # Scrapy opens these to all levels, so every download and call to MongoDB would make unread records.
+        for name in (None, "scrapy"):
+            logging.getLogger(name).setLevel(logging.WARNING)
         self.crawler.signals.connect(self._announce, signals.headers_received)
         for duty in (self._desk.keep_writing(), self._keep_leases(), self._keep_drawing()):
             self._spawn(duty)

@@ -1,21 +1,15 @@
-"""After each fault the run must finish by itself as if nothing had happened."""
+"""After each fault the run must finish by itself as if nothing had happened. test_chaos.py has more."""
 
 import os
 import signal
-import time
 from contextlib import suppress
 
-import pytest
-
-from deploy.servers import Mongo
 from suchlike.engine.runners.cluster import broker
 from suchlike.errors import StoreError
 from suchlike.store import schema
 from tests.harness import (
-    PASSWORD,
     PLANETS,
     alive,
-    children_named,
     descendants,
     listing,
     save_pages,
@@ -47,22 +41,14 @@ def check_unharmed(cluster, web, run):
     assert cluster.store.database.count(schema.PAGES, {}) == 120
 
 
-def wait_for_crawling(cluster, run):
-    wait_until(lambda: cluster.store.frontier.count(run, origin="fetched") >= 5)
-    assert cluster.store.frontier.count(run, state="queued")
-
-
-def test_whole_workers_are_killed_while_they_crawl_mine_and_rank(cluster, web, monkeypatch):
-    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.1")
+def test_a_whole_worker_is_killed_while_it_ranks(cluster, web):
     run = detach(web)
-    for stage in ("mine", "rank"):
-        cluster.arm(stage)
-        worker = cluster.start("worker", "--concurrency", 1)
-        cluster.caught(stage)
-        assert children_named(worker.pid, "crawling.child")
-        family = descendants(worker.pid)
-        worker.kill()
-        wait_until(lambda family=family: not any(map(alive, family)), 10)
+    cluster.arm("rank")
+    worker = cluster.start("worker", "--concurrency", 1)
+    cluster.caught("rank")
+    family = descendants(worker.pid)
+    worker.kill()
+    wait_until(lambda: not any(map(alive, family)), 10)
     cluster.start("worker", "--concurrency", 1)
     check_unharmed(cluster, web, run)
 
@@ -81,38 +67,6 @@ def test_workers_that_are_told_to_stop_hand_their_work_back(cluster, web, monkey
     cluster.start("worker", "--concurrency", 1)
     check_unharmed(cluster, web, run)
     assert "ERROR" not in cluster.logs()
-
-
-def test_redis_restarts_empty(cluster, web):
-    cluster.worker("crawl")
-    cluster.worker("rank")
-    run = detach(web)
-    wait_until(lambda: "mine" in broker.oldest_waiting())
-    cluster.redis.stop(kill=True)
-    time.sleep(1)
-    cluster.redis.start()
-    assert broker.oldest_waiting().keys() <= {"mine", "crawl"}
-    cluster.worker("mine")
-    check_unharmed(cluster, web, run)
-
-
-class TestWithItsOwnMongo:
-    @pytest.fixture
-    def mongo(self, tmp_path):
-        with Mongo(tmp_path / "mongo", password=PASSWORD) as server:
-            yield server
-
-    def test_mongodb_restarts(self, mongo, cluster, web, monkeypatch):
-        monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0.1")
-        cluster.worker()
-        client = cluster.start(*web.arguments)
-        (run,) = wait_until(cluster.store.runs.newest)
-        wait_for_crawling(cluster, run.id)
-        mongo.stop(kill=True)
-        time.sleep(5)
-        mongo.start()
-        check_unharmed(cluster, web, run.id)
-        assert client.wait(30) == 0
 
 
 def test_every_task_is_delivered_twice(cluster, web):

@@ -32,5 +32,5 @@ def serve(orders: Iterator[Any]) -> None:
 
     logging.getLogger().addHandler(log := _ToParent())
     desk = Desk(Store(order["store"]), order["holder"], private=order["private"])
-    settings = {"ALLOW_PRIVATE": desk.private, "LOG_ENABLED": False}
+    settings = {"ALLOW_PRIVATE": desk.private, "LOG_ENABLED": False, "DOWNLOADER_STATS": False}
     crawl(FrontierSpider, settings, desk=desk, run_id=order["run"], runs=log.runs)

@@ -15,6 +15,7 @@ from suchlike.results import Correction, Expansion, Extraction, Item, Synonyms
 
 if TYPE_CHECKING:
     from suchlike.jobs.expand.explanation import Explanation
+    from suchlike.jobs.extract.explanation import FieldExplanation
 
 PathLike = str | os.PathLike[str]
 
@@ -128,13 +129,13 @@ def list_marks(run: str, *, store: PathLike | None = None) -> list[Correction]:
         return marks_of(opened, opened.runs.get(run))
 
 
-def why(run: str, name: str, *, store: PathLike | None = None) -> "Explanation":
-    """The lists and features behind a name, as `suchlike why` gives them."""
-    from suchlike.jobs.expand.explanation import explain
+def why(run: str, name: str, *, record: str | None = None, store: PathLike | None = None) -> "Explanation | FieldExplanation":
+    """What is behind a name, or behind the field `name` of a `record`, as `suchlike why` gives it."""
+    from suchlike.jobs.explaining import why_of
     from suchlike.store import Store
 
     with Store(store) as opened:
-        return explain(opened, opened.runs.get(run), name)
+        return why_of(opened, opened.runs.get(run), name, record)
 
 
 def search_catalogue(

@@ -7,6 +7,9 @@ from datetime import UTC, datetime
 def iso_time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
+# A text, several, or a product's variants.
+FieldValue = str | list[str] | list[dict[str, str | None]] | None
+
 
 @dataclass(frozen=True)
 class Instance:
@@ -122,7 +125,7 @@ class Record:
     site: str
     url: str | None
     text: str | None
-    fields: dict[str, str | list[str] | None]
+    fields: dict[str, FieldValue]
     evidence: dict[str, Evidence]
     seen: str | None = None
 
@@ -156,7 +159,7 @@ class Offer:
     price: str | None
     currency: str | None
     seen: str
-    fields: dict[str, str | list[str] | None]
+    fields: dict[str, FieldValue]
     history: list[PriceChange]
     state: str = "offered"
 
@@ -170,7 +173,7 @@ class Item:
 
     id: str
     pack: str
-    fields: dict[str, str | list[str] | None]
+    fields: dict[str, FieldValue]
     sources: dict[str, str]
     offers: list[Offer]
     price: str | None = None

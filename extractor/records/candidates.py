@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal, NamedTuple, Self
 
-Value = str | list[str]
+# A list holds texts, or else variants, each a dict of texts.
+Value = str | list[Any]
 Stage = Literal["rule", "layout", "metadata", "page title", "assumed"]
 
 # Below this, no value is better than the value.
@@ -25,6 +26,7 @@ class Candidate(NamedTuple):
     confidence: float
     at: int | None = None
     currency: str | None = None
+    features: tuple[tuple[str, float], ...] = ()
 
     def scaled(self, factor: float) -> "Candidate":
         return Candidate(self.value, self.raw, self.stage, self.confidence * factor, self.at, self.currency)

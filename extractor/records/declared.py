@@ -20,6 +20,10 @@ def values(
     field: Field, things: list[Thing], metadata: Metadata | None, locale: Locale
 ) -> Iterator[Candidate]:
     confidence = DECLARED
+    if field.kind == "variants":
+        if variants := next(filter(None, (thing.properties.get("variants") for thing in things)), None):
+            yield Candidate(variants, str(field.type.render(variants)), "metadata", confidence)
+        return
     for path in field.metadata:
         texts = metadata.texts(path, things) if metadata else [text for t in things for text in t.texts(path)]
         texts = [text for text in texts if field.type.may_be_url or "://" not in text]
@@ -29,7 +33,7 @@ def values(
             one for text in texts[:20] if (one := read_value(field, text, locale, "metadata", confidence))
         ]
         if found:
-            # One variant in stock is enough, so the first of the choices wins.
+            # Where several things are declared, the first of the choices wins.
             order = list(field.choices)
             best = min(found, key=lambda one: order.index(str(one.value))) if order else found[0]
             yield best.scaled(_ONE_STEP) if field.type.is_hierarchy and len(best.value) == 1 else best

@@ -1,6 +1,6 @@
 """What a page says of itself for machines: JSON-LD, microdata, meta tags and the state of its scripts."""
 
-import html
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,15 +10,20 @@ from itertools import islice
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from extractor.embedded import MAX_DEPTH, scripts, values_in
+from extractor.embedded import MAX_DEPTH, objects_in, scripts
 from extractor.names import fold, tidy
+from extractor.records.nodes import Node, each, text_of
+from extractor.records.state import as_product
 from extractor.records.stream import Stream
+from extractor.records.variants import Showing, with_one_offer
 
 # The longest text of a microdata property, in fragments. Longer ones are descriptions.
 _MAX_PROPERTY = 20
-_NAMED_BY = ("name", "@value", "value", "title", "amount")
+# A group, its variant, the offer, its price and the kind of that.
+_DEPTH = 5
 _ARTICLES = frozenset(["article", "newsarticle", "blogposting", "scholarlyarticle"])
-_STATE = re.compile(r'"(?:name|title|productName)"\s*:')
+_STATE = re.compile(r"(?:[nN]ame|title)[\"']?\s*:")
+_NAMES = ("name", "title", "productName", "product_name", "displayName")
 _JSON_COMMENT = re.compile(r"^\s*//.*$", re.M)
 
 
@@ -46,15 +51,16 @@ class Thing:
         """The values at a path such as offers.price. An object stands for its name."""
         values = [self.properties]
         for key in path.lower().split("."):
-            values = [one for value in values if isinstance(value, dict) for one in _each(value.get(key))]
-        return [text for text in map(_text, values) if text]
+            values = [one for value in values if isinstance(value, dict) for one in each(value.get(key))]
+        return [text for text in map(text_of, values) if text]
 
 
 class Metadata:
-    def __init__(self, markup: str, stream: Stream, *, ignored: bool = False) -> None:
-        self._stream = stream
+    def __init__(self, markup: str, stream: Stream, source: str = "", *, ignored: bool = False) -> None:
+        self._stream, self._showing = stream, Showing(stream, source)
         self._scripts = [] if ignored else list(scripts(markup))
-        self.things = [] if ignored else [*self._linked_data(), *self._microdata()]
+        declared = () if ignored else (*self._linked_data(), *self._microdata())
+        self.things = [Thing(with_one_offer(one.properties, self._showing), one.element) for one in declared]
         self.tags: dict[str, list[str]] = {}
         for element in () if ignored else stream.tagged("meta"):
             name = stream.page.attribute(element, "property") or stream.page.attribute(element, "name")
@@ -79,24 +85,30 @@ class Metadata:
         return list(islice(self._state_called(title), 5))
 
     def _state_called(self, title: str) -> Iterator[Thing]:
-        wanted = fold(title)
+        wanted, word = fold(title), max(re.findall(r"\w+", title), key=len, default="")
+        # Most scripts are code, and parsing is slow. A word of the title tells which are worth it.
+        spellings = {word.lower(), json.dumps(word)[1:-1].lower()}
         for attributes, script in self._scripts:
-            if "ld+json" not in attributes and _STATE.search(script):
-                for found in (one for value in values_in(script) for one in _objects(value)):
-                    name = found.get("name") or found.get("title") or found.get("productName")
-                    if isinstance(name, str) and fold(name) == wanted:
-                        yield Thing(_lowered(found, {}, 4))
+            if "ld+json" in attributes or not any(map(script.lower().__contains__, spellings)):
+                continue
+            values = objects_in(script) if _STATE.search(script) else ()
+            for found in (one for value in values for one in _objects(value)):
+                name = next((found[key] for key in _NAMES if isinstance(found.get(key), str)), "")
+                if name and fold(text_of(name) if "&" in name else name) == wanted:
+                    product = as_product(_Copier({}).copy(found), self._showing)
+                    yield Thing(with_one_offer(product, self._showing))
 
     def _linked_data(self) -> Iterator[Thing]:
         blocks = [
             _JSON_COMMENT.sub("", text) for attributes, text in self._scripts if "ld+json" in attributes
         ]
-        nodes = [node for block in blocks for value in values_in(block) for node in _each(value)]
+        nodes = [node for block in blocks for node in objects_in(block)]
         for key in ("@graph", "mainEntity"):
-            nodes += [inner for node in nodes if isinstance(node, dict) for inner in _each(node.get(key))]
+            nodes += [inner for node in nodes if isinstance(node, dict) for inner in each(node.get(key))]
         nodes = [node for node in nodes if isinstance(node, dict)]
         by_id = {node["@id"]: node for node in nodes if isinstance(node.get("@id"), str) and len(node) > 1}
-        return (Thing(_lowered(node, by_id, 4)) for node in nodes if "@type" in node)
+        copier = _Copier(by_id)
+        return (Thing(copier.copy(node)) for node in nodes if "@type" in node)
 
     def _microdata(self) -> Iterator[Thing]:
         stream, page = self._stream, self._stream.page
@@ -121,7 +133,7 @@ class Metadata:
     def _property(self, element: int) -> str:
         stream, page = self._stream, self._stream.page
         given = page.attribute(element, "content") or page.attribute(element, "datetime")
-        if given or page.tags[element] == "link":
+        if given or page.tags[element] == "link" or "schema.org/" in page.attribute(element, "href"):
             return given or page.attribute(element, "href")
         fragments = stream.inside(element)
         return stream.shown(fragments) if len(fragments) <= _MAX_PROPERTY else ""
@@ -160,27 +172,23 @@ class Head:
         return urljoin(self._source or self.address, declared)
 
 
-def _each(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+class _Copier:
+    """Copies with keys in lower case, and with the nodes that are referred to in their places."""
 
+    def __init__(self, by_id: dict[str, Any]) -> None:
+        self._by_id = by_id
+        self._copies: dict[tuple[int, int], Node] = {}
 
-def _text(value: Any) -> str:
-    if isinstance(value, dict):
-        value = next((one for key in _NAMED_BY for one in _each(value.get(key))), None)
-    plain = isinstance(value, str | int | float)
-    return tidy(html.unescape(str(value)).encode("utf-8", "replace").decode()) if plain else ""
-
-
-def _lowered(value: Any, by_id: dict[str, Any], depth: int) -> Any:
-    """A copy to this depth, with keys in lower case and references to other nodes by their names."""
-    if isinstance(value, list):
-        return [_lowered(one, by_id, depth) for one in value if not isinstance(one, list)]
-    if not isinstance(value, dict):
-        return value
-    if len(value) == 1 and isinstance(value.get("@id"), str):
-        referred = by_id.get(value["@id"], value)
-        return {key.lower(): one for key, one in referred.items()} if len(referred) < 100 else None
-    return {key.lower(): _lowered(one, by_id, depth - 1) for key, one in value.items()} if depth else None
+    def copy(self, value: Any, depth: int = _DEPTH) -> Any:
+        if isinstance(value, list):
+            return [self.copy(one, depth) for one in value if not isinstance(one, list)]
+        if not isinstance(value, dict):
+            return value
+        if value.keys() <= {"@id", "@type"} and isinstance(value.get("@id"), str):
+            value = self._by_id.get(value["@id"], value)
+        if depth and (id(value), depth) not in self._copies:
+            self._copies[id(value), depth] = {k.lower(): self.copy(v, depth - 1) for k, v in value.items()}
+        return self._copies.get((id(value), depth))
 
 
 def _objects(value: Any, depth: int = MAX_DEPTH) -> Iterator[dict[str, Any]]:

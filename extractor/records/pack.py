@@ -112,7 +112,7 @@ class Field(_Model):
             self.layout,
             self.choices,
         )
-        if not any(ways) and not self.type.comes_with_price:
+        if not any(ways) and not self.type.comes_with_price and self.kind != "variants":
             raise ValueError("nothing says how to find it: give labels, rules, metadata, hints or a layout")
         return self
 

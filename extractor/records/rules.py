@@ -108,6 +108,8 @@ class Rules:
             head = stream.text[offset : offset + MAX_VALUE_LENGTH]
         else:
             rest = stream.shown(range(first, stop), apart=field.type.is_list or field.type.is_amount)
+            if field.kind == "list":
+                rest = "\t".join(stream.fragments[first:stop])
             head = rest[skipped:]
         following = (
             _NEXT_LABEL.search(head.replace("：", ":")) if skipped and field.layout != "title" else None
@@ -121,6 +123,8 @@ class Rules:
             stop = min(own[0].stop, stream.line_of(first).stop) if own else first + 1
         elif own and field.type.is_list and len(own[-1]) <= MAX_VALUE_FRAGMENTS:
             stop = max(own[-1].stop, stream.line_of(first).stop)
+            while stop < min(len(stream), first + MAX_VALUE_FRAGMENTS) and _is_defined(stream, first, stop):
+                stop += 1
         else:
             stop = stream.line_of(first).stop
         stop = min(stop, first + MAX_VALUE_FRAGMENTS)
@@ -166,6 +170,13 @@ def _sureness(stream: Stream, hit: Hit, end: re.Match[str], field: Field) -> flo
         return ON_ITS_OWN if hit.start - stream.starts[label] <= 3 else 0.0
     short = len(stream.fragments[label]) <= _MAX_UNMARKED
     return IN_PASSING if short and (evident or has_han(hit.key)) else 0.0
+
+
+def _is_defined(stream: Stream, *fragments: int) -> bool:
+    """Whether these stand in the <dd>s of one list, where a term may have several."""
+    tags = stream.page.tags
+    lists = {next((stream.parents[e] for e in stream.around(n, 3) if tags[e] == "dd"), None) for n in fragments}
+    return len(lists) == 1 and None not in lists
 
 
 def _is_control(stream: Stream, fragment: int) -> bool:

@@ -70,7 +70,7 @@ class Single:
             found[pack.title] = self._titles
         self._weigh_prices(found)
         slots = {name: ranked(candidates, pack.fields[name].type.key) for name, candidates in found.items()}
-        if self.title and not all(slots[name] for name in pack.needs_one_of[:1]):
+        if self.title and not all(slots.values()):
             state = scanned.metadata.state_called(self.title)
             for name, field in pack.fields.items() if state else ():
                 slots[name] = slots[name] or ranked(

@@ -31,7 +31,8 @@ def combined(pack: Pack, known: Sighting, new: Sighting) -> Sighting:
     what the offer's own page said.
     """
     older, newer = sorted((known, new), key=lambda one: (one.seen, not one.listed))
-    if len({str(one.fields.get(pack.identifier or "", "")) for one in (older, newer)} - {""}) > 1:
+    before, now = _identifiers(pack, older), _identifiers(pack, newer)
+    if before and now and not before & now:
         return replace(newer, id=known.id)  # the address has passed to another product
     history, addresses = _history(older, newer), [*newer.addresses, *older.addresses]
     listing = newer.listing or older.listing
@@ -58,6 +59,13 @@ def combined(pack: Pack, known: Sighting, new: Sighting) -> Sighting:
         listing=listing,
         addresses=list(dict.fromkeys(addresses))[:MAX_ADDRESSES],
     )
+
+
+def _identifiers(pack: Pack, one: Sighting) -> set[str]:
+    """Its own and those of its variants, any of which may be the one on show."""
+    variants = (variant for name in pack.of_kind("variants") for variant in one.fields.get(name, ()))
+    codes = [variant["gtin"] for variant in variants if isinstance(variant, dict)]
+    return {str(code) for code in (one.fields.get(pack.identifier or ""), *codes) if code}
 
 
 def _history(older: Sighting, newer: Sighting) -> list[tuple[float, str, str | None]]:

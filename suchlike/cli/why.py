@@ -1,11 +1,14 @@
 """`suchlike why`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from suchlike.cli import options
 from suchlike.formats.writing.formats import TABULAR
+
+if TYPE_CHECKING:
+    from suchlike.jobs.extract.explanation import FieldExplanation
 
 _FORMATS = TABULAR[:2]
 _MARKED = {None: "", True: " (marked right)", False: " (marked wrong)"}
@@ -13,21 +16,26 @@ _MARKED = {None: "", True: " (marked right)", False: " (marked wrong)"}
 
 def why(
     run: options.RunName,
-    name: Annotated[str, Argument(metavar="NAME", help="A name that is in the answer, or should be.")],
+    name: Annotated[str, Argument(metavar="NAME|FIELD", help="A name that is in the answer, or should be. Or a record's field.")],
+    record: Annotated[str | None, Option(metavar="TITLE|PAGE|#N", help="Whose field, if the run has several records.")] = None,
     form: Annotated[str | None, options.format_option(_FORMATS)] = None,
 ) -> None:
-    """Show the pages, lists and neighbours behind a name, or why it was left out."""
+    """Show what is behind a name or a record's field, or why it is missing."""
     from suchlike.cli.output import destination
     from suchlike.formats.writing.terminal import printable
-    from suchlike.jobs.expand.explanation import explain
+    from suchlike.jobs.explaining import why_of
+    from suchlike.jobs.extract.explanation import FieldExplanation
     from suchlike.store import Store
     from suchlike.store.packing import to_json
 
     to = destination(form, None, _FORMATS)
     with Store() as store:
-        found = explain(store, store.runs.get(run), name)
+        found = why_of(store, store.runs.get(run), name, record)
     if to.form.name == "json":
         print(to_json(found))
+        return
+    if isinstance(found, FieldExplanation):
+        print(*map(printable, _of_field(found)), sep="\n")
         return
     if row := found.instance:
         verdict = "accepted" if row.accepted else "left out"
@@ -52,3 +60,21 @@ def why(
             *(f"  {one.gave:+6.2f}  {one.meaning}" for one in listing.features),
         ]
     print(*map(printable, lines), sep="\n")
+
+
+def _of_field(found: "FieldExplanation") -> list[str]:
+    from extractor.records.values.kinds import KINDS
+
+    shown = KINDS[found.kind].render
+    lines = [f"{found.field}: {shown(found.value) or 'no value'}", f"of {found.title or 'no record'} ({found.source})"]
+    lines += [*found.reasons, *(f"  in: {text}" for text in found.found)]
+    lines += [f"Kind: {found.kind}. Labels sought: {', '.join(found.labels)}"] * bool(found.labels)
+    for one in found.candidates:
+        lines += [
+            "",
+            f"{'chosen' if one.chosen else 'not chosen'}: {shown(one.value)}",
+            f"  {one.stage}, confidence {one.confidence:.2f}, from: {one.raw}",
+            *[f"  in: {one.context}"] * bool(one.context),
+            *(f"  {weight.gave:+6.2f}  {weight.meaning}" for weight in one.features),
+        ]
+    return lines

@@ -5,6 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
+from extractor.records.pack import pack_of
+from extractor.records.values.kinds import KINDS
+from suchlike.jobs.extract.explanation import explain_field
 from suchlike.errors import UsageError
 from suchlike.formats.writing.formats import TABULAR
 from suchlike.formats.writing.sheet import Sheet
@@ -69,6 +72,7 @@ def answer(
         "size": ROWS,
     }
     if run.job == "extract":
+        values["fields"] = list(pack_of(run.spec["pack"]).fields)
         return render(request, "records.html", sheet=sheet_of(run, map(record_of, rows.items)), **values)
     marks, export = store.marks.of(run), job_named(run.job).export(store, run)
     values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items], "marks": len(marks)}
@@ -89,8 +93,11 @@ def graph(request: Request, service: Served, name: str) -> HTMLResponse:
 
 
 @router.get("/runs/{run}/why")
-def why(request: Request, service: Served, run: str, name: str) -> HTMLResponse:
-    found = service.answered(run, "expand")
+def why(request: Request, service: Served, run: str, name: str, record: str | None = None) -> HTMLResponse:
+    found = service.answered(run, "expand", "extract")
+    if found.job == "extract":
+        field = explain_field(service.store, found, name, record)
+        return render(request, "field.html", why=field, cell=KINDS[field.kind].render, **_of_answer(service, found))
     explanation = explain(service.store, found, name)
     row, marks = explanation.instance, service.store.marks.of(found)
     values = _of_answer(service, found) | {

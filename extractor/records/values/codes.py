@@ -21,10 +21,11 @@ def isbn_of(text: str) -> str | None:
 
 @lru_cache(256)
 def gtin_of(text: str) -> str | None:
-    """The first GTIN. Codes of 12 and 14 digits take the 13-digit form where they have one."""
+    """The first GTIN. However it was padded, it gets 8 digits if they hold it, and else 13 or 14."""
     numbers = (re.sub(r"\D", "", found) for found in _GTIN.findall(_plain(text)))
     number = next((number for number in numbers if ean.is_valid(number) and int(number)), None)
-    return number if not number or len(number) == 8 else number.lstrip("0").zfill(13)
+    digits = (number or "").lstrip("0")
+    return number and digits.zfill(8 if len(digits) <= 8 else 13)
 
 
 def code_of(text: str) -> str | None:

@@ -9,12 +9,15 @@ from typing import NamedTuple
 from extractor.names import fold, has_han, tidy
 from extractor.records.candidates import Value
 from extractor.records.values.codes import code_of, gtin_of, isbn_of
+from extractor.records.values.currencies import currency_of
 from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale
-from extractor.records.values.money import currency_of, machine_money, money_of
+from extractor.records.values.money import is_free, machine_money, money_of
 from extractor.records.values.people import people_of
 
 _STEP = re.compile(r"\t|[>›»＞→|]|\s/\s|::|(?<=[㐀-鿿]) ?-> ?")
+_ITEM = re.compile(r"[\t\n;；，、|·•／]|(?<!\d),|,(?!\d)|\s/|/\s|(?<=\w{3})/|(?<=[㐀-鿿])/")
+_MORE = re.compile(r"(?:and|&|more|(?:see|show) (?:all|more)|更多)\W*", re.I)
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:[.,]\d+)?|(?<=[㐀-鿿])\d+(?:\.\d+)?")
 
 
@@ -62,7 +65,10 @@ class FieldKind:
         return bool(self.separator)
 
     def parts(self, value: Value) -> list[str]:
-        return [value] if isinstance(value, str) else value
+        """A variant is one part: its values in a row."""
+        if isinstance(value, str):
+            return [value]
+        return [one if isinstance(one, str) else " ".join(filter(None, one.values())) for one in value]
 
     def key(self, value: Value) -> str:
         """Equal for two readings of one value."""
@@ -95,7 +101,15 @@ def _text(raw: RawValue) -> ParsedValue:
 
 def _price(raw: RawValue) -> ParsedValue:
     money = (machine_money if raw.in_metadata else money_of)(raw.text.strip(), raw.locale)
-    return ParsedValue(money.value, money.currency) if money and money.amount else ParsedValue(None)
+    if money and (money.amount or is_free(raw.text)):
+        return ParsedValue(money.value, money.currency)
+    return ParsedValue(None)
+
+
+def _list(raw: RawValue) -> ParsedValue:
+    items = (tidy(item).strip(" :：/").removeprefix("and ") for item in _ITEM.split(raw.text))
+    kept = {fold(item): item for item in items if any(map(str.isalnum, item)) and not _MORE.fullmatch(item)}
+    return ParsedValue(list(kept.values()))
 
 
 def _number(raw: RawValue) -> ParsedValue:
@@ -104,7 +118,7 @@ def _number(raw: RawValue) -> ParsedValue:
 
 
 def _choice(raw: RawValue) -> ParsedValue:
-    said = fold(raw.text.rpartition("schema.org/")[2])
+    said = fold(re.split("schema(?:.org/|:)", raw.text)[-1].replace("_", " "))
     return ParsedValue(next((c for c, words in raw.choices.items() if said in map(fold, [c, *words])), None))
 
 
@@ -143,6 +157,11 @@ KINDS = {
     "isbn": _identifier(isbn_of),
     "gtin": _identifier(gtin_of),
     "code": _identifier(code_of),
+    # The maker's number. Unlike a code, it may be the same for all sizes.
+    "model": FieldKind(lambda raw: ParsedValue(code_of(raw.text)), is_self_evident=True),
+    "list": FieldKind(_list, separator="; "),
+    # No text has them. `declared` takes them whole from the metadata.
+    "variants": FieldKind(lambda _: ParsedValue(None), separator="; "),
     "path": FieldKind(
         lambda raw: ParsedValue(path_of(raw.text)),
         layouts=("breadcrumb",),

@@ -12,6 +12,7 @@ _SAMPLE = 3000
 _MIN_SHARE = 0.05
 # Sold to the whole world, so they say nothing of a country.
 _VANITY_DOMAINS = frozenset(["ai", "cc", "co", "eu", "io", "me", "to", "tv"])
+_MONEY = {"gb": ("GBP", "£"), "eu": ("EUR", "€"), "in": ("INR", "₹")}
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,20 @@ def locale_of(declared: str, url: str, text: str, currency: str | None = None) -
     if language not in _SCRIPTS and not sample.isascii():
         language = next(written, language)
     region = _country(url) or next((part for part in rest if len(part) == 2), "")
+    if language in ("en", "") and region in ("", "us") and not _country(url):
+        region = _paying_in(text, currency) or region
     if language == "zh" and region not in ("cn", "tw", "hk", "mo", "sg", "my"):
         changed = sum(a != b for a, b in zip(sample[:600], simplified(sample[:600]), strict=False))
         region = "tw" if changed > _MIN_SHARE * len(sample[:600]) else "cn"
     return Locale(language or "en", region.upper(), currency)
+
+
+def _paying_in(text: str, currency: str | None) -> str:
+    """English is written everywhere, and templates say en-US. The money tells where the shop is."""
+    if currency:
+        return next((region for region, (code, _) in _MONEY.items() if code == currency), "")
+    counts = {"": text.count("$")} | {region: text.count(sign) for region, (_, sign) in _MONEY.items()}
+    return max(counts, key=counts.__getitem__)
 
 
 def _country(url: str) -> str:

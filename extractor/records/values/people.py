@@ -8,17 +8,34 @@ from extractor.records.values.locales import Locale
 MAX_NAME_LENGTH, MAX_NAME_WORDS = 60, 7
 _WRITING = "编著|編著|主编|主編|编写|編寫|编绘|編繪|原著|原作|合著|著者|著|编|編|撰|지음|저자|저|글"
 _HELPING = (
+    "朗读|朗讀|演播|朗読|ナレーター|낭독|"
     "编译|編譯|翻译|翻譯|译注|譯注|译者|譯者|译|譯|翻訳|訳|绘|繪|絵|校注|審訂|審定|監修|イラスト|옮김|그림|역"
 )
 # One syllable may also end a Korean name.
 _ROLE = re.compile(
     rf"(?:\s*等)?[\s/／]*(?:(?<![가-힣])|(?=[^가-힣]))(?:(?P<helping>{_HELPING})|{_WRITING})(?=$|[\s,，、;；/／|])"
 )
-_HELPER = re.compile(
-    rf"transl|illustr|ilustr|narrat|reader|foreword|preface|introduc|photogr|übersetz|sprecher|tradu|trad\.|"
-    rf"vertal|tłum|перев|{_HELPING}",
+_HELPS = (
+    r"transl|illustr|ilustr|narra[tdz]|reader|foreword|afterword|pr[eé]fa[cz]|postfa|pr[oó]log|introdu[ckz]"
+    r"|[pf]h?otogra|übersetz|sprecher|vorwort|nachwort|einleitung|tradu|trad\.|lecteur|lectrice|lettore|lektor"
+    r"|vertal|voorwoord|verteller|översätt|uppläsare|tłum|przekład|перев|иллюстр|предисл|чтец"
+)
+_HELPER = re.compile(rf"{_HELPS}|{_HELPING}", re.I)
+_WRITES = r"(?:author|autor(?:in|a|e)?|auteur|editor|herausgeber(?:in)?|автор)\b"
+# "Ann Lee - foreword" and "Ann Lee, translator" are read as "Ann Lee (foreword)".
+_ROLE_AFTER = re.compile(
+    rf"(?:\s[-–—]|[–—,])\s*((?:{_HELPS})\w*|{_WRITES})(?=\s*(?:$|[,;/|&]|and )|\t(?!by\b|von\b))", re.I
+)
+_BY = r"(?:by|von|par|por|da|di|de|door|av|af)\b"
+# All who are named after these words helped.
+_HELPED_BY = re.compile(
+    rf"(?<![(\[\w])(?:with an? |mit einem |avec une |con )?(?:(?:(?:{_HELPS})\w*|read|performed|gelesen"
+    rf"|gesprochen|lu|raconté|leído|letto|lido|voorgelezen|uppläst|inläst)(?: (?:and|from the) \w+)?\s+{_BY}"
+    rf"|(?:{_HELPS})\w*\s*:|czyta\b|читает\b|(?:朗读|朗讀|演播|朗読|ナレーター)\s*[:：])[\s:]*",
     re.I,
 )
+_WRITTEN_AND = re.compile(r"^\s*(?:written|edited) (?:and|&) \w+ (?=by\b)", re.I)
+_WRITTEN_BY = re.compile(r"\bwritten by\b", re.I)
 _BRACKETED = re.compile(r"[(（\[［【〔]([^()（）\[\]［］【】〔〕]*)[)）\]］】〕]")
 _SEPARATOR = re.compile(
     r"[\t;；、/／|，&]|,(?!\s*(?:Jr|Sr|II|Inc|Ltd|Ph\.?D|M\.?D)\b)| (?:and|with|und|et|en|och|и) "
@@ -47,7 +64,12 @@ def people_of(text: str, locale: Locale) -> list[str]:
     """Those who wrote it. Translators and illustrators count only where no one else is named."""
     writers: list[str] = []
     helpers: list[str] = []
-    for credit, helped in _credits(_PREAMBLE.sub("", text)):
+    own, *others = _HELPED_BY.split(_ROLE_AFTER.sub(r" (\1)", _WRITTEN_AND.sub("", text)))
+    credits = _credits(_PREAMBLE.sub("", own))
+    for other in others:
+        helping, *writing = _WRITTEN_BY.split(other)
+        credits += [(helping, True), *((names, False) for names in writing)]
+    for credit, helped in credits:
         (helpers if helped else writers).extend(_names(credit, locale))
     return list(dict.fromkeys(writers or helpers))
 

@@ -21,6 +21,8 @@ EXAMPLES = {
     "isbn": ("0-306-40615-2", "9780306406157", "9780306406157"),
     "gtin": ("036000291452", "0036000291452", "0036000291452"),
     "code": ("#L-17", "l-17", "L-17"),
+    "model": ("#KX-200", "kx-200", "KX-200"),
+    "list": ("Drama, Sci-Fi", "drama\t/\tsci-fi", "Drama; Sci-Fi"),
     "path": ("Books › Fiction", "books / fiction", "Books > Fiction"),
     "choice": ("https://schema.org/InStock", "available", "InStock"),
 }

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from extractor.records.values.codes import gtin_of, isbn_of
 from extractor.records.values.dates import iso_date
-from extractor.records.values.locales import Locale
+from extractor.records.values.locales import Locale, locale_of
 from extractor.records.values.money import money_of
 from extractor.records.values.people import people_of
 from tests.extractor.records.month_names import LANGUAGES, names_in
@@ -32,6 +32,14 @@ PLACES = ["en_US", "en_GB", "de_DE", "fr_FR", "es_ES", "it_IT", "nl_NL", "pt_BR"
         ("1999, reprinted 3 May 2004", US, "1999"),
         ("Paperback 2010", US, "2010"),
         ("320 pages", US, None),
+        ("Gift set 2012", US, "2012"),
+        ("set 2012", Locale("it"), "2012-09"),
+        ("Juli 1974", US, "1974-07"),
+        ("99/3/7", Locale("zh", "TW"), "2010-03-07"),
+        ("民國一百零八年十二月廿五日", ZH, "2019-12-25"),
+        ("二〇〇三年元月", ZH, "2003-01"),
+        ("5/3/2562", Locale("th"), "2019-03-05"),
+        ("05/06/2010", locale_of("en", "https://shop.example.com/", "Only £5"), "2010-06-05"),
     ],
 )
 def test_dates_keep_their_precision(text, locale, iso):
@@ -73,6 +81,21 @@ def test_a_date_is_read_back_as_its_country_writes_it(day, place, form):
         ("1.2万元", ZH, "12000.00", "CNY"),
         ("¥199万用表", ZH, "199.00", "CNY"),
         ("$120k", US, "120000.00", "USD"),
+        ("€ ,75", DE, "0.75", "EUR"),
+        ("$0.0125", US, "0.0125", "USD"),
+        ("$2.799", US, "2.799", "USD"),
+        ("$12.990", Locale("es", "CL"), "12990.00", "CLP"),
+        ("$69.900", Locale(), "69900.00", "USD"),
+        ("1,459 €", DE, "1.459", "EUR"),
+        ("1.459 €", DE, "1459.00", "EUR"),
+        ("BHD 4.125", US, "4.125", "BHD"),
+        ("75p", Locale("en", "GB"), "0.75", "GBP"),
+        ("S/ 59.90", Locale("es", "PE"), "59.90", "PEN"),
+        ("R 1 299", Locale("en", "ZA"), "1299.00", "ZAR"),
+        ("١٢٫٥٠ ر.س", Locale("ar"), "12.50", "SAR"),
+        ("89, 90 Kč", Locale("cs"), "89.90", "CZK"),
+        ("3 for £10", US, "10.00", "GBP"),
+        ("Gratis", DE, "0.00", None),
         ("$.99", US, "0.99", "USD"),
         ("$5", Locale(currency="CAD"), "5.00", "CAD"),
     ],
@@ -82,7 +105,7 @@ def test_prices(text, locale, amount, currency):
     assert (money.value, money.currency) == (amount, currency)
 
 
-@pytest.mark.parametrize("text", ["79折", "7.9折", "20%", "free"])
+@pytest.mark.parametrize("text", ["79折", "7.9折", "20%", "free shipping"])
 def test_a_discount_is_no_price(text):
     assert money_of(text, ZH) is None
 
@@ -103,6 +126,11 @@ def test_a_price_is_read_back_as_its_country_writes_it(cents, place, currency):
         ("Karl Marx and Friedrich Engels", ["Karl Marx", "Friedrich Engels"]),
         ("Hesse, Hermann", ["Hesse, Hermann"]),
         ("Martin Luther King, Jr.", ["Martin Luther King, Jr."]),
+        ("Ann Lee, Bo Ek – Übersetzer", ["Ann Lee"]),
+        ("Ann Lee, narrated by Bo Ek and Cy Orr", ["Ann Lee"]),
+        ("Ann Lee, gelesen von\tBo Ek", ["Ann Lee"]),
+        ("Written and read by Ann Lee", ["Ann Lee"]),
+        ("Translated by Bo Ek", ["Bo Ek"]),
         ("한강 지음", ["한강"]),
     ],
 )
@@ -121,6 +149,7 @@ def test_an_isbn_is_checked_and_made_13_digits(body):
 
 def test_a_upc_and_its_ean_are_one_gtin():
     assert gtin_of("036000291452") == gtin_of("0036000291452") == "0036000291452"
+    assert gtin_of("96385074") == gtin_of("00000096385074") == "96385074"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,145 @@
+"""A declared product's offers and variants. One of them gives the product its own price, codes and stock."""
+
+import re
+from decimal import Decimal
+from functools import cached_property
+from urllib.parse import parse_qsl
+
+from extractor.names import fold
+from extractor.records.nodes import Node, first, nodes
+from extractor.records.stream import Stream
+from extractor.records.values.codes import gtin_of
+from extractor.records.values.locales import Locale
+from extractor.records.values.money import amounts_in, machine_money
+
+MAX_VARIANTS = 250
+_GTINS = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8")
+_FORMER = re.compile("list|strikethrough|msrp|srp|regular", re.I)
+_NOT_FOR_ALL = ("validformembertier", "eligiblecustomertype", "referencequantity", "billingduration")
+# The last steps of schema.org's availabilities, folded.
+_STOCK = dict.fromkeys(["outofstock", "soldout", "discontinued", "reserved"], "OutOfStock") | dict.fromkeys(
+    [
+        *("instock", "limitedavailability", "onlineonly", "instoreonly"),
+        *("preorder", "presale", "backorder", "madetoorder"),
+    ],
+    "InStock",
+)
+
+
+class Showing:
+    """What the page and its address tell of which variant is on show."""
+
+    def __init__(self, stream: Stream, source: str) -> None:
+        self._stream, self.query = stream, _query(source)
+
+    @cached_property
+    def amounts(self) -> set[Decimal]:
+        return {money.amount for money in amounts_in(self._stream.text, self._stream.lower, Locale())}
+
+    @cached_property
+    def selected(self) -> set[str]:
+        """The texts and values of the chosen options."""
+        stream, page = self._stream, self._stream.page
+        said = []
+        for element in stream.mentioning(" selected", " checked", 'checked="true"', 'pressed="true"'):
+            if page.tags[element] in ("option", "input", "button"):
+                said += [page.attribute(element, "value"), stream.shown(stream.inside(element)[:1])]
+        return set(map(fold, said)) - {""}
+
+
+def with_one_offer(product: Node, showing: Showing) -> Node:
+    """The product as its selected variant, or else as one whose price is shown, or that is in stock.
+
+    Its `variants` are those that differ in more than their seller.
+    """
+    members = nodes(product.get("hasvariant"))[:MAX_VARIANTS]
+    options = [_flat(member, next(iter(_offers(member)), {})) for member in members]
+    offers = _offers(product)
+    options = options or [_flat(next(iter(nodes(one.get("itemoffered"))), {}), one) for one in offers]
+    if not options:
+        return {key: value for key, value in product.items() if key != "variants"}
+    own = options[0] if len(options) == 1 else max(options, key=lambda one: _claim(one, product, showing))
+    sku, gtin = first(own, "sku"), first(own, *_GTINS)
+    chosen = {"sku": sku, "gtin13": gtin, "mpn": first(own, "mpn"), "listprice": first(own, "listprice")}
+    chosen = {key: text for key, text in chosen.items() if text}
+    kinds = {_identity(one): _variant(one) for one in (*options, own)}
+    if len(kinds) == 1:
+        product = chosen | product
+    else:
+        product = {key: one for key, one in product.items() if not (gtin and key in _GTINS)} | chosen
+    if members:
+        product = {key: one for key, one in own.items() if key == "brand"} | product
+    # A range of prices, or a group's own offer, serves where the variant says nothing.
+    general = next(iter(nodes(product.get("offers"))), {}) if members or len(options) == 1 else {}
+    offer = own if first(own, "price") else general | own
+    currency = first(own, "pricecurrency") or first(next(iter(nodes(product.get("offers"))), {}), "pricecurrency")
+    variants = list(kinds.values()) if len(kinds) > 1 else []
+    return product | {"offers": offer | {"pricecurrency": currency}, "variants": variants}
+
+
+def _offers(product: Node) -> list[Node]:
+    outer = nodes(product.get("offers"))[:MAX_VARIANTS]
+    return [one for offer in outer for one in nodes(offer.get("offers"))[:MAX_VARIANTS] or [offer]][:MAX_VARIANTS]
+
+
+def _flat(item: Node, offer: Node) -> Node:
+    """An item and its offer in one, with the price that everybody pays and the one before it."""
+    paid, former = [], []
+    specifications = nodes(offer.get("pricespecification"))
+    for one in specifications:
+        kind = first(one, "pricetype")
+        if _FORMER.search(kind):
+            former.append(one)
+        elif (not kind or "sale" in kind.lower()) and not any(key in one for key in _NOT_FOR_ALL):
+            paid.append(one)
+    if not paid and not first(offer, "price"):
+        # With nothing lower, the regular price, or that of a unit, is the price.
+        paid = [one for one in former if "regular" in first(one, "pricetype").lower()]
+        paid = paid or [one for one in specifications if "referencequantity" in one and one not in former]
+        former = [one for one in former if one not in paid]
+    said = {
+        "price": first(offer, "price") or first(next(iter(paid), {}), "price"),
+        "pricecurrency": first(offer, "pricecurrency") or first(next(iter(specifications), {}), "pricecurrency"),
+        "listprice": first(next(iter(former), {}), "price"),
+    }
+    return item | offer | {key: text for key, text in said.items() if text} | {"pricespecification": paid}
+
+
+def _identity(option: Node) -> tuple[str, ...]:
+    codes = first(option, "sku"), first(option, *_GTINS)
+    return codes if "seller" in option and not _query(first(option, "url")) else (*codes, *_names(option))
+
+
+def _names(option: Node) -> list[str]:
+    return [first(option, key) for key in ("name", "size", "color", "id", "url")]
+
+
+def _variant(option: Node) -> dict[str, str | None]:
+    money = machine_money(first(option, "price"), Locale())
+    return {
+        "sku": first(option, "sku") or None,
+        "gtin": gtin_of(first(option, *_GTINS)),
+        "current_price": money.value if money and money.amount else None,
+        "availability": _STOCK.get(fold(re.split("[/:]", first(option, "availability"))[-1].replace("_", ""))),
+    }
+
+
+def _claim(option: Node, product: Node, showing: Showing) -> tuple[int, ...]:
+    variant, query = _variant(option), _query(first(option, "url"))
+    sku, price = variant["sku"] or "", variant["current_price"]
+    ids = {sku, first(option, "id"), *(value for _, value in query)} - {""}
+    names = [*ids, *_names(option), *re.split(r"\s[-–/]\s|, ", first(option, "name")), sku.rpartition("-")[2]]
+    return (
+        bool(query and query <= showing.query) or any(one in (sku, first(option, "id")) for _, one in showing.query),
+        bool(price) and Decimal(price or 0) in showing.amounts,
+        # A lone number is as likely to be the quantity.
+        sum(len(one) > 2 or not one.isdigit() for one in showing.selected & set(map(fold, names))),
+        bool(sku) and sku == first(product, "sku"),
+        "used" not in first(option, "itemcondition").lower(),
+        bool(price),
+        variant["availability"] == "InStock",
+    )
+
+
+def _query(url: str) -> set[tuple[str, str]]:
+    return set(parse_qsl(url.partition("?")[2].partition("#")[0]))

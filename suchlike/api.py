@@ -129,7 +129,9 @@ def list_marks(run: str, *, store: PathLike | None = None) -> list[Correction]:
         return marks_of(opened, opened.runs.get(run))
 
 
-def why(run: str, name: str, *, record: str | None = None, store: PathLike | None = None) -> "Explanation | FieldExplanation":
+def why(
+    run: str, name: str, *, record: str | None = None, store: PathLike | None = None
+) -> "Explanation | FieldExplanation":
     """What is behind a name, or behind the field `name` of a `record`, as `suchlike why` gives it."""
     from suchlike.jobs.explaining import why_of
     from suchlike.store import Store

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 def iso_time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
+
 # A text, several, or a product's variants.
 FieldValue = str | list[str] | list[dict[str, str | None]] | None
 

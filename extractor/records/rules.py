@@ -175,7 +175,9 @@ def _sureness(stream: Stream, hit: Hit, end: re.Match[str], field: Field) -> flo
 def _is_defined(stream: Stream, *fragments: int) -> bool:
     """Whether these stand in the <dd>s of one list, where a term may have several."""
     tags = stream.page.tags
-    lists = {next((stream.parents[e] for e in stream.around(n, 3) if tags[e] == "dd"), None) for n in fragments}
+    lists = {
+        next((stream.parents[e] for e in stream.around(n, 3) if tags[e] == "dd"), None) for n in fragments
+    }
     return len(lists) == 1 and None not in lists
 
 

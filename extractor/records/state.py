@@ -10,8 +10,19 @@ from extractor.records.variants import MAX_VARIANTS, Showing
 _PRICES = ("saleprice", "currentprice", "sellingprice", "finalprice", "price", "prices", "pricing")
 _EARLIER = ("listprice", "originalprice", "compareatprice", "regularprice", "oldprice", "wasprice")
 _AMOUNTS = ("amount", "value", "current", *_PRICES)
-_IN_MINOR_UNITS = re.compile(r"(?:price|amount|value)(?:in)?(?:cents|pence|minor(?:units?)?)|cent(?:amount|s)|minor(?:units|amount)")
-_DIGITS = ("fractiondigits", "currencyminorunit", "minorunit", "decimalplaces", "decimals", "precision", "exponent", "scale")
+_IN_MINOR_UNITS = re.compile(
+    r"(?:price|amount|value)(?:in)?(?:cents|pence|minor(?:units?)?)|cent(?:amount|s)|minor(?:units|amount)"
+)
+_DIGITS = (
+    "fractiondigits",
+    "currencyminorunit",
+    "minorunit",
+    "decimalplaces",
+    "decimals",
+    "precision",
+    "exponent",
+    "scale",
+)
 _CURRENCIES = ("currencycode", "currency", "pricecurrency", "currencyiso")
 _WITHOUT_CENTS = ("JPY", "KRW", "VND", "CLP", "ISK")
 _IN_STOCK = ("instock", "isinstock", "available", "isavailable", "availableforsale", "availability", "stock")
@@ -82,7 +93,9 @@ def _price(node: Node, keys: tuple[str, ...], showing: Showing, depth: int = 0) 
     minor = [key for key in node if keys != _EARLIER and _IN_MINOR_UNITS.fullmatch(key)]
     for key in (*keys, *minor):
         if inner := nodes(node.get(key)):
-            price, own = _price(_plain(inner[0]), _AMOUNTS, showing, depth + 1) if depth < _MAX_DEPTH else ("", "")
+            price, own = (
+                _price(_plain(inner[0]), _AMOUNTS, showing, depth + 1) if depth < _MAX_DEPTH else ("", "")
+            )
             if price:
                 return price, own or currency
         elif _NUMBER.fullmatch(text := first(node, key)):
@@ -109,6 +122,8 @@ def _stock(node: Node) -> str:
         flags = flags or [own[key] > 0 for key in (*_COUNTS, "instock") if isinstance(own.get(key), int)]
         if flags:
             return "InStock" if all(flags) else "OutOfStock"
-        if said := first(own, "availability", "stockstatus", "stocklevelstatus", *["status"] * (own is not node)):
+        if said := first(
+            own, "availability", "stockstatus", "stocklevelstatus", *["status"] * (own is not node)
+        ):
             return said
     return ""

@@ -72,14 +72,18 @@ def with_one_offer(product: Node, showing: Showing) -> Node:
     # A range of prices, or a group's own offer, serves where the variant says nothing.
     general = next(iter(nodes(product.get("offers"))), {}) if members or len(options) == 1 else {}
     offer = own if first(own, "price") else general | own
-    currency = first(own, "pricecurrency") or first(next(iter(nodes(product.get("offers"))), {}), "pricecurrency")
+    currency = first(own, "pricecurrency") or first(
+        next(iter(nodes(product.get("offers"))), {}), "pricecurrency"
+    )
     variants = list(kinds.values()) if len(kinds) > 1 else []
     return product | {"offers": offer | {"pricecurrency": currency}, "variants": variants}
 
 
 def _offers(product: Node) -> list[Node]:
     outer = nodes(product.get("offers"))[:MAX_VARIANTS]
-    return [one for offer in outer for one in nodes(offer.get("offers"))[:MAX_VARIANTS] or [offer]][:MAX_VARIANTS]
+    return [one for offer in outer for one in nodes(offer.get("offers"))[:MAX_VARIANTS] or [offer]][
+        :MAX_VARIANTS
+    ]
 
 
 def _flat(item: Node, offer: Node) -> Node:
@@ -99,7 +103,8 @@ def _flat(item: Node, offer: Node) -> Node:
         former = [one for one in former if one not in paid]
     said = {
         "price": first(offer, "price") or first(next(iter(paid), {}), "price"),
-        "pricecurrency": first(offer, "pricecurrency") or first(next(iter(specifications), {}), "pricecurrency"),
+        "pricecurrency": first(offer, "pricecurrency")
+        or first(next(iter(specifications), {}), "pricecurrency"),
         "listprice": first(next(iter(former), {}), "price"),
     }
     return item | offer | {key: text for key, text in said.items() if text} | {"pricespecification": paid}
@@ -120,7 +125,9 @@ def _variant(option: Node) -> dict[str, str | None]:
         "sku": first(option, "sku") or None,
         "gtin": gtin_of(first(option, *_GTINS)),
         "current_price": money.value if money and money.amount else None,
-        "availability": _STOCK.get(fold(re.split("[/:]", first(option, "availability"))[-1].replace("_", ""))),
+        "availability": _STOCK.get(
+            fold(re.split("[/:]", first(option, "availability"))[-1].replace("_", ""))
+        ),
     }
 
 
@@ -130,7 +137,8 @@ def _claim(option: Node, product: Node, showing: Showing) -> tuple[int, ...]:
     ids = {sku, first(option, "id"), *(value for _, value in query)} - {""}
     names = [*ids, *_names(option), *re.split(r"\s[-–/]\s|, ", first(option, "name")), sku.rpartition("-")[2]]
     return (
-        bool(query and query <= showing.query) or any(one in (sku, first(option, "id")) for _, one in showing.query),
+        bool(query and query <= showing.query)
+        or any(one in (sku, first(option, "id")) for _, one in showing.query),
         bool(price) and Decimal(price or 0) in showing.amounts,
         # A lone number is as likely to be the quantity.
         sum(len(one) > 2 or not one.isdigit() for one in showing.selected & set(map(fold, names))),

@@ -16,8 +16,15 @@ _MARKED = {None: "", True: " (marked right)", False: " (marked wrong)"}
 
 def why(
     run: options.RunName,
-    name: Annotated[str, Argument(metavar="NAME|FIELD", help="A name that is in the answer, or should be. Or a record's field.")],
-    record: Annotated[str | None, Option(metavar="TITLE|PAGE|#N", help="Whose field, if the run has several records.")] = None,
+    name: Annotated[
+        str,
+        Argument(
+            metavar="NAME|FIELD", help="A name that is in the answer, or should be. Or a record's field."
+        ),
+    ],
+    record: Annotated[
+        str | None, Option(metavar="TITLE|PAGE|#N", help="Whose field, if the run has several records.")
+    ] = None,
     form: Annotated[str | None, options.format_option(_FORMATS)] = None,
 ) -> None:
     """Show what is behind a name or a record's field, or why it is missing."""
@@ -66,7 +73,10 @@ def _of_field(found: "FieldExplanation") -> list[str]:
     from extractor.records.values.kinds import KINDS
 
     shown = KINDS[found.kind].render
-    lines = [f"{found.field}: {shown(found.value) or 'no value'}", f"of {found.title or 'no record'} ({found.source})"]
+    lines = [
+        f"{found.field}: {shown(found.value) or 'no value'}",
+        f"of {found.title or 'no record'} ({found.source})",
+    ]
     lines += [*found.reasons, *(f"  in: {text}" for text in found.found)]
     lines += [f"Kind: {found.kind}. Labels sought: {', '.join(found.labels)}"] * bool(found.labels)
     for one in found.candidates:

@@ -13,9 +13,9 @@ from suchlike.jobs.catalogue.export import CatalogueExport
 from suchlike.jobs.catalogue.search import every
 from suchlike.jobs.concepts.history import ConceptLine
 from suchlike.jobs.expand.explanation import Explanation
+from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.explaining import why_of
 from suchlike.jobs.extract.explanation import FieldExplanation
-from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful
@@ -84,7 +84,9 @@ def list_rows(
 
 
 @router.get("/runs/{run}/why")
-def explain_name(service: Served, run: str, name: str, record: str | None = None) -> Explanation | FieldExplanation:
+def explain_name(
+    service: Served, run: str, name: str, record: str | None = None
+) -> Explanation | FieldExplanation:
     """`name` is a name of an expansion, or a field of the `record` with this title, page or #number."""
     return why_of(service.store, service.answered(run, "expand", "extract"), name, record)
 

@@ -7,7 +7,6 @@ from fastapi.responses import HTMLResponse
 
 from extractor.records.pack import pack_of
 from extractor.records.values.kinds import KINDS
-from suchlike.jobs.extract.explanation import explain_field
 from suchlike.errors import UsageError
 from suchlike.formats.writing.formats import TABULAR
 from suchlike.formats.writing.sheet import Sheet
@@ -17,6 +16,7 @@ from suchlike.jobs.expand.explanation import explain
 from suchlike.jobs.expand.marks import alias_verdicts, verdict_on
 from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.expand.plot import plot_of
+from suchlike.jobs.extract.explanation import explain_field
 from suchlike.jobs.extract.export import sheet_of
 from suchlike.jobs.extract.outcome import record_of
 from suchlike.jobs.marks import marks_of
@@ -97,7 +97,9 @@ def why(request: Request, service: Served, run: str, name: str, record: str | No
     found = service.answered(run, "expand", "extract")
     if found.job == "extract":
         field = explain_field(service.store, found, name, record)
-        return render(request, "field.html", why=field, cell=KINDS[field.kind].render, **_of_answer(service, found))
+        return render(
+            request, "field.html", why=field, cell=KINDS[field.kind].render, **_of_answer(service, found)
+        )
     explanation = explain(service.store, found, name)
     row, marks = explanation.instance, service.store.marks.of(found)
     values = _of_answer(service, found) | {

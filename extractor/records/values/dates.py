@@ -95,7 +95,9 @@ def _iso(match: re.Match[str], locale: Locale) -> str | None:
 
 
 def _month(match: re.Match[str], language: str) -> int | None:
-    """Another language's month may be a word in this one (box set, came out), so it needs a day, or length."""
+    """Another language's month may be a word in this one (box set, came out), so it needs a day, or
+    length.
+    """
     word, tables = match["w"], _months()
     opens = not any(map(str.isalpha, match.string[: match.start()]))
     is_sure = "d" in match.groupdict() or len(word) > _SHORT_WORD or (opens and word not in _ALSO_WORDS)

@@ -14,7 +14,7 @@ _WHOLE = (
     r"(?!0)\d{1,3}(?P<group>[ .,，'’٬])\d{3}(?:(?P=group)\d{3}){0,3}(?!\d)|\d{1,2}(?:,\d\d)+,\d{3}|\d{1,12}"
     r"|(?<![\w.,])(?=[.,]\d\d)"
 )
-_MARK = r"\t?[.,．٫]\t?|\t(?=\d\d[\s€])|\t(?=\d\d\Z)| ?[.,] (?=\d\d(?:[\t\n]| ?\Z))|['’](?=\d\d(?!\d))"
+_MARK = r"\t?[.,．٫]\t?|\t(?=\d\d[\s€])| ?[.,] (?=\d\d(?:[\t\n]| ?\Z))|['’](?=\d\d(?!\d))"
 _SCALES = {"k": 3, "million": 6, "billion": 9} | dict.fromkeys("万萬만", 4) | dict.fromkeys("亿億억", 8)
 # 2万4,800円 and $120k, but not ¥199万用表.
 _SCALE = (
@@ -28,8 +28,11 @@ _BEFORE = re.compile(rf"(?<![\d.,a-zA-Z]){_NUMBER}[ \t\n]?\Z")
 _BARE = re.compile(rf"\W{{0,2}}?{_NUMBER}{_NOT_MONEY}")
 # After a few words, or an unknown sign, only cents or thousands show that a number is the price.
 _AFTER_WORDS = re.compile(
-    rf"(?:\D{{1,30}}?(?=[\d .,]{{1,15}}[.,]\d\d(?!\d))|\D{{1,4}}(?=\d{{1,3}}(?:[ .,]\d{{3}})+\Z)){_NUMBER}{_NOT_MONEY}"
+    rf"(?:\D{{1,30}}?(?=[\d .,]{{1,15}}[.,]\d\d(?!\d))"
+    rf"|\D{{1,4}}(?=\d{{1,3}}(?:[ .,]\d{{3}})+\Z)){_NUMBER}{_NOT_MONEY}"
 )
+# 47<sup>95</sup>, with no sign.
+_RAISED = re.compile(r"(\d{1,6})\s(\d\d)")
 # A float that a template printed in full.
 _UNROUNDED = re.compile(r"\d{1,12}\.\d{5,30}")
 # A number before these words is a count, and not the price that follows.
@@ -109,6 +112,8 @@ def money_of(text: str, locale: Locale) -> Money | None:
         return Money(Decimal(0), None, 0, len(text))
     if _UNROUNDED.fullmatch(text):
         return Money(Decimal(text), None, 0, len(text))
+    if raised := _RAISED.fullmatch(text):
+        return Money(Decimal(f"{raised[1]}.{raised[2]}"), None, 0, len(text))
     signed = next(amounts_in(text, lowered(text), locale), None)
     bare = _BARE.match(text) or (None if signed else _AFTER_WORDS.match(text))
     if bare and not (signed and (signed.start <= bare.end() or _COUNTED.match(text, bare.end()))):

@@ -34,7 +34,7 @@ _HELPED_BY = re.compile(
     rf"|(?:{_HELPS})\w*\s*:|czyta\b|читает\b|(?:朗读|朗讀|演播|朗読|ナレーター)\s*[:：])[\s:]*",
     re.I,
 )
-_WRITTEN_AND = re.compile(r"^\s*(?:written|edited) (?:and|&) \w+ (?=by\b)", re.I)
+_WRITTEN_AND = re.compile(r"^\s*(?:written|edited) (?:and|&) \w+ by\b", re.I)
 _WRITTEN_BY = re.compile(r"\bwritten by\b", re.I)
 _BRACKETED = re.compile(r"[(（\[［【〔]([^()（）\[\]［］【】〔〕]*)[)）\]］】〕]")
 _SEPARATOR = re.compile(
@@ -50,7 +50,7 @@ _INVERTED = re.compile(
 _LEAD_IN = re.compile(
     r"^(?:(?:written |edited )?by|von|de|di|par|por|door|av|af)(?:\s*:\s*|\s+(?=[^a-z])|$)", re.I
 )
-_PREAMBLE = re.compile(r"^[^()]{0,40}?\b(?:by|von|de|di|par|door)\t")
+_PREAMBLE = re.compile(r"^(?:[Ww]ritten )?[Bb]y (?=[A-Z])|^[^()]{0,40}?\b(?:by|von|de|di|par|door)\t")
 _TRAILER = re.compile(r"\s*(?:等人?|ほか|외|et al\.?|u\.a\.|e\.a\.)$")
 _NOT_A_NAME = re.compile(
     r"(?:and|with|und|et|en|y|e|i|a|och|и|\d+ .*|more\b.*|see .*|"

@@ -58,7 +58,9 @@ class Contender:
 
 @dataclass(frozen=True)
 class FieldExplanation:
-    """For a null `value`, `labels` are those that were sought and `found` the text around each that is there."""
+    """For a null `value`, `labels` are those that were sought and `found` the text around each that is
+    there.
+    """
 
     field: str
     kind: str
@@ -124,7 +126,9 @@ def _candidates(
     """The field's candidates, best first."""
     if record and record.text is not None:
         drafts = read(compiled, document.markup, document.source, request.records)
-        return next((d.slots.get(name, []) for d in drafts if (d.text, d.url) == (record.text, record.url)), [])
+        return next(
+            (d.slots.get(name, []) for d in drafts if (d.text, d.url) == (record.text, record.url)), []
+        )
     return Single(ScannedPage(compiled, document.markup, document.source)).slots()[name]
 
 

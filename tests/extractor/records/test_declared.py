@@ -8,7 +8,12 @@ import suchlike
 from extractor.embedded import objects_in
 
 SMALL = {"sku": "T-S", "gtin12": "036000291452", "price": 10, "availability": "schema:OutOfStock"}
-LARGE = {"sku": "T-L", "gtin8": "96385074", "price": 12, "availability": {"@id": "https://schema.org/InStock"}}
+LARGE = {
+    "sku": "T-L",
+    "gtin8": "96385074",
+    "price": 12,
+    "availability": {"@id": "https://schema.org/InStock"},
+}
 VARIANTS = [
     {"sku": "T-S", "gtin": "0036000291452", "current_price": "10.00", "availability": "OutOfStock"},
     {"sku": "T-L", "gtin": "96385074", "current_price": "12.00", "availability": "InStock"},
@@ -53,20 +58,34 @@ def test_the_price_is_the_one_that_everybody_pays():
         {"price": 9},
     ]
     found = fields(declared(mpn="TT-9", brand="A &amp;amp; B", offers={"priceSpecification": prices}))
-    assert [found[n] for n in ("current_price", "list_price", "mpn", "brand")] == ["9.00", "15.00", "TT-9", "A & B"]
+    assert [found[n] for n in ("current_price", "list_price", "mpn", "brand")] == [
+        "9.00",
+        "15.00",
+        "TT-9",
+        "A & B",
+    ]
 
 
 def test_stock_may_be_a_link():
     offer = '<b itemprop="price">$5</b><a itemprop="availability" href="https://schema.org/Reserved">Ask</a>'
-    assert fields(f'<div itemscope itemtype="https://schema.org/Offer">{offer}</div>')["availability"] == "OutOfStock"
+    assert (
+        fields(f'<div itemscope itemtype="https://schema.org/Offer">{offer}</div>')["availability"]
+        == "OutOfStock"
+    )
 
 
 @pytest.mark.parametrize(
     "price",
-    ["price_cents: 1250", "price: {amount: 1250, divisor: 100}", "prices: {price: '1250', currency_minor_unit: 2}"],
+    [
+        "price_cents: 1250",
+        "price: {amount: 1250, divisor: 100}",
+        "prices: {price: '1250', currency_minor_unit: 2}",
+    ],
 )
 def test_state_is_read_as_javascript_writes_it(price):
-    found = fields(f"<script>go(function () {{ s = {{name: 'Tin tray', {price}, in_stock: false,}} }})</script>")
+    found = fields(
+        f"<script>go(function () {{ s = {{name: 'Tin tray', {price}, in_stock: false,}} }})</script>"
+    )
     assert (found["current_price"], found["availability"]) == ("12.50", "OutOfStock")
 
 
@@ -75,7 +94,9 @@ def test_state_has_variants_in_the_units_that_the_page_shows():
         {"sku": "T-S", "barcode": "036000291452", "price": 1000, "available": False},
         {"sku": "T-L", "barcode": "96385074", "price": 1200, "available": True},
     ]
-    found = fields(f"<p>$12.00</p><script>p = {json.dumps({'title': 'Tin tray', 'variants': variants})}</script>")
+    found = fields(
+        f"<p>$12.00</p><script>p = {json.dumps({'title': 'Tin tray', 'variants': variants})}</script>"
+    )
     assert (found["variants"], found["sku"]) == (VARIANTS, "T-L")
 
 

@@ -7,7 +7,10 @@ from suchlike.jobs.extract.explanation import REASONS
 from tests.harness import save_pages, suchlike_json
 from tests.harness import suchlike as command
 
-OFFERS = [{"sku": "T-S", "gtin": "036000291452", "price": 10}, {"sku": "T-L", "gtin": "96385074", "price": 12}]
+OFFERS = [
+    {"sku": "T-S", "gtin": "036000291452", "price": 10},
+    {"sku": "T-L", "gtin": "96385074", "price": 12},
+]
 DATA = json.dumps({"@type": "Product", "name": "Tin tray", "offers": OFFERS})
 PAGES = {
     "s/tray.html": f'<title>Tin tray</title><script type="application/ld+json">{DATA}</script>'
@@ -42,10 +45,12 @@ def test_variants_and_their_reasons_reach_the_web_and_the_catalogue(run, serve):
     asked = {"name": "variants", "record": "Tin tray"}
     variants = client.get(f"/api/runs/{run}/why", params=asked).json()["value"]
     assert [one["sku"] for one in variants] == ["T-S", "T-L"]
-    assert "已采用" in client.get(f"/runs/{run}/why", params=asked | {"lang": "zh"}).text
+    assert "元数据" in client.get(f"/runs/{run}/why", params=asked | {"lang": "zh"}).text
     assert "Tin" in client.get(f"/runs/{run}/why", params={"name": "title", "record": "#2"}).text
     assert "T-S 0036000291452 10.00; T-L" in client.get(f"/runs/{run}").text
-    assert variants in [row["fields"]["variants"] for row in client.get(f"/api/runs/{run}/rows").json()["items"]]
+    assert variants in [
+        row["fields"]["variants"] for row in client.get(f"/api/runs/{run}/rows").json()["items"]
+    ]
     (item,) = suchlike_json("catalogue", "search", "0036000291452")["items"]
     assert item["offers"][0]["fields"]["variants"] == variants
-    assert "T-L 96385074 12.00" in client.get(f"/catalogue/{item['id']}").text
+    assert "T-L 96385074 12.00" in client.get(f"/catalogue/items/{item['id']}").text

@@ -83,7 +83,8 @@ def _answer(name: str, options: Mapping[str, Any], store: PathLike | None, all: 
     request = job.request.checked(options, Caller("python"))
     with Store(store) as opened:
         run = job.finish(opened, job.start(opened, request))
-        return job.export(opened, run, everything=all, top=top).document()
+        (export := job.export(opened, run, everything=all, top=top)).save()
+        return export.document()
 
 
 def mark(

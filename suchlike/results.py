@@ -129,11 +129,15 @@ class Record:
 
 @dataclass(frozen=True)
 class Extraction:
-    """The answer of `extract`: records by source, and in each page's order. HTML in memory makes no `run`."""
+    """The answer of `extract`: records by source, and in each page's order. HTML in memory makes no `run`.
+
+    `warnings` say if the site's template seems to have changed since its pack was learnt.
+    """
 
     run: str | None
     records: list[Record]
     collected: Collected
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ def run_and_deliver(
     if detach:
         hand_over(store, run, to)
     else:
-        deliver(store, wait_for(store, run), to, everything=everything, top=top)
+        deliver(store, run := wait_for(store, run), to, everything=everything, top=top)
+        job_named(run.job).export(store, run).save()
 
 
 def hand_over(store: Store, run: Run, to: Destination) -> None:

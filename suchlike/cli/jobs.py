@@ -41,7 +41,11 @@ def command_of(job: Job, action: Callable[..., None] = carry_out) -> Any:
     def command(**given: Any) -> None:
         # A lone text may hold a list, as in "a,b".
         values = {one.name: _lone(given.pop(one.name)) for one in declared}
-        named = (values[one.name] for one in declared if one.option.path or one.option.suggestions)
+        named = (
+            values[one.name]
+            for one in declared
+            if one.option.path or one.option.suggestions or one.option.table
+        )
         inputs = [
             path for some in filter(None, named) for path in ([some] if isinstance(some, str) else some)
         ]

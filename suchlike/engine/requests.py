@@ -24,7 +24,8 @@ class Option:
 
     `flags` default to the field's name, and an `argument` has none. Only a local caller may set a `local`
     option or a `path`; the form offers every other, under its `label`, and folds away all but the `main`.
-    An option with `suggestions` may name a file instead, but the form offers only those.
+    An option with `suggestions` may name a file instead, but the form offers only those. A `table` is a file
+    for a local caller, and its text for others. A concept file with an option that `tells_job` is of its job.
     """
 
     help: str
@@ -39,6 +40,8 @@ class Option:
     example: str = ""
     suggestions: tuple[str, ...] = ()
     main: bool = False
+    table: bool = False
+    tells_job: bool = False
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,9 @@ class RunExport(Export):
     def names_of(self, row: StoredRow) -> list[str]:
         """What a row is called, and whatever else would identify it in another run."""
 
+    def save(self) -> None:
+        """Write the files that the request names. The caller's process does it, since workers cannot."""
+
     def would_show(self, row: StoredRow, seen: Set[str]) -> bool:
         """Whether this run would have an earlier row if that were still there, having `seen` these pages."""
         return True

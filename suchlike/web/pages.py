@@ -68,6 +68,7 @@ def answer(
         "offset": offset,
         "size": ROWS,
     }
+    values["warnings"] = run.outcome.get("warnings", [])
     if run.job == "extract":
         return render(request, "records.html", sheet=sheet_of(run, map(record_of, rows.items)), **values)
     marks, export = store.marks.of(run), job_named(run.job).export(store, run)

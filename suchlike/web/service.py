@@ -74,6 +74,7 @@ class Service:
 
     def state(self, run: Run) -> RunState:
         now, notes = reports.progress(self.store, run.id), list(reports.notices(run))
+        notes += run.outcome.get("warnings", [])
         collected = reports.collected(self.store, run.id)
         if "private address" in collected.failed and not self._allow_private:
             notes.append(

@@ -70,6 +70,11 @@ def read_rows(
     return _text_rows(path, text_of(path, body), separators)
 
 
+def pasted_rows(text: str, name: str) -> Iterator[TableRow]:
+    """The rows of CSV text. Messages call it by `name`."""
+    return _text_rows(Path(name), text.removeprefix("\ufeff"), SEPARATORS)
+
+
 def is_marked_heading(rows: Sequence[TableRow]) -> bool:
     """Whether the first row stands out from the second."""
     return len(rows) > 1 and rows[0].stands_out and not rows[1].stands_out

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from extractor.records.example.wrapper import Wrapper, is_learnt
 from extractor.records.pack import SHIPPED, Pack
 from suchlike.errors import require
 from suchlike.formats.reading.toml import read_toml, validated
@@ -18,7 +19,7 @@ def checked_pack(given: str | os.PathLike[str], folder: Path = Path()) -> str | 
     exists = os.path.exists(path)  # noqa: PTH110 (likewise, for a long name)
     require(exists, f"There is no pack {os.fspath(given)!r}. Give book, product or a TOML file.")
     values = {"name": path.stem} | read_toml(path)
-    validated(Pack, values, path)
+    validated(Wrapper if is_learnt(values) else Pack, values, path)
     return values
 
 

@@ -82,10 +82,10 @@ def _plain_keys(written: dict[str, Any]) -> dict[str, Any]:
 
 
 def _job_for(values: dict[str, Any]) -> Job:
-    """The one whose required options are there, or else the first that requires none."""
+    """The one with an option that tells it, or else the first."""
     jobs = page_jobs().values()
-    needs = {job.name: {one.name for one in job.request.options() if one.required} for job in jobs}
-    chosen = max(jobs, key=lambda job: len(needs[job.name]) if needs[job.name] <= values.keys() else -1)
+    telling = {job.name: {one.name for one in job.request.options() if one.option.tells_job} for job in jobs}
+    chosen = max(jobs, key=lambda job: len(telling[job.name] & values.keys()))
     for job in jobs:
         for key in sorted(
             values.keys() & job.request.model_fields.keys() - chosen.request.model_fields.keys()

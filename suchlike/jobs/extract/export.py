@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
 from crawler.urls import host, without_tracking
-from extractor.records.pack import pack_of
+from extractor.records.pack import Field, pack_of
+from extractor.records.example.wrapper import Wrapper
+from suchlike.jobs.extract.wrapped import is_wrapped, save
 from extractor.records.values.kinds import KINDS
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.extract.gathering import ExtractOutcome
@@ -43,10 +45,19 @@ class ExtractExport(RunExport):
 
     @cached_property
     def _inconclusive(self) -> set[str]:
-        return set(ExtractOutcome(**self.run.outcome).inconclusive)
+        return set(() if is_wrapped(self.run) else ExtractOutcome(**self.run.outcome).inconclusive)
+
+    def save(self) -> None:
+        if path := self.run.spec.get("save_pack"):
+            save(Wrapper.model_validate(self.run.outcome["pack"]), path)
 
     def summary(self) -> Iterator[str]:
-        if count := self.store.rows.count(self.run, only_accepted=True):
+        if is_wrapped(self.run):
+            count = self.store.rows.count(self.run, only_accepted=True)
+            each = "entry of the lists" if self.run.outcome["pack"].get("record") else "page"
+            yield f"Run {self.run.id}: {count} records, one for each {each} like the example"
+            yield from self.run.outcome["warnings"]
+        elif count := self.store.rows.count(self.run, only_accepted=True):
             yield f"Run {self.run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"
         else:
             yield (
@@ -56,7 +67,10 @@ class ExtractExport(RunExport):
 
 
 def sheet_of(run: Run, records: Iterable[Record], own: tuple[str, ...] = _OWN_COLUMNS) -> Sheet:
-    fields = pack_of(run.spec["pack"]).fields
+    if is_wrapped(run):
+        fields = dict.fromkeys(run.outcome["pack"]["fields"], Field.model_construct())
+    else:
+        fields = pack_of(run.spec["pack"]).fields
     rows = (
         [
             *(KINDS[field.kind].render(record.fields.get(name)) for name, field in fields.items()),

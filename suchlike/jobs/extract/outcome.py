@@ -5,6 +5,8 @@ from itertools import islice
 from typing import Any
 
 from extractor.markup import MAX_PAGE_BYTES, UnreadablePage, check_html
+from extractor.records.example.wrapper import Wrapper, is_learnt
+from suchlike.jobs.extract import wrapped
 from ranker.records.templates import Templates
 from suchlike.engine.jobs import Document
 from suchlike.engine.reports import collected
@@ -27,17 +29,29 @@ def records_in(store: Store, run: Run, top: int | None = None) -> Iterator[Recor
 
 
 def extraction_of(store: Store, run: Run, top: int | None = None) -> Extraction:
-    return Extraction(run.id, list(records_in(store, run, top)), collected(store, run.id))
+    records = list(records_in(store, run, top))
+    return Extraction(run.id, records, collected(store, run.id), run.outcome.get("warnings", []))
 
 
 def from_html(html: str, url: str, request: ExtractRequest) -> Extraction:
-    compiled, records = compiled_pack(request.pack), request.records
     try:
         if len(html) > MAX_PAGE_BYTES:
             raise UnreadablePage("too large")
         check_html(html)
-        page = read_page(compiled, Document(url, "", html, url, 0.0), records)
+        if is_learnt(request.pack):
+            return _by_wrapper(Document(url, "", html, url, 0.0), request)
+        compiled = compiled_pack(request.pack)
+        page = read_page(compiled, Document(url, "", html, url, 0.0), request.records)
     except UnreadablePage as error:
         raise SuchlikeError(f"The page could not be read: {error}.") from None
     found = records_of(compiled.pack, Templates(compiled.pack), page) if page else []
     return Extraction(None, found, Collected(0, 0, 1, int(bool(found)), {}, []))
+
+
+def _by_wrapper(document: Document, request: ExtractRequest) -> Extraction:
+    page = wrapped.read_page(wrapper := Wrapper.model_validate(request.pack), document)
+    if request.save_pack:
+        wrapped.save(wrapper, request.save_pack)
+    found = {name: 1 for record in page.records for name in record.evidence}
+    warnings = list(wrapped.changes(wrapper, 1, page.alike, found))
+    return Extraction(None, page.records, Collected(0, 0, 1, int(bool(found)), {}, []), warnings)

@@ -54,10 +54,15 @@ def read_page(compiled: CompiledPack, document: Document, records: Records) -> P
         return None
     drafts = [replace(one, url=None) if len(one.url or "") > MAX_URL_LENGTH else one for one in drafts]
     own = drafts[0].url if drafts[0].text is None else None
+    return PageRecords(document.source, site_of(document, own), drafts, document.asked, document.seen)
+
+
+def site_of(document: Document, own: str | None = None) -> str:
+    """`own` is the address that the page gives for itself."""
     site = (
         _host(document.source) or document.site or _host(own or "") or PurePath(document.source).parent.name
     )
-    return PageRecords(document.source, site.removeprefix("www."), drafts, document.asked, document.seen)
+    return site.removeprefix("www.")
 
 
 def _host(url: str) -> str:

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ValidationInfo, model_validator
 
+from extractor.records.example.wrapper import Wrapper, is_learnt
+from suchlike.jobs.extract.examples import Row, with_example
 from extractor.records.pack import SHIPPED, Pack
-from suchlike.engine.requests import Option, caller_of, listed, lowered
+from suchlike.engine.requests import Option, caller_of, listed, located, lowered
 from suchlike.engine.sources import URLS, Paths, Sources, Urls
 from suchlike.errors import require
 from suchlike.formats.reading.toml import validated
@@ -19,17 +21,28 @@ Records = Literal["auto", "one", "many"]
 def _pack(given: Any, info: ValidationInfo) -> object:
     """A shipped pack's name, or all that a user's pack file says, since workers cannot read it."""
     caller = caller_of(info)
+    if given == "":
+        return given
     require(caller.front_end != "http" or given in SHIPPED, f"pack must be {' or '.join(SHIPPED)}.")
     if isinstance(given, dict):
-        validated(Pack, given, "pack")
+        validated(Wrapper if is_learnt(given) else Pack, given, "pack")
         return given
     return checked_pack(given, caller.folder)
+
+
+def _target(given: object, info: ValidationInfo) -> str:
+    require(caller_of(info).front_end != "concept", "save_pack is for one run. A concept keeps its example.")
+    path = located(given, info).absolute()
+    require(path.suffix.lower() == ".toml", f"A pack's file ends in .toml, and {path.name} does not.")
+    require(path.parent.is_dir() and not path.is_dir(), f"Cannot write {path}.")
+    return str(path)
 
 
 class ExtractRequest(Sources):
     """
     suchlike extract saved/ --pack book -o books.xlsx
     suchlike extract https://shop.example/cameras --pack product --follow 1
+    suchlike extract saved/ --example typed.csv --save-pack cars.toml
     """
 
     pages: Annotated[
@@ -45,17 +58,41 @@ class ExtractRequest(Sources):
             label="Kind of record",
             suggestions=SHIPPED[::-1],
             main=True,
+            tells_job=True,
         ),
-    ]
+    ] = ""
+    example: Annotated[
+        list[Row] | None,
+        Option(
+            "Learn the fields from a table: a column `page`, and the values that the page shows.",
+            "FILE",
+            shape="text",
+            label="Example",
+            hint="CSV: a column page with a URL, and one for each field. It replaces the kind of record",
+            table=True,
+            tells_job=True,
+        ),
+    ] = None
+    save_pack: Annotated[
+        str | None, BeforeValidator(_target), Option("Save what --example learnt.", "FILE.toml", path=True)
+    ] = None
     records: Annotated[
         Records, BeforeValidator(lowered), Option("How many records a page has.", label="Records on a page")
     ] = "auto"
 
     @model_validator(mode="before")
     @classmethod
-    def _with_urls_apart(cls, values: Mapping[str, Any]) -> Mapping[str, Any]:
+    def _with_urls_apart(cls, values: Mapping[str, Any], info: ValidationInfo) -> Mapping[str, Any]:
+        values = with_example(values, info)
         places = listed(values.get("pages", ()))
         for place in places:
             require(not place.lstrip().startswith("<"), "That is HTML, not a path or URL. Give it as html=.")
         urls = [*listed(values.get("urls", ())), *(place for place in places if "://" in place)]
         return {**values, "urls": urls, "pages": [place for place in places if "://" not in place]}
+
+    @model_validator(mode="after")
+    def _has_fields(self) -> Self:
+        require(self.pack or self.example, "Say which fields to read: give --pack or --example.")
+        can_save = self.example or is_learnt(self.pack)
+        require(can_save or not self.save_pack, "--save-pack saves what --example learnt. Give an example.")
+        return self

@@ -1,0 +1,1 @@
+"""Wrappers: where a site keeps its fields, learnt from the values that a user typed."""

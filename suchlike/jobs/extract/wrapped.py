@@ -1,0 +1,155 @@
+"""An extraction by a learnt pack. Its values are plain text, so its records stay out of the catalogue.
+
+If the example's pages are URLs, the first round only keeps those, and the second reads all pages.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin
+
+from crawler.urls import without_tracking
+from extractor.records.example.spots import Outline
+from extractor.records.example.voting import is_alike, records
+from extractor.records.example.wrapper import Wrapper, is_learnt
+from suchlike.engine.collect.targets import MAX_URL_LENGTH
+from suchlike.engine.jobs import Answer, Document, Found
+from suchlike.engine.reports import why_no_pages
+from suchlike.errors import SuchlikeError
+from suchlike.jobs.extract.examples import learnt
+from suchlike.jobs.extract.reading import site_of
+from suchlike.jobs.extract.request import ExtractRequest
+from suchlike.jobs.extract.settling import MAX_RAW
+from suchlike.results import Evidence, Record, iso_time
+from suchlike.store import Store
+from suchlike.store.frontier import entry_id
+from suchlike.store.packing import digest
+from suchlike.store.runs import Run
+
+# Something is lost if under this share of the expected pages have it. Fewer expected pages prove nothing.
+LOST, MIN_EXPECTED = 0.5, 3
+
+
+@dataclass(frozen=True)
+class WrappedPage:
+    source: str
+    seen: float
+    alike: bool
+    records: list[Record]
+
+
+@dataclass(frozen=True)
+class WrappedOutcome:
+    """`pack` has the shares of this run's pages."""
+
+    pack: dict[str, Any]
+    warnings: list[str]
+
+
+def is_wrapped(run: Run) -> bool:
+    return bool(run.spec.get("example")) or is_learnt(run.spec.get("pack"))
+
+
+def reader(run: Run) -> Callable[[Document], Found | None]:
+    request = ExtractRequest.of(run)
+    pack = request.pack or run.work.get("pack")
+    wrapper = Wrapper.model_validate(pack) if pack else None
+    wanted = {row["page"] for row in request.example or ()}
+
+    def read_one(document: Document) -> Found | None:
+        if not wrapper:
+            return Found(document.asked, document.markup) if document.asked in wanted else None
+        page = read_page(wrapper, document)
+        key = digest(document.asked, repr(document.seen), document.markup)
+        return Found(key, page) if page.records or page.alike else None
+
+    return read_one
+
+
+def read_page(wrapper: Wrapper, document: Document) -> WrappedPage:
+    outline, found, source = Outline(document.markup), [], document.source
+    for root, read in records(wrapper, outline):
+        url = source if "://" in source and not root else None
+        if root and 0 < len(link := outline.link(root)) <= MAX_URL_LENGTH:
+            with suppress(ValueError):
+                url = urljoin(source, link) if "://" in source else link
+        found.append(
+            Record(
+                source,
+                site_of(document),
+                url,
+                outline.stream.shown(outline.stream.inside(root))[:MAX_RAW] if root else None,
+                {name: read[name].value if name in read else None for name in wrapper.fields},
+                {
+                    n: Evidence(r.spot.text[:MAX_RAW], "example", round(r.confidence, 2))
+                    for n, r in read.items()
+                },
+                iso_time(document.seen) if document.seen else None,
+            )
+        )
+    return WrappedPage(source, document.seen, is_alike(wrapper, outline), found)
+
+
+def gather(store: Store, run: Run) -> Answer | None:
+    request = ExtractRequest.of(run)
+    if request.example and run.round < 2:
+        if not run.work:
+            store.runs.note(run, {"pack": _learnt_from_urls(store, run, request).values()})
+        store.frontier.change_all(run.id, {"state": "mined"}, {"state": "ready"})
+        store.runs.begin_round(run.id, 2)
+        return None
+    store.findings.drop_before(run.id, run.round)
+    wrapper = Wrapper.model_validate(request.pack or run.work["pack"])
+    heads, found, alike = [], Counter[str](), 0
+    for id_, page in store.findings.each(store.findings.ids(run.id)):
+        heads.append((page["source"], page["seen"], id_))
+        found.update({name for record in page["records"] for name in record["evidence"]})
+        alike += page["alike"]
+    newest = {without_tracking(source): id_ for source, _, id_ in sorted(heads)}
+    rows = ((True, record) for _, page in store.findings.each(newest.values()) for record in page["records"])
+    pages = max(1, len(heads), store.frontier.count(run.id, state="mined"))
+    pack = wrapper.values() | {"alike": round(alike / pages, 3)}
+    for name, field in pack["fields"].items():
+        field["found"] = round(found[name] / pages, 3)
+    return Answer(rows, WrappedOutcome(pack, list(changes(wrapper, pages, alike, found))))
+
+
+def changes(wrapper: Wrapper, pages: int, alike: int, found: Mapping[str, int]) -> Iterator[str]:
+    """Signs that the site's template has changed since the pack was learnt."""
+    signs = [
+        f"{name} was found on {found.get(name, 0)} of {pages} pages"
+        for name, field in wrapper.fields.items()
+        if _is_lost(found.get(name, 0), pages, field.found)
+    ]
+    if _is_lost(alike, pages, wrapper.alike):
+        signs.append(f"{pages - alike} of {pages} pages are unlike the example's")
+    if signs:
+        yield f"The site's template may have changed: {'; '.join(signs)}. Learn it again with --example."
+
+
+def save(wrapper: Wrapper, path: str) -> None:
+    try:
+        Path(path).write_text(wrapper.toml(), "utf-8", "replace")
+    except OSError as error:
+        raise SuchlikeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _is_lost(count: int, pages: int, share: float | None) -> bool:
+    if share is None:
+        return not count
+    return count <= LOST * share * pages and (share == 1 or share * pages >= MIN_EXPECTED)
+
+
+def _learnt_from_urls(store: Store, run: Run, request: ExtractRequest) -> Wrapper:
+    rows = request.example or []
+    ids = {entry_id(run.id, row["page"]): row["page"] for row in rows}
+    markups = {ids[id_]: markup for id_, markup in store.findings.each(ids)}
+    for id_, url in ids.items():
+        if url not in markups:
+            cause = next((item.cause for item in store.frontier.get([id_])), None)
+            problem = f"The example's page {url} could not be read ({cause})."
+            raise SuchlikeError(" ".join(filter(None, [problem, why_no_pages(store, run)])))
+    return learnt(rows, markups, request.records)

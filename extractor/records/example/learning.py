@@ -136,6 +136,7 @@ def _witness(spot: Spot, span: Span, spots: Sequence[Spot]) -> Witness:
         after=spot.after,
         prefix=prefix,
         suffix=suffix,
+        multiline=spot.multiline,
         own_name=next((name for name in own_names if not taken[name] and not _STRIPES.search(name)), ""),
     )
     scores = [(likeness(witness, other), other) for other in others if not find(value, other.text)]
@@ -155,7 +156,9 @@ def _witness(spot: Spot, span: Span, spots: Sequence[Spot]) -> Witness:
 
 
 def _entry(outline: Outline, values: Mapping[str, str], records: str) -> int:
-    """The entry of a list that holds all the values, or 0. A page that is headed by one of them is no list."""
+    """The entry of a list that holds all the values, or 0. A page that is headed by one of them is no
+    list.
+    """
     places = [[spot for spot, _ in _places(typed, outline.whole) if spot.span] for typed in values.values()]
     headings = {"title", "h1"} if len(outline.stream.tagged("h1")) == 1 else {"title"}
     longest = max(values.values(), key=len)

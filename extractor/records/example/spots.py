@@ -41,6 +41,7 @@ class Spot:
     column: str = ""
     before: str = ""
     after: str = ""
+    multiline: bool = False
 
     def overlaps(self, other: "Spot") -> bool:
         return self is other or (self.span.start < other.span.stop and other.span.start < self.span.stop)
@@ -127,6 +128,7 @@ class Outline:
             column,
             before,
             after,
+            stream.lines[span.start] != stream.lines[span[-1]],
         )
 
     def _worded(self, fragments: range) -> int | None:

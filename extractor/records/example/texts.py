@@ -14,8 +14,10 @@ _LETTER = rf"[^\W\d_{_UNSPACED}]"
 _TOKEN = re.compile(rf"\s*(?:{_LETTER}+|\d+|\S)\s*")
 _WITHIN = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _NUMBER = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*")
+# A text that is labelled "Width:" must start so, since "Seat width:" is another.
+_LABEL = re.compile(r"(?:[^\W\d]++ ?){1,3}[:：] ?")
 _PLAIN = str.maketrans("‘’“”–—−", "''\"\"---")
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DATE = re.compile(
     r"\d{1,4}[-./年] ?\d\d?[-./月] ?\d{1,4}日?|(?:\d\d?\w{0,2}\.? \w{3,9}\.?|\w{3,9}\.? \d\d?\w{0,2}),? \d{4}"
 )
@@ -91,6 +93,8 @@ def cut(text: str, prefix: str, value: str, suffix: str) -> tuple[str, float]:
     """
     start, sure = 0, 1.0
     alike = _like(value)
+    if _LABEL.fullmatch(prefix) and not key(text).startswith(key(prefix)):
+        return "", 0.0
     if prefix:
         tokens = _TOKEN.findall(prefix)
         tails = ("".join(tokens[n:]).strip() for n in range(len(tokens)))

@@ -36,6 +36,8 @@ def likeness(witness: Witness, spot: Spot) -> float:
     """From 0 to 1. It is 0 under another label or heading, whatever else agrees."""
     if not spot.span or not witness.names:
         return float(spot.path == witness.path)
+    if (witness.prefix or witness.suffix) and spot.multiline and not witness.multiline:
+        return 0.0
     is_named = bool(witness.own_name) and witness.own_name in spot.names[0].split()
     same_before = _same_label(witness.label or witness.before, spot.before)
     if witness.column:

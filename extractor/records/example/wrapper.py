@@ -30,6 +30,7 @@ class Witness(_Model):
     after: Text = ""
     prefix: Text = ""
     suffix: Text = ""
+    multiline: bool = False
     own_name: Text = ""
     own_shape: bool = False
     rival: Share = 0.0

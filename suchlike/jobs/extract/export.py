@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
 from crawler.urls import host, without_tracking
-from extractor.records.pack import Field, pack_of
 from extractor.records.example.wrapper import Wrapper
-from suchlike.jobs.extract.wrapped import is_wrapped, save
+from extractor.records.pack import Field, pack_of
 from extractor.records.values.kinds import KINDS
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.extract.gathering import ExtractOutcome
 from suchlike.jobs.extract.outcome import extraction_of, records_in
+from suchlike.jobs.extract.wrapped import is_wrapped, save
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.results import Extraction, Record
 from suchlike.store.runs import Run

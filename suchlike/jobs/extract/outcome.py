@@ -6,11 +6,11 @@ from typing import Any
 
 from extractor.markup import MAX_PAGE_BYTES, UnreadablePage, check_html
 from extractor.records.example.wrapper import Wrapper, is_learnt
-from suchlike.jobs.extract import wrapped
 from ranker.records.templates import Templates
 from suchlike.engine.jobs import Document
 from suchlike.engine.reports import collected
 from suchlike.errors import SuchlikeError
+from suchlike.jobs.extract import wrapped
 from suchlike.jobs.extract.reading import compiled_pack, read_page
 from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.jobs.extract.settling import records_of

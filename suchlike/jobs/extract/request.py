@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ValidationInfo, model_validator
 
 from extractor.records.example.wrapper import Wrapper, is_learnt
-from suchlike.jobs.extract.examples import Row, with_example
 from extractor.records.pack import SHIPPED, Pack
 from suchlike.engine.requests import Option, caller_of, listed, located, lowered
 from suchlike.engine.sources import URLS, Paths, Sources, Urls
 from suchlike.errors import require
 from suchlike.formats.reading.toml import validated
 from suchlike.jobs.catalogue.packs import checked_pack
+from suchlike.jobs.extract.examples import Row, with_example
 
 Records = Literal["auto", "one", "many"]
 

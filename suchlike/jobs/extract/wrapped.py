@@ -111,7 +111,7 @@ def gather(store: Store, run: Run) -> Answer | None:
     newest = {without_tracking(source): id_ for source, _, id_ in sorted(heads)}
     rows = ((True, record) for _, page in store.findings.each(newest.values()) for record in page["records"])
     pages = max(1, len(heads), store.frontier.count(run.id, state="mined"))
-    pack = wrapper.values() | {"alike": round(alike / pages, 3)}
+    pack: dict[str, Any] = wrapper.values() | {"alike": round(alike / pages, 3)}
     for name, field in pack["fields"].items():
         field["found"] = round(found[name] / pages, 3)
     return Answer(rows, WrappedOutcome(pack, list(changes(wrapper, pages, alike, found))))

@@ -34,9 +34,9 @@ def facts(row, name, pairs):
 
 @seed(1)
 @settings(max_examples=60, deadline=None, database=None)
-@given(st.sampled_from(ROWS), st.lists(st.sampled_from([*FACTS, "Height"]), unique=True, min_size=1))
+@given(st.sampled_from(ROWS), st.lists(st.sampled_from([*FACTS, "Seat Width"]), unique=True, min_size=1))
 def test_missing_and_shifted_rows_give_the_value_or_nothing(row, labels):
-    other = {"Colour": "Sky blue", "Trim": "Oak", "Length": "395 cm", "Width": "166 cm", "Height": "150 cm"}
+    other = {"Colour": "Sky blue", "Trim": "Oak", "Length": "395 cm", "Width": "166 cm", "Seat Width": "50 cm"}
     page = facts(row, "Vega", [(label, other[label]) for label in labels])
     wanted = {label: other[label] for label in labels if label in FACTS}
     found = read(facts(row, "Astra", FACTS.items()), {"name": "Astra"} | FACTS, page)

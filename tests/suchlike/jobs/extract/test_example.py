@@ -54,7 +54,7 @@ def test_a_concept_keeps_what_was_learnt(tmp_path, table):
 
 
 def test_http_takes_the_table_itself_and_no_path(serve, table, tmp_path):
-    client = serve(allow_private=True)
+    client = serve("--allow-private")
     for example in (str(table), f"page,name\n{tmp_path}/cars/1.html,Astra"):
         assert client.post("/api/runs", json={"job": "extract", "example": example}).status_code == 400
     with Server({"/": CARS["1.html"]}) as site:
@@ -82,3 +82,9 @@ def test_faulty_examples(table, text, fault):
     table.write_text(text)
     with pytest.raises(suchlike.UsageError, match=fault):
         suchlike.extract(table.parent, example=table)
+
+
+def test_the_web_page_warns_of_another_template(serve, table, tmp_path):
+    save_pages(tmp_path / "new", {"1.html": "<html><p class=x>Closed"})
+    run = suchlike.extract(tmp_path / "new", example=table).run
+    assert "template may have changed" in serve().get(f"/runs/{run}").text

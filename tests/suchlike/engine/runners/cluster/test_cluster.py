@@ -38,6 +38,17 @@ def test_workers_extract_with_a_pack_that_only_the_client_has(cluster, tmp_path)
     assert len(suchlike_json("catalogue", "search", "呐喊")["items"][0]["offers"]) == 3
 
 
+def test_workers_learn_an_example_and_the_client_saves_it(cluster, tmp_path):
+    page = "<html><h1>{}</h1><p>Doors: {}</p>".format
+    pages, pack = save_pages(tmp_path / "cars", {"2.html": page("Vega", 5)}), tmp_path / "cars.toml"
+    cluster.worker()
+    with Server({"/1": page("Astra", 3)}) as site:
+        (table := tmp_path / "typed.csv").write_text(f"page,name,doors\n{site.url('/1')},Astra,3")
+        found = suchlike_json("extract", pages, "--example", table, "--allow-private", "--save-pack", pack)
+    assert [record["fields"]["doors"] for record in found["records"]] == ["5", "3"]
+    assert suchlike_json("extract", pages, "--pack", pack)["records"] == found["records"][:1]
+
+
 def test_workers_search_and_doctor_sees_them(cluster, monkeypatch):
     with Server({"*": listing(PLANETS)}) as site, Server({"*": searxng(lambda _: [site.url()])}) as engine:
         monkeypatch.setenv("SUCHLIKE_SEARXNG_URL", engine.origin)

@@ -1,5 +1,6 @@
 """Learning a wrapper from pages and the values that they show."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -81,7 +82,10 @@ def _digits(form: str) -> tuple[str, ...]:
 
 def _places(typed: str, spots: Sequence[Spot]) -> list[tuple[Spot, Span]]:
     """The smallest spots that have the value, first those that have least besides."""
-    found = [(spot, span) for spot in spots if (span := find(typed, spot.text))]
+    plain_text = html.unescape(typed)
+    found = [
+        (spot, span) for spot in spots if (span := find(typed, spot.text) or find(plain_text, spot.text))
+    ]
     if not any(spot.span and span == (0, len(spot.text)) for spot, span in found):
         plain = {id(spot) for spot, _ in found}
         found += [(s, span) for s in spots if id(s) not in plain and (span := find_resaved(typed, s.text))]

@@ -16,6 +16,7 @@ _WITHIN = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _NUMBER = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*")
 # A text that is labelled "Width:" must start so, since "Seat width:" is another.
 _LABEL = re.compile(r"(?:[^\W\d]++ ?){1,3}[:：] ?")
+_SAVED_NUMBER = re.compile(r"[$€£¥]?(?P<plain>\d+(?:[.,]\d+)*)[€]?|(?P<exponent>\d(?:\.\d+)?e[+-]\d\d)")
 _PLAIN = str.maketrans("‘’“”–—−", "''\"\"---")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DATE = re.compile(
@@ -54,8 +55,8 @@ def find_resaved(typed: str, text: str) -> Span | None:
     """Where the text has what a spreadsheet would save as this number or date."""
     if re.fullmatch(r"\d{4}-\d\d-\d\d", typed):
         return next((match.span() for match in _DATE.finditer(text) if _is_day(typed, match[0])), None)
-    if re.fullmatch(r"\d{1,20}(?:[.,]\d{1,20})?", typed):
-        wanted = Decimal(typed.replace(",", "."))
+    if saved := _SAVED_NUMBER.fullmatch(key(typed)):
+        wanted = Decimal(saved[0]) if saved["exponent"] else _number(saved["plain"])
         for match in _NUMBER.finditer(text):
             number = _number(match[0])
             if number == wanted or (text.startswith("%", match.end()) and number == 100 * wanted):

@@ -36,7 +36,13 @@ def facts(row, name, pairs):
 @settings(max_examples=60, deadline=None, database=None)
 @given(st.sampled_from(ROWS), st.lists(st.sampled_from([*FACTS, "Seat Width"]), unique=True, min_size=1))
 def test_missing_and_shifted_rows_give_the_value_or_nothing(row, labels):
-    other = {"Colour": "Sky blue", "Trim": "Oak", "Length": "395 cm", "Width": "166 cm", "Seat Width": "50 cm"}
+    other = {
+        "Colour": "Sky blue",
+        "Trim": "Oak",
+        "Length": "395 cm",
+        "Width": "166 cm",
+        "Seat Width": "50 cm",
+    }
     page = facts(row, "Vega", [(label, other[label]) for label in labels])
     wanted = {label: other[label] for label in labels if label in FACTS}
     found = read(facts(row, "Astra", FACTS.items()), {"name": "Astra"} | FACTS, page)
@@ -56,6 +62,9 @@ def test_an_empty_value_is_not_the_next_label(row):
         ("<b>Big</b> <i>Sur</i>", "Big Sur", "Reno", "Reno"),
         ("Reno", "Reno", "<b>Big</b> <i>Sur</i>", "Big Sur"),
         ("From $9,970 a year", "9970", "From $11,995 a year", "11,995"),
+        ("$9,970.50", "$９９７０.5", "$12", "12"),
+        ("9,970.50", "9.9705E+03", "12", "12"),
+        ("A &amp; B", "a &amp; b", "C", "C"),
         ("1.299,50 €", "1299.5", "89,00 €", "89,00"),
         ("Posted May 3, 2024", "2024-05-03", "Posted June 12, 2023", "June 12, 2023"),
         ("Leeds, Yorkshire, UK", "Yorkshire", "St Ives, Cornwall, UK", "Cornwall"),

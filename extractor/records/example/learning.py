@@ -23,7 +23,7 @@ MIN_ENTRIES, TRIED = 3, 8
 _STRIPES = re.compile("first|last|odd|even|alt|active|selected", re.IGNORECASE)
 
 
-class Example(NamedTuple):
+class TypedPage(NamedTuple):
     page: str
     markup: str
     values: Mapping[str, str]
@@ -33,7 +33,7 @@ class NotLearnt(Exception):
     """Its message is for the user."""
 
 
-def learn(examples: Sequence[Example], records: str = "auto") -> Wrapper:
+def learn(examples: Sequence[TypedPage], records: str = "auto") -> Wrapper:
     """`records` is one or many if the user says whether the pages are lists."""
     outlines = {one.page: Outline(one.markup) for one in examples}
     first = outlines[examples[0].page]

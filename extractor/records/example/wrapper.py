@@ -12,11 +12,11 @@ Text = Annotated[str, Field(max_length=2000)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-class _Model(BaseModel):
+class _Learnt(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Witness(_Model):
+class Witness(_Learnt):
     """One place at which the value stood. docs/packs.md explains the keys."""
 
     value: Text
@@ -37,14 +37,14 @@ class Witness(_Model):
     weight: Share = 1.0
 
 
-class LearntField(_Model):
+class LearntField(_Learnt):
     """`found` is the share of pages that had it in the run that saved the pack."""
 
     found: Share | None = None
     witnesses: Annotated[list[Witness], Field(min_length=1, max_length=MAX_WITNESSES)]
 
 
-class Wrapper(_Model):
+class Wrapper(_Learnt):
     """`record` is the path of a list's entries, and `alike` the share of pages that had the `landmarks`."""
 
     name: Text = "example"

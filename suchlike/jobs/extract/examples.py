@@ -42,10 +42,10 @@ def with_example(values: Mapping[str, Any], info: ValidationInfo) -> Mapping[str
 
 
 def learnt(rows: Sequence[Row], markups: Mapping[str, str], records: str) -> Wrapper:
-    from extractor.records.example.learning import Example, NotLearnt, learn
+    from extractor.records.example.learning import NotLearnt, TypedPage, learn
 
     examples = [
-        Example(row["page"], markups[row["page"]], {name: row[name] for name in row if name != "page"})
+        TypedPage(row["page"], markups[row["page"]], {name: row[name] for name in row if name != "page"})
         for row in rows
     ]
     try:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from extractor.records.example.learning import Example, NotLearnt, learn
+from extractor.records.example.learning import NotLearnt, TypedPage, learn
 from extractor.records.example.spots import Outline
 from extractor.records.example.voting import records
 from extractor.records.example.wrapper import Wrapper
@@ -22,7 +22,7 @@ FACTS = {"Colour": "Red", "Trim": "Velvet", "Length": "410 cm", "Width": "170 cm
 
 
 def read(example, values, other):
-    wrapper = learn([Example("a.html", example, values)])
+    wrapper = learn([TypedPage("a.html", example, values)])
     wrapper = Wrapper.model_validate(tomllib.loads(wrapper.toml()))
     return [{name: one.value for name, one in found.items()} for _, found in records(wrapper, Outline(other))]
 
@@ -100,4 +100,4 @@ def test_one_entry_of_a_list_gives_them_all():
 @pytest.mark.parametrize(("typed", "fault"), [("97", "size '97' is not on a"), ("2024-05-03", "could be")])
 def test_a_value_that_is_absent_or_in_doubt(typed, fault):
     with pytest.raises(NotLearnt, match=fault):
-        learn([Example("a", "<p>9,970<p>3/5/2024<p>5/3/2024", {"size": typed})])
+        learn([TypedPage("a", "<p>9,970<p>3/5/2024<p>5/3/2024", {"size": typed})])

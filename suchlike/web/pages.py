@@ -71,6 +71,7 @@ def answer(
         "offset": offset,
         "size": ROWS,
     }
+    values["warnings"] = run.outcome.get("warnings", [])
     if run.job == "extract":
         values["fields"] = list(pack_of(run.spec["pack"]).fields)
         return render(request, "records.html", sheet=sheet_of(run, map(record_of, rows.items)), **values)

@@ -1,5 +1,6 @@
 """Values that a field might have, and the records that hold them."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
@@ -17,7 +18,10 @@ AGREEMENT = 0.5
 
 
 class Candidate(NamedTuple):
-    """`at` is the fragment that shows it, if one does. Only prices have a `currency`."""
+    """`at` is the fragment that shows it, if one does. Only prices have a `currency`.
+
+    `features` are what each sign gave it, in log-odds. `place` marks where it stands in its page's template.
+    """
 
     value: Value
     raw: str
@@ -25,9 +29,15 @@ class Candidate(NamedTuple):
     confidence: float
     at: int | None = None
     currency: str | None = None
+    features: tuple[tuple[str, float], ...] = ()
+    place: int = 0
 
     def scaled(self, factor: float) -> "Candidate":
-        return Candidate(self.value, self.raw, self.stage, self.confidence * factor, self.at, self.currency)
+        return Candidate(self.value, self.raw, self.stage, self.confidence * factor, *self[4:])
+
+
+def chance(odds: float) -> float:
+    return 1 / (1 + math.exp(min(50, -odds)))
 
 
 Slots = dict[str, list[Candidate]]

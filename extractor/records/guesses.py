@@ -17,6 +17,12 @@ HINTED, LINKED, MAKER, ADDRESSED = 0.6, 0.55, 0.4, 0.35
 NAME_SHAPE, NAME_LINKED, NAME_ECHOED, PER_FRAGMENT = 0.3, 0.1, 0.2, 0.02
 MAX_HINTED_FRAGMENTS, MAX_HINTED_LENGTH, MAX_BYLINE = 8, 120, 20
 
+DATED, BARE_YEAR, MAX_DATED = 0.3, 0.5, 50
+
+_YEAR = re.compile(r"(?<![\d$£€.,-])(?:19|20)\d\d(?![\d,])|\d\.(?:19|20)\d\d\b")
+_OTHER_DATE = re.compile(
+    r"deliver|ship|arriv|review|order|until|updat|added|©|copyright|liefer|livr|entreg|consegn|bezorg|送|评|入档|印"
+)
 _SURNAMES = (
     "王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何高林罗羅郑鄭梁谢謝宋唐许許韩韓冯馮邓鄧曹彭曾肖萧"
     "蕭田董袁潘于蒋蔣蔡余杜叶葉程苏蘇魏吕呂丁任沈姚卢盧姜崔钟鍾谭譚陆陸汪范金石廖贾賈夏韦韋傅方白邹鄒孟熊"
@@ -93,6 +99,16 @@ def name_like(
             echoed = letters(found.value[0]) in head
             score = NAME_SHAPE + NAME_LINKED * (stream.link(n) is not None) + NAME_ECHOED * echoed
             yield found.scaled(score - PER_FRAGMENT * abs(n - title) - NAME_LINKED * (n < title))
+
+
+def dated(stream: Stream, field: Field, fragments: list[int], locale: Locale) -> Iterator[Candidate]:
+    """Dates near the title with no label that the pack knows. Those of deliveries and reviews are not."""
+    for n in fragments:
+        text = stream.fragments[n]
+        if len(text) <= MAX_DATED and _YEAR.search(text):
+            around = stream.lower[stream.starts[max(0, n - 1)] : stream.starts[n + 1]]
+            if not _OTHER_DATE.search(around) and (one := read_value(field, text, locale, "layout", DATED, n)):
+                yield one if "-" in one.value else one.scaled(BARE_YEAR)
 
 
 def maker(stream: Stream, title: str) -> Iterator[Candidate]:

@@ -26,14 +26,40 @@ _NEVER = ("", 0.0)
 _STRUCK_TAGS = frozenset(["del", "s", "strike"])
 _STRUCK = re.compile(r'line-?through|strike(?!="false)|crossed|barr[eé]|tachado')
 _FORMER = re.compile(
-    r"old|(?<![a-z])was|regular|list-?_?price|price-?_?list\b|rrp|msrp|orig|compare|before|retail|market"
+    r"(?:(?<![a-z])|(?<=price))(?:old|was|regular|rrp|msrp|orig(?:inal)?|compare|before|retail|market)"
+    r"(?:(?![a-z])|(?=pri|at))|list-?_?price|price-?_?list\b"
 )
 _OTHER_AMOUNT = re.compile(
     r"ex(?:cl\w*)?[-_]?(?:tax|vat)|price-tax|shipping|saving|you-?save|per-?unit|instal|monthly"
 )
-_STRESS = re.compile(r"sale|special|final|current|now|our|actual|topay|main|big|large")
+_STRESS = re.compile(r"sale|special|final|current|actual|topay|large|(?<![a-z])(?:now|our|main|big)")
 _STRESS_TAGS = frozenset(["b", "strong", "big", "ins", "h1", "h2", "h3"])
 _CELLS = frozenset(["td", "th", "dt"])
+
+
+class Amount(NamedTuple):
+    """Money on a page. Its label may name a `field`, and the amounts around it end and start at `floor`
+    and `ceiling`. A charge is also a saving or a rate.
+    """
+
+    money: Money
+    at: int
+    field: str | None
+    strength: float
+    is_charge: bool
+    floor: int
+    ceiling: int
+
+
+class Looks(NamedTuple):
+    """What the markup says of an amount. `company` counts the bytes of other text in its fragments."""
+
+    company: int
+    struck: bool
+    called_price: bool
+    stressed: bool
+    former: bool
+    aside: bool
 
 
 class _Seen(NamedTuple):
@@ -56,6 +82,13 @@ def not_below(earlier: list[Candidate], current: Candidate) -> list[Candidate]:
     return [one for one in earlier if Decimal(str(one.value)) >= price]
 
 
+def _company(stream: Stream, amount: Amount) -> int:
+    money, most = amount.money, 4 * MAX_COMPANY
+    start, stop = stream.starts[amount.at], stream.starts[stream.at(money.stop - 1) + 1] - 1
+    before = stream.text[max(start, money.start - most) : money.start]
+    return len((before + stream.text[money.stop : min(stop, money.stop + most)]).encode())
+
+
 class Prices:
     def __init__(self, pack: Pack) -> None:
         self._current, self._earlier = pack.laid_out_as("price"), pack.laid_out_as("struck")
@@ -74,9 +107,11 @@ class Prices:
         self._called_price = re.compile("|".join(map(re.escape, hints)) or "$^")
         self.fields = list(fields)
 
-    def find(self, stream: Stream, locale: Locale) -> Slots:
+    def find(self, stream: Stream, amounts: list[Amount]) -> Slots:
+        """The likely prices, which mark the records of a list."""
+        judged = [seen for one in amounts if not one.is_charge and (seen := self._judged(stream, one))]
         slots: Slots = {name: [] for name in self.fields}
-        for seen in self._paired(stream, list(self._each(stream, locale))) if slots else ():
+        for seen in self._paired(stream, judged):
             if seen.field:
                 money, raw = seen.money, stream.text[seen.money.start : seen.money.stop].replace("\t", "")
                 slots[seen.field].append(
@@ -91,46 +126,52 @@ class Prices:
                 )
         return slots
 
-    def _each(self, stream: Stream, locale: Locale) -> Iterator[_Seen]:
-        last, meaning = None, None
-        for money in amounts_in(stream.text, stream.lower, locale):
+    def amounts(self, stream: Stream, locale: Locale) -> Iterator[Amount]:
+        found = list(amounts_in(stream.text, stream.lower, locale)) if self.fields else []
+        meaning = None
+        for n, money in enumerate(found):
+            floor = found[n - 1].stop if n else 0
             # Shops write a price twice, once for screen readers. The second has the label of the first.
-            if not (last and last.amount == money.amount and money.start - last.stop <= 1):
-                meaning = self._meaning(stream, money, last.stop if last else 0)
-            last = money
-            wanted = money.amount and meaning != _NEVER and not self._is_rate(stream, money)
-            if wanted and (seen := self._judged(stream, money, meaning)):
-                yield seen
+            if not (n and found[n - 1].amount == money.amount and money.start - floor <= 1):
+                meaning = self._meaning(stream, money, floor)
+            if money.amount:
+                field, strength = meaning or _NEVER
+                charge = meaning == _NEVER or self._is_rate(stream, money)
+                ceiling = found[n + 1].start if n + 1 < len(found) else len(stream.text) + MAX_LEAD
+                yield Amount(money, stream.at(money.start), field or None, strength, charge, floor, ceiling)
 
-    def _judged(self, stream: Stream, money: Money, meaning: tuple[str, float] | None) -> _Seen | None:
-        at, last = stream.at(money.start), stream.at(money.stop - 1)
-        beside = (
-            stream.text[stream.starts[at] : money.start]
-            + stream.text[money.stop : stream.starts[last + 1] - 1]
-        )
-        company = len(beside[: 4 * MAX_COMPANY].encode())
-        if company > MAX_COMPANY * (1.6 if meaning else 1):
-            return None
+    def looks(self, stream: Stream, amount: Amount) -> Looks:
+        last = stream.at(amount.money.stop - 1)
         tags, attributes = stream.page.tags, stream.page.attributes
         elements = [e for e in stream.around(last, 4) if stream.ends[e] - e < 40]
-        own = [e for e in elements if len(stream.inside(e)) <= 2 * (last - at + 1) + 1]
+        own = [e for e in elements if len(stream.inside(e)) <= 2 * (last - amount.at + 1) + 1]
         names = " ".join(map(stream.names, own))
-        if any(tags[e] in _STRUCK_TAGS or _STRUCK.search(attributes[e]) for e in own):
+        return Looks(
+            _company(stream, amount),
+            any(tags[e] in _STRUCK_TAGS or _STRUCK.search(attributes[e]) for e in own),
+            any(self._called_price.search(stream.names(e)) for e in elements),
+            bool(_STRESS.search(names) or any(tags[e] in _STRESS_TAGS for e in own)),
+            bool(_FORMER.search(names)),
+            bool(_OTHER_AMOUNT.search(names)),
+        )
+
+    def _judged(self, stream: Stream, amount: Amount) -> _Seen | None:
+        money, at, labelled = amount.money, amount.at, amount.field is not None
+        if _company(stream, amount) > MAX_COMPANY * (1.6 if labelled else 1):
+            return None
+        looks = self.looks(stream, amount)
+        if looks.struck:
             return _Seen(money, at, self._earlier, STRUCK, False, False)
-        field, bonus = meaning or (self._current, 0.0)
+        field, bonus = amount.field or self._current, amount.strength
         if field == self._earlier and bonus == LABELLED:
             return _Seen(money, at, field, STRUCK + STRESSED, True, False)
-        confidence = UNMARKED + bonus
-        confidence += CALLED_PRICE * any(self._called_price.search(stream.names(e)) for e in elements)
-        confidence += STRESSED * bool(_STRESS.search(names) or any(tags[e] in _STRESS_TAGS for e in own))
+        confidence = UNMARKED + bonus + CALLED_PRICE * looks.called_price + STRESSED * looks.stressed
         confidence *= IN_LINK if stream.link(at) is not None else 1
-        if _OTHER_AMOUNT.search(names):
-            return _Seen(money, at, self._current, confidence * IN_WORDS, bool(meaning), False, aside=True)
-        confidence *= IN_WORDS if company > 4 and not meaning else 1
-        former = field == self._earlier or (
-            bonus < LABELLED and bool(_FORMER.search(names.replace("bold", "")))
-        )
-        return _Seen(money, at, self._current, confidence, bool(meaning), former)
+        if looks.aside:
+            return _Seen(money, at, self._current, confidence * IN_WORDS, labelled, False, aside=True)
+        confidence *= IN_WORDS if looks.company > 4 and not labelled else 1
+        former = field == self._earlier or (bonus < LABELLED and looks.former)
+        return _Seen(money, at, self._current, confidence, labelled, former)
 
     def _meaning(self, stream: Stream, money: Money, floor: int) -> tuple[str, float] | None:
         """What the words before an amount say that it is."""

@@ -8,8 +8,8 @@ Tag analysis (`stream`) and the rules (`rules`, `prices`) scanned the whole page
 from bisect import bisect_right
 from typing import Literal
 
-from extractor.records import many
-from extractor.records.candidates import Candidate, Draft, Slots
+from extractor.records import many, titles
+from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft, Slots
 from extractor.records.listing import Group
 from extractor.records.pack import Pack
 from extractor.records.scanning import CompiledPack, ScannedPage
@@ -47,6 +47,12 @@ def read(
     return []
 
 
+def weighed(compiled: CompiledPack, markup: str, source: str) -> Slots:
+    """All that was proposed for a page's one record, rejected or not, best first and with its `features`."""
+    found = Single(ScannedPage(compiled, markup, source)).proposals()
+    return {name: list(map(compiled.scorer.explained, own)) for name, own in found.items()}
+
+
 def _is_a_record(scanned: ScannedPage, single: Single, slots: Slots, listed: Group | None) -> bool:
     if not slots[scanned.pack.title]:
         return False
@@ -55,6 +61,8 @@ def _is_a_record(scanned: ScannedPage, single: Single, slots: Slots, listed: Gro
     best, second, *_ = _signs(scanned.pack, slots, inside)
     if single.things:
         return bool(best) or not listed
+    if single.button is None and titles.heads_no_record(single.title) and second < BESIDE_A_LIST:
+        return False
     if scanned.metadata.is_article and single.button is None:
         return second >= NEEDED
     title = slots[scanned.pack.title][0].confidence
@@ -86,6 +94,6 @@ def _signs(pack: Pack, slots: Slots, others: set[int]) -> list[float]:
         one.confidence
         for name in needed
         for one in slots[name][:1]
-        if one.at not in others and (one.at is not None or one.stage == "metadata")
+        if one.confidence >= MIN_CONFIDENCE and one.at not in others and (one.at is not None or one.stage == "metadata")
     ]
     return [*sorted(signs, reverse=True), 0.0, 0.0]

@@ -67,7 +67,9 @@ class Rules:
         """Short texts that say one of a field's choices, such as "Sold out"."""
         for hit in choices.find(stream.lower):
             at = stream.at(hit.start)
-            if len(text := stream.fragments[at]) <= _MAX_UNMARKED and stream.link(at) is None:
+            # A mark such as × says something only after a label.
+            worded = any(map(str.isalnum, hit.key))
+            if worded and len(text := stream.fragments[at]) <= _MAX_UNMARKED and stream.link(at) is None:
                 share = (hit.stop - hit.start) / len(text)
                 yield Candidate(choices.meanings[hit.key][0], text, "rule", ON_ITS_OWN * share**0.3, at)
 

@@ -8,6 +8,7 @@ from extractor.records.pack import Pack
 from extractor.records.phrases import Phrases
 from extractor.records.prices import Prices
 from extractor.records.rules import Rules
+from extractor.records.scorer import Scorer, shipped_weights
 from extractor.records.stream import Stream
 from extractor.records.values.locales import locale_of
 from extractor.records.zones import Zones
@@ -19,6 +20,7 @@ class CompiledPack:
     def __init__(self, pack: Pack, *, layout: bool = True, metadata: bool = True) -> None:
         self.pack, self.layout, self.metadata = pack, layout, metadata
         self.rules, self.prices = Rules(pack), Prices(pack)
+        self.scorer = Scorer(shipped_weights())
         self.types = {name.lower() for name in pack.types}
         self.choices = {
             name: Phrases(
@@ -40,6 +42,7 @@ class ScannedPage:
         self.things = [thing for thing in self.metadata.things if thing.types & compiled.types]
         self.placed_things = [thing for thing in self.things if thing.element is not None]
         self.locale = locale_of(self.head.language, self.head.address, stream.text, self._declared_currency())
+        self.amounts = list(compiled.prices.amounts(stream, self.locale))
         self.found = self._found()
         self._values = {one.at for name, own in self.found.items() if name != self.pack.title for one in own}
         self.listing = Listing(stream, sorted(at for at in self._values if at is not None), thorough=a_list)
@@ -55,7 +58,7 @@ class ScannedPage:
 
     def _found(self) -> Slots:
         found = self.compiled.rules.apply(self.stream, self.locale)
-        for name, amounts in self.compiled.prices.find(self.stream, self.locale).items():
+        for name, amounts in self.compiled.prices.find(self.stream, self.amounts).items():
             # An amount with a sign has been judged with more care. The rules add those without one.
             found[name] = [
                 *(one for one in amounts if self.compiled.layout or one.stage == "rule"),

@@ -2,32 +2,27 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from heapq import nsmallest
+from math import log1p
+from zlib import crc32
 
-from extractor.records import breadcrumbs, declared, guesses, titles
-from extractor.records.candidates import Candidate, Slots, ranked
+from extractor.records import amounts, breadcrumbs, declared, guesses, stock, titles
+from extractor.records.candidates import CANDIDATES_KEPT, MIN_CONFIDENCE, Candidate, Slots, ranked
 from extractor.records.metadata import Thing
 from extractor.records.pack import Field
-from extractor.records.phrases import plain_phrases
-from extractor.records.prices import not_below
+from extractor.records.rules import ON_ITS_OWN, WITH_COLON
 from extractor.records.scanning import ScannedPage
+from extractor.records.scorer import Proposal, Signs
+from extractor.records.zones import IN_MARGIN
 
-# The distances in fragments, before the title and after it, at which a value is worth half as much.
-# Details may come far down the page. A price or a byline does not.
-FAR, NEAR = (150, 1500), (25, 70)
+# The distances in fragments at which doubt starts. Details may come far down the page; a price does not.
+FAR, NEAR, BY_BUTTON = 100, 15, 6
 BYLINE_BEFORE, BYLINE_AFTER, HINTS_AFTER = 3, 8, 40
-# Where the buy button comes before the title, it marks the price above it nearly as well.
-AT_THE_BUTTON, BUTTON_REACH = 0.9, (70, 12)
-# A declared price that the page does not show may be without tax, or stale.
-UNSEEN = 0.75
 SURE_SLOT, BEYOND_GUESSING = 0.6, 0.7
-_MAX_BUTTON = 40
-_BUY = plain_phrases(
-    "add to cart,add to basket,add to bag,"
-    "buy now,加入购物车,立即购买,放入购物车,カートに入れる,カートに追加,장바구니 담기,"
-    "바로구매,in den warenkorb,in den einkaufswagen,ajouter au panier,añadir a la cesta,añadir al carrito,"
-    "agregar al carrito,aggiungi al carrello,adicionar ao carrinho,in winkelwagen,in winkelmand,do koszyka,"
-    "do košíku,do košíka,v košarico,lägg i varukorg,læg i kurv,kosárba,adaugă în coș,sepete ekle,в корзину"
-)
+# Only so many values of a field are weighed, those nearest the title.
+MAX_WEIGHED = 40
+# What the other pages of a site may yet make a field's value.
+CONCEIVABLE = 0.08
 
 
 class Single:
@@ -53,29 +48,32 @@ class Single:
         self.anchor = next((one.at for one in self._titles if one.at is not None), None)
         self._zones.centre_on(self.anchor, scanned.listing.other_records())
         self.things = named or list(filter(self._is_titled_so, scanned.things))[:1]
-        buttons = (self._stream.at(hit.start) for hit in _BUY.find(self._stream.lower))
-        own = (
-            n for n in buttons if len(self._stream.fragments[n]) < _MAX_BUTTON and self._zones.worth(n) > 0.7
-        )
-        self.button = next(own, None)
+        self.button = stock.control(self._stream, self._zones)
 
     def slots(self) -> Slots:
-        scanned, pack = self._scanned, self._scanned.pack
+        """The best few candidates of each field."""
+        return {
+            name: [
+                one._replace(place=self._place(one.at))
+                for one, _ in found[:CANDIDATES_KEPT]
+                if one.confidence >= CONCEIVABLE
+            ]
+            for name, found in self.proposals().items()
+        }
+
+    def proposals(self) -> dict[str, list[Proposal]]:
+        """Every value proposed for each field, the best first."""
+        scanned, pack, scorer = self._scanned, self._scanned.pack, self._scanned.compiled.scorer
         things = self.things + [t for t in scanned.metadata.things if t.is_loose and self._is_in_view(t)]
-        found = {name: list(self._candidates(name, field, things)) for name, field in pack.fields.items()}
-        for name, field in pack.fields.items() if scanned.compiled.layout else ():
-            if field.layout == "breadcrumb" or all(one.confidence < BEYOND_GUESSING for one in found[name]):
-                found[name] += self._guessed(name, field)
-        if pack.laid_out_as("title"):
-            found[pack.title] = self._titles
-        self._weigh_prices(found)
-        slots = {name: ranked(candidates, pack.fields[name].type.key) for name, candidates in found.items()}
-        if self.title and not all(slots[name] for name in pack.needs_one_of[:1]):
+        found = {name: self._proposed(name, field, things) for name, field in pack.fields.items()}
+        self._add_amounts(found)
+        slots = {name: scorer.pooled(own, pack.fields[name].type.key) for name, own in found.items()}
+        if self.title and not all(_is_filled(slots[name]) for name in pack.needs_one_of[:1]):
             state = scanned.metadata.state_called(self.title)
             for name, field in pack.fields.items() if state else ():
-                slots[name] = slots[name] or ranked(
-                    declared.in_state(field, state, scanned.locale), field.type.key
-                )
+                if not _is_filled(slots[name]):
+                    stated = map(self._signed, declared.in_state(field, state, scanned.locale))
+                    slots[name] = scorer.pooled([*found[name], *stated], field.type.key)
         return slots
 
     def _own_things(self) -> list[Thing]:
@@ -118,23 +116,98 @@ class Single:
             )
         yield from self._echoes.from_page_title()
 
-    def _candidates(self, name: str, field: Field, things: list[Thing]) -> Iterator[Candidate]:
-        scanned = self._scanned
+    def _proposed(self, name: str, field: Field, things: list[Thing]) -> list[Proposal]:
+        scanned, zones = self._scanned, self._zones
         if field.layout == "title":
-            return
-        yield from declared.values(field, things, scanned.metadata, scanned.locale)
+            return [Proposal(one, {"title": one.confidence**0.5}) for one in self._titles]
+        found = list(declared.values(field, things, scanned.metadata, scanned.locale))
         if field.layout == "breadcrumb":
-            yield from breadcrumbs.declared(scanned.metadata.things, self.title, self._echoes)
-        near = field.kind in ("price", "choice", "people")
-        for one in scanned.found[name]:
-            at = one.at or 0
-            if not (
-                self._zones.is_hidden(at)
-                if field.kind == "choice"
-                else field.kind == "people" and at == self.anchor
-            ):
-                reach = NEAR if near and (field.kind != "people" or one.confidence < 0.82) else FAR
-                yield one.scaled(self._zones.worth(at) * self._nearness(at, reach))
+            found += breadcrumbs.declared(scanned.metadata.things, self.title, self._echoes)
+        is_stock = {stock.IN_STOCK, stock.OUT_OF_STOCK} <= field.choices.keys()
+        shown = [
+            one
+            for one in (*scanned.found[name], *(stock.called_out(self._stream) if is_stock else ()))
+            if zones.worth(at := one.at or 0)
+            and not (one.currency and field.layout)
+            and not (zones.is_hidden(at) if field.choices else field.kind == "people" and at == self.anchor)
+        ]
+        found += nsmallest(MAX_WEIGHED, shown, key=lambda one: self._distance(one.at or 0))
+        plain = (
+            one.confidence * (1 if one.at is None else zones.worth(one.at)) >= BEYOND_GUESSING
+            and self._distance(one.at or self.anchor or 0) < 4 * FAR
+            for one in found
+        )
+        if scanned.compiled.layout and (field.layout == "breadcrumb" or not any(plain)):
+            found += self._guessed(name, field)
+        signed = [self._signed(one, field) for one in found]
+        self._mark_first(signed)
+        return stock.judged(self._stream, signed, self.button, self.anchor or 0) if is_stock else signed
+
+    def _signed(self, one: Candidate, field: Field | None = None) -> Proposal:
+        """A proposer's own confidence is the strength of its sign, where its best is 1."""
+        if one.stage == "metadata" or field is None:
+            return Proposal(one, {"declared": one.confidence / declared.DECLARED})
+        if field.choices:
+            signs = {"stated": min(1, one.confidence / ON_ITS_OWN)}
+        elif one.stage == "rule":
+            signs = {"ruled": one.confidence / WITH_COLON}
+        else:
+            signs = {"guessed": one.confidence / guesses.HINTED}
+        if field.kind in ("people", "text"):
+            signs["echoed"] = titles.letters(field.type.parts(one.value)[0]) in self._head
+        if one.at is not None and field.layout != "breadcrumb":
+            near = field.kind in ("price", "choice") or (field.layout == "name" and one.confidence < 0.82)
+            signs |= self._placed(one.at, near=near)
+        return Proposal(one, signs)
+
+    def _placed(self, at: int, *, near: bool) -> Signs:
+        signs: Signs = {"margin": self._zones.worth(at) <= IN_MARGIN, "hidden": self._zones.is_hidden(at)}
+        if self.anchor is None:
+            return signs
+        away = self._distance(at)
+        if near and self.button:
+            away = min(away, NEAR + 2 * abs(at - self.button.at))
+        return signs | {
+            "astray" if near else "far": log1p(away / (NEAR if near else FAR)),
+            "before": at < self.anchor - BYLINE_BEFORE,
+        }
+
+    def _distance(self, at: int) -> int:
+        anchor = self.anchor or 0
+        return at - anchor if at >= anchor else 2 * (anchor - at)
+
+    def _mark_first(self, proposals: list[Proposal]) -> None:
+        after = [(one.at, signs) for one, signs in proposals if one.at and one.at >= (self.anchor or 0)]
+        if after:
+            min(after, key=lambda pair: pair[0])[1]["first"] = 1
+
+    def _add_amounts(self, found: dict[str, list[Proposal]]) -> None:
+        """The price is chosen first, and the list price in its light."""
+        scanned, pack = self._scanned, self._scanned.pack
+        own = (one for one in scanned.amounts if self._zones.worth(one.at))
+        nearest = nsmallest(MAX_WEIGHED, own, key=lambda one: self._distance(one.at))
+        paid, listed = amounts.proposed(scanned, sorted(nearest, key=lambda one: one.money.start))
+        for one, signs in paid:
+            signs |= self._placed(at := one.at or 0, near=True)
+            signs["by_button"] = 1 / (1 + abs(at - self.button.at) / BY_BUTTON) if self.button else 0
+        doubts = ("charge", "side_price", "former", "seems_former", "linked")
+        self._mark_first([one for one in paid if not any(map(one.signs.get, doubts))])
+        best: list[Proposal] = []
+        if current := pack.laid_out_as("price"):
+            paid += found[current]
+            shown = {one.value for one, _ in paid if one.at is not None}
+            for one, signs in paid:
+                signs["unseen"] = one.value not in shown
+            found[current], best = paid, scanned.compiled.scorer.pooled(paid, pack.fields[current].type.key)
+        if earlier := pack.laid_out_as("struck"):
+            priced = _is_filled(best)
+            for one, signs in listed:
+                signs |= self._placed(one.at or 0, near=not priced)
+            found[earlier] += listed
+            if priced:
+                price = best[0].candidate
+                places = [one.at for one, _ in paid if one.value == price.value and one.at is not None]
+                found[earlier] = list(amounts.beside(found[earlier], price, places))
 
     def _guessed(self, name: str, field: Field) -> Iterator[Candidate]:
         scanned, stream, anchor = self._scanned, self._stream, self.anchor
@@ -147,18 +220,26 @@ class Single:
         if anchor is None:
             return
         if field.hints and not (field.kind == "price" and any(one.currency for one in scanned.found[name])):
-            for one in guesses.hinted(stream, field, self._free, scanned.locale):
-                place = self._zones.worth(at := one.at or 0) * self._nearness(at, NEAR)
-                yield one.scaled(place * (SURE_SLOT if field.kind == "price" else 1))
+            named = self._named(field) if field.kind in ("text", "date") else []
+            yield from guesses.hinted(stream, field, sorted({*self._free, *named}), scanned.locale)
+        if field.kind == "date" and field.hints:
+            yield from guesses.dated(stream, field, self._free, scanned.locale)
         if field.layout == "name":
-            head = titles.letters(
-                self._echoes.text + "".join(map(scanned.metadata.tag, ("description", "keywords")))
-            )
             free = [
                 n for n in self._free if n <= anchor + BYLINE_AFTER and stream.fragments[n] not in self.title
             ]
-            for one in guesses.name_like(stream, field, free, anchor, head, scanned.locale):
-                yield one.scaled(self._zones.worth(one.at or 0))
+            yield from guesses.name_like(stream, field, free, anchor, self._head, scanned.locale)
+
+    def _named(self, field: Field) -> list[int]:
+        """The fragments further down whose elements may be called as the field is."""
+        spans = map(self._stream.inside, self._stream.mentioning(*field.hints)[:MAX_WEIGHED])
+        below = (n for span in spans if len(span) <= 2 for n in span if n > (self.anchor or 0))
+        return [n for n in below if self._zones.worth(n) > IN_MARGIN and not self._scanned.is_taken(n)]
+
+    @cached_property
+    def _head(self) -> str:
+        tags = map(self._scanned.metadata.tag, ("description", "keywords"))
+        return titles.letters(self._echoes.text + "".join(tags))
 
     @cached_property
     def _free(self) -> list[int]:
@@ -167,28 +248,17 @@ class Single:
         near = range(max(0, anchor - BYLINE_BEFORE), min(len(self._stream), anchor + HINTS_AFTER + 1))
         return [n for n in near if n != anchor and not self._scanned.is_taken(n) and self._zones.worth(n)]
 
-    def _nearness(self, at: int, reach: tuple[int, int]) -> float:
-        if self.anchor is None:
-            return 0.8
-        to_title = 1 / (1 + abs(at - self.anchor) / reach[at > self.anchor])
-        if self.button is None or self.button > self.anchor or reach == FAR:
-            return to_title
-        return max(to_title, AT_THE_BUTTON / (1 + abs(at - self.button) / BUTTON_REACH[at > self.button]))
+    def _place(self, at: int | None) -> int:
+        """The same on pages of one template: the elements around a fragment, and the label before it."""
+        if at is None:
+            return 0
+        stream = self._stream
+        path = [stream.page.tags[e] + stream.page.attribute(e, "class") for e in stream.around(at, 4)]
+        label = at and self._scanned.compiled.rules.is_label(stream, at - 1)
+        own, colon, _ = stream.fragments[at][:30].replace("：", ":").partition(":")
+        path.append(own if colon else stream.fragments[at - 1] if label else "")
+        return crc32("/".join(path).encode(errors="replace"))
 
-    def _weigh_prices(self, found: Slots) -> None:
-        """Declared prices are checked against those shown, and an earlier price against the present one."""
-        pack = self._scanned.pack
-        if not (current := pack.laid_out_as("price")):
-            return
-        earlier = pack.laid_out_as("struck")
-        shown = {one.value for one in found[current] if one.at is not None and one.confidence}
-        found[current] = [one if one.value in shown else one.scaled(UNSEEN) for one in found[current]]
-        if not (earlier and (best := ranked(found[current], pack.fields[current].type.key))):
-            return
-        if places := [one.at for one in found[current] if one.value == best[0].value and one.at is not None]:
-            found[earlier] = [one for one in found[earlier] if one.stage == "metadata"] + [
-                one.scaled(self._zones.worth(at) / (1 + min(abs(at - n) for n in places[:20]) / NEAR[0]))
-                for one in self._scanned.found[earlier]
-                if (at := one.at) is not None
-            ]
-        found[earlier] = not_below(found[earlier], best[0])
+
+def _is_filled(found: list[Proposal]) -> bool:
+    return bool(found) and found[0].candidate.confidence >= MIN_CONFIDENCE

@@ -33,6 +33,21 @@ _EMPHASIS = frozenset(["em", "i", "font", "mark", "sup", "sub"])
 _MAX_TITLE_TAGS = 30
 _HEADINGS = ("h1", "h2", "h3")
 _HOME = re.compile(r"(?:https?://[^/]+)?/(?:index\.\w+)?|https?://[^/]+")
+# Headings that name a kind of page, not the thing on it.
+_ANY_PAGE = re.compile(
+    r"(?:book|item|product|record|title|bibliographic|catalog(?:ue)?|full)(?:details?|information|record|view)|"
+    r"(?:书目|書目|图书|圖書|商品|馆藏|館藏|書誌|資料)(?:详情|詳情|详细信息|信息|資訊|資料|詳細|情報)|"
+    r"detailanzeige|vollanzeige|titelanzeige|noticedétaillée|상세정보"
+)
+_NO_RECORD = re.compile(
+    r"(?:error |http )?[45]\d\d(?:\W+(?:error|forbidden|not|page|bad|service|internal|too|gateway|unauth).*)?|"
+    r".{0,20}(?:not found|nicht gefunden|introuvable|no encontrada|non trovata|niet gevonden|不存在|未找到)|"
+    r"access denied|forbidden|error|service unavailable|bad gateway|zugriff verweigert|acc[eè]s refusé|"
+    r"(?:(?:delivery|shipping|postage|returns?|payment|versand|lieferung|zahlung|livraisons?|retours|envíos?|"
+    r"devoluciones|spedizion[ei]|verzending|dostawa|doprava|platba|доставка|оплата|information|informations|"
+    r"info|policy|rates|costs|charges|options|and|und|et|y|e|a|i|и|de|di|frais|gastos|spese|versandkosten|"
+    r"verzendkosten)\b\W*)+|(?:配送|运费|送料)(?:说明|信息|方式|について)"
+)
 _BOOK_MARKS = re.compile("《([^《》]+)》")
 
 
@@ -44,6 +59,11 @@ def letters(text: str) -> str:
 def start_alike(one: str, other: str) -> bool:
     short, long = sorted((letters(one), letters(other)), key=len)
     return bool(short) and long.startswith(short)
+
+
+def heads_no_record(title: str) -> bool:
+    """Whether this is the heading of an error, or of a shop's terms of delivery."""
+    return len(title) < 80 and bool(_NO_RECORD.fullmatch(title.lower()))
 
 
 class Echoes:
@@ -104,7 +124,7 @@ def prominent(
         if not (look or n in echoed) or len(stream.fragments[n]) > MAX_TITLE or zones.is_unread(n):
             continue
         text, echo = max(((text, echoes.strength(text)) for text in _readings(stream, n)), key=lambda x: x[1])
-        if echoes.is_site(text) or not letters(text) or _leads_home(stream, n):
+        if echoes.is_site(text) or not letters(text) or _ANY_PAGE.fullmatch(letters(text)) or _leads_home(stream, n):
             continue
         line = stream.line_of(n)
         if echo < SURE_ECHO:

@@ -80,6 +80,9 @@ class Zones:
     def is_hidden(self, fragment: int) -> bool:
         return self._apart(self._hidden[self._stream.positions[fragment]])
 
+    def hides(self, element: int) -> bool:
+        return self._apart(self._hidden[element])
+
     def is_unread(self, fragment: int) -> bool:
         return bool(self._unread[self._stream.positions[fragment]])
 

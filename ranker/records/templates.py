@@ -1,18 +1,20 @@
 """Choosing each field's value, in the light of the other pages of the same site."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 
 from extractor.names import tidy
-from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft
+from extractor.records.candidates import MAX_CONFIDENCE, MIN_CONFIDENCE, Candidate, Draft, chance
 from extractor.records.pack import Field, Pack
 from extractor.records.values.kinds import path_of
 from ranker.spelling import keys_of
 
 # A value is part of a site's template if this share of its records has it, and it has this many.
 CONSTANT_SHARE, MIN_RECORDS = 0.7, 4
-# What such a value keeps of its confidence.
-CONSTANT = 0.5
+# The log-odds that such a value loses, and that one gains by standing where other pages have a sure one.
+CONSTANT, IN_PLACE = -2.5, 1.5
+SURE, MIN_SURE = 0.8, 2
 ASSUMED = 0.4
 
 
@@ -24,6 +26,7 @@ class Templates:
         self._seen: set[int] = set()
         self._records: Counter[str] = Counter()
         self._uses: Counter[int] = Counter()
+        self._places: Counter[tuple[str, str, int]] = Counter()
         self._maps = {
             name: dict(zip(keys_of(list(field.map)), field.map.values(), strict=True))
             for name, field in pack.fields.items()
@@ -37,6 +40,12 @@ class Templates:
             self._seen.add(whole)
             self._records[site] += 1
             self._uses.update(marks)
+            self._places.update(
+                (site, name, one.place)
+                for name, found in draft.slots.items()
+                for one in found[:1]
+                if one.place and one.confidence >= SURE
+            )
 
     def settled(self, site: str, draft: Draft) -> dict[str, Candidate]:
         """The value of each field that has one."""
@@ -49,11 +58,18 @@ class Templates:
         }
         chosen = {}
         for name, found in draft.slots.items():
-            # A shop may well have one price for everything, so the only candidate stays.
-            if len(found) > 1 or (name != pack.title and not pack.fields[name].type.is_amount):
-                found = [
-                    one.scaled(CONSTANT) if (name, self._key(name, one)) in constant else one for one in found
-                ]
+            # A shop may well have one price for everything, so the only likely candidate stays.
+            likely = sum(one.confidence >= MIN_CONFIDENCE for one in found)
+            may_go = likely > 1 or (name != pack.title and not pack.fields[name].type.is_amount)
+            usual = max(MIN_SURE, self._records[site] / 2)
+            found = [
+                _shifted(one, CONSTANT)
+                if may_go and (name, self._key(name, one)) in constant
+                else _shifted(one, IN_PLACE)
+                if found[0].confidence < SURE and self._places[site, name, one.place] >= usual
+                else one
+                for one in found
+            ]
             best = max(found, key=lambda one: one.confidence, default=None)
             if best and (best.confidence >= MIN_CONFIDENCE or name == pack.title):
                 chosen[name] = self._mapped(name, best)
@@ -85,6 +101,11 @@ class Templates:
         ways = (key for n in reversed(range(len(keys))) for key in ("".join(keys[: n + 1]), keys[n]))
         own = next((mapping[key] for key in ways if key in mapping), None)
         return candidate._replace(value=path_of(tidy(own))) if own else candidate
+
+
+def _shifted(one: Candidate, odds: float) -> Candidate:
+    before = min(MAX_CONFIDENCE, one.confidence)
+    return one._replace(confidence=min(MAX_CONFIDENCE, chance(math.log(before / (1 - before)) + odds)))
 
 
 def _must_vary(field: Field, candidate: Candidate) -> bool:

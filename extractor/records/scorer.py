@@ -1,0 +1,101 @@
+"""One scorer for all fields: each sign for or against a value adds log-odds, fitted on whole sites."""
+
+import math
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Value, chance
+
+Signs = dict[str, float]
+
+MEANINGS = {
+    "bias": "any proposal starts in doubt",
+    "declared": "the page's metadata gives it",
+    "ruled": "a label or a pattern gives it",
+    "guessed": "its looks or its element's name suggest it",
+    "title": "it is prominent and the page's head echoes it",
+    "repeated": "it stands in several places",
+    "echoed": "the page's title or description has it",
+    "first": "it is the first of its kind after the title",
+    "far": "it is far from the title",
+    "astray": "it is far from the title and the buy button",
+    "before": "it comes before the title",
+    "by_button": "it is close to the buy button",
+    "margin": "it is in a menu, sidebar or footer",
+    "hidden": "it is hidden",
+    "amount": "it is an amount with a currency",
+    "price_label": "it is labelled as the price to pay",
+    "plain_label": "it is labelled as a price",
+    "called_price": "its element is called a price",
+    "stressed": "it is stressed",
+    "linked": "it is in a link",
+    "wordy": "it stands among other words",
+    "other_label": "it has the label of something else",
+    "charge": "its words make it a charge, a saving or a rate",
+    "side_price": "it is per unit, by instalment, without tax, for members or for an extra",
+    "former": "it is struck out or labelled as the earlier price",
+    "seems_former": "its element or its neighbour suggests an earlier price",
+    "reduced": "it stands beside a higher, earlier price",
+    "unseen": "the page does not show it",
+    "list_marked": "it is struck out or labelled as the list price",
+    "list_hinted": "its element or its neighbour suggests a list price",
+    "list_apart": "it is far from the price",
+    "list_impossible": "it is below the price, or is the price itself",
+    "stated": "the page says it",
+    "control": "the buy button shows it",
+    "of_option": "it is said of one size, colour or branch",
+    "against_button": "the buy button says otherwise",
+    "against_notice": "the page says that it cannot be bought",
+}
+
+
+class Proposal(NamedTuple):
+    candidate: Candidate
+    signs: Signs
+
+
+@cache
+def shipped_weights() -> dict[str, float]:
+    text = (files("extractor.records") / "weights.toml").read_text("utf-8")
+    return dict(tomllib.loads(text)["values"])
+
+
+class Scorer:
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self._weights = weights
+
+    def odds(self, proposal: Proposal) -> float:
+        return self._weights["bias"] + sum(self._weights[k] * v for k, v in proposal.signs.items())
+
+    def pooled(self, proposals: Iterable[Proposal], key: Callable[[Value], str]) -> list[Proposal]:
+        """One proposal for each value, the best first, with the confidence that its signs give."""
+        alike: dict[str, list[Proposal]] = {}
+        for one in sorted(proposals, key=self.odds, reverse=True):
+            alike.setdefault(key(one.candidate.value), []).append(one)
+        return sorted(map(self._joined, alike.values()), key=self.odds, reverse=True)
+
+    def explained(self, proposal: Proposal) -> Candidate:
+        signs = {"bias": 1.0} | proposal.signs
+        given = ((MEANINGS[k], round(self._weights[k] * v, 2)) for k, v in signs.items() if v)
+        return proposal.candidate._replace(features=tuple(given))
+
+    def _joined(self, alike: list[Proposal]) -> Proposal:
+        """What the metadata says adds to the best place that shows the value."""
+        declared = next((one for one in alike if "declared" in one.signs), None)
+        shown = [one for one in alike if "declared" not in one.signs]
+        if declared and shown and "amount" not in shown[0].signs:
+            shown = [one for one in shown if self.odds(one) > self._weights["bias"]]
+        signs = (shown[0].signs if shown else {}) | (declared.signs if declared else {})
+        places = [one.candidate for one in shown if one.candidate.at is not None]
+        if len(places) > 1:
+            signs["repeated"] = math.log(min(3, len({one.at for one in places})))
+        best = (declared or alike[0]).candidate
+        best = best._replace(
+            confidence=min(MAX_CONFIDENCE, chance(self.odds(Proposal(best, signs)))),
+            at=places[0].at if places else best.at,
+            currency=next((one.candidate.currency for one in alike if one.candidate.currency), None),
+        )
+        return Proposal(best, signs)

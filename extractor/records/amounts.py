@@ -36,6 +36,7 @@ _SIDE = plain_phrases(
     "per kg,per kilo,per litre,per liter,per 100,per lb,per oz,pro kg,je kg,pro liter,je liter,le kg,au kg,"
     "le kilo,au kilo,le litre,al kg,al litro,el kilo,por kg,por kilo,za kg,za 1,za 100,kilopreis,kiloprijs,"
     "jämförpris,jmf,за кг,kg =,l =,g =,ml =,m =,m² =,kg:,"
+    "offers from,new from,used from,angebote ab,gebraucht,neu ab,d'occasion,usado,usato,"
     "protection,insurance,warranty,garantie,garantía,garanzia,gwarancja,záruka,gift wrap,installation,"
     "free shipping,free delivery,gratis verzending,versandkostenfrei,envío gratis,livraison gratuite"
 )
@@ -64,13 +65,17 @@ def proposed(scanned: ScannedPage, amounts: list[Amount]) -> tuple[list[Proposal
     return current, earlier
 
 
-def beside(earlier: list[Proposal], price: Candidate, places: list[int]) -> Iterator[Proposal]:
-    """List prices in the light of the price that was chosen, which the page shows at `places`."""
+def beside(earlier: list[Proposal], price: Candidate, paid: list[Proposal]) -> Iterator[Proposal]:
+    """List prices in the light of the price that was chosen among `paid`."""
+    places = [one.at for one, _ in paid if one.value == price.value and one.at is not None]
+    others = [one.at or 0 for one, signs in paid if one.value != price.value and signs.get("reduced")]
     for one, signs in earlier:
         gap = min((abs(one.at - n) for n in places), default=0) if one.at is not None else 0
         lower = Decimal(str(one.value)) < Decimal(str(price.value))
         same = one.value == price.value and "list_hinted" in signs
-        yield Proposal(one, signs | {"list_apart": log1p(gap / BESIDE), "list_impossible": lower or same})
+        taken = any(abs((one.at or 0) - n) < min(gap, prices.PAIR_DISTANCE) for n in others)
+        joint = {"list_apart": log1p(gap / BESIDE), "list_of_other": taken, "list_impossible": lower or same}
+        yield Proposal(one, signs | joint)
 
 
 def _signs(scanned: ScannedPage, amount: Amount) -> Signs:
@@ -81,7 +86,7 @@ def _signs(scanned: ScannedPage, amount: Amount) -> Signs:
     strong = amount.strength == prices.LABELLED
     # In "£12 inc. VAT (£10 ex. VAT)", each amount has its own words.
     words = lead if _TAXED.search(tail[:14]) else f"{lead} {tail}"
-    side = any(_SIDE.find(words)) or looks.aside or _is_an_extra(stream, amount.at)
+    side = any(_SIDE.find(words.replace("\t", " "))) or looks.aside or _is_an_extra(stream, amount)
     return {
         "amount": 1,
         "price_label": strong and not is_earlier,
@@ -111,10 +116,12 @@ def _context(stream: Stream, amount: Amount) -> tuple[str, str]:
     return lead.rpartition("\n")[2], tail.partition("\t")[0]
 
 
-def _is_an_extra(stream: Stream, fragment: int) -> bool:
+def _is_an_extra(stream: Stream, amount: Amount) -> bool:
+    """Whether it is alone in a small box that is ticked, or is named for extras, loans or members."""
     page = stream.page
-    for element in stream.around(fragment, 3):
-        if len(stream.inside(element)) > 5:
+    for element in stream.around(amount.at, 3):
+        own = stream.inside(element)
+        if len(own) > 4 or stream.starts[own.start] < amount.floor or stream.starts[own.stop] > amount.ceiling:
             break
         inner = page.attributes[element : min(stream.ends[element], element + 20)]
         if _SIDE_NAMES.search(stream.names(element)) or any('type="checkbox"' in one for one in inner):

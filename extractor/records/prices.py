@@ -185,9 +185,11 @@ class Prices:
             label = at - 1 - (at > 1 and len(stream.fragments[at - 1]) == 1)
             start = max(floor, stream.starts[label], stream.starts[at] - MAX_LEAD)
             lead = stream.lower[start : stream.starts[at]].strip()
+            # The last word of "Free with $40 orders" is no label of the next line.
+            trails = floor and stream.lines[stream.at(floor - 1)] == stream.lines[label] != stream.lines[at]
             surely = (
                 lead.endswith(":")
-                or (start == stream.starts[label] and lead in self._before.meanings)
+                or (start == stream.starts[label] and lead in self._before.meanings and not trails)
                 or (stream.lines[label] == stream.lines[at] and stream.holds(stream.owners[label], at))
                 or (
                     len(lead) < MAX_COMPANY

@@ -17,6 +17,8 @@ MEANINGS = {
     "ruled": "a label or a pattern gives it",
     "guessed": "its looks or its element's name suggest it",
     "title": "it is prominent and the page's head echoes it",
+    "leads": "no other value is likelier",
+    "agreed": "a label and a guess both give it",
     "repeated": "it stands in several places",
     "echoed": "the page's title or description has it",
     "first": "it is the first of its kind after the title",
@@ -43,6 +45,7 @@ MEANINGS = {
     "list_marked": "it is struck out or labelled as the list price",
     "list_hinted": "its element or its neighbour suggests a list price",
     "list_apart": "it is far from the price",
+    "list_of_other": "it goes with another reduced price",
     "list_impossible": "it is below the price, or is the price itself",
     "stated": "the page says it",
     "control": "the buy button shows it",
@@ -75,27 +78,35 @@ class Scorer:
         alike: dict[str, list[Proposal]] = {}
         for one in sorted(proposals, key=self.odds, reverse=True):
             alike.setdefault(key(one.candidate.value), []).append(one)
-        return sorted(map(self._joined, alike.values()), key=self.odds, reverse=True)
+        joined = sorted(map(_joined, map(self._credible, alike.values())), key=self.odds, reverse=True)
+        for one in joined[:1]:
+            one.signs["leads"] = 1
+        return [
+            Proposal(one.candidate._replace(confidence=min(MAX_CONFIDENCE, chance(self.odds(one)))), one.signs)
+            for one in joined
+        ]
 
     def explained(self, proposal: Proposal) -> Candidate:
         signs = {"bias": 1.0} | proposal.signs
         given = ((MEANINGS[k], round(self._weights[k] * v, 2)) for k, v in signs.items() if v)
         return proposal.candidate._replace(features=tuple(given))
 
-    def _joined(self, alike: list[Proposal]) -> Proposal:
-        """What the metadata says adds to the best place that shows the value."""
-        declared = next((one for one in alike if "declared" in one.signs), None)
-        shown = [one for one in alike if "declared" not in one.signs]
-        if declared and shown and "amount" not in shown[0].signs:
-            shown = [one for one in shown if self.odds(one) > self._weights["bias"]]
-        signs = (shown[0].signs if shown else {}) | (declared.signs if declared else {})
-        places = [one.candidate for one in shown if one.candidate.at is not None]
-        if len(places) > 1:
-            signs["repeated"] = math.log(min(3, len({one.at for one in places})))
-        best = (declared or alike[0]).candidate
-        best = best._replace(
-            confidence=min(MAX_CONFIDENCE, chance(self.odds(Proposal(best, signs)))),
-            at=places[0].at if places else best.at,
-            currency=next((one.candidate.currency for one in alike if one.candidate.currency), None),
-        )
-        return Proposal(best, signs)
+    def _credible(self, alike: list[Proposal]) -> list[Proposal]:
+        """A poor place is nothing against a declared value, unless that is a price: it may be struck out."""
+        if all("declared" not in one.signs for one in alike):
+            return alike
+        return [one for one in alike if "amount" in one.signs or self.odds(one) > self._weights["bias"]] or alike
+
+
+def _joined(alike: list[Proposal]) -> Proposal:
+    """What the metadata says adds to the best place that shows the value."""
+    declared = next((one for one in alike if "declared" in one.signs), None)
+    shown = [one for one in alike if "declared" not in one.signs]
+    signs = (shown[0].signs if shown else {}) | (declared.signs if declared else {})
+    places = [one.candidate.at for one in shown if one.candidate.at is not None]
+    if len(shown) > 1:
+        signs["repeated"] = math.log(min(3, len(set(places)) or 1))
+        signs["agreed"] = all(any(name in one.signs for one in shown) for name in ("ruled", "guessed"))
+    best = (declared or alike[0]).candidate
+    currency = next((one.candidate.currency for one in alike if one.candidate.currency), None)
+    return Proposal(best._replace(at=places[0] if places else best.at, currency=currency), signs)

@@ -129,7 +129,7 @@ class Single:
             for one in (*scanned.found[name], *(stock.called_out(self._stream) if is_stock else ()))
             if zones.worth(at := one.at or 0)
             and not (one.currency and field.layout)
-            and not (zones.is_hidden(at) if field.choices else field.kind == "people" and at == self.anchor)
+            and not (zones.is_hidden(at) if field.choices else at == self.anchor and field.kind == "people" and one.raw in self.title)
         ]
         found += nsmallest(MAX_WEIGHED, shown, key=lambda one: self._distance(one.at or 0))
         plain = (
@@ -137,10 +137,11 @@ class Single:
             and self._distance(one.at or self.anchor or 0) < 4 * FAR
             for one in found
         )
-        if scanned.compiled.layout and (field.layout == "breadcrumb" or not any(plain)):
+        if scanned.compiled.layout and (field.layout in ("breadcrumb", "address") or not any(plain)):
             found += self._guessed(name, field)
         signed = [self._signed(one, field) for one in found]
-        self._mark_first(signed)
+        if field.kind in ("price", "people"):
+            self._mark_first(signed)
         return stock.judged(self._stream, signed, self.button, self.anchor or 0) if is_stock else signed
 
     def _signed(self, one: Candidate, field: Field | None = None) -> Proposal:
@@ -156,20 +157,28 @@ class Single:
         if field.kind in ("people", "text"):
             signs["echoed"] = titles.letters(field.type.parts(one.value)[0]) in self._head
         if one.at is not None and field.layout != "breadcrumb":
-            near = field.kind in ("price", "choice") or (field.layout == "name" and one.confidence < 0.82)
+            near = field.kind in ("price", "choice") or (field.layout == "name" and not self._follows_label(one))
             signs |= self._placed(one.at, near=near)
         return Proposal(one, signs)
+
+    def _follows_label(self, one: Candidate) -> bool:
+        rules = self._scanned.compiled.rules
+        return one.confidence >= WITH_COLON or bool(one.at and rules.is_label(self._stream, one.at - 1))
 
     def _placed(self, at: int, *, near: bool) -> Signs:
         signs: Signs = {"margin": self._zones.worth(at) <= IN_MARGIN, "hidden": self._zones.is_hidden(at)}
         if self.anchor is None:
             return signs
         away = self._distance(at)
+        before = at < self.anchor - BYLINE_BEFORE
         if near and self.button:
-            away = min(away, NEAR + 2 * abs(at - self.button.at))
+            # A price stands above its button, and the box of both may come before the title.
+            gap = self.button.at - at
+            away = min(away, NEAR + (gap // 4 if gap >= 0 and self.button.at < self.anchor else 2 * abs(gap)))
+            before = before and not at <= self.button.at < self.anchor
         return signs | {
             "astray" if near else "far": log1p(away / (NEAR if near else FAR)),
-            "before": at < self.anchor - BYLINE_BEFORE,
+            "before": before,
         }
 
     def _distance(self, at: int) -> int:
@@ -205,9 +214,7 @@ class Single:
                 signs |= self._placed(one.at or 0, near=not priced)
             found[earlier] += listed
             if priced:
-                price = best[0].candidate
-                places = [one.at for one, _ in paid if one.value == price.value and one.at is not None]
-                found[earlier] = list(amounts.beside(found[earlier], price, places))
+                found[earlier] = list(amounts.beside(found[earlier], best[0].candidate, paid))
 
     def _guessed(self, name: str, field: Field) -> Iterator[Candidate]:
         scanned, stream, anchor = self._scanned, self._stream, self.anchor

@@ -22,7 +22,7 @@ _BUY = (
     "カゴに入れる,購入手続き,장바구니 담기,바로구매,구매하기,in den warenkorb,in den einkaufswagen,jetzt kaufen,"
     "ajouter au panier,añadir a la cesta,añadir al carrito,añadir a la bolsa,agregar al carrito,comprar,"
     "aggiungi al carrello,acquista,acheter,adicionar ao carrinho,adicionar ao cesto,in winkelwagen,"
-    "in winkelmand,in mijn winkelwagen,aan winkelwagen,do koszyka,kup teraz,do košíku,do košíka,koupit,kúpiť,"
+    "in winkelmand,in mijn winkelwagen,aan winkelwagen,do koszyka,kup teraz,do košíku,do košíka,koupit,kúpiť,kupi,"
     "v košarico,u košaricu,u korpu,lägg i varukorg,lägg i varukorgen,lägg i kundvagn,læg i kurv,"
     "legg i handlekurv,ostoskoriin,lisa korvi,lisa ostukorvi,į krepšelį,pievienot grozam,kosárba,"
     "adaugă în coș,adauga in cos,sepete ekle,в корзину,купить,купити,до кошика,в кошик,в количката,στο καλάθι,"
@@ -36,11 +36,15 @@ _NOTIFY = (
     "入荷お知らせ,再入荷,재입고 알림"
 )
 _CONTROLS = Phrases([(word, words is _BUY) for words in (_BUY, _NOTIFY) for word in words.split(",")])
-_NOT_BUYING = re.compile(r"wish|list\b|favo|compar|how to|c[oó]mo")
-_CALLED_BUY = re.compile(r"add[-_]?(?:to[-_]?)?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)|btn[-_]?(?:buy|cart)")
+_NOT_BUYING = re.compile(r"wish|list\b|favo|compar|how to|c[oó]mo|d[oó]nde|где")
+_CALLED_BUY = re.compile(r"add[-_]?(?:to[-_]?)?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)")
+_SAID, _HREF = re.compile(r' (?:value|alt|title|aria-label)="([^"]*)"'), re.compile(r' href="[^"]*"')
 _DISABLED = re.compile(r' disabled="|aria-disabled="true|class="(?:[^"]*[ _-])?disabled[ "]')
 _CALLED_OUT = re.compile(r"(?:^| )(?:out-?_?of-?_?stock|sold-?_?out|unavailable)(?: |$)")
-_OPTION = re.compile(r"(?<![a-z])(?:sizes?|variants?|swatch\w*|colou?rs?|options?|stores|branch\w*)(?![a-z])")
+_OPTION = re.compile(
+    r"(?<![a-z])(?:sizes|variants|swatch\w*|colou?rs|options|stores|branches)(?![a-z])|"
+    r"(?:^| )(?:size|variant|option)(?: |$|[-_]*(?:item|list|option|select|picker|button))"
+)
 # These turn "in stock" into its opposite.
 _NOT_NOW = plain_phrases(
     "not,no,soon,when,back,again,nicht,kein,bald,wieder,pas,plus,bientôt,de nouveau,pronto,volverá,"
@@ -82,19 +86,25 @@ def _controls(stream: Stream) -> Iterator[tuple[Control, bool, int]]:
         if len(text) <= MAX_BUTTON and not _NOT_BUYING.search(text.lower()):
             off = any(_DISABLED.search(page.attributes[e]) for e in stream.around(at, 3))
             yield Control(at, text, buys and not off), buys, stream.owners[at]
-    for element in stream.tagged("input", "button") if len(stream) else ():
+    for element in _pressable(stream):
         attributes = lowered(page.attributes[element])
         if 'type="hidden"' in attributes or (page.tags[element] == "input" and 'type="text"' in attributes):
             continue
-        if _CALLED_BUY.search(attributes) or any(
-            _CONTROLS.meanings[hit.key][0] and not _NOT_BUYING.search(attributes)
-            for hit in _CONTROLS.find(attributes)
-        ):
+        said = " ".join(_SAID.findall(attributes))
+        worded = said and any(_CONTROLS.meanings[hit.key][0] for hit in _CONTROLS.find(said))
+        if (worded and not _NOT_BUYING.search(said)) or _CALLED_BUY.search(_HREF.sub("", attributes)):
             inside = stream.inside(element)
             text = stream.shown(inside[:5]) or page.attribute(element, "value")
             notifies = any(not _CONTROLS.meanings[hit.key][0] for hit in _CONTROLS.find(lowered(text)))
             live = not (notifies or _DISABLED.search(attributes))
             yield Control(min(inside.start, len(stream) - 1), text, live), True, element
+
+
+def _pressable(stream: Stream) -> list[int]:
+    """Buttons, and the links and pictures that may be named as buy buttons."""
+    named = stream.mentioning("ocart", "oCart", "o-cart", "o_cart", "o Cart", "o cart", "buy")
+    others = [e for e in named if stream.page.tags[e] in ("a", "img")]
+    return [*stream.tagged("input", "button"), *others] if len(stream) else []
 
 
 def called_out(stream: Stream) -> Iterator[Candidate]:

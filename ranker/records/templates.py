@@ -13,8 +13,8 @@ from ranker.spelling import keys_of
 # A value is part of a site's template if this share of its records has it, and it has this many.
 CONSTANT_SHARE, MIN_RECORDS = 0.7, 4
 # The log-odds that such a value loses, and that one gains by standing where other pages have a sure one.
-CONSTANT, IN_PLACE = -2.5, 1.5
-SURE, MIN_SURE = 0.8, 2
+CONSTANT, IN_PLACE = -3.0, 1.5
+SURE, MIN_SURE, MIN_RIVAL = 0.8, 2, 0.15
 ASSUMED = 0.4
 
 
@@ -58,18 +58,7 @@ class Templates:
         }
         chosen = {}
         for name, found in draft.slots.items():
-            # A shop may well have one price for everything, so the only likely candidate stays.
-            likely = sum(one.confidence >= MIN_CONFIDENCE for one in found)
-            may_go = likely > 1 or (name != pack.title and not pack.fields[name].type.is_amount)
-            usual = max(MIN_SURE, self._records[site] / 2)
-            found = [
-                _shifted(one, CONSTANT)
-                if may_go and (name, self._key(name, one)) in constant
-                else _shifted(one, IN_PLACE)
-                if found[0].confidence < SURE and self._places[site, name, one.place] >= usual
-                else one
-                for one in found
-            ]
+            found = self._reweighed(site, name, found, constant)
             best = max(found, key=lambda one: one.confidence, default=None)
             if best and (best.confidence >= MIN_CONFIDENCE or name == pack.title):
                 chosen[name] = self._mapped(name, best)
@@ -80,6 +69,23 @@ class Templates:
             elif price and field.assume and name not in chosen:
                 chosen[name] = Candidate(field.assume, "", "assumed", ASSUMED)
         return chosen
+
+    def _reweighed(
+        self, site: str, name: str, found: list[Candidate], constant: set[tuple[str, str]]
+    ) -> list[Candidate]:
+        pack = self._pack
+        fixed = [(name, self._key(name, one)) in constant for one in found]
+        # A shop may well have one price for everything, so that stays unless another is likely.
+        rivals = any(one.confidence >= MIN_RIVAL for one in found[1:])
+        if any(fixed) and (rivals or (name != pack.title and not pack.fields[name].type.is_amount)):
+            return [
+                _shifted(one, CONSTANT if is_fixed else IN_PLACE * fixed[0])
+                for one, is_fixed in zip(found, fixed, strict=True)
+            ]
+        if found and found[0].confidence < SURE:
+            usual = max(MIN_SURE, self._records[site] / 2)
+            return [_shifted(c, IN_PLACE) if self._places[site, name, c.place] >= usual else c for c in found]
+        return found
 
     def _key(self, name: str, candidate: Candidate) -> str:
         return self._pack.fields[name].type.key(candidate.value)

@@ -91,7 +91,7 @@ def test_labels_in_many_languages_and_layouts(language, labels, day, price, curr
     rows = "".join(map(row.format, labels.split(), ["Jane Austen", "Example Press", day, price]))
     found = fields(page(f"<h2>Emma</h2>{rows}", language=language))
     assert [value for value in found.values() if value] == [
-        *("Emma", ["Jane Austen"], "Example Press", "2015-03-04", "1200.00", currency, "InStock")
+        *("Emma", ["Jane Austen"], "Example Press", "2015-03-04", "1200.00", currency)
     ]
 
 

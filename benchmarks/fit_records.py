@@ -34,7 +34,7 @@ PRIORS = {
     **{"stressed": 0.4, "linked": -1.5, "wordy": -1.2, "other_label": -1.2, "charge": -5, "side_price": -3},
     **{"former": -6, "seems_former": -2.5, "reduced": 1, "unseen": -1, "list_marked": 4.5, "list_hinted": 3.2},
     **{"list_apart": -1.2, "list_impossible": -8, "stated": 3.8, "control": 3.4, "of_option": -3},
-    **{"leads": 1, "agreed": 1.5, "list_of_other": -3, "against_button": -3.5, "against_notice": -4},
+    **{"leads": 1, "agreed": 1.5, "prose": -4.5, "list_of_other": -5, "against_button": -3.5, "against_notice": -4},
 }
 BANDS = (0.25, 0.5, 0.7, 0.9, 1.01)
 

@@ -18,6 +18,8 @@ from extractor.records.stream import Stream
 CONTEXT = 45
 # A list price this many fragments from the price starts to be in doubt.
 BESIDE = 8
+# An amount with more bytes of text than this in its fragment is part of a sentence.
+PROSE = 48
 
 _SIDE = plain_phrases(
     "ex vat,ex. vat,excl,excluding,exc vat,exc. vat,ex tax,ex gst,+ vat,+vat,plus vat,before tax,without vat,"
@@ -60,7 +62,7 @@ def proposed(scanned: ScannedPage, amounts: list[Amount]) -> tuple[list[Proposal
         found = Candidate(money.value, raw, "rule" if one.field else "layout", 0, one.at, money.currency)
         current.append(Proposal(found, signs))
         if pack.laid_out_as("struck") and (signs["former"] or signs.get("seems_former")):
-            own = {name: signs[name] for name in ("linked", "side_price", "charge")}
+            own = {name: signs[name] for name in ("linked", "prose", "side_price", "charge")}
             earlier.append(Proposal(found, own | {"list_marked" if signs["former"] else "list_hinted": 1}))
     return current, earlier
 
@@ -96,6 +98,7 @@ def _signs(scanned: ScannedPage, amount: Amount) -> Signs:
         "stressed": looks.stressed,
         "linked": stream.link(amount.at) is not None,
         "wordy": log1p(max(0, looks.company - (16 if amount.field else 4)) / 10),
+        "prose": looks.company > PROSE,
         "charge": amount.is_charge or not money.amount,
         "side_price": side,
         "former": looks.struck or (is_earlier and strong),

@@ -35,6 +35,7 @@ MEANINGS = {
     "stressed": "it is stressed",
     "linked": "it is in a link",
     "wordy": "it stands among other words",
+    "prose": "it is part of a sentence",
     "other_label": "it has the label of something else",
     "charge": "its words make it a charge, a saving or a rate",
     "side_price": "it is per unit, by instalment, without tax, for members or for an extra",

@@ -102,14 +102,14 @@ def _controls(stream: Stream) -> Iterator[tuple[Control, bool, int]]:
 
 def _pressable(stream: Stream) -> list[int]:
     """Buttons, and the links and pictures that may be named as buy buttons."""
-    named = stream.mentioning("ocart", "oCart", "o-cart", "o_cart", "o Cart", "o cart", "buy")
+    named = stream.mentioning("cart", "Cart", "buy")
     others = [e for e in named if stream.page.tags[e] in ("a", "img")]
     return [*stream.tagged("input", "button"), *others] if len(stream) else []
 
 
 def called_out(stream: Stream) -> Iterator[Candidate]:
     """Notices in any language, by the names of their elements."""
-    for element in stream.mentioning("of-stock", "ofstock", "of_stock", "sold-out", "soldout", "unavailable"):
+    for element in stream.mentioning("stock", "sold", "unavailable"):
         if _CALLED_OUT.search(stream.names(element)) and 0 < len(inside := stream.inside(element)) <= 2:
             yield Candidate(OUT_OF_STOCK, stream.shown(inside), "layout", 0.5, inside[0])
 

@@ -14,7 +14,9 @@ from ranker.spelling import keys_of
 CONSTANT_SHARE, MIN_RECORDS = 0.7, 4
 # The log-odds that such a value loses, and that one gains by standing where other pages have a sure one.
 CONSTANT, IN_PLACE = -3.0, 1.5
-SURE, MIN_SURE, MIN_RIVAL = 0.8, 2, 0.15
+SURE, MIN_SURE, MIN_RIVAL = 0.8, 2, 0.08
+# What the runners-up gain when the best value is part of the template.
+IN_ITS_STEAD = 2.0
 ASSUMED = 0.4
 
 
@@ -79,7 +81,7 @@ class Templates:
         rivals = any(one.confidence >= MIN_RIVAL for one in found[1:])
         if any(fixed) and (rivals or (name != pack.title and not pack.fields[name].type.is_amount)):
             return [
-                _shifted(one, CONSTANT if is_fixed else IN_PLACE * fixed[0])
+                _shifted(one, CONSTANT if is_fixed else IN_ITS_STEAD * fixed[0])
                 for one, is_fixed in zip(found, fixed, strict=True)
             ]
         if found and found[0].confidence < SURE:

@@ -28,8 +28,8 @@ def fields(html, pack="book", *names):
     return tuple(record.fields[name] for name in names) if names else record.fields
 
 
-@pytest.mark.parametrize(("html", "price"), [(OLD, "19.50"), (NEW, "17.30")])
-def test_a_chinese_shop_of_then_and_of_now(html, price):
+@pytest.mark.parametrize(("html", "price", "stock"), [(OLD, "19.50", None), (NEW, "17.30", "InStock")])
+def test_a_chinese_shop_of_then_and_of_now(html, price, stock):
     found = fields(html)
     assert found.pop("isbn").startswith("978799990001")
     assert found == {
@@ -41,7 +41,7 @@ def test_a_chinese_shop_of_then_and_of_now(html, price):
         "current_price": price,
         "currency": "CNY",
         "category": ["文学", "小说"],
-        "availability": "InStock",
+        "availability": stock,
     }
 
 

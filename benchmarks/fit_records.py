@@ -28,13 +28,35 @@ TASKS = ("books", "products")
 RIDGE = 0.4
 # Thirty sites show many signs only once or twice, so each weight starts from what its sign should mean.
 PRIORS = {
-    **{"bias": -2.8, "declared": 4.2, "ruled": 4.6, "guessed": 2.8, "title": 6, "repeated": 0.5, "echoed": 0.8},
+    **{
+        "bias": -2.8,
+        "declared": 4.2,
+        "ruled": 4.6,
+        "guessed": 2.8,
+        "title": 6,
+        "repeated": 0.5,
+        "echoed": 0.8,
+    },
     **{"first": 0.8, "far": -0.4, "astray": -0.8, "before": -0.6, "by_button": 0.7, "margin": -1.2},
     **{"hidden": -1, "amount": 2, "price_label": 2.2, "plain_label": 1.4, "called_price": 1.2},
     **{"stressed": 0.4, "linked": -1.5, "wordy": -1.2, "other_label": -1.2, "charge": -5, "side_price": -3},
-    **{"former": -6, "seems_former": -2.5, "reduced": 1, "unseen": -1, "list_marked": 4.5, "list_hinted": 3.2},
+    **{
+        "former": -6,
+        "seems_former": -2.5,
+        "reduced": 1,
+        "unseen": -1,
+        "list_marked": 4.5,
+        "list_hinted": 3.2,
+    },
     **{"list_apart": -1.2, "list_impossible": -8, "stated": 3.8, "control": 3.4, "of_option": -3},
-    **{"leads": 1, "agreed": 1.5, "prose": -4.5, "list_of_other": -5, "against_button": -3.5, "against_notice": -4},
+    **{
+        "leads": 1,
+        "agreed": 1.5,
+        "prose": -4.5,
+        "list_of_other": -5,
+        "against_button": -3.5,
+        "against_notice": -4,
+    },
 }
 BANDS = (0.25, 0.5, 0.7, 0.9, 1.01)
 
@@ -52,9 +74,13 @@ def examples(kit, site, pages):
     for gold, document in pages:
         for name, found in Single(ScannedPage(kit, document.markup, document.source)).proposals().items():
             if found and name in gold["fields"]:
-                signs = {k: np.array([float(one.signs.get(k, 0)) for one in found]) for k in list(MEANINGS)[1:]}
+                signs = {
+                    k: np.array([float(one.signs.get(k, 0)) for one in found]) for k in list(MEANINGS)[1:]
+                }
                 right = [score.same_value(name, one.candidate.value, gold["fields"][name]) for one in found]
-                yield Examples(site, signs, np.array(right, float), np.full(len(found), min(1, 6 / len(pages))))
+                yield Examples(
+                    site, signs, np.array(right, float), np.full(len(found), min(1, 6 / len(pages)))
+                )
 
 
 def left_out(kit, sites, weights, verdicts):

@@ -98,7 +98,7 @@ def _signs(scanned: ScannedPage, amount: Amount) -> Signs:
         "stressed": looks.stressed,
         "linked": stream.link(amount.at) is not None,
         "wordy": log1p(max(0, looks.company - (16 if amount.field else 4)) / 10),
-        "prose": looks.company > PROSE,
+        "prose": looks.company > PROSE and amount.at != scanned.zones.anchor,
         "charge": amount.is_charge or not money.amount,
         "side_price": side,
         "former": looks.struck or (is_earlier and strong),
@@ -124,7 +124,11 @@ def _is_an_extra(stream: Stream, amount: Amount) -> bool:
     page = stream.page
     for element in stream.around(amount.at, 3):
         own = stream.inside(element)
-        if len(own) > 4 or stream.starts[own.start] < amount.floor or stream.starts[own.stop] > amount.ceiling:
+        if (
+            len(own) > 4
+            or stream.starts[own.start] < amount.floor
+            or stream.starts[own.stop] > amount.ceiling
+        ):
             break
         inner = page.attributes[element : min(stream.ends[element], element + 20)]
         if _SIDE_NAMES.search(stream.names(element)) or any('type="checkbox"' in one for one in inner):
@@ -133,7 +137,9 @@ def _is_an_extra(stream: Stream, amount: Amount) -> bool:
 
 
 def _pair(stream: Stream, signed: list[tuple[Amount, Signs]]) -> None:
-    """Of two prices side by side, the higher seems the earlier if it is named so, or only a space parts them."""
+    """Of two prices side by side, the higher seems the earlier if it is named so, or only a space parts
+    them.
+    """
     named = {one.money.start for one, signs in signed if signs.pop("may_be_former")}
     plain = [pair for pair in signed if not (pair[1]["side_price"] or pair[1]["charge"])]
     for left, right in pairwise(plain):
@@ -144,7 +150,11 @@ def _pair(stream: Stream, signed: list[tuple[Amount, Signs]]) -> None:
             and one.currency == other.currency
             and low.money.amount < high.money.amount <= prices.MAX_MARKDOWN * low.money.amount
             and not lows["former"]
-            and (highs["former"] or high.money.start in named or not stream.text[one.stop : other.start].strip())
+            and (
+                highs["former"]
+                or high.money.start in named
+                or not stream.text[one.stop : other.start].strip()
+            )
         ):
             lows["reduced"] = 1
             highs["seems_former"] = not highs["former"]

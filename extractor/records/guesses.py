@@ -107,7 +107,9 @@ def dated(stream: Stream, field: Field, fragments: list[int], locale: Locale) ->
         text = stream.fragments[n]
         if len(text) <= MAX_DATED and _YEAR.search(text):
             around = stream.lower[stream.starts[max(0, n - 1)] : stream.starts[n + 1]]
-            if not _OTHER_DATE.search(around) and (one := read_value(field, text, locale, "layout", DATED, n)):
+            if not _OTHER_DATE.search(around) and (
+                one := read_value(field, text, locale, "layout", DATED, n)
+            ):
                 yield one if "-" in one.value else one.scaled(BARE_YEAR)
 
 

@@ -94,6 +94,8 @@ def _signs(pack: Pack, slots: Slots, others: set[int]) -> list[float]:
         one.confidence
         for name in needed
         for one in slots[name][:1]
-        if one.confidence >= MIN_CONFIDENCE and one.at not in others and (one.at is not None or one.stage == "metadata")
+        if one.confidence >= MIN_CONFIDENCE
+        and one.at not in others
+        and (one.at is not None or one.stage == "metadata")
     ]
     return [*sorted(signs, reverse=True), 0.0, 0.0]

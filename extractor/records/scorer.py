@@ -83,7 +83,9 @@ class Scorer:
         for one in joined[:1]:
             one.signs["leads"] = 1
         return [
-            Proposal(one.candidate._replace(confidence=min(MAX_CONFIDENCE, chance(self.odds(one)))), one.signs)
+            Proposal(
+                one.candidate._replace(confidence=min(MAX_CONFIDENCE, chance(self.odds(one)))), one.signs
+            )
             for one in joined
         ]
 
@@ -96,7 +98,9 @@ class Scorer:
         """A poor place is nothing against a declared value, unless that is a price: it may be struck out."""
         if all("declared" not in one.signs for one in alike):
             return alike
-        return [one for one in alike if "amount" in one.signs or self.odds(one) > self._weights["bias"]] or alike
+        return [
+            one for one in alike if "amount" in one.signs or self.odds(one) > self._weights["bias"]
+        ] or alike
 
 
 def _joined(alike: list[Proposal]) -> Proposal:

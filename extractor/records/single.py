@@ -129,7 +129,11 @@ class Single:
             for one in (*scanned.found[name], *(stock.called_out(self._stream) if is_stock else ()))
             if zones.worth(at := one.at or 0)
             and not (one.currency and field.layout)
-            and not (zones.is_hidden(at) if field.choices else at == self.anchor and field.kind == "people" and one.raw in self.title)
+            and not (
+                zones.is_hidden(at)
+                if field.choices
+                else at == self.anchor and field.kind == "people" and one.raw in self.title
+            )
         ]
         found += nsmallest(MAX_WEIGHED, shown, key=lambda one: self._distance(one.at or 0))
         plain = (
@@ -157,7 +161,9 @@ class Single:
         if field.kind in ("people", "text"):
             signs["echoed"] = titles.letters(field.type.parts(one.value)[0]) in self._head
         if one.at is not None and field.layout != "breadcrumb":
-            near = field.kind in ("price", "choice") or (field.layout == "name" and not self._follows_label(one))
+            near = field.kind in ("price", "choice") or (
+                field.layout == "name" and not self._follows_label(one)
+            )
             signs |= self._placed(one.at, near=near)
         return Proposal(one, signs)
 

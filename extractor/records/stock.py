@@ -17,15 +17,20 @@ MAX_BUTTON, MAX_CONTROLS = 45, 200
 NOTICE_REACH = 40
 
 _BUY = (
-    "add to cart,add to basket,add to bag,add to trolley,add to shopping,add to my,add to order,buy now,buy it now,"
-    "order now,pre-order now,place bid,加入购物车,立即购买,放入购物车,直接购买,カートに入れる,カートに追加,かごに入れる,"
-    "カゴに入れる,購入手続き,장바구니 담기,바로구매,구매하기,in den warenkorb,in den einkaufswagen,jetzt kaufen,"
+    "add to cart,add to basket,add to bag,add to trolley,add to shopping,"
+    "add to my,add to order,buy now,buy it now,"
+    "order now,pre-order now,place bid,加入购物车,"
+    "立即购买,放入购物车,直接购买,カートに入れる,カートに追加,かごに入れる,"
+    "カゴに入れる,購入手続き,장바구니 담기,바로구매,구매하기,in den warenkorb,"
+    "in den einkaufswagen,jetzt kaufen,"
     "ajouter au panier,añadir a la cesta,añadir al carrito,añadir a la bolsa,agregar al carrito,comprar,"
     "aggiungi al carrello,acquista,acheter,adicionar ao carrinho,adicionar ao cesto,in winkelwagen,"
-    "in winkelmand,in mijn winkelwagen,aan winkelwagen,do koszyka,kup teraz,do košíku,do košíka,koupit,kúpiť,kupi,"
+    "in winkelmand,in mijn winkelwagen,aan winkelwagen,do koszyka,"
+    "kup teraz,do košíku,do košíka,koupit,kúpiť,kupi,"
     "v košarico,u košaricu,u korpu,lägg i varukorg,lägg i varukorgen,lägg i kundvagn,læg i kurv,"
     "legg i handlekurv,ostoskoriin,lisa korvi,lisa ostukorvi,į krepšelį,pievienot grozam,kosárba,"
-    "adaugă în coș,adauga in cos,sepete ekle,в корзину,купить,купити,до кошика,в кошик,в количката,στο καλάθι,"
+    "adaugă în coș,adauga in cos,sepete ekle,в корзину,купить,"
+    "купити,до кошика,в кошик,в количката,στο καλάθι,"
     "ke keranjang,beli sekarang,thêm vào giỏ,mua ngay,ใส่ตะกร้า,افزودن به سبد,أضف إلى السلة,הוסף לסל"
 )
 _NOTIFY = (
@@ -36,8 +41,10 @@ _NOTIFY = (
     "入荷お知らせ,再入荷,재입고 알림"
 )
 _CONTROLS = Phrases([(word, words is _BUY) for words in (_BUY, _NOTIFY) for word in words.split(",")])
-_NOT_BUYING = re.compile(r"wish|list\b|favo|compar|how to|c[oó]mo|d[oó]nde|где")
-_CALLED_BUY = re.compile(r"add[-_]?(?:to[-_]?)?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)")
+_NOT_BUYING = re.compile(r"wish|list[ae]?\b|favo|compar|how to|c[oó]mo|d[oó]nde|где")
+_CALLED_BUY = re.compile(
+    r"add[-_]?(?:to[-_]?)?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)"
+)
 _SAID, _HREF = re.compile(r' (?:value|alt|title|aria-label)="([^"]*)"'), re.compile(r' href="[^"]*"')
 _DISABLED = re.compile(r' disabled="|aria-disabled="true|class="(?:[^"]*[ _-])?disabled[ "]')
 _CALLED_OUT = re.compile(r"(?:^| )(?:out-?_?of-?_?stock|sold-?_?out|unavailable)(?: |$)")
@@ -48,7 +55,8 @@ _OPTION = re.compile(
 # These turn "in stock" into its opposite.
 _NOT_NOW = plain_phrases(
     "not,no,soon,when,back,again,nicht,kein,bald,wieder,pas,plus,bientôt,de nouveau,pronto,volverá,"
-    "próximamente,cuando,non,presto,tornerà,não,breve,niet,binnenkort,weer,nie,wkrótce,není,brzy,inte,ikke,snart,"
+    "próximamente,cuando,non,presto,tornerà,não,breve,niet,"
+    "binnenkort,weer,nie,wkrótce,není,brzy,inte,ikke,snart,"
     "не,нет,скоро,没,暂无,即将"
 )
 
@@ -95,6 +103,8 @@ def _controls(stream: Stream) -> Iterator[tuple[Control, bool, int]]:
         if (worded and not _NOT_BUYING.search(said)) or _CALLED_BUY.search(_HREF.sub("", attributes)):
             inside = stream.inside(element)
             text = stream.shown(inside[:5]) or page.attribute(element, "value")
+            if _NOT_BUYING.search(f"{text.lower()} {stream.names(element)}"):
+                continue
             notifies = any(not _CONTROLS.meanings[hit.key][0] for hit in _CONTROLS.find(lowered(text)))
             live = not (notifies or _DISABLED.search(attributes))
             yield Control(min(inside.start, len(stream) - 1), text, live), True, element

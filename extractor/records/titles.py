@@ -35,12 +35,14 @@ _HEADINGS = ("h1", "h2", "h3")
 _HOME = re.compile(r"(?:https?://[^/]+)?/(?:index\.\w+)?|https?://[^/]+")
 # Headings that name a kind of page, not the thing on it.
 _ANY_PAGE = re.compile(
-    r"(?:book|item|product|record|title|bibliographic|catalog(?:ue)?|full)(?:details?|information|record|view)|"
+    r"(?:book|item|product|record|title|bibliographic|catalog(?:ue)?|"
+    r"full)(?:details?|information|record|view)|"
     r"(?:书目|書目|图书|圖書|商品|馆藏|館藏|書誌|資料)(?:详情|詳情|详细信息|信息|資訊|資料|詳細|情報)|"
     r"detailanzeige|vollanzeige|titelanzeige|noticedétaillée|상세정보"
 )
 _NO_RECORD = re.compile(
-    r"(?:error |http )?[45]\d\d(?:\W+(?:error|forbidden|not|page|bad|service|internal|too|gateway|unauth).*)?|"
+    r"(?:error |http )?[45]\d\d(?:\W+(?:error|forbidden|"
+    r"not|page|bad|service|internal|too|gateway|unauth).*)?|"
     r".{0,20}(?:not found|nicht gefunden|introuvable|no encontrada|non trovata|niet gevonden|不存在|未找到)|"
     r"access denied|forbidden|error|service unavailable|bad gateway|zugriff verweigert|acc[eè]s refusé|"
     r"(?:(?:delivery|shipping|postage|returns?|payment|versand|lieferung|zahlung|livraisons?|retours|envíos?|"
@@ -124,7 +126,12 @@ def prominent(
         if not (look or n in echoed) or len(stream.fragments[n]) > MAX_TITLE or zones.is_unread(n):
             continue
         text, echo = max(((text, echoes.strength(text)) for text in _readings(stream, n)), key=lambda x: x[1])
-        if echoes.is_site(text) or not letters(text) or _ANY_PAGE.fullmatch(letters(text)) or _leads_home(stream, n):
+        if (
+            echoes.is_site(text)
+            or not letters(text)
+            or _ANY_PAGE.fullmatch(letters(text))
+            or _leads_home(stream, n)
+        ):
             continue
         line = stream.line_of(n)
         if echo < SURE_ECHO:

@@ -57,6 +57,7 @@ def test_the_earlier_price_of_another_offer_is_not_the_list_price():
     [
         ("", None),
         (BUY, "InStock"),
+        ('<button data-form="add-to-cart">Add to wish list</button>', None),
         ('<input type="submit" value="In den Warenkorb">', "InStock"),
         (f'<div style="display:none">{BUY}</div>', None),
         ("<button disabled>Add to basket</button>", "OutOfStock"),
@@ -119,7 +120,9 @@ def test_the_features_of_a_value_add_up_to_its_confidence():
 
 def test_sure_pages_show_where_a_field_stands_on_the_others():
     def draft(*found):
-        return Draft({"publisher": [Candidate(name, name, "rule", sure, 5, place=at) for name, sure, at in found]})
+        return Draft(
+            {"publisher": [Candidate(name, name, "rule", sure, 5, place=at) for name, sure, at in found]}
+        )
 
     templates = Templates(KITS["book"].pack)
     unsure = draft(("Gift ideas", 0.3, 1), ("Moor House", 0.2, 2))

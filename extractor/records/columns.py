@@ -32,6 +32,23 @@ def cells_below(stream: Stream, label: int) -> Iterator[int]:
             yield from stream.inside(cells[headings.index(cell)])[:1]
 
 
+def headings_above(stream: Stream, row: int) -> list[str]:
+    """For a table's first row of records, the heading of each column, or none if no row of them precedes."""
+    tags = stream.page.tags
+    # That row is at most a </thead><tbody> away.
+    end = next((n for n in range(row - 1, max(0, row - 4), -1) if tags[n] == "/tr"), None)
+    if tags[row] != "tr" or end is None:
+        return []
+    cells = _cells(stream, stream.parents[end])
+    headings = [stream.shown(stream.inside(cell)) for cell in cells for _ in range(span_of(stream, cell))]
+    return headings if len(cells) > 1 else []
+
+
+def span_of(stream: Stream, cell: int) -> int:
+    span = stream.page.attribute(cell, "colspan")[:3]
+    return min(MAX_COLUMNS, max(1, int(span))) if span.isdecimal() else 1
+
+
 def _cell(stream: Stream, fragment: int) -> int | None:
     return next((e for e in stream.around(fragment, 3) if stream.page.tags[e] in ("td", "th")), None)
 

@@ -1,30 +1,26 @@
-"""Finding the records on a page of many.
+"""Finding the records on a page of many: groups are proposed, and `choosing` scores them.
 
-The repeat miner runs over the children of each element, so records may differ inside as they like.
+The quick proposals come from the repeat miner, over the children of elements that hold a pack's values.
+A thorough search adds those of `proposals`.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
 
 from extractor.page import Indices
+from extractor.records.choosing import Features, Judge, merit
+from extractor.records.proposals import MAX_SIBLINGS, Spans, classes_of, proposed
 from extractor.records.stream import Stream
 from extractor.records.zones import IN_MARGIN, WHEN_HIDDEN, Zones
 from extractor.repeats import tandem_repeats
 
-# A record may be this many siblings in a row, such as a heading and two paragraphs.
-MAX_SIBLINGS = 8
 MIN_LETTERS, MAX_LETTERS = 2, 2500
-# How much more like a record a block is for each of these.
-WITH_VALUE, WITH_IMAGE, WITH_LINK = 5.0, 2.0, 3.0
-# More text than this makes a block no more like a record.
-FULL_FRAGMENTS, FULL_LETTERS = 4, 50
 # Records of one list have about as many tags as each other, within this factor.
 SIZE_SPREAD = 3.0
 # A class marks the records of a list if this share of them has it.
@@ -32,6 +28,7 @@ COMMON_CLASS = 0.6
 # Blocks from one template start with this many of the same tags, and their sizes are within this factor.
 LIKE_START, LIKE_SIZE = 4, 1.5
 LARGE_SHARE = 0.2
+_COPY = re.compile(r'aria-hidden="true"|class="[^"]*(?:clone|duplicate)')
 
 
 class Block(NamedTuple):
@@ -39,7 +36,6 @@ class Block(NamedTuple):
 
     start: int
     stop: int
-    worth: float
     valued: bool
     pictured: bool
     linked: bool
@@ -47,15 +43,11 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Group:
-    """`name` is a class that the blocks share, if they do, and `size` their usual number of tags."""
-
     blocks: list[Block]
-    name: str
-    size: int
 
     @property
-    def worth(self) -> float:
-        return sum(block.worth for block in self.blocks)
+    def spans(self) -> Spans:
+        return tuple((block.start, block.stop) for block in self.blocks)
 
 
 class Listing:
@@ -64,7 +56,7 @@ class Listing:
     """
 
     def __init__(self, stream: Stream, valued: list[int], *, thorough: bool) -> None:
-        self._stream, self._thorough = stream, thorough
+        self._stream, self._valued, self._thorough = stream, valued, thorough
         places, size = np.array(stream.positions, np.int64), len(stream.ends)
         lengths = np.diff(stream.starts) - 1
         lengths[valued] = np.maximum(0, lengths[valued] - 15)
@@ -78,23 +70,46 @@ class Listing:
         self._sums = {name: np.concatenate(([0], np.cumsum(each))) for name, each in weights.items()}
         self.groups = [group for group in self._pooled() if len(group.blocks) > 1]
 
-    def main(self, zones: Zones) -> Group | None:
-        """The list that the page is about, with any other part of it that stands elsewhere."""
-
-        def merit(group: Group) -> tuple[float, int]:
-            return group.worth * max(0.1, self.standing(group, zones)) ** 2, group.size
-
-        if not (best := max(self.groups, key=merit, default=None)):
+    def main(self, zones: Zones, *, thorough: bool = False) -> Group | None:
+        """The list that the page is about, with each of its records once."""
+        if not (thorough := thorough or self._thorough):
+            standing = [group for group in self.groups if self.standing(group, zones) > IN_MARGIN]
+            if len(standing := [group for group in standing if len(group.blocks) > 2]) < 2:
+                return next(iter(standing), None)
+        if not (judged := self.judged(zones, thorough=thorough)):
             return None
-        parts = (
-            group
-            for group in self.groups
-            if group.name == best.name != ""
-            and 1 / LIKE_SIZE < group.size / best.size < LIKE_SIZE
-            and self.standing(group, zones) >= self.standing(best, zones)
-        )
-        blocks = {block.start: block for group in (*parts, best) for block in group.blocks}
-        return self._alike(best.name, blocks)
+        spans = self._once(max(judged, key=lambda spans: merit(judged[spans])), zones)
+        return Group(self._blocks(*np.array(spans).T))
+
+    def judged(self, zones: Zones, *, thorough: bool) -> dict[Spans, Features]:
+        groups = [group.spans for group in self.groups]
+        if thorough:
+            ends = self._stream.tree.end
+            showing = np.flatnonzero(self._count("fragments", np.arange(len(ends)), ends) > 0)
+            groups += proposed(self._stream, showing[1:].tolist())
+        return Judge(self._stream, zones, self._valued).judged(groups) if groups else {}
+
+    def _once(self, spans: Spans, zones: Zones) -> Spans:
+        """Without a carousel's clones and the copies for another size of screen. Rows without links may
+        well be equal, so those are copies only if they are hidden.
+        """
+        stream, page = self._stream, self._stream.page
+
+        def is_aside(span: tuple[int, int]) -> bool:
+            marked = any(_COPY.search(page.attributes[e]) for e in (span[0], stream.parents[span[0]]))
+            return marked or any(map(zones.is_hidden, stream.between(*span)[:1]))
+
+        kept, texts, targets = [], set(), set()
+        for aside, span in sorted((is_aside(span), span) for span in spans):
+            links = frozenset(page.attribute(n, "href") for n in range(*span) if page.tags[n] == "a")
+            links = frozenset(link for link in links if link and not link.startswith(("#", "javascript:")))
+            text = stream.shown(stream.between(*span))
+            copied = (links, text) in texts and (aside or links)
+            if not (copied or (aside and links and links in targets)):
+                kept.append(span)
+                texts.add((links, text))
+                targets.update([] if aside else [links])
+        return tuple(sorted(kept))
 
     def standing(self, group: Group, zones: Zones) -> float:
         """What the group's place is worth. One that fills much of the page is in no margin."""
@@ -145,7 +160,7 @@ class Listing:
         pools: defaultdict[tuple[int, int, str], dict[int, Block]] = defaultdict(dict)
         paths = self._stream.tree.path
         for unit, blocks in self._repeats():
-            classes = [self._classes(block.start) for block in blocks]
+            classes = [classes_of(self._stream, block.start) for block in blocks]
             name, count = next(iter(Counter(c for own in classes for c in own).most_common(1)), ("", 0))
             if count < COMMON_CLASS * len(blocks):
                 name = ""
@@ -156,9 +171,9 @@ class Listing:
                 name and unit == 1 and any(block.valued for block in pool.values())
             ):  # the last row of a grid may hold just one
                 like = [e for e in np.flatnonzero(paths == np.uint64(path)).tolist() if e not in pool]
-                starts = np.array([e for e in like if name in self._classes(e)], np.int64)
-                pool.update((b.start, b) for b in self._blocks(starts, self._stream.tree.end[starts]) if b)
-        return [self._alike(name, pool) for (_, _, name), pool in pools.items()]
+                starts = np.array([e for e in like if name in classes_of(self._stream, e)], np.int64)
+                pool.update((b.start, b) for b in self._likely(starts, self._stream.tree.end[starts]) if b)
+        return list(map(self._alike, pools.values()))
 
     def _repeats(self) -> Iterator[tuple[int, list[Block]]]:
         tree = self._stream.tree
@@ -166,8 +181,6 @@ class Listing:
         ends, parents = tree.end[elements], tree.parent[elements]
         shows = self._count("fragments", elements, ends) + self._count("images", elements, ends) > 0
         several = self._count("values", parents, tree.end[parents]) > 1
-        if self._thorough:
-            several |= self._count("links", parents, tree.end[parents]) > 2
         elements = elements[shows & several][np.argsort(parents[shows & several], kind="stable")]
         ends = tree.end[elements]
         by_tag = (
@@ -179,30 +192,28 @@ class Listing:
         firsts = [range(one.start, one.whole_stop, one.unit) for one in repeats]
         starts = np.array([n for own in firsts for n in own], np.int64)
         lasts = np.array([n + own.step - 1 for own in firsts for n in own], np.int64)
-        blocks = iter(self._blocks(elements[starts], ends[lasts]))
+        blocks = iter(self._likely(elements[starts], ends[lasts]))
         for own in firsts:
             if len(found := [block for _ in own if (block := next(blocks))]) > 1:
                 yield own.step, found
 
-    def _blocks(self, starts: Indices, stops: Indices) -> list[Block | None]:
+    def _blocks(self, starts: Indices, stops: Indices) -> list[Block]:
+        has = (self._count(name, starts, stops) > 0 for name in ("values", "images", "links"))
+        return [Block(*row) for row in zip(*(each.tolist() for each in (starts, stops, *has)), strict=True)]
+
+    def _likely(self, starts: Indices, stops: Indices) -> list[Block | None]:
         """A block for each span that could be a record."""
-        fragments, letters = (self._count(name, starts, stops) for name in ("fragments", "letters"))
-        valued, pictured, linked = (
-            self._count(name, starts, stops) > 0 for name in ("values", "images", "links")
-        )
-        could_be = (letters >= MIN_LETTERS) & (letters <= MAX_LETTERS) & (valued | linked)
-        could_be &= (fragments > 1) | pictured
-        worth = np.minimum(1, fragments / FULL_FRAGMENTS) * np.minimum(1, letters / FULL_LETTERS) ** 0.5
-        worth *= WITH_VALUE**valued * WITH_IMAGE**pictured * WITH_LINK**linked
-        rows = zip(*(each.tolist() for each in (starts, stops, worth, valued, pictured, linked)), strict=True)
-        return [Block(*row) if fits else None for fits, row in zip(could_be.tolist(), rows, strict=True)]
+        fragments, letters = (self._count(name, starts, stops).tolist() for name in ("fragments", "letters"))
+        return [
+            block
+            if MIN_LETTERS <= size <= MAX_LETTERS
+            and (block.valued or block.linked)
+            and (count > 1 or block.pictured)
+            else None
+            for block, count, size in zip(self._blocks(starts, stops), fragments, letters, strict=True)
+        ]
 
-    def _classes(self, element: int) -> tuple[str, ...]:
-        return _without_numbers(
-            self._stream.page.attributes[element].partition(' class="')[2].partition('"')[0]
-        )
-
-    def _alike(self, name: str, blocks: dict[int, Block]) -> Group:
+    def _alike(self, blocks: dict[int, Block]) -> Group:
         """Without the banners and page numbers that stand among the records."""
         usual = median_low([block.stop - block.start for block in blocks.values()] or [1])
         kept, reached = [], 0
@@ -210,9 +221,4 @@ class Listing:
             if start >= reached and usual / SIZE_SPREAD <= block.stop - start <= usual * SIZE_SPREAD:
                 kept.append(block)
                 reached = block.stop
-        return Group(kept, name, usual)
-
-
-@lru_cache(1 << 12)
-def _without_numbers(classes: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(re.sub(r"\d+", "", classes).split()))
+        return Group(kept)

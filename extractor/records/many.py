@@ -1,10 +1,11 @@
-"""The records of a page of many: each field is read inside its record's own block."""
+"""The records of a page of many: each field is read inside its record's block, and then by its column."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
-from extractor.records import declared, guesses, titles
+from extractor.records import column_fields, declared, guesses, titles
+from extractor.records.alignment import aligned
 from extractor.records.candidates import Candidate, Draft, Slots, ranked
 from extractor.records.listing import Block, Group
 from extractor.records.prices import not_below
@@ -33,13 +34,14 @@ def records(scanned: ScannedPage, group: Group) -> Iterator[Draft]:
         for one in candidates:
             if (at := one.at or 0) in spans[number := bisect_right(starts, at) - 1]:
                 found[number][name].append(one.scaled(PER_FRAGMENT ** (at - starts[number])))
-    for block, span, slots in zip(group.blocks, spans, found, strict=True):
-        seen = scanned.zones.seen_in(block.start, span)
+    shown = [scanned.zones.seen_in(block.start, span) for block, span in zip(group.blocks, spans, strict=True)]
+    for block, slots in zip(group.blocks, found, strict=True):
+        _add_declared(scanned, block, slots)
+    if scanned.compiled.layout:
+        _add_layout(scanned, group, shown, found, common)
+    for block, seen, slots in zip(group.blocks, shown, found, strict=True):
         if not _PAID.isdisjoint(stream.fragments[n].lower() for n in seen):
             continue
-        _add_declared(scanned, block, slots)
-        if scanned.compiled.layout:
-            _add_guesses(scanned, block, seen[:HEAD], slots, common)
         slots = {
             name: candidates and ranked(candidates, scanned.pack.fields[name].type.key)
             for name, candidates in slots.items()
@@ -47,6 +49,22 @@ def records(scanned: ScannedPage, group: Group) -> Iterator[Draft]:
         _keep_higher(scanned, slots)
         if title := slots[scanned.pack.title]:
             yield Draft(slots, stream.shown(seen), _link(scanned, block, title[0]))
+
+
+def _add_layout(
+    scanned: ScannedPage, group: Group, shown: list[list[int]], found: list[Slots], common: set[str]
+) -> None:
+    """A cell in the column of prices is no title or name, even if it only says "free"."""
+    pack, columns = scanned.pack, aligned(scanned.stream, scanned.zones, group.spans)
+    column_fields.read_parted_lines(scanned, columns, found)
+    priced = (column_fields.column_of(name, columns, found) for name in pack.prices)
+    taken = {n for column in priced for cell in column.values() for n in cell.fragments}
+    for block, seen, slots in zip(group.blocks, shown, found, strict=True):
+        head = [n for n in seen[:HEAD] if n not in taken]
+        _add_guesses(scanned, block, head or seen[:HEAD], slots, common)
+    for name, field in pack.fields.items():
+        if not field.choices and field.layout != "struck":
+            column_fields.fill(scanned, name, column_fields.column_of(name, columns, found), found)
 
 
 def _add_declared(scanned: ScannedPage, block: Block, slots: Slots) -> None:

@@ -15,6 +15,7 @@ from pydantic import Field as Constraint
 from extractor.records.values.kinds import KINDS, FieldKind
 
 SHIPPED = ("book", "product")
+ANY = "any"
 MAX_FIELDS, MAX_RULES, MAX_WORDS, MAX_PATTERN = 100, 50, 5000, 2000
 # Compiling writes counted repeats out, so nested ones could fill the memory.
 MAX_REPEATS = 100_000
@@ -170,8 +171,14 @@ class Pack(_Model):
         return self.laid_out_as("title") or next(iter(self.fields))
 
 
+class OpenPack(Pack):
+    """The pack `any`. Its records have whatever columns their page has, besides these."""
+
+
 def pack_of(given: str | Mapping[str, Any]) -> Pack:
     """A shipped pack by its name, or one from the values of a pack file."""
+    if given == ANY:
+        return OpenPack(name=ANY, fields={"link": Field(metadata=["url"]), "image": Field(metadata=["image"])})
     return Pack.model_validate(_shipped(given) if isinstance(given, str) else given)
 
 

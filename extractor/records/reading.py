@@ -8,10 +8,10 @@ Tag analysis (`stream`) and the rules (`rules`, `prices`) scanned the whole page
 from bisect import bisect_right
 from typing import Literal
 
-from extractor.records import many
+from extractor.records import discovery, many
 from extractor.records.candidates import Candidate, Draft, Slots
 from extractor.records.listing import Group
-from extractor.records.pack import Pack
+from extractor.records.pack import OpenPack, Pack
 from extractor.records.scanning import CompiledPack, ScannedPage
 from extractor.records.single import Single
 from extractor.records.zones import IN_MARGIN
@@ -30,6 +30,9 @@ def read(
     compiled: CompiledPack, markup: str, source: str, records: Literal["auto", "one", "many"] = "auto"
 ) -> list[Draft]:
     scanned = ScannedPage(compiled, markup, source, a_list=records == "many")
+    if isinstance(compiled.pack, OpenPack):
+        group = scanned.listing.main(scanned.zones, thorough=True)
+        return list(discovery.rows(scanned, group)) if group else []
     group = None if records == "one" else scanned.listing.main(scanned.zones)
     if records == "many":
         return list(many.records(scanned, group)) if group else []
@@ -37,11 +40,12 @@ def read(
     single = Single(scanned)
     slots = single.slots()
     if listed and not _is_a_record(scanned, single, slots, listed):
-        drafts = [
-            d for d in many.records(scanned, listed) if _signs(compiled.pack, d.slots, set())[0] >= LISTED
-        ]
-        if len(drafts) >= MIN_LISTED:
-            return drafts
+        listed = scanned.listing.main(scanned.zones, thorough=True) or listed
+        drafts = list(many.records(scanned, listed))
+        sure = [one for one in drafts if _signs(compiled.pack, one.slots, set())[0] >= LISTED]
+        if len(sure) >= MIN_LISTED:
+            # Among records, one that has only a title and a link is a record too.
+            return [one for one in drafts if one.url or one in sure] if 2 * len(sure) > len(drafts) else sure
     if _is_a_record(scanned, single, slots, None):
         return [Draft(slots, url=scanned.head.resolved(scanned.head.address) or None)]
     return []

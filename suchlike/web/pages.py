@@ -14,6 +14,7 @@ from suchlike.jobs.expand.explanation import explain
 from suchlike.jobs.expand.marks import alias_verdicts, verdict_on
 from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.expand.plot import plot_of
+from extractor.records.pack import ANY
 from suchlike.jobs.extract.export import sheet_of
 from suchlike.jobs.extract.outcome import record_of
 from suchlike.jobs.marks import marks_of
@@ -69,7 +70,8 @@ def answer(
         "size": ROWS,
     }
     if run.job == "extract":
-        return render(request, "records.html", sheet=sheet_of(run, map(record_of, rows.items)), **values)
+        sheet = sheet_of(run, lambda: map(record_of, rows.items))
+        return render(request, "records.html", sheet=sheet, catalogued=run.spec["pack"] != ANY, **values)
     marks, export = store.marks.of(run), job_named(run.job).export(store, run)
     values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items], "marks": len(marks)}
     if run.job == "synonyms":

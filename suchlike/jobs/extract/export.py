@@ -1,10 +1,10 @@
 """An extraction in the shapes that the formats need."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import cached_property
 
 from crawler.urls import host, without_tracking
-from extractor.records.pack import pack_of
+from extractor.records.pack import ANY, pack_of
 from extractor.records.values.kinds import KINDS
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.extract.gathering import ExtractOutcome
@@ -24,13 +24,15 @@ class ExtractExport(RunExport):
         return records_in(self.store, self.run, self.top)
 
     def sheet(self) -> Sheet:
-        return sheet_of(self.run, self.lines())
+        return sheet_of(self.run, self.lines)
 
     def table(self) -> Sheet:
-        return sheet_of(self.run, self.lines(), ("site",))
+        return sheet_of(self.run, self.lines, ("site",))
 
     def names_of(self, row: StoredRow) -> list[str]:
         """A record is the same as long as it is at the same place."""
+        if self.run.spec["pack"] == ANY:
+            return _names_of_any(row)
         title = next((str(value) for value in row["fields"].values() if value), "")
         place = without_tracking((row["url"] if row["text"] else row["source"]) or "")
         return [f"{title} ({row['site']})", place or f"{title} {row['source']}"]
@@ -46,7 +48,11 @@ class ExtractExport(RunExport):
         return set(ExtractOutcome(**self.run.outcome).inconclusive)
 
     def summary(self) -> Iterator[str]:
-        if count := self.store.rows.count(self.run, only_accepted=True):
+        count = self.store.rows.count(self.run, only_accepted=True)
+        if self.run.spec["pack"] == ANY:
+            nothing = "no records. Nothing repeats in the pages' text; scripts are not run."
+            yield f"Run {self.run.id}: " + (f"{count} records" if count else nothing)
+        elif count:
             yield f"Run {self.run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"
         else:
             yield (
@@ -55,13 +61,23 @@ class ExtractExport(RunExport):
             )
 
 
-def sheet_of(run: Run, records: Iterable[Record], own: tuple[str, ...] = _OWN_COLUMNS) -> Sheet:
-    fields = pack_of(run.spec["pack"]).fields
+def _names_of_any(row: StoredRow) -> list[str]:
+    """Without a title it goes by its first words. Rows may share a link, so that alone identifies none."""
+    texts = [str(value) for value in row["fields"].values() if value]
+    title = row["fields"].get("title") or next((one for one in texts if any(map(str.isalpha, one))), texts[0])
+    return [f"{title} ({row['site']})"]
+
+
+def sheet_of(run: Run, records: Callable[[], Iterable[Record]], own: tuple[str, ...] = _OWN_COLUMNS) -> Sheet:
+    """With the pack `any`, the records are read twice: first for the names of their fields."""
+    fields = {name: field.kind for name, field in pack_of(run.spec["pack"]).fields.items()}
+    if run.spec["pack"] == ANY:
+        fields = {name: "text" for one in records() for name in one.fields if name not in fields} | fields
     rows = (
         [
-            *(KINDS[field.kind].render(record.fields.get(name)) for name, field in fields.items()),
+            *(KINDS[kind].render(record.fields.get(name)) for name, kind in fields.items()),
             *(getattr(record, name) for name in own),
         ]
-        for record in records
+        for record in records()
     )
     return Sheet([*(f"{name} (field)" if name in own else name for name in fields), *own], rows)

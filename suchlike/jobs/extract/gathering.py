@@ -63,7 +63,8 @@ def gather_part(store: Store, run: Run, part: Any) -> None:
 def _begin(store: Store, run: Run, pages: str) -> Progress:
     store.runs.note(run, {})
     phases, parts = Phases(store, run, answer_key(run), 1), 0
-    phases.merging.begin()
+    if phases.catalogued:
+        phases.merging.begin()
     for ids in batched(store.findings.ids(run.id), PAGES_PER_PART):
         phases.notes.write(0, {f"findings {parts}": ids})
         parts += 1

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from crawler.urls import without_tracking
+from extractor.records.pack import ANY
 from ranker.records.matching import Sighting
 from suchlike.jobs.catalogue.merging import Merging
 from suchlike.jobs.catalogue.offers import dropped_from_lists
@@ -30,12 +31,14 @@ class Phases:
         self._store, self._key, self._parts = store, key, parts
         self._request = ExtractRequest.of(run)
         self._pack = compiled_pack(self._request.pack).pack
+        self.catalogued = self._request.pack != ANY
         self.notes = Notes(store.database, run.id, key)
         self.merging = Merging(store, self._pack, run.id, parts)
 
     def do(self, phase: str, part: int) -> None:
         with _no_cycle_collection():
-            getattr(self, f"_{phase}")(part)
+            if self.catalogued or phase in ("survey", "settle"):
+                getattr(self, f"_{phase}")(part)
         self.notes.write(part, {f"done {phase}": [part]})
 
     def undone(self, phase: str) -> list[int]:
@@ -47,7 +50,7 @@ class Phases:
         for id_, page in stored_pages(self._store, self.notes.read(f"findings {part}")):
             address, is_list = without_tracking(page.source), page.drafts[0].text is not None
             heads.append(Head(page.source, page.seen, id_, page.site, address, is_list, len(page.drafts)))
-            for claims in claims_of(self._pack, page):
+            for claims in claims_of(self._pack, page) if self.catalogued else ():
                 addresses |= claims
                 links += [sorted(claims)] if len(claims) > 1 else []
         links += map(list, self._store.catalogue.aliases(addresses).items())
@@ -61,7 +64,8 @@ class Phases:
         sightings: list[Sighting] = []
         for id_, page in stored_pages(self._store, first_rows):
             records = records_of(self._pack, templates, page)
-            sightings += sightings_of(self._pack, records, page.asked, page.seen)
+            if self.catalogued:
+                sightings += sightings_of(self._pack, records, page.asked, page.seen)
             if first_rows[id_] is not None:
                 rows += enumerate(((True, record) for record in records), first_rows[id_])
         self._store.rows.write(self._key, rows)

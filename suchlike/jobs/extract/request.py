@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ValidationInfo, model_validator
 
-from extractor.records.pack import SHIPPED, Pack
+from extractor.records.pack import ANY, SHIPPED, Pack
 from suchlike.engine.requests import Option, caller_of, listed, lowered
 from suchlike.engine.sources import URLS, Paths, Sources, Urls
 from suchlike.errors import require
@@ -19,7 +19,9 @@ Records = Literal["auto", "one", "many"]
 def _pack(given: Any, info: ValidationInfo) -> object:
     """A shipped pack's name, or all that a user's pack file says, since workers cannot read it."""
     caller = caller_of(info)
-    require(caller.front_end != "http" or given in SHIPPED, f"pack must be {' or '.join(SHIPPED)}.")
+    if isinstance(given, str) and given.strip().lower() == ANY:
+        return ANY
+    require(caller.front_end != "http" or given in SHIPPED, f"pack must be {', '.join(SHIPPED)} or {ANY}.")
     if isinstance(given, dict):
         validated(Pack, given, "pack")
         return given
@@ -40,16 +42,21 @@ class ExtractRequest(Sources):
         str | dict[str, Any],
         BeforeValidator(_pack, str),
         Option(
-            "The fields to read: book, product or a TOML file.",
+            "The fields to read: book, product, a TOML file, or any for whatever repeats.",
             "NAME|FILE",
             label="Kind of record",
-            suggestions=SHIPPED[::-1],
+            suggestions=(*SHIPPED[::-1], ANY),
             main=True,
         ),
     ]
     records: Annotated[
         Records, BeforeValidator(lowered), Option("How many records a page has.", label="Records on a page")
     ] = "auto"
+
+    @model_validator(mode="after")
+    def _many_for_any(self) -> Self:
+        require(self.pack != ANY or self.records != "one", "The pack any reads only pages of many records.")
+        return self
 
     @model_validator(mode="before")
     @classmethod

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from extractor.records.candidates import Draft
-from extractor.records.pack import Pack
+from extractor.records.pack import OpenPack, Pack
 from ranker.records.templates import Templates
 from suchlike.jobs.extract.reading import PageRecords
 from suchlike.results import Evidence, Record, iso_time
@@ -27,11 +27,14 @@ def learnt(store: Store, pack: Pack, sample: Iterable[str]) -> Templates:
 def records_of(pack: Pack, templates: Templates, page: PageRecords) -> list[Record]:
     records, seen = [], iso_time(page.seen) if page.seen else None
     for draft in page.drafts:
-        chosen = templates.settled(page.site, draft)
-        fields = {name: chosen[name].value if name in chosen else None for name in pack.fields}
+        if isinstance(pack, OpenPack):
+            names, chosen = list(draft.slots), {name: own[0] for name, own in draft.slots.items() if own}
+        else:
+            names, chosen = list(pack.fields), templates.settled(page.site, draft)
+        fields = {name: chosen[name].value if name in chosen else None for name in names}
         evidence = {
             name: Evidence(" ".join(one.raw[:MAX_RAW].split()), one.stage, round(one.confidence, 2))
-            for name in pack.fields
+            for name in names
             if (one := chosen.get(name))
         }
         records.append(Record(page.source, page.site, draft.url, draft.text, fields, evidence, seen))

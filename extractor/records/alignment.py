@@ -1,0 +1,187 @@
+"""Aligning the records of a list by tree position, as DEPTA does (Zhai and Liu).
+
+Each record's elements are matched, from the top down, to those of a template that grows as it meets new
+ones. The texts at one place of the template are a column, so a missing part shifts nothing.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from extractor.records.proposals import Spans, classes_of
+from extractor.records.stream import Stream
+from extractor.records.zones import Zones
+
+# A template has at most this many places under one, and is this deep. Further text joins that above it.
+MAX_CHILDREN, MAX_DEPTH = 60, 30
+# Emphasis is a column if this share of the records has it once, and it mostly differs.
+STEADY = 0.7
+# A line break after this many letters only wraps a sentence.
+WRAPPED = 50
+LABEL = re.compile(r"([^\W\d][^:：\d]{0,29}?) ?(?::(?!\S)|：|(?<=[^\x00-ɏ]):) ?")
+_EMPHASIS = frozenset(["b", "strong", "em", "i", "u", "mark", "font", "sup", "sub", "span"])
+_HIGHLIGHT = re.compile(r"high-?li|match|keyword|search|query|term|bold|\bhl|hit")
+
+
+@dataclass(eq=False)
+class Place:
+    """`marks` are the classes of the first element here, and the label that starts it."""
+
+    tag: str
+    marks: frozenset[str]
+    parent: "Place | None" = None
+    children: list["Place"] = field(default_factory=list)
+
+
+class Cell(NamedTuple):
+    element: int
+    fragments: list[int]
+
+
+# The cell of each record that has one, by the record's number.
+Column = dict[int, Cell]
+
+
+def aligned(stream: Stream, zones: Zones, spans: Spans) -> list[Column]:
+    """The columns of these records, in the order of the page."""
+    return _Alignment(stream, zones, spans).columns()
+
+
+class _Alignment:
+    def __init__(self, stream: Stream, zones: Zones, spans: Spans) -> None:
+        self._stream, self._spans = stream, spans
+        self._seen = [zones.seen_in(start, stream.between(start, stop)) for start, stop in spans]
+        self._places: dict[int, Place] = {}
+        root = Place("", frozenset())
+        for (start, stop), seen in zip(spans, self._seen, strict=True):
+            children = defaultdict[int, list[int]](list)
+            for element in sorted({e for n in seen for e in self._chain(n, start)}):
+                children[stream.parents[element]].append(element)
+            tops = children[stream.parents[start]]
+            # An empty cell keeps its place in the row.
+            for row in [e for e in children if e >= start and stream.page.tags[e] == "tr"]:
+                children[row] = list(self._all_children(row))
+            self._places[stream.parents[start]] = root
+            self._match(root, [e for e in tops if e < stop], children, 0)
+
+    def columns(self) -> list[Column]:
+        stream, running = self._stream, self._running()
+        columns = defaultdict[tuple[Place, object], Column](dict)
+        for number, seen in enumerate(self._seen):
+            cell, counts = None, Counter[int]()
+            for n in seen:
+                element = stream.owners[n]
+                while element not in self._places or self._places[element] in running:
+                    element = stream.parents[element]
+                if cell and cell.element == element and not self._breaks(cell, n):
+                    cell.fragments.append(n)
+                    continue
+                label = LABEL.match(stream.fragments[n])
+                cell = Cell(element, [n])
+                column = columns[self._places[element], label[1] if label and counts[element] else counts[element]]
+                column.setdefault(number, cell)
+                counts[element] += 1
+        return self._ordered(self._joined(columns))
+
+    def _chain(self, fragment: int, start: int) -> Iterator[int]:
+        element = self._stream.owners[fragment]
+        while element >= start:
+            yield element
+            element = self._stream.parents[element]
+
+    def _all_children(self, element: int) -> Iterator[int]:
+        child = element + 1
+        while child < self._stream.ends[element]:
+            yield child
+            child = self._stream.ends[child] + 1
+
+    def _marks(self, element: int) -> frozenset[str]:
+        stream = self._stream
+        if stream.page.tags[element] in ("td", "th"):
+            return frozenset()
+        inside = stream.inside(element)
+        label = LABEL.match(stream.fragments[inside[0]]) if 0 < len(inside) <= 4 else None
+        is_title = stream.page.tags[element] == "a" or (label and stream.link(inside[0]))
+        return frozenset([*classes_of(stream, element), *([f"{label[1]}:"] if label and not is_title else [])])
+
+    def _match(self, place: Place, elements: list[int], children: dict[int, list[int]], depth: int) -> None:
+        """First those with the same marks, then those with some, then those that stand at the same place."""
+        tags, free = self._stream.page.tags, list(place.children)
+        marks = {element: self._marks(element) for element in elements[:MAX_CHILDREN]}
+        in_step = len(marks) <= len(free) and all(tags[e] == one.tag for e, one in zip(marks, free, strict=False))
+        for way in ("same", "some", "place"):
+            for position, (element, own) in enumerate(marks.items()):
+                for other in () if element in self._places else free:
+                    if way == "place":
+                        fits = not depth or (in_step and place.children[position] is other)
+                    else:
+                        fits = own == other.marks if way == "same" else bool(own & other.marks)
+                    if fits and other.tag == tags[element]:
+                        self._places[element] = other
+                        free.remove(other)
+                        break
+        for element, own in marks.items():
+            if element not in self._places and len(place.children) < MAX_CHILDREN:
+                self._places[element] = Place(tags[element], own, place)
+                place.children.append(self._places[element])
+            if element in self._places and element in children and depth < MAX_DEPTH:
+                self._match(self._places[element], children[element], children, depth + 1)
+
+    def _running(self) -> set[Place]:
+        """The places that only stress some words of the text around them."""
+        stream, texts = self._stream, defaultdict[Place, list[str]](list)
+        for element, place in self._places.items():
+            if place.tag in _EMPHASIS and place.parent and place.parent.parent:
+                texts[place].append(stream.shown(stream.inside(element)).lower())
+        with_text = {self._places.get(stream.owners[n]) for seen in self._seen for n in seen}
+        running = set()
+        for place, own in texts.items():
+            steady = len(own) >= STEADY * len(self._spans) and 2 * len(set(own)) > len(own)
+            classes = " ".join(mark for mark in place.marks if not mark.endswith(":"))
+            plain = not classes and not steady and not all(text.endswith((":", "：")) for text in own)
+            if place.tag == "mark" or (place.parent in with_text and (plain or _HIGHLIGHT.search(classes))):
+                running.add(place)
+        return running
+
+    def _breaks(self, cell: Cell, fragment: int) -> bool:
+        stream = self._stream
+        return stream.lines[fragment] != stream.lines[fragment - 1] and (
+            sum(len(stream.fragments[n]) for n in cell.fragments[:WRAPPED]) < WRAPPED
+            or bool(LABEL.match(stream.fragments[fragment]))
+        )
+
+    def _joined(self, columns: dict[tuple[Place, object], Column]) -> list[Column]:
+        """A text is in one column whether or not it is linked, and whatever is wrapped around its element."""
+        kept: list[tuple[Place, object, Column]] = []
+        for (place, slot), column in sorted(columns.items(), key=lambda one: -len(one[1]))[: 4 * MAX_CHILDREN]:
+            for other, other_slot, whole in kept:
+                akin = place.parent is other or other.parent is place or self._lineage(place) == self._lineage(other)
+                if akin and slot == other_slot and whole.keys().isdisjoint(column):
+                    whole.update(column)
+                    break
+            else:
+                kept.append((place, slot, column))
+        return [column for _, _, column in kept]
+
+    @staticmethod
+    def _lineage(place: Place) -> object:
+        """The tags up to the nearest place with marks, and those marks."""
+        if place.tag in ("td", "th") or not place.parent:
+            return place
+        if place.marks or place.tag in ("h2", "h3", "h4"):
+            return place.tag, place.marks
+        return place.tag, _Alignment._lineage(place.parent)
+
+    @staticmethod
+    def _ordered(columns: list[Column]) -> list[Column]:
+        """Each column goes after the last one that precedes it in some record. The fullest come first."""
+        ordered: list[Column] = []
+        for column in columns:
+            number, cell = next(iter(column.items()))
+            before = (
+                n for n, other in enumerate(ordered, 1) if number in other and other[number].fragments < cell.fragments
+            )
+            ordered.insert(max(before, default=0), column)
+        return ordered

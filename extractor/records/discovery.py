@@ -1,0 +1,140 @@
+"""The pack `any`: a page's records with the columns that they turn out to have."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from extractor.records.alignment import LABEL, Cell, Column, aligned
+from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Draft, Slots
+from extractor.records.columns import headings_above, span_of
+from extractor.records.listing import Group
+from extractor.records.proposals import classes_of
+from extractor.records.scanning import ScannedPage
+from extractor.records.stream import Stream
+from extractor.records.values.dates import iso_date
+from extractor.records.values.money import money_of
+
+MAX_FIELDS, MAX_NAME = 60, 60
+# A column is of a kind, or has a label, if this share of its cells says so.
+MOST = 0.7
+# A price or a date is no longer than this.
+SHORT = 30
+_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+# Classes that tell how a text looks, and nothing of what it is.
+_LOOKS = re.compile(
+    r"^(?:col|row|text|font|btn|fa|icon|pull|float|flex|grid|align|is|has|js|ng|css|sc|jsx|bg|d|[mp][trblxy]?)"
+    r"(?:[-_]|$)|^(?:clearfix|left|right|small|large|bold|first|last|odd|even|active|inner|link|item|value)$|:"
+)
+_NUMBER = re.compile(r"[-+(]?\d[\d.,\s]*[%)kKM]?")
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+
+
+class _Named(NamedTuple):
+    name: str
+    cells: dict[int, Candidate]
+
+
+def rows(scanned: ScannedPage, group: Group) -> Iterator[Draft]:
+    stream, spans = scanned.stream, group.spans
+    columns = list(_named(scanned, group))
+    fullest = sorted(range(len(columns)), key=lambda n: -len(columns[n].cells))[:MAX_FIELDS]
+    fields: dict[str, dict[int, Candidate]] = {}
+    uses = Counter(["link", "image"])
+    for name, cells in (columns[n] for n in sorted(fullest)):
+        uses[name] += 1
+        unique = name if uses[name] == 1 and name != "text" else f"{name} {uses[name]}"
+        while unique in fields:
+            uses[name] += 1
+            unique = f"{name} {uses[name]}"
+        fields[unique] = cells
+    for number, (start, stop) in enumerate(spans):
+        slots: Slots = {name: [cells[number]] if number in cells else [] for name, cells in fields.items()}
+        if not any(slots.values()):
+            continue
+        title = next((stream.link(one.at or 0) for one in slots.get("title", ())), None)
+        link = _address(scanned, [title or start, *range(start, stop)], "a", "href")
+        image = _address(scanned, list(range(start, stop)), "img", "data-src", "data-original", "src")
+        for name, address in (("link", link), ("image", image)):
+            slots[name] = [Candidate(address, address, "layout", MAX_CONFIDENCE)] if address else []
+        yield Draft(slots, stream.shown(scanned.zones.seen_in(start, stream.between(start, stop))), link)
+
+
+def _address(scanned: ScannedPage, elements: list[int], tag: str, *attributes: str) -> str | None:
+    page = scanned.stream.page
+    given = (page.attribute(e, name) for e in elements if page.tags[e] == tag for name in attributes)
+    targets = (one for one in given if one and not one.startswith(("#", "data:", "javascript:")))
+    return next(filter(None, map(scanned.head.resolved, targets)), None)
+
+
+def _named(scanned: ScannedPage, group: Group) -> Iterator[_Named]:
+    """A column of labels gives its name to the next one, and is left out, as buttons and dashes are."""
+    stream, count = scanned.stream, len(group.blocks)
+    headings, label, titled = headings_above(stream, group.blocks[0].start), "", False
+    for column in aligned(stream, scanned.zones, group.spans):
+        texts = {number: stream.shown(cell.fragments) for number, cell in column.items()}
+        first = column[min(column)]
+        text, tag = texts[min(column)], stream.page.tags[first.element]
+        constant = len(set(texts.values())) == 1
+        if not any(_says_something(one) for one in texts.values()) or (constant and tag == "button"):
+            continue
+        if constant and len(text) <= MAX_NAME and (text.endswith((":", "：")) or tag in ("dt", "th", "label")):
+            label = text.rstrip(":： ")
+            continue
+        heads = Counter(found[1] for one in texts.values() if (found := LABEL.match(one)) and one != found[0])
+        for head, uses in heads.most_common(1):
+            if uses >= max(2, MOST * len(texts)) and not stream.link(first.fragments[0]):
+                label = head
+                texts = {n: re.sub(rf"^{re.escape(head)} ?[:：] ?", "", one) for n, one in texts.items()}
+        name = label or _heading(stream, first, headings)
+        own = name or _guessed(scanned, column, list(texts.values()), may_be_title=not titled)
+        titled, label = titled or own == "title", ""
+        sure = min(MAX_CONFIDENCE, 0.5 + len(column) / count / 2)
+        cells = {
+            n: Candidate(one, one, "rule" if name else "layout", sure, column[n].fragments[0])
+            for n, one in texts.items()
+            if one
+        }
+        yield _Named(own[:MAX_NAME], cells)
+
+
+def _says_something(text: str) -> bool:
+    return bool(text.strip(" |/,;:·•-–—()[]>»›…."))
+
+
+def _heading(stream: Stream, cell: Cell, headings: list[str]) -> str:
+    """The heading of the table's column that the cell is in."""
+    around = (e for e in stream.around(cell.fragments[0], 8) if stream.page.tags[e] in ("td", "th"))
+    if not headings or (element := next(around, None)) is None:
+        return ""
+    position, sibling = 0, stream.parents[element] + 1
+    while sibling < element:
+        position, sibling = position + span_of(stream, sibling), stream.ends[sibling] + 1
+    return headings[position] if position < len(headings) else ""
+
+
+def _guessed(scanned: ScannedPage, column: Column, texts: list[str], *, may_be_title: bool) -> str:
+    """By the markup where that says anything, since it is the same on every page of a template."""
+    stream, locale = scanned.stream, scanned.locale
+    cell = column[min(column)]
+    around = stream.around(cell.fragments[0], 4)
+    if may_be_title and 2 * len(column) > max(column) and any(stream.page.tags[e] in _HEADINGS for e in around):
+        return "title"
+    for element in (cell.element, stream.parents[cell.element]):
+        if element != cell.element and len(stream.inside(element)) > len(cell.fragments):
+            break
+        if name := stream.page.attribute(element, "itemprop"):
+            return name
+        words = (re.split(r"__", one)[-1].strip("-_") for one in classes_of(stream, element))
+        if name := next((word for word in words if len(word) > 2 and not _LOOKS.search(word)), ""):
+            return name
+    kinds: dict[str, Callable[[str], object]] = {
+        "price": lambda text: len(text) <= SHORT and (money := money_of(text, locale)) and money.currency,
+        "number": _NUMBER.fullmatch,
+        "date": lambda text: len(text) <= SHORT and len(iso_date(text, locale) or "") > len("2000"),
+        "address": _ADDRESS.fullmatch,
+    }
+    for kind, test in kinds.items():
+        if sum(bool(test(text)) for text in texts) >= MOST * len(texts):
+            return kind
+    return "title" if may_be_title and stream.link(cell.fragments[0]) and len(set(texts)) > 1 else "text"

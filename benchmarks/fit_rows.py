@@ -22,15 +22,15 @@ from extractor.records.scanning import CompiledPack, ScannedPage
 sys.path.append(str(Path(sys.argv[1], "tools")))
 import score
 
-TASKS = {"rows": ("any", score.plain), "listings": ("product", score.fold)}
+TASKS = [("rows", "any", score.plain), ("listings", "product", score.fold), ("listings", "any", score.fold)]
 # Few of the pages have a pack, a table or a hidden list, so these are held to what is known of the web.
-PRIORS = {"pack_fields": 4.0, "hidden": -1.0, "in_margin": -1.5, "linked": 1.0, "named_as_menu": -1.0}
-RIDGE = 0.05
+PRIORS = {"pack_fields": 4.0, "hidden": -1.0, "in_margin": -1.5, "linked": 1.0, "named_as_menu": -1.0, "table_rows": 1.5, "regularity": 1.5, "variety": 1.5, "pictured": 0.8, "menu_entries": -5.0, "leaves_out_kin": -3.0}
+RIDGE = 0.5
 
 
 def pages():
     """For each page, the features of its groups, and how many records each gets right of how many."""
-    for task, (pack, key) in TASKS.items():
+    for task, pack, key in TASKS:
         folder, kit = score.unpacked() / task, CompiledPack(pack_of(pack))
         for page in score.gold_pages(folder, ""):
             scanned = ScannedPage(kit, decode((folder / "pages" / page["page"]).read_bytes()), "")
@@ -42,7 +42,7 @@ def pages():
                 records = [{"text": texts[span]} for span in spans]
                 right = len(rows) - score.paired_rows(rows, records, str).count(None)
                 groups.append((features, score.f1(right, len(spans), len(rows))))
-            yield task, page["page"], groups
+            yield f"{task} with {pack}", page["page"], groups
 
 
 def contrasts(site, groups):

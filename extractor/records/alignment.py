@@ -21,7 +21,7 @@ STEADY = 0.7
 # A line break after this many letters only wraps a sentence.
 WRAPPED = 50
 LABEL = re.compile(r"([^\W\d][^:：\d]{0,29}?) ?(?::(?!\S)|：|(?<=[^\x00-ɏ]):) ?")
-_EMPHASIS = frozenset(["b", "strong", "em", "i", "u", "mark", "font", "sup", "sub", "span"])
+_EMPHASIS = frozenset(["b", "strong", "em", "i", "u", "mark", "font", "sup", "sub", "span", "a"])
 _HIGHLIGHT = re.compile(r"high-?li|match|keyword|search|query|term|bold|\bhl|hit")
 
 
@@ -115,7 +115,11 @@ class _Alignment:
             for position, (element, own) in enumerate(marks.items()):
                 for other in () if element in self._places else free:
                     if way == "place":
-                        fits = not depth or (in_step and place.children[position] is other)
+                        # Two texts that are marked differently are different things, but wrappers need not be.
+                        loose = element in children or not (own and other.marks)
+                        labelled = any(mark.endswith(":") for mark in own | other.marks)
+                        there = in_step and place.children[position] is other
+                        fits = (not depth and len(marks) == 1) or (there and loose and not labelled)
                     else:
                         fits = own == other.marks if way == "same" else bool(own & other.marks)
                     if fits and other.tag == tags[element]:
@@ -132,25 +136,32 @@ class _Alignment:
     def _running(self) -> set[Place]:
         """The places that only stress some words of the text around them."""
         stream, texts = self._stream, defaultdict[Place, list[str]](list)
-        for element, place in self._places.items():
-            if place.tag in _EMPHASIS and place.parent and place.parent.parent:
-                texts[place].append(stream.shown(stream.inside(element)).lower())
         with_text = {self._places.get(stream.owners[n]) for seen in self._seen for n in seen}
+        edges = defaultdict[Place, set[tuple[bool, bool]]](set)
+        for element, place in self._places.items():
+            if place.tag in _EMPHASIS and place.parent in with_text and (own := stream.inside(element)):
+                around = stream.inside(stream.parents[element])
+                texts[place].append(stream.shown(own).lower())
+                edges[place].add((own.start == around.start, own.stop == around.stop))
         running = set()
-        for place, own in texts.items():
-            steady = len(own) >= STEADY * len(self._spans) and 2 * len(set(own)) > len(own)
+        for place, said in texts.items():
+            steady = len(said) >= STEADY * len(self._spans) and 2 * len(set(said)) > len(said)
+            floats = not any(map(all, zip(*edges[place], strict=True)))
             classes = " ".join(mark for mark in place.marks if not mark.endswith(":"))
-            plain = not classes and not steady and not all(text.endswith((":", "：")) for text in own)
-            if place.tag == "mark" or (place.parent in with_text and (plain or _HIGHLIGHT.search(classes))):
+            if classes or place.tag == "a":
+                runs = (floats and not steady) or bool(_HIGHLIGHT.search(classes) and place.tag != "a")
+            else:
+                runs = not steady or (floats and place.tag != "span")
+            if runs and not all(text.endswith((":", "：")) for text in said):
                 running.add(place)
         return running
 
     def _breaks(self, cell: Cell, fragment: int) -> bool:
         stream = self._stream
-        return stream.lines[fragment] != stream.lines[fragment - 1] and (
-            sum(len(stream.fragments[n]) for n in cell.fragments[:WRAPPED]) < WRAPPED
-            or bool(LABEL.match(stream.fragments[fragment]))
-        )
+        if stream.lines[fragment] == stream.lines[fragment - 1]:
+            return False
+        short = sum(len(stream.fragments[n]) for n in cell.fragments[:WRAPPED]) < WRAPPED
+        return (short and not stream.link(fragment)) or bool(LABEL.match(stream.fragments[fragment]))
 
     def _joined(self, columns: dict[tuple[Place, object], Column]) -> list[Column]:
         """A text is in one column whether or not it is linked, and whatever is wrapped around its element."""

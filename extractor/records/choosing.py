@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import chain
@@ -13,7 +13,7 @@ from statistics import fmean, median
 import numpy as np
 
 from extractor.page import Indices
-from extractor.records.proposals import Spans
+from extractor.records.proposals import Spans, classes_of
 from extractor.records.stream import Stream
 from extractor.records.zones import IN_MARGIN, Zones
 
@@ -22,8 +22,16 @@ WEIGHTS_FILE = Path(__file__).with_name("row_weights.toml")
 MAX_GROUPS, SAMPLE = 50, 24
 # More letters than this in one record count for no more.
 FULL_LETTERS = 400
+# An entry of a menu has at most the first number of letters, and surely not the second.
+MENU_LETTERS = (25, 60)
+# Like elements are as long as each other, within this factor.
+LIKE_SIZE = 2
 _RECORD_NAME = re.compile(r"result|product|item|card|post|article|entry|listing|hit|tile|story|offer")
-_MENU_NAME = re.compile(r"nav|menu|filter|facet|refine|foot|categor|tab\b|pagina|dropdown|widget")
+_MENU_NAME = re.compile(r"nav|menu|filter|facet|refine|foot|categor|tab\b|pagina|dropdown|widget|flyout")
+_MAIN_NAME = re.compile(r"result|search|listing|catalog|\bmain\b")
+_ASIDE_NAME = re.compile(r"nav|menu|flyout|dropdown|footer|header|sidebar|aside|featured|popular|trending|promo")
+# The elements around a group whose names count.
+ANCESTORS = 6
 Features = dict[str, float]
 
 
@@ -67,9 +75,16 @@ class Judge:
         kept = sorted(filter(mass.__getitem__, mass), key=lambda spans: -mass[spans])[:MAX_GROUPS]
         found = {spans: self._own(spans) for spans in kept}
         sound = {spans: mass[spans] * own["regularity"] ** 2 * own["variety"] for spans, own in found.items()}
+        kin = defaultdict[object, set[tuple[int, int]]](set)
+        for span in set(chain.from_iterable(kept)):
+            kin[self._family(*span)].add(span)
         best, tables = max(sound.values(), default=0) + 1, {spans: np.array(spans) for spans in kept}
         for spans, own in found.items():
             own["text_mass"] = log(mass[spans] / mass[kept[0]])
+            usual = median(stop - start for start, stop in spans)
+            others = set().union(*(kin[key] for key in {self._family(*span) for span in spans})) - set(spans)
+            missed = sum(usual / LIKE_SIZE <= stop - start <= usual * LIKE_SIZE for start, stop in others)
+            own["leaves_out_kin"] = (missed / (missed + len(spans))) ** 0.5
             own["regular_mass"] = sound[spans] / best
             own["holds_a_list"] = own["part_of_records"] = own["part_of_a_list"] = 0.0
         for outer, inner in ((one, other) for one in kept for other in kept if one is not other):
@@ -83,9 +98,17 @@ class Judge:
                 _raise(found[outer], "holds_a_list", share * found[inner]["regularity"] ** 2)
             elif len(inner) == len(outer):
                 _raise(found[inner], "part_of_records", (1 - share) ** 0.5 * found[outer]["regularity"])
-            elif len(inner) < len(outer) and found[outer]["least_regular"] > 0.4:
-                _raise(found[inner], "part_of_a_list", found[outer]["regularity"])
+            elif len(inner) < len(outer):
+                whole = found[outer]
+                _raise(found[inner], "part_of_a_list", whole["regularity"] * whole["unbroken"] * whole["one_class"])
         return found
+
+    def _family(self, start: int, stop: int) -> object:
+        """Equal for like elements in one parent, or in parents of one class. A row of headings has no kin."""
+        stream, parent = self._stream, self._stream.parents[start]
+        if stream.ends[start] != stop or stream.page.tags[start + 1] == "th":
+            return start, stop
+        return classes_of(stream, parent) or parent, stream.page.tags[start], classes_of(stream, start)[:1]
 
     def _own(self, spans: Spans) -> Features:
         stream, (starts, stops) = self._stream, np.array(spans).T
@@ -100,6 +123,16 @@ class Judge:
         first = spans[len(spans) // 2][0]
         worth = self._zones.worth_in(stream.parents[first])
         names = f"{stream.page.tags[first]} {stream.names(first)} {stream.names(stream.parents[first])}"
+        above = [stream.parents[first]]
+        while above[-1] and len(above) < ANCESTORS:
+            above.append(stream.parents[above[-1]])
+        outer = " ".join(
+            f"{tag} {stream.names(e)}" for e in above if (tag := stream.page.tags[e]) not in ("body", "html")
+        )
+        sizes = np.log(stops - starts + 1)
+        kinds = Counter(classes_of(stream, start)[:1] for start, _ in spans)
+        bare = (each["images"] == 0) & (each["headings"] == 0) & (each["values"] == 0)
+        entries = bare * np.interp(letters, MENU_LETTERS, (1, 0)) * (2 * each["link letters"] > letters)
         reach = int(self._sums["letters"][stops[-1]] - self._sums["letters"][starts[0]])
         fragments = median(each["fragments"].tolist())
         return {
@@ -111,10 +144,16 @@ class Judge:
             "one_fragment": float(fragments <= 1),
             "regularity": fmean(likeness),
             "least_regular": min(likeness),
-            "uneven_size": float(np.log(stops - starts + 1).std()),
+            "uneven_size": float(np.abs(sizes - np.median(sizes)).mean()),
+            "one_class": max(kinds.values()) / len(spans),
+            "one_parent": float(len({stream.parents[start] for start, _ in spans}) == 1),
+            "table_rows": float(stream.page.tags[first] == "tr" and fragments > 1),
+            "in_main_part": float(bool(_MAIN_NAME.search(outer))),
+            "in_side_part": float(bool(_ASIDE_NAME.search(outer))),
             "one_dominates": int(letters.max()) / total,
             "variety": sum(map(len, set(texts))) / max(1, sum(map(len, texts))),
             "parts": log1p(min(6, len(usual))),
+            "menu_entries": float(entries.mean()) * (stream.page.tags[first] != "tr"),
             "link_text": int(each["link letters"].sum()) / total,
             "inner_items": log1p(median(each["items"].tolist()) / max(1, len(usual))),
             "linked": np.count_nonzero(each["links"]) / len(spans),

@@ -18,6 +18,7 @@ BY_COLUMN, BY_PART = 0.6, 0.85
 MAX_LINE, MAX_DATE, MAX_AMOUNT = 300, 20, 20
 _PARTING = re.compile(r" [/·•] |[|｜／]|(?<!\d)/|/(?!\d)")
 _YEAR = re.compile(r"(?<![\d.,])[12]\d{3}(?!\d)")
+_PARTED_YEAR = re.compile(r"[/|｜／·•](?<!\d/)[^\n/|]{0,12}?(?<!\d)[12]\d{3}(?!\d)")
 _BARE_AMOUNT = re.compile(r"\W*\d[\d.,\s]*\W*")
 
 
@@ -55,6 +56,17 @@ def fill(scanned: ScannedPage, name: str, column: Column, records: list[Slots]) 
                 continue
             if found := read_value(field, text, scanned.locale, "layout", BY_COLUMN, cell.fragments[0]):
                 slots[name] = [found, *(one.scaled(BY_COLUMN) for one in slots[name])]
+
+
+def parted_lines(scanned: ScannedPage) -> list[Candidate]:
+    """The dates of lines that give a name, a maker and a date without labels. A list may have no other sign."""
+    stream, found = scanned.stream, []
+    hits = _PARTED_YEAR.finditer(stream.text) if scanned.pack.laid_out_as("name") else ()
+    for line in dict.fromkeys(stream.line_of(stream.at(hit.start())) for hit in hits):
+        if stream.starts[line.stop] - stream.starts[line.start] <= MAX_LINE:
+            parts = dict(_parts(scanned, stream.shown(line), line[0]))
+            found += [parts[name] for name in scanned.pack.of_kind("date") if name in parts and len(parts) > 2]
+    return found
 
 
 def read_parted_lines(scanned: ScannedPage, columns: list[Column], records: list[Slots]) -> None:

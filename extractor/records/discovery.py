@@ -20,11 +20,16 @@ MAX_FIELDS, MAX_NAME = 60, 60
 MOST = 0.7
 # A price or a date is no longer than this.
 SHORT = 30
+# A word such as "by" that only joins other texts is no longer than this.
+JOINING = 3
+_MEANING = re.compile(
+    r"(?<![a-z])(?:price|date|author|rating|summary|description|snippet|location|company|category|brand)(?![a-z])"
+)
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 # Classes that tell how a text looks, and nothing of what it is.
 _LOOKS = re.compile(
     r"^(?:col|row|text|font|btn|fa|icon|pull|float|flex|grid|align|is|has|js|ng|css|sc|jsx|bg|d|[mp][trblxy]?)"
-    r"(?:[-_]|$)|^(?:clearfix|left|right|small|large|bold|first|last|odd|even|active|inner|link|item|value)$|:"
+    r"(?:[-_]|$)|^(?:clearfix|left|right|small|large|bold|first|last|odd|even|active|inner|link|item|value)$|:|align"
 )
 _NUMBER = re.compile(r"[-+(]?\d[\d.,\s]*[%)kKM]?")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
@@ -68,18 +73,26 @@ def _address(scanned: ScannedPage, elements: list[int], tag: str, *attributes: s
 
 
 def _named(scanned: ScannedPage, group: Group) -> Iterator[_Named]:
-    """A column of labels gives its name to the next one, and is left out, as buttons and dashes are."""
+    """A column of labels gives its name to the next one, and is left out, as buttons, dashes and copies are."""
     stream, count = scanned.stream, len(group.blocks)
     headings, label, titled = headings_above(stream, group.blocks[0].start), "", False
+    earlier: list[dict[int, str]] = []
     for column in aligned(stream, scanned.zones, group.spans):
         texts = {number: stream.shown(cell.fragments) for number, cell in column.items()}
         first = column[min(column)]
         text, tag = texts[min(column)], stream.page.tags[first.element]
         constant = len(set(texts.values())) == 1
-        if not any(_says_something(one) for one in texts.values()) or (constant and tag == "button"):
+        if not any(map(_says_something, texts.values())) or texts in earlier:
             continue
-        if constant and len(text) <= MAX_NAME and (text.endswith((":", "：")) or tag in ("dt", "th", "label")):
-            label = text.rstrip(":： ")
+        earlier.append(texts)
+        if all(len(one) <= MAX_NAME and one.endswith((":", "：")) for one in texts.values()):
+            label = Counter(texts.values()).most_common(1)[0][0].rstrip(":： ")
+            continue
+        if constant and tag in ("dt", "th", "label"):
+            label = text
+            continue
+        joins = len(text) <= JOINING and text.isalpha() and len(stream.inside(first.element)) > 1
+        if constant and len(texts) > 1 and (joins or tag == "button"):
             continue
         heads = Counter(found[1] for one in texts.values() if (found := LABEL.match(one)) and one != found[0])
         for head, uses in heads.most_common(1):
@@ -118,13 +131,18 @@ def _guessed(scanned: ScannedPage, column: Column, texts: list[str], *, may_be_t
     stream, locale = scanned.stream, scanned.locale
     cell = column[min(column)]
     around = stream.around(cell.fragments[0], 4)
-    if may_be_title and 2 * len(column) > max(column) and any(stream.page.tags[e] in _HEADINGS for e in around):
+    may_be_title &= 2 * len(column) > max(column) and 2 * len(set(texts)) > len(texts)
+    if may_be_title and any(stream.page.tags[e] in _HEADINGS for e in around):
         return "title"
     for element in (cell.element, stream.parents[cell.element]):
         if element != cell.element and len(stream.inside(element)) > len(cell.fragments):
             break
         if name := stream.page.attribute(element, "itemprop"):
             return name
+        if meaning := _MEANING.search(stream.names(element)):
+            return meaning[0]
+        if may_be_title and "title" in stream.names(element):
+            return "title"
         words = (re.split(r"__", one)[-1].strip("-_") for one in classes_of(stream, element))
         if name := next((word for word in words if len(word) > 2 and not _LOOKS.search(word)), ""):
             return name
@@ -137,4 +155,4 @@ def _guessed(scanned: ScannedPage, column: Column, texts: list[str], *, may_be_t
     for kind, test in kinds.items():
         if sum(bool(test(text)) for text in texts) >= MOST * len(texts):
             return kind
-    return "title" if may_be_title and stream.link(cell.fragments[0]) and len(set(texts)) > 1 else "text"
+    return "title" if may_be_title and stream.link(cell.fragments[0]) else "text"

@@ -8,7 +8,7 @@ Tag analysis (`stream`) and the rules (`rules`, `prices`) scanned the whole page
 from bisect import bisect_right
 from typing import Literal
 
-from extractor.records import discovery, many
+from extractor.records import column_fields, discovery, many
 from extractor.records.candidates import Candidate, Draft, Slots
 from extractor.records.listing import Group
 from extractor.records.pack import OpenPack, Pack
@@ -37,6 +37,9 @@ def read(
     if records == "many":
         return list(many.records(scanned, group)) if group else []
     listed = group if group and _is_a_list(scanned, group) else None
+    if records == "auto" and not listed and len(lines := column_fields.parted_lines(scanned)) >= MIN_LISTED:
+        group = scanned.listing.main(scanned.zones, thorough=True)
+        listed = group if group and _is_a_list(scanned, group, lines) else None
     single = Single(scanned)
     slots = single.slots()
     if listed and not _is_a_record(scanned, single, slots, listed):
@@ -67,7 +70,7 @@ def _is_a_record(scanned: ScannedPage, single: Single, slots: Slots, listed: Gro
     return best >= NEEDED and (best + second / 2 + title >= TOGETHER or single.button is not None)
 
 
-def _is_a_list(scanned: ScannedPage, group: Group) -> bool:
+def _is_a_list(scanned: ScannedPage, group: Group, *more: list[Candidate]) -> bool:
     """The rows of a table of details are alike too, but each has another field."""
     listing, starts = scanned.listing, [block.start for block in group.blocks]
     places = scanned.stream.positions
@@ -77,7 +80,7 @@ def _is_a_list(scanned: ScannedPage, group: Group) -> bool:
         return len({n for n, place in numbers if n >= 0 and place < group.blocks[n].stop})
 
     return (
-        2 * max(map(blocks_with, scanned.found.values())) > len(starts)
+        2 * max(map(blocks_with, (*scanned.found.values(), *more))) > len(starts)
         and len(listing.regular(group)) >= MIN_LISTED
         and listing.standing(group, scanned.zones) > IN_MARGIN
     )

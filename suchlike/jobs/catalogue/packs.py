@@ -11,7 +11,7 @@ from suchlike.formats.reading.toml import read_toml, validated
 
 def checked_pack(given: str | os.PathLike[str], folder: Path = Path()) -> str | dict[str, Any]:
     """The name of a shipped pack, or the values of the pack file at this path."""
-    require(isinstance(given, str | os.PathLike), "Give a pack: book, product or a TOML file.")
+    require(isinstance(given, str | os.PathLike), "Give a pack: book, product, any or a TOML file.")
     if isinstance(given, str) and given.strip().lower() in SHIPPED:
         return given.strip().lower()
     path = folder / os.path.expanduser(given)  # noqa: PTH111 (Path raises for an unknown ~user)

@@ -119,3 +119,17 @@ def test_a_concept_keeps_its_pack_and_a_rerun_adds_to_the_price_history(tmp_path
     (item,) = suchlike.search_catalogue(pack="own")
     assert [change.price for change in item.offers[0].history] == ["9.00", "7.00"]
     assert suchlike_json("runs", "diff", "shop")["joined"] == []
+
+
+def test_any_list_becomes_a_sheet_of_all_columns_and_stays_out_of_the_catalogue(tmp_path):
+    def table(heading):
+        rows = "".join(f"<tr><td>{job}<td>{heading} of {job}" for job in ("Baker", "Driver", "Tuner"))
+        return page(f"<table><tr><th>Job<th>{heading}{rows}</table>")
+
+    pages = save_pages(tmp_path / "p", {"1.html": table("Town"), "2.html": table("Pay")})
+    done = command("extract", pages, "--pack", "any", "--format", "csv")
+    rows = list(csv.DictReader(io.StringIO(done.stdout.lstrip("\ufeff"))))
+    assert list(rows[0])[:5] == ["Job", "Town", "Pay", "link", "image"]
+    assert [(row["Town"], row["Pay"]) for row in rows[2:4]] == [("Town of Tuner", ""), ("", "Pay of Baker")]
+    assert "catalogue" not in done.stderr
+    assert not suchlike.search_catalogue()

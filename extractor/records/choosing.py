@@ -13,9 +13,11 @@ from statistics import fmean, median
 import numpy as np
 
 from extractor.page import Indices
+from extractor.records.columns import headings_above
 from extractor.records.proposals import Spans, classes_of
 from extractor.records.stream import Stream
 from extractor.records.zones import IN_MARGIN, Zones
+from extractor.tree import INLINE
 
 WEIGHTS_FILE = Path(__file__).with_name("row_weights.toml")
 # Only this many groups are judged, those with the most text, and each by this many of its records.
@@ -26,6 +28,8 @@ FULL_LETTERS = 400
 MENU_LETTERS = (25, 60)
 # Like elements are as long as each other, within this factor.
 LIKE_SIZE = 2
+# Links and emphasis are seldom nested deeper than this.
+INLINE_DEPTH = 5
 _RECORD_NAME = re.compile(r"result|product|item|card|post|article|entry|listing|hit|tile|story|offer")
 _MENU_NAME = re.compile(r"nav|menu|filter|facet|refine|foot|categor|tab\b|pagina|dropdown|widget|flyout")
 _MAIN_NAME = re.compile(r"result|search|listing|catalog|\bmain\b")
@@ -64,7 +68,13 @@ class Judge:
             "items": stream.tree.named(frozenset(["li", "tr"])),
         }
         self._sums = {name: np.append(0, np.cumsum(each)).astype(np.int64) for name, each in counts.items()}
-        self._paths: list[int] = stream.tree.block_path[places].tolist()
+        tree = stream.tree
+        inline, blocks = tree.named(INLINE), tree.owner[places]
+        for _ in range(INLINE_DEPTH):
+            blocks = np.where(inline[blocks], tree.parent[blocks], blocks)
+        # The tag and depth of the block that each fragment is in, as one number.
+        self._level = len(stream.page.tag_names)
+        self._places = tree.depth[blocks] * self._level + stream.page.symbols[blocks]
 
     def judged(self, groups: Iterable[Spans]) -> dict[Spans, Features]:
         letters = self._sums["letters"].data
@@ -86,7 +96,7 @@ class Judge:
             missed = sum(usual / LIKE_SIZE <= stop - start <= usual * LIKE_SIZE for start, stop in others)
             own["leaves_out_kin"] = (missed / (missed + len(spans))) ** 0.5
             own["regular_mass"] = sound[spans] / best
-            own["holds_a_list"] = own["part_of_records"] = own["part_of_a_list"] = 0.0
+            own["holds_a_list"] = own["part_of_records"] = own["part_of_a_list"] = own["part_of_a_run"] = 0.0
         for outer, inner in ((one, other) for one in kept for other in kept if one is not other):
             if inner[0][0] < outer[0][0] or inner[-1][1] > outer[-1][1]:
                 continue
@@ -97,16 +107,17 @@ class Judge:
             if len(inner) >= 1.8 * len(outer):
                 _raise(found[outer], "holds_a_list", share * found[inner]["regularity"] ** 2)
             elif len(inner) == len(outer):
-                _raise(found[inner], "part_of_records", (1 - share) ** 0.5 * found[outer]["regularity"])
+                runs = found[outer]["several_siblings"] > found[inner]["several_siblings"]
+                _raise(found[inner], "part_of_a_run" if runs else "part_of_records", (1 - share) ** 0.5 * found[outer]["regularity"])
             elif len(inner) < len(outer):
                 whole = found[outer]
                 _raise(found[inner], "part_of_a_list", whole["regularity"] * whole["unbroken"] * whole["one_class"])
         return found
 
     def _family(self, start: int, stop: int) -> object:
-        """Equal for like elements in one parent, or in parents of one class. A row of headings has no kin."""
+        """Equal for like elements in one parent, or in parents of one class."""
         stream, parent = self._stream, self._stream.parents[start]
-        if stream.ends[start] != stop or stream.page.tags[start + 1] == "th":
+        if stream.ends[start] != stop:
             return start, stop
         return classes_of(stream, parent) or parent, stream.page.tags[start], classes_of(stream, start)[:1]
 
@@ -114,8 +125,12 @@ class Judge:
         stream, (starts, stops) = self._stream, np.array(spans).T
         each: dict[str, Indices] = {name: sums[stops] - sums[starts] for name, sums in self._sums.items()}
         letters, total = each["letters"], max(1, int(each["letters"].sum()))
-        sample = [stream.between(*span) for span in spans[:: len(spans) // SAMPLE + 1]]
-        shapes = [set(self._paths[span.start : span.stop]) for span in sample]
+        some = spans[:: len(spans) // SAMPLE + 1]
+        sample = [stream.between(*span) for span in some]
+        shapes = [
+            set((self._places[own.start : own.stop] - stream.tree.depth[start] * self._level).tolist())
+            for own, (start, _) in zip(sample, some, strict=True)
+        ]
         uses = Counter(chain.from_iterable(shapes))
         usual = {path for path, count in uses.items() if 2 * count > len(shapes)}
         likeness = [len(shape & usual) / max(1, len(shape | usual)) for shape in shapes]
@@ -148,6 +163,7 @@ class Judge:
             "one_class": max(kinds.values()) / len(spans),
             "one_parent": float(len({stream.parents[start] for start, _ in spans}) == 1),
             "table_rows": float(stream.page.tags[first] == "tr" and fragments > 1),
+            "under_headings": float(bool(headings_above(stream, spans[0][0]))),
             "in_main_part": float(bool(_MAIN_NAME.search(outer))),
             "in_side_part": float(bool(_ASIDE_NAME.search(outer))),
             "one_dominates": int(letters.max()) / total,

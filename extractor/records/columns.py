@@ -40,6 +40,8 @@ def headings_above(stream: Stream, row: int) -> list[str]:
     if tags[row] != "tr" or end is None:
         return []
     cells = _cells(stream, stream.parents[end])
+    if tags[stream.parents[stream.parents[end]]] != "thead" and any(tags[cell] == "td" for cell in cells[1:]):
+        return []
     headings = [stream.shown(stream.inside(cell)) for cell in cells for _ in range(span_of(stream, cell))]
     return headings if len(cells) > 1 else []
 

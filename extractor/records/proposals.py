@@ -14,6 +14,8 @@ Spans = tuple[tuple[int, int], ...]
 # A record may be this many siblings in a row, such as a heading and two paragraphs.
 MAX_SIBLINGS = 8
 MAX_CLASSES = 6
+# A table's cell with more tags than this may be a card of a grid.
+MIN_CELL_TAGS = 5
 _NEVER_RECORDS = frozenset(["option", "optgroup", "td", "th", "b", "i", "em", "strong", "label"])
 
 
@@ -35,9 +37,11 @@ def proposed(stream: Stream, elements: Iterable[int]) -> Iterator[Spans]:
     cousins = defaultdict[tuple[object, ...], list[int]](list)
     for element in elements:
         parent, tag, classes = stream.parents[element], tags[element], classes_of(stream, element)
+        if tag == "tr" and (tags[parent] == "thead" or "td" not in tags[element : ends[element]]):
+            continue
         places[element] = len(children[parent])
         children[parent].append(element)
-        if tag == "td" and ends[element] - element > 2 * MAX_SIBLINGS // 3:
+        if tag == "td" and ends[element] - element > MIN_CELL_TAGS:
             cousins[paths[element], classes].append(element)
         if tag in ("b", "strong") or tag not in _NEVER_RECORDS:
             first = (tags[element + 1], tags[min(element + 2, len(tags) - 1)])
@@ -59,11 +63,7 @@ def proposed(stream: Stream, elements: Iterable[int]) -> Iterator[Spans]:
 def _runs(stream: Stream, family: list[int], leaders: list[int]) -> Iterator[Spans]:
     """Records that each go from one of the like siblings up to the next, or are a fixed number of them."""
     gaps = [other - one for one, other in pairwise(leaders)]
-    usual, tags = median_low(gaps), stream.page.tags
-    if 1 < usual <= MAX_SIBLINGS:
+    if 1 < (usual := median_low(gaps)) <= MAX_SIBLINGS:
         stops = [min(other, one + MAX_SIBLINGS) for one, other in pairwise(leaders)]
         stops.append(min(len(family), leaders[-1] + usual))
         yield tuple((family[a], stream.ends[family[b - 1]]) for a, b in zip(leaders, stops, strict=True))
-    elif usual == 1 and tags[family[leaders[0]]] == "tr" and len(rest := leaders[1:]) > 1:
-        if "th" in tags[family[leaders[0]] : stream.ends[family[leaders[0]]]]:
-            yield tuple((family[n], stream.ends[family[n]]) for n in rest)

@@ -24,7 +24,22 @@ import score
 
 TASKS = [("rows", "any", score.plain), ("listings", "product", score.fold), ("listings", "any", score.fold)]
 # Few of the pages have a pack, a table or a hidden list, so these are held to what is known of the web.
-PRIORS = {"pack_fields": 4.0, "hidden": -1.0, "in_margin": -1.5, "linked": 1.0, "named_as_menu": -1.0, "table_rows": 1.5, "regularity": 1.5, "variety": 1.5, "pictured": 0.8, "part_of_a_run": -2.0, "under_headings": 2.5, "one_parent": 0.3, "menu_entries": -5.0, "leaves_out_kin": -3.0}
+PRIORS = {
+    "pack_fields": 4.0,
+    "hidden": -2.5,
+    "in_margin": -1.5,
+    "linked": 1.0,
+    "named_as_menu": -1.0,
+    "table_rows": 1.5,
+    "regularity": 1.5,
+    "variety": 1.5,
+    "pictured": 0.8,
+    "part_of_a_run": -2.0,
+    "under_headings": 2.5,
+    "one_parent": 0.3,
+    "menu_entries": -5.0,
+    "leaves_out_kin": -3.0,
+}
 RIDGE = 0.5
 
 

@@ -80,7 +80,9 @@ class _Alignment:
                     continue
                 label = LABEL.match(stream.fragments[n])
                 cell = Cell(element, [n])
-                column = columns[self._places[element], label[1] if label and counts[element] else counts[element]]
+                column = columns[
+                    self._places[element], label[1] if label and counts[element] else counts[element]
+                ]
                 column.setdefault(number, cell)
                 counts[element] += 1
         return self._ordered(self._joined(columns))
@@ -104,18 +106,23 @@ class _Alignment:
         inside = stream.inside(element)
         label = LABEL.match(stream.fragments[inside[0]]) if 0 < len(inside) <= 4 else None
         is_title = stream.page.tags[element] == "a" or (label and stream.link(inside[0]))
-        return frozenset([*classes_of(stream, element), *([f"{label[1]}:"] if label and not is_title else [])])
+        return frozenset(
+            [*classes_of(stream, element), *([f"{label[1]}:"] if label and not is_title else [])]
+        )
 
     def _match(self, place: Place, elements: list[int], children: dict[int, list[int]], depth: int) -> None:
         """First those with the same marks, then those with some, then those that stand at the same place."""
         tags, free = self._stream.page.tags, list(place.children)
         marks = {element: self._marks(element) for element in elements[:MAX_CHILDREN]}
-        in_step = len(marks) <= len(free) and all(tags[e] == one.tag for e, one in zip(marks, free, strict=False))
+        in_step = len(marks) <= len(free) and all(
+            tags[e] == one.tag for e, one in zip(marks, free, strict=False)
+        )
         for way in ("same", "some", "place"):
             for position, (element, own) in enumerate(marks.items()):
                 for other in () if element in self._places else free:
                     if way == "place":
-                        # Two texts that are marked differently are different things, but wrappers need not be.
+                        # Two texts that are marked differently are different things, but wrappers need not
+                        # be.
                         loose = element in children or not (own and other.marks)
                         labelled = any(mark.endswith(":") for mark in own | other.marks)
                         there = in_step and place.children[position] is other
@@ -166,9 +173,15 @@ class _Alignment:
     def _joined(self, columns: dict[tuple[Place, object], Column]) -> list[Column]:
         """A text is in one column whether or not it is linked, and whatever is wrapped around its element."""
         kept: list[tuple[Place, object, Column]] = []
-        for (place, slot), column in sorted(columns.items(), key=lambda one: -len(one[1]))[: 4 * MAX_CHILDREN]:
+        for (place, slot), column in sorted(columns.items(), key=lambda one: -len(one[1]))[
+            : 4 * MAX_CHILDREN
+        ]:
             for other, other_slot, whole in kept:
-                akin = place.parent is other or other.parent is place or self._lineage(place) == self._lineage(other)
+                akin = (
+                    place.parent is other
+                    or other.parent is place
+                    or self._lineage(place) == self._lineage(other)
+                )
                 if akin and slot == other_slot and whole.keys().isdisjoint(column):
                     whole.update(column)
                     break
@@ -192,7 +205,9 @@ class _Alignment:
         for column in columns:
             number, cell = next(iter(column.items()))
             before = (
-                n for n, other in enumerate(ordered, 1) if number in other and other[number].fragments < cell.fragments
+                n
+                for n, other in enumerate(ordered, 1)
+                if number in other and other[number].fragments < cell.fragments
             )
             ordered.insert(max(before, default=0), column)
         return ordered

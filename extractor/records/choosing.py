@@ -33,7 +33,9 @@ INLINE_DEPTH = 5
 _RECORD_NAME = re.compile(r"result|product|item|card|post|article|entry|listing|hit|tile|story|offer")
 _MENU_NAME = re.compile(r"nav|menu|filter|facet|refine|foot|categor|tab\b|pagina|dropdown|widget|flyout")
 _MAIN_NAME = re.compile(r"result|search|listing|catalog|\bmain\b")
-_ASIDE_NAME = re.compile(r"nav|menu|flyout|dropdown|footer|header|sidebar|aside|featured|popular|trending|promo")
+_ASIDE_NAME = re.compile(
+    r"nav|menu|flyout|dropdown|footer|header|sidebar|aside|featured|popular|trending|promo"
+)
 # The elements around a group whose names count.
 ANCESTORS = 6
 Features = dict[str, float]
@@ -108,10 +110,18 @@ class Judge:
                 _raise(found[outer], "holds_a_list", share * found[inner]["regularity"] ** 2)
             elif len(inner) == len(outer):
                 runs = found[outer]["several_siblings"] > found[inner]["several_siblings"]
-                _raise(found[inner], "part_of_a_run" if runs else "part_of_records", (1 - share) ** 0.5 * found[outer]["regularity"])
+                _raise(
+                    found[inner],
+                    "part_of_a_run" if runs else "part_of_records",
+                    (1 - share) ** 0.5 * found[outer]["regularity"],
+                )
             elif len(inner) < len(outer):
                 whole = found[outer]
-                _raise(found[inner], "part_of_a_list", whole["regularity"] * whole["unbroken"] * whole["one_class"])
+                _raise(
+                    found[inner],
+                    "part_of_a_list",
+                    whole["regularity"] * whole["unbroken"] * whole["one_class"],
+                )
         return found
 
     def _family(self, start: int, stop: int) -> object:
@@ -119,6 +129,8 @@ class Judge:
         stream, parent = self._stream, self._stream.parents[start]
         if stream.ends[start] != stop:
             return start, stop
+        if stream.page.tags[parent] == "tbody":
+            parent = stream.parents[parent]
         return classes_of(stream, parent) or parent, stream.page.tags[start], classes_of(stream, start)[:1]
 
     def _own(self, spans: Spans) -> Features:

@@ -59,13 +59,17 @@ def fill(scanned: ScannedPage, name: str, column: Column, records: list[Slots]) 
 
 
 def parted_lines(scanned: ScannedPage) -> list[Candidate]:
-    """The dates of lines that give a name, a maker and a date without labels. A list may have no other sign."""
+    """The dates of lines that give a name, a maker and a date without labels. A list may have no other
+    sign.
+    """
     stream, found = scanned.stream, []
     hits = _PARTED_YEAR.finditer(stream.text) if scanned.pack.laid_out_as("name") else ()
     for line in dict.fromkeys(stream.line_of(stream.at(hit.start())) for hit in hits):
         if stream.starts[line.stop] - stream.starts[line.start] <= MAX_LINE:
             parts = dict(_parts(scanned, stream.shown(line), line[0]))
-            found += [parts[name] for name in scanned.pack.of_kind("date") if name in parts and len(parts) > 2]
+            found += [
+                parts[name] for name in scanned.pack.of_kind("date") if name in parts and len(parts) > 2
+            ]
     return found
 
 
@@ -86,7 +90,10 @@ def read_parted_lines(scanned: ScannedPage, columns: list[Column], records: list
             for number, own in found.items():
                 for name, one in own.items():
                     others = records[number][name]
-                    records[number][name] = [one, *(other for other in others if other.at not in lines[number])]
+                    records[number][name] = [
+                        one,
+                        *(other for other in others if other.at not in lines[number]),
+                    ]
             return
 
 
@@ -108,7 +115,9 @@ def _parts(scanned: ScannedPage, line: str, at: int) -> Iterator[tuple[str, Cand
         elif any(map(str.isalpha, part)):
             words[date in raws].append(part)
     before, after = words
-    maker = next((name for name in pack.match if name != pack.title and pack.fields[name].kind == "text"), None)
+    maker = next(
+        (name for name in pack.match if name != pack.title and pack.fields[name].kind == "text"), None
+    )
     if before:
         raws[pack.laid_out_as("name")] = before[0]
     if makers := before[1:][-1:] or after[:1]:

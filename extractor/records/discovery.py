@@ -73,7 +73,9 @@ def _address(scanned: ScannedPage, elements: list[int], tag: str, *attributes: s
 
 
 def _named(scanned: ScannedPage, group: Group) -> Iterator[_Named]:
-    """A column of labels gives its name to the next one, and is left out, as buttons, dashes and copies are."""
+    """A column of labels gives its name to the next one, and is left out, as buttons, dashes and copies
+    are.
+    """
     stream, count = scanned.stream, len(group.blocks)
     headings, label, titled = headings_above(stream, group.blocks[0].start), "", False
     earlier: list[dict[int, str]] = []

@@ -34,7 +34,9 @@ def records(scanned: ScannedPage, group: Group) -> Iterator[Draft]:
         for one in candidates:
             if (at := one.at or 0) in spans[number := bisect_right(starts, at) - 1]:
                 found[number][name].append(one.scaled(PER_FRAGMENT ** (at - starts[number])))
-    shown = [scanned.zones.seen_in(block.start, span) for block, span in zip(group.blocks, spans, strict=True)]
+    shown = [
+        scanned.zones.seen_in(block.start, span) for block, span in zip(group.blocks, spans, strict=True)
+    ]
     for block, slots in zip(group.blocks, found, strict=True):
         _add_declared(scanned, block, slots)
     if scanned.compiled.layout:

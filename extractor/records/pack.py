@@ -178,7 +178,9 @@ class OpenPack(Pack):
 def pack_of(given: str | Mapping[str, Any]) -> Pack:
     """A shipped pack by its name, or one from the values of a pack file."""
     if given == ANY:
-        return OpenPack(name=ANY, fields={"link": Field(metadata=["url"]), "image": Field(metadata=["image"])})
+        return OpenPack(
+            name=ANY, fields={"link": Field(metadata=["url"]), "image": Field(metadata=["image"])}
+        )
     return Pack.model_validate(_shipped(given) if isinstance(given, str) else given)
 
 

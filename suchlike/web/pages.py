@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
+from extractor.records.pack import ANY
 from suchlike.errors import UsageError
 from suchlike.formats.writing.formats import TABULAR
 from suchlike.formats.writing.sheet import Sheet
@@ -14,7 +15,6 @@ from suchlike.jobs.expand.explanation import explain
 from suchlike.jobs.expand.marks import alias_verdicts, verdict_on
 from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.expand.plot import plot_of
-from extractor.records.pack import ANY
 from suchlike.jobs.extract.export import sheet_of
 from suchlike.jobs.extract.outcome import record_of
 from suchlike.jobs.marks import marks_of

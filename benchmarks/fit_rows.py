@@ -51,7 +51,7 @@ def pages():
             scanned = ScannedPage(kit, decode((folder / "pages" / page["page"]).read_bytes()), "")
             stream, zones, groups = scanned.stream, scanned.zones, []
             rows, texts = [list(map(key, row)) for row in page["records"]], {}
-            for spans, features in scanned.listing.judged(zones, thorough=True).items():
+            for spans, features in scanned.listing.judged(zones).items():
                 for span in set(spans) - texts.keys():
                     texts[span] = key(stream.shown(zones.seen_in(span[0], stream.between(*span))))
                 records = [{"text": texts[span]} for span in spans]

@@ -49,6 +49,11 @@ class Group:
     def spans(self) -> Spans:
         return tuple((block.start, block.stop) for block in self.blocks)
 
+    def weight(self) -> tuple[int, int]:
+        valued = [block for block in self.blocks if block.valued]
+        signs = sum(1 + block.linked + block.pictured for block in valued)
+        return signs, sum(block.stop - block.start for block in valued)
+
 
 class Listing:
     """`valued` are the fragments in which the pack's rules or a price were found. Lists with none of those
@@ -71,22 +76,22 @@ class Listing:
         self.groups = [group for group in self._pooled() if len(group.blocks) > 1]
 
     def main(self, zones: Zones, *, thorough: bool = False) -> Group | None:
-        """The list that the page is about, with each of its records once."""
-        if not (thorough := thorough or self._thorough):
-            standing = [group for group in self.groups if self.standing(group, zones) > IN_MARGIN]
-            if len(standing := [group for group in standing if len(group.blocks) > 2]) < 2:
-                return next(iter(standing), None)
-        if not (judged := self.judged(zones, thorough=thorough)):
+        """The list that the page is about, with each of its records once. The quick answer, which only has
+        to tell whether there may be a list, is the group with most values outside the margins.
+        """
+        if not (thorough or self._thorough):
+            long = (group for group in self.groups if len(group.blocks) > 2)
+            standing = (group for group in long if self.standing(group, zones) > IN_MARGIN)
+            return max(standing, key=Group.weight, default=None)
+        if not (judged := self.judged(zones)):
             return None
         spans = self._once(max(judged, key=lambda spans: merit(judged[spans])), zones)
         return Group(self._blocks(*np.array(spans).T))
 
-    def judged(self, zones: Zones, *, thorough: bool) -> dict[Spans, Features]:
-        groups = [group.spans for group in self.groups]
-        if thorough:
-            ends = self._stream.tree.end
-            showing = np.flatnonzero(self._count("fragments", np.arange(len(ends)), ends) > 0)
-            groups += proposed(self._stream, showing[1:].tolist())
+    def judged(self, zones: Zones) -> dict[Spans, Features]:
+        ends = self._stream.tree.end
+        showing = np.flatnonzero(self._count("fragments", np.arange(len(ends)), ends) > 0)
+        groups = [*(group.spans for group in self.groups), *proposed(self._stream, showing[1:].tolist())]
         return Judge(self._stream, zones, self._valued).judged(groups) if groups else {}
 
     def _once(self, spans: Spans, zones: Zones) -> Spans:

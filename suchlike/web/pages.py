@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
-from extractor.records.pack import pack_of
+from extractor.records.pack import ANY, pack_of
 from extractor.records.values.kinds import KINDS
 from suchlike.errors import UsageError
 from suchlike.formats.writing.formats import TABULAR
@@ -19,6 +19,7 @@ from suchlike.jobs.expand.plot import plot_of
 from suchlike.jobs.extract.explanation import explain_field
 from suchlike.jobs.extract.export import sheet_of
 from suchlike.jobs.extract.outcome import record_of
+from suchlike.jobs.extract.wrapped import is_wrapped
 from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful
@@ -73,8 +74,10 @@ def answer(
     }
     values["warnings"] = run.outcome.get("warnings", [])
     if run.job == "extract":
-        values["fields"] = list(pack_of(run.spec["pack"]).fields)
-        return render(request, "records.html", sheet=sheet_of(run, map(record_of, rows.items)), **values)
+        sheet = sheet_of(run, lambda: map(record_of, rows.items))
+        has_pack = not is_wrapped(run) and run.spec["pack"] != ANY
+        values["fields"] = list(pack_of(run.spec["pack"]).fields) if has_pack else []
+        return render(request, "records.html", sheet=sheet, catalogued=has_pack, **values)
     marks, export = store.marks.of(run), job_named(run.job).export(store, run)
     values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items], "marks": len(marks)}
     if run.job == "synonyms":

@@ -1,11 +1,11 @@
 """An extraction in the shapes that the formats need."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import cached_property
 
 from crawler.urls import host, without_tracking
 from extractor.records.example.wrapper import Wrapper
-from extractor.records.pack import Field, pack_of
+from extractor.records.pack import ANY, pack_of
 from extractor.records.values.kinds import KINDS
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.extract.gathering import ExtractOutcome
@@ -26,13 +26,15 @@ class ExtractExport(RunExport):
         return records_in(self.store, self.run, self.top)
 
     def sheet(self) -> Sheet:
-        return sheet_of(self.run, self.lines())
+        return sheet_of(self.run, self.lines)
 
     def table(self) -> Sheet:
-        return sheet_of(self.run, self.lines(), ("site",))
+        return sheet_of(self.run, self.lines, ("site",))
 
     def names_of(self, row: StoredRow) -> list[str]:
         """A record is the same as long as it is at the same place."""
+        if self.run.spec["pack"] == ANY:
+            return _names_of_any(row)
         title = next((str(value) for value in row["fields"].values() if value), "")
         place = without_tracking((row["url"] if row["text"] else row["source"]) or "")
         return [f"{title} ({row['site']})", place or f"{title} {row['source']}"]
@@ -52,12 +54,15 @@ class ExtractExport(RunExport):
             save(Wrapper.model_validate(self.run.outcome["pack"]), path)
 
     def summary(self) -> Iterator[str]:
+        count = self.store.rows.count(self.run, only_accepted=True)
         if is_wrapped(self.run):
-            count = self.store.rows.count(self.run, only_accepted=True)
             each = "entry of the lists" if self.run.outcome["pack"].get("record") else "page"
             yield f"Run {self.run.id}: {count} records, one for each {each} like the example"
             yield from self.run.outcome["warnings"]
-        elif count := self.store.rows.count(self.run, only_accepted=True):
+        elif self.run.spec["pack"] == ANY:
+            nothing = "no records. Nothing repeats in the pages' text; scripts are not run."
+            yield f"Run {self.run.id}: " + (f"{count} records" if count else nothing)
+        elif count:
             yield f"Run {self.run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"
         else:
             yield (
@@ -66,16 +71,26 @@ class ExtractExport(RunExport):
             )
 
 
-def sheet_of(run: Run, records: Iterable[Record], own: tuple[str, ...] = _OWN_COLUMNS) -> Sheet:
+def _names_of_any(row: StoredRow) -> list[str]:
+    """Without a title it goes by its first words. Rows may share a link, so that alone identifies none."""
+    texts = [str(value) for value in row["fields"].values() if value]
+    title = row["fields"].get("title") or next((one for one in texts if any(map(str.isalpha, one))), texts[0])
+    return [f"{title} ({row['site']})"]
+
+
+def sheet_of(run: Run, records: Callable[[], Iterable[Record]], own: tuple[str, ...] = _OWN_COLUMNS) -> Sheet:
+    """With the pack `any`, the records are read twice: first for the names of their fields."""
     if is_wrapped(run):
-        fields = dict.fromkeys(run.outcome["pack"]["fields"], Field.model_construct())
+        fields = dict.fromkeys(run.outcome["pack"]["fields"], "text")
     else:
-        fields = pack_of(run.spec["pack"]).fields
+        fields = {name: field.kind for name, field in pack_of(run.spec["pack"]).fields.items()}
+    if run.spec["pack"] == ANY:
+        fields = {name: "text" for one in records() for name in one.fields if name not in fields} | fields
     rows = (
         [
-            *(KINDS[field.kind].render(record.fields.get(name)) for name, field in fields.items()),
+            *(KINDS[kind].render(record.fields.get(name)) for name, kind in fields.items()),
             *(getattr(record, name) for name in own),
         ]
-        for record in records
+        for record in records()
     )
     return Sheet([*(f"{name} (field)" if name in own else name for name in fields), *own], rows)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ValidationInfo, model_validator
 
 from extractor.records.example.wrapper import Wrapper, is_learnt
-from extractor.records.pack import SHIPPED, Pack
+from extractor.records.pack import ANY, SHIPPED, Pack
 from suchlike.engine.requests import Option, caller_of, listed, located, lowered
 from suchlike.engine.sources import URLS, Paths, Sources, Urls
 from suchlike.errors import require
@@ -23,7 +23,9 @@ def _pack(given: Any, info: ValidationInfo) -> object:
     caller = caller_of(info)
     if given == "":
         return given
-    require(caller.front_end != "http" or given in SHIPPED, f"pack must be {' or '.join(SHIPPED)}.")
+    if isinstance(given, str) and given.strip().lower() == ANY:
+        return ANY
+    require(caller.front_end != "http" or given in SHIPPED, f"pack must be {', '.join(SHIPPED)} or {ANY}.")
     if isinstance(given, dict):
         validated(Wrapper if is_learnt(given) else Pack, given, "pack")
         return given
@@ -53,10 +55,10 @@ class ExtractRequest(Sources):
         str | dict[str, Any],
         BeforeValidator(_pack, str),
         Option(
-            "The fields to read: book, product or a TOML file.",
+            "The fields to read: book, product, a TOML file, or any for whatever repeats.",
             "NAME|FILE",
             label="Kind of record",
-            suggestions=SHIPPED[::-1],
+            suggestions=(*SHIPPED[::-1], ANY),
             main=True,
             tells_job=True,
         ),
@@ -79,6 +81,11 @@ class ExtractRequest(Sources):
     records: Annotated[
         Records, BeforeValidator(lowered), Option("How many records a page has.", label="Records on a page")
     ] = "auto"
+
+    @model_validator(mode="after")
+    def _many_for_any(self) -> Self:
+        require(self.pack != ANY or self.records != "one", "The pack any reads only pages of many records.")
+        return self
 
     @model_validator(mode="before")
     @classmethod

@@ -19,7 +19,7 @@ _SELF_ENDING = "p li dd dt option optgroup td th tr tbody thead tfoot a rt rp"
 _NEVER_NESTS = "|".join(f"{_VOID} {_SELF_ENDING}".split())
 _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_NEVER_NESTS})[\s/>])[a-z]", re.I)
 _FORMATTING = "b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
-_STYLED_TAG = re.compile(rf"<({_FORMATTING})([\s/][^<>]*+)", re.I)
+_STYLED_TAG = re.compile(rf"<(?=[bcefinstu])({_FORMATTING})([\s/][^<>]*+)", re.I)
 _ANY_TAG = re.compile(r"<[a-zA-Z][a-zA-Z0-9]*[\s/>]")
 
 

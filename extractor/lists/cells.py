@@ -11,7 +11,7 @@ from statistics import median_low
 from extractor.lists.cell_text import Line, joined
 from extractor.lists.entries import MAX_ENTRY_LENGTH, USUAL, forms, split_aside
 from extractor.lists.seeded_page import MIN_ENTRIES, Entries, SeededPage
-from extractor.lists.sheet import SAMPLE, Row, Sheet
+from extractor.lists.sheet import SAMPLE, Row, TableSheet
 from extractor.names import fold, tidy
 
 MAX_VALUE_LENGTH = 200
@@ -30,13 +30,13 @@ Ways = Counter[tuple[str, int]]
 
 
 def lists(seeded: SeededPage) -> Iterator[Entries]:
-    sheets: dict[int, Sheet] = {}
+    sheets: dict[int, TableSheet] = {}
     cells: defaultdict[int, dict[int, None]] = defaultdict(dict)
     for position in seeded.mentions:
         if len(seeded.page.keys[position]) <= MAX_ENTRY_LENGTH and (found := seeded.tables.cell_at(position)):
             grid, cell = found
             if grid.table not in sheets:
-                sheets[grid.table] = Sheet(grid, seeded.page, seeded.tree, seeded.anchors.keys)
+                sheets[grid.table] = TableSheet(grid, seeded.page, seeded.tree, seeded.anchors.keys)
             cells[grid.table][cell] = None
     read, anchored = set(), set(seeded.anchored.tolist())
     held_in = {
@@ -65,7 +65,7 @@ def lists(seeded: SeededPage) -> Iterator[Entries]:
             yield from _rows(sheet, hits)
 
 
-def _hits(seeded: SeededPage, sheet: Sheet, cells: dict[int, None], anchored: set[int]) -> Hits:
+def _hits(seeded: SeededPage, sheet: TableSheet, cells: dict[int, None], anchored: set[int]) -> Hits:
     hits: Hits = defaultdict(dict)
     for cell in cells:
         lines = sheet.lines(cell)
@@ -83,7 +83,7 @@ def _hits(seeded: SeededPage, sheet: Sheet, cells: dict[int, None], anchored: se
     return hits
 
 
-def _columns_with_all(sheet: Sheet, hits: Hits) -> list[list[int]]:
+def _columns_with_all(sheet: TableSheet, hits: Hits) -> list[list[int]]:
     """In a table of data, the column with all its anchors. Columns under one heading count as one."""
     groups = defaultdict(list)
     for column in sheet.columns:
@@ -98,12 +98,12 @@ def _columns_with_all(sheet: Sheet, hits: Hits) -> list[list[int]]:
     return [group for whole, group in found if whole == max(found)[0]]
 
 
-def _whole(sheet: Sheet, hits: Hits, group: list[int]) -> int:
+def _whole(sheet: TableSheet, hits: Hits, group: list[int]) -> int:
     """How many anchors fill a cell of these columns."""
     return len({key for n in group for cell, key in hits.get(n, {}).items() if fold(sheet.text(cell)) == key})
 
 
-def _holds_data(sheet: Sheet, group: list[int], anchors: int) -> bool:
+def _holds_data(sheet: TableSheet, group: list[int], anchors: int) -> bool:
     """Whether the columns are different things, unlike in a page's layout or a list that is set in a grid."""
     cells = [row[column] for row in sheet.body for column in group if column in row]
     crowded = sum(
@@ -119,14 +119,14 @@ def _holds_data(sheet: Sheet, group: list[int], anchors: int) -> bool:
     return _period(sheet) == sheet.width if figures else anchors >= SURE_ANCHORS
 
 
-def _period(sheet: Sheet) -> int:
+def _period(sheet: TableSheet) -> int:
     """After how many columns those of words and figures repeat. Name, count, name, count may be one list."""
     figures = [sheet.has_figures(column, sheet.body) for column in range(sheet.width)]
     units = (unit for unit in range(2, sheet.width) if figures == figures[:unit] * (sheet.width // unit))
     return next(units, sheet.width) if any(figures) else sheet.width
 
 
-def _in_a_grid(sheet: Sheet, hits: Hits) -> Iterator[list[int]]:
+def _in_a_grid(sheet: TableSheet, hits: Hits) -> Iterator[list[int]]:
     """Each column with an anchor, alone and with those that repeat it."""
     period = sheet.width if sheet.headings else _period(sheet)
     yield from ([column] for column in hits)
@@ -134,7 +134,7 @@ def _in_a_grid(sheet: Sheet, hits: Hits) -> Iterator[list[int]]:
         yield from (list(range(n, sheet.width, period)) for n in sorted({n % period for n in hits}))
 
 
-def _column(seeded: SeededPage, sheet: Sheet, group: list[int], ways: Ways) -> Entries:
+def _column(seeded: SeededPage, sheet: TableSheet, group: list[int], ways: Ways) -> Entries:
     rows = {row[column]: (row, column) for column in group for row in sheet.body if column in row}
     cells = sorted(cell for cell in rows if sheet.lines(cell))
     names = _names(seeded, sheet, cells, ways)
@@ -147,7 +147,7 @@ def _column(seeded: SeededPage, sheet: Sheet, group: list[int], ways: Ways) -> E
     return Entries(texts, positions, heading, values)
 
 
-def _names(seeded: SeededPage, sheet: Sheet, cells: list[int], ways: Ways) -> list[tuple[int, Line]]:
+def _names(seeded: SeededPage, sheet: TableSheet, cells: list[int], ways: Ways) -> list[tuple[int, Line]]:
     """The names in these cells. The anchors show whether a name is a cell, or one line or text of it."""
     several = sum(len(sheet.lines(cell)) > 1 for cell in cells) >= USUAL * len(cells)
     (unit, nth), _ = ways.most_common(1)[0] if ways else (("cell", 0), 0)
@@ -206,7 +206,7 @@ def _undescribed(entries: Entries) -> Entries:
     return entries._replace(values=[{}] * len(entries.values))
 
 
-def _leads(sheet: Sheet, column: int) -> bool:
+def _leads(sheet: TableSheet, column: int) -> bool:
     """Whether this is the first column of words under a heading."""
     before = (n for n in range(column) if not sheet.has_figures(n, sheet.body))
     return bool(sheet.headings) and not any(
@@ -214,7 +214,7 @@ def _leads(sheet: Sheet, column: int) -> bool:
     )
 
 
-def _is_subject(sheet: Sheet, column: int, names: list[str]) -> bool:
+def _is_subject(sheet: TableSheet, column: int, names: list[str]) -> bool:
     """A table of players has a column of teams, but its rows say nothing of the teams."""
     distinct = len(set(names))
     if distinct >= len(sheet.body):
@@ -225,7 +225,7 @@ def _is_subject(sheet: Sheet, column: int, names: list[str]) -> bool:
     )
 
 
-def _labels(sheet: Sheet, group: list[int]) -> dict[int, dict[int, str]]:
+def _labels(sheet: TableSheet, group: list[int]) -> dict[int, dict[int, str]]:
     """For each column of names, the labels of the columns that go with it."""
     blocks = [n for n in group if n - 1 not in group]
     width = blocks[1] - blocks[0] if len(blocks) > 1 else len(sheet.columns)
@@ -241,7 +241,7 @@ def _labels(sheet: Sheet, group: list[int]) -> dict[int, dict[int, str]]:
     return found
 
 
-def _values(sheet: Sheet, row: Row, own: int, labels: dict[int, str]) -> dict[str, str]:
+def _values(sheet: TableSheet, row: Row, own: int, labels: dict[int, str]) -> dict[str, str]:
     return {
         label: value[:MAX_VALUE_LENGTH]
         for column, label in labels.items()
@@ -249,14 +249,14 @@ def _values(sheet: Sheet, row: Row, own: int, labels: dict[int, str]) -> dict[st
     }
 
 
-def _rows(sheet: Sheet, hits: Hits) -> Iterator[Entries]:
+def _rows(sheet: TableSheet, hits: Hits) -> Iterator[Entries]:
     for number in sorted({sheet.grid.place[cell][0] for cells in hits.values() for cell in cells}):
         cells = [sheet.lines(cell) for cell in sorted(set(sheet.grid.rows[number].values()))]
         lines = [lines[0] for lines in cells if len(lines) == 1 and len(lines[0].positions) == 1]
         yield Entries([tidy(line.text) for line in lines], [line.positions[0] for line in lines])
 
 
-def _layout(sheet: Sheet, group: list[int]) -> tuple[str, ...]:
+def _layout(sheet: TableSheet, group: list[int]) -> tuple[str, ...]:
     """The other columns' headings or, for want of any, which of them have figures."""
     return tuple(
         sheet.headings.get(column) or str(sheet.has_figures(column, sheet.body))
@@ -266,12 +266,12 @@ def _layout(sheet: Sheet, group: list[int]) -> tuple[str, ...]:
 
 
 def _with_like_tables(
-    seeded: SeededPage, sheet: Sheet, group: list[int], ways: Ways, own: Entries
+    seeded: SeededPage, sheet: TableSheet, group: list[int], ways: Ways, own: Entries
 ) -> Iterator[Entries]:
     """The column throughout the tables that have the same columns, such as a league's divisions."""
     parts = []
     for grid in seeded.tables.like(sheet.grid, MAX_TABLES):
-        other = Sheet(grid, seeded.page, seeded.tree, seeded.anchors.keys)
+        other = TableSheet(grid, seeded.page, seeded.tree, seeded.anchors.keys)
         if grid is sheet.grid:
             parts.append(own)
         elif other.width == sheet.width and _layout(other, group) == _layout(sheet, group):

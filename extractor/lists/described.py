@@ -14,7 +14,7 @@ from extractor.lists.kinds import heads, is_abbreviation, kind_match, kind_terms
 from extractor.lists.mining import fingerprints
 from extractor.lists.phrases import examples
 from extractor.lists.seeded_page import MIN_ENTRIES, Entries
-from extractor.lists.sheet import Sheet
+from extractor.lists.sheet import TableSheet
 from extractor.names import in_both_scripts
 from extractor.page import Page
 from extractor.tree import Tree
@@ -94,7 +94,7 @@ def _columns(page: Page, tree: Tree) -> Iterator[Entries]:
     for row in rows[first[counts >= MIN_ENTRIES]][:MAX_TABLES].tolist():
         if (found := tables.cell_at(row + 1)) and found[0].table not in read:
             read.add(found[0].table)
-            sheet = Sheet(found[0], page, tree, set())
+            sheet = TableSheet(found[0], page, tree, set())
             for column in sheet.columns:
                 cells = (sheet.lines(row[column]) for row in sheet.body[:MAX_NAMES] if column in row)
                 if lines := [lines[0] for lines in cells if lines]:

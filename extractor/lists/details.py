@@ -27,7 +27,7 @@ _DATED = re.compile(r"[/_-]t?(?:19|20)\d\d[/_-]?(?:0[1-9]|1[0-2])(?:[/_-]?[0-3]\
 _LINKS, _IMAGES = frozenset(["a", "option"]), frozenset(["img"])
 
 
-class Record(NamedTuple):
+class DetailRecord(NamedTuple):
     """The texts around a name that belong to it alone, in the page's `number`th list. 0 is no element."""
 
     position: int
@@ -94,7 +94,7 @@ class Details:
                 details[name] = found | details.get(name, {})
         return {name: own for name, own in details.items() if own}, list(targets), list(self._translations)
 
-    def _is_own_link(self, record: Record, name: str, target: str) -> bool:
+    def _is_own_link(self, record: DetailRecord, name: str, target: str) -> bool:
         """Not if it leads to a news article, or from a headline of which the name is a part."""
         page = self._seeded.page
         if page.tags[record.link] != "a" or _DATED.search(target):
@@ -106,7 +106,7 @@ class Details:
             or bool(_in_two_scripts(name, text))
         )
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self) -> Iterator[DetailRecord]:
         """A name's record is the largest element that holds neither of its neighbours in its best list."""
         if not self._lists:
             return
@@ -130,9 +130,9 @@ class Details:
         pictures = np.append(np.flatnonzero(tree.named(_IMAGES)), size)
         images = pictures[pictures.searchsorted(starts)]
         columns = (here, starts, stops, links, images * (images < stops), numbers[here])
-        yield from map(Record, *(column.tolist() for column in columns))
+        yield from map(DetailRecord, *(column.tolist() for column in columns))
 
-    def _labelled(self, record: Record) -> Iterator[tuple[str, str]]:
+    def _labelled(self, record: DetailRecord) -> Iterator[tuple[str, str]]:
         page, tree = self._seeded.page, self._seeded.tree
         position, start, stop = record[:3]
         if 4 < stop - start <= 10 * MAX_RECORD_TEXTS and ":" in "".join(page.keys[start:stop]):

@@ -26,7 +26,7 @@ _FIGURE = re.compile(r"\W{0,3}\d")
 _NAME = re.compile(r"names?|title|名称|名稱|姓名|名字|名前")
 
 
-class Sheet:
+class TableSheet:
     """`anchors` are folded names, which no heading row of plain cells holds."""
 
     def __init__(self, grid: Grid, page: Page, tree: Tree, anchors: Container[str]) -> None:

@@ -88,13 +88,14 @@ class Judge:
         found = {spans: self._own(spans) for spans in kept}
         sound = {spans: mass[spans] * own["regularity"] ** 2 * own["variety"] for spans, own in found.items()}
         kin = defaultdict[object, set[tuple[int, int]]](set)
-        for span in set(chain.from_iterable(kept)):
-            kin[self._family(*span)].add(span)
+        families = {span: self._family(*span) for span in set(chain.from_iterable(kept))}
+        for span, family in families.items():
+            kin[family].add(span)
         best, tables = max(sound.values(), default=0) + 1, {spans: np.array(spans) for spans in kept}
         for spans, own in found.items():
             own["text_mass"] = log(mass[spans] / mass[kept[0]])
             usual = median(stop - start for start, stop in spans)
-            others = set().union(*(kin[key] for key in {self._family(*span) for span in spans})) - set(spans)
+            others = set().union(*(kin[key] for key in {families[span] for span in spans})) - set(spans)
             missed = sum(usual / LIKE_SIZE <= stop - start <= usual * LIKE_SIZE for start, stop in others)
             own["leaves_out_kin"] = (missed / (missed + len(spans))) ** 0.5
             own["regular_mass"] = sound[spans] / best

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from extractor.records.alignment import LABEL, Cell, Column, aligned
 from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Draft, Slots
 from extractor.records.columns import headings_above, span_of
-from extractor.records.listing import Group
+from extractor.records.listing import BlockGroup
 from extractor.records.proposals import classes_of
 from extractor.records.scanning import ScannedPage
 from extractor.records.stream import Stream
@@ -40,7 +40,7 @@ class _Named(NamedTuple):
     cells: dict[int, Candidate]
 
 
-def rows(scanned: ScannedPage, group: Group) -> Iterator[Draft]:
+def rows(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
     stream, spans = scanned.stream, group.spans
     columns = list(_named(scanned, group))
     fullest = sorted(range(len(columns)), key=lambda n: -len(columns[n].cells))[:MAX_FIELDS]
@@ -72,7 +72,7 @@ def _address(scanned: ScannedPage, elements: list[int], tag: str, *attributes: s
     return next(filter(None, map(scanned.head.resolved, targets)), None)
 
 
-def _named(scanned: ScannedPage, group: Group) -> Iterator[_Named]:
+def _named(scanned: ScannedPage, group: BlockGroup) -> Iterator[_Named]:
     """A column of labels gives its name to the next one, and is left out, as buttons, dashes and copies
     are.
     """

@@ -42,7 +42,7 @@ class Block(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Group:
+class BlockGroup:
     blocks: list[Block]
 
     @property
@@ -75,18 +75,18 @@ class Listing:
         self._sums = {name: np.concatenate(([0], np.cumsum(each))) for name, each in weights.items()}
         self.groups = [group for group in self._pooled() if len(group.blocks) > 1]
 
-    def main(self, zones: Zones, *, thorough: bool = False) -> Group | None:
+    def main(self, zones: Zones, *, thorough: bool = False) -> BlockGroup | None:
         """The list that the page is about, with each of its records once. The quick answer, which only has
         to tell whether there may be a list, is the group with most values outside the margins.
         """
         if not (thorough or self._thorough):
             long = (group for group in self.groups if len(group.blocks) > 2)
             standing = (group for group in long if self.standing(group, zones) > IN_MARGIN)
-            return max(standing, key=Group.weight, default=None)
+            return max(standing, key=BlockGroup.weight, default=None)
         if not (judged := self.judged(zones)):
             return None
         spans = self._once(max(judged, key=lambda spans: merit(judged[spans])), zones)
-        return Group(self._blocks(*np.array(spans).T))
+        return BlockGroup(self._blocks(*np.array(spans).T))
 
     def judged(self, zones: Zones) -> dict[Spans, Features]:
         ends = self._stream.tree.end
@@ -116,13 +116,13 @@ class Listing:
                 targets.update([] if aside else [links])
         return tuple(sorted(kept))
 
-    def standing(self, group: Group, zones: Zones) -> float:
+    def standing(self, group: BlockGroup, zones: Zones) -> float:
         """What the group's place is worth. One that fills much of the page is in no margin."""
         large = sum(block.stop - block.start for block in group.blocks) > LARGE_SHARE * len(self._stream.ends)
         worth = zones.worth_in(self._stream.parents[group.blocks[0].start])
         return 1.0 if large and worth > IN_MARGIN * WHEN_HIDDEN else worth
 
-    def regular(self, group: Group) -> list[Block]:
+    def regular(self, group: BlockGroup) -> list[Block]:
         """The blocks that seem to be from one template: they start alike, and are about as long."""
         symbols = self._stream.page.symbols
         starts = defaultdict(list)
@@ -160,7 +160,7 @@ class Listing:
         counts: Indices = self._sums[name][stops] - self._sums[name][starts]
         return counts
 
-    def _pooled(self) -> list[Group]:
+    def _pooled(self) -> list[BlockGroup]:
         """The blocks of all repeats, with the rows of one grid brought together."""
         pools: defaultdict[tuple[int, int, str], dict[int, Block]] = defaultdict(dict)
         paths = self._stream.tree.path
@@ -218,7 +218,7 @@ class Listing:
             for block, count, size in zip(self._blocks(starts, stops), fragments, letters, strict=True)
         ]
 
-    def _alike(self, blocks: dict[int, Block]) -> Group:
+    def _alike(self, blocks: dict[int, Block]) -> BlockGroup:
         """Without the banners and page numbers that stand among the records."""
         usual = median_low([block.stop - block.start for block in blocks.values()] or [1])
         kept, reached = [], 0
@@ -226,4 +226,4 @@ class Listing:
             if start >= reached and usual / SIZE_SPREAD <= block.stop - start <= usual * SIZE_SPREAD:
                 kept.append(block)
                 reached = block.stop
-        return Group(kept)
+        return BlockGroup(kept)

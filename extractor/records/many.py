@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from extractor.records import column_fields, declared, guesses, titles
 from extractor.records.alignment import aligned
 from extractor.records.candidates import Candidate, Draft, Slots, ranked
-from extractor.records.listing import Block, Group
+from extractor.records.listing import Block, BlockGroup
 from extractor.records.prices import not_below
 from extractor.records.scanning import ScannedPage
 
@@ -23,7 +23,7 @@ _PAID = frozenset(
 )
 
 
-def records(scanned: ScannedPage, group: Group) -> Iterator[Draft]:
+def records(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
     stream = scanned.stream
     spans = [stream.between(block.start, block.stop) for block in group.blocks]
     uses = Counter(text for span in spans for text in set(stream.fragments[span.start : span.stop]))
@@ -54,7 +54,7 @@ def records(scanned: ScannedPage, group: Group) -> Iterator[Draft]:
 
 
 def _add_layout(
-    scanned: ScannedPage, group: Group, shown: list[list[int]], found: list[Slots], common: set[str]
+    scanned: ScannedPage, group: BlockGroup, shown: list[list[int]], found: list[Slots], common: set[str]
 ) -> None:
     """A cell in the column of prices is no title or name, even if it only says "free"."""
     pack, columns = scanned.pack, aligned(scanned.stream, scanned.zones, group.spans)

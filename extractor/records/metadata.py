@@ -139,7 +139,7 @@ class Metadata:
         return stream.shown(fragments) if len(fragments) <= _MAX_PROPERTY else ""
 
 
-class Head:
+class PageHead:
     """What any page has: a title, a language and an address."""
 
     def __init__(self, stream: Stream, source: str) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from statistics import median_low
 
@@ -35,8 +35,9 @@ def proposed(stream: Stream, elements: Iterable[int]) -> Iterator[Spans]:
     children, places = defaultdict[int, list[int]](list), {}
     siblings = defaultdict[tuple[object, ...], list[int]](list)
     cousins = defaultdict[tuple[object, ...], list[int]](list)
+    classes_at = cache(partial(classes_of, stream))
     for element in elements:
-        parent, tag, classes = stream.parents[element], tags[element], classes_of(stream, element)
+        parent, tag, classes = stream.parents[element], tags[element], classes_at(element)
         if tag == "tr" and (tags[parent] == "thead" or "td" not in tags[element : ends[element]]):
             continue
         places[element] = len(children[parent])
@@ -48,7 +49,7 @@ def proposed(stream: Stream, elements: Iterable[int]) -> Iterator[Spans]:
             for mark in (None, classes, ("starts", first), *classes[:MAX_CLASSES]):
                 siblings[parent, tag, mark].append(element)
         if tag not in _NEVER_RECORDS:
-            cousins[paths[element], "in", classes_of(stream, parent)[:1], classes[:1]].append(element)
+            cousins[paths[element], "in", classes_at(parent)[:1], classes[:1]].append(element)
             for name in classes[:MAX_CLASSES]:
                 cousins[paths[element], name].append(element)
                 cousins[tag, name].append(element)

@@ -10,7 +10,7 @@ from typing import Literal
 
 from extractor.records import column_fields, discovery, many, titles
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft, Slots
-from extractor.records.listing import Group
+from extractor.records.listing import BlockGroup
 from extractor.records.pack import OpenPack, Pack
 from extractor.records.scanning import CompiledPack, ScannedPage
 from extractor.records.single import Single
@@ -60,7 +60,7 @@ def weighed(compiled: CompiledPack, markup: str, source: str) -> Slots:
     return {name: list(map(compiled.scorer.explained, own)) for name, own in found.items()}
 
 
-def _is_a_record(scanned: ScannedPage, single: Single, slots: Slots, listed: Group | None) -> bool:
+def _is_a_record(scanned: ScannedPage, single: Single, slots: Slots, listed: BlockGroup | None) -> bool:
     if not slots[scanned.pack.title]:
         return False
     blocks = listed.blocks if listed else ()
@@ -78,7 +78,7 @@ def _is_a_record(scanned: ScannedPage, single: Single, slots: Slots, listed: Gro
     return best >= NEEDED and (best + second / 2 + title >= TOGETHER or single.button is not None)
 
 
-def _is_a_list(scanned: ScannedPage, group: Group, *more: list[Candidate]) -> bool:
+def _is_a_list(scanned: ScannedPage, group: BlockGroup, *more: list[Candidate]) -> bool:
     """The rows of a table of details are alike too, but each has another field."""
     listing, starts = scanned.listing, [block.start for block in group.blocks]
     places = scanned.stream.positions

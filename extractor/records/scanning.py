@@ -3,7 +3,7 @@
 from extractor.page import Page
 from extractor.records.candidates import Slots
 from extractor.records.listing import Listing
-from extractor.records.metadata import Head, Metadata
+from extractor.records.metadata import PageHead, Metadata
 from extractor.records.pack import Pack
 from extractor.records.phrases import Phrases
 from extractor.records.prices import Prices
@@ -37,7 +37,7 @@ class ScannedPage:
     def __init__(self, compiled: CompiledPack, markup: str, source: str, *, a_list: bool = False) -> None:
         self.compiled, self.pack = compiled, compiled.pack
         self.stream = stream = Stream(Page(markup))
-        self.head, self.zones = Head(stream, source), Zones(stream)
+        self.head, self.zones = PageHead(stream, source), Zones(stream)
         self.metadata = Metadata(markup, stream, source, ignored=not compiled.metadata)
         self.things = [thing for thing in self.metadata.things if thing.types & compiled.types]
         self.placed_things = [thing for thing in self.things if thing.element is not None]

@@ -6,7 +6,7 @@ from heapq import nsmallest
 from math import log1p
 from zlib import crc32
 
-from extractor.records import amounts, breadcrumbs, declared, guesses, stock, titles
+from extractor.records import amounts, breadcrumbs, declared, guesses, offering, stock, titles
 from extractor.records.candidates import CANDIDATES_KEPT, MIN_CONFIDENCE, Candidate, Slots, ranked
 from extractor.records.metadata import Thing
 from extractor.records.pack import Field
@@ -23,6 +23,8 @@ SURE_SLOT, BEYOND_GUESSING = 0.6, 0.7
 MAX_WEIGHED = 40
 # What the other pages of a site may yet make a field's value.
 CONCEIVABLE = 0.08
+# A way to the seller says less of stock than a buy button, whose strength is 1.
+ON_OFFER = 0.7
 
 
 class Single:
@@ -68,12 +70,20 @@ class Single:
         found = {name: self._proposed(name, field, things) for name, field in pack.fields.items()}
         self._add_amounts(found)
         slots = {name: scorer.pooled(own, pack.fields[name].type.key) for name, own in found.items()}
+        stocks = [name for name, field in pack.fields.items() if _is_stock(field)]
+        said = [slots[name][0].candidate for name in stocks if _is_filled(slots[name])]
+        # A page that says "sold out" and shows no price has withdrawn the one that is left in its scripts.
+        withdrawn = any(one.value == stock.OUT_OF_STOCK and one.at is not None for one in said)
         if self.title and not all(map(_is_filled, slots.values())):
             state = scanned.metadata.state_called(self.title)
             for name, field in pack.fields.items() if state else ():
-                if not _is_filled(slots[name]):
+                if not (_is_filled(slots[name]) or (withdrawn and field.kind == "price")):
                     stated = map(self._signed, declared.in_state(field, state, scanned.locale))
                     slots[name] = scorer.pooled([*found[name], *stated], field.type.key)
+        for name in stocks if scanned.compiled.layout and not self.button else ():
+            if not _is_filled(slots[name]) and (sign := offering.on_offer(self._stream, self._zones)):
+                signed = [*found[name], Proposal(sign, {"control": ON_OFFER})]
+                slots[name] = scorer.pooled(signed, pack.fields[name].type.key)
         return slots
 
     def _own_things(self) -> list[Thing]:
@@ -123,7 +133,7 @@ class Single:
         found = list(declared.values(field, things, scanned.metadata, scanned.locale))
         if field.layout == "breadcrumb":
             found += breadcrumbs.declared(scanned.metadata.things, self.title, self._echoes)
-        is_stock = {stock.IN_STOCK, stock.OUT_OF_STOCK} <= field.choices.keys()
+        is_stock = _is_stock(field)
         shown = [
             one
             for one in (*scanned.found[name], *(stock.called_out(self._stream) if is_stock else ()))
@@ -271,6 +281,10 @@ class Single:
         own, colon, _ = stream.fragments[at][:30].replace("：", ":").partition(":")
         path.append(own if colon else stream.fragments[at - 1] if label else "")
         return crc32("/".join(path).encode(errors="replace"))
+
+
+def _is_stock(field: Field) -> bool:
+    return {stock.IN_STOCK, stock.OUT_OF_STOCK} <= field.choices.keys()
 
 
 def _is_filled(found: list[Proposal]) -> bool:

@@ -12,7 +12,7 @@ from extractor.records.stream import Stream
 from extractor.records.zones import Zones
 
 IN_STOCK, OUT_OF_STOCK = "InStock", "OutOfStock"
-MAX_BUTTON, MAX_CONTROLS = 45, 200
+MAX_BUTTON, MAX_CONTROLS, MIN_MENU = 45, 200, 5
 # A notice further than this many fragments from the title and the button is about something else.
 NOTICE_REACH = 40
 
@@ -45,6 +45,7 @@ _NOT_BUYING = re.compile(r"wish|list[ae]?\b|favo|compar|how to|c[oó]mo|d[oó]nd
 _CALLED_BUY = re.compile(
     r"add[-_]?(?:to[-_]?)?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)"
 )
+_BUYS_BY_SCRIPT = re.compile(r'(?:javascript:|onclick=")(?:return )?(?:buy|add_?(?:to_?)?(?:cart|basket))\w*\(')
 _SAID, _HREF = re.compile(r' (?:value|alt|title|aria-label)="([^"]*)"'), re.compile(r' href="[^"]*"')
 _DISABLED = re.compile(r' disabled="|aria-disabled="true|class="(?:[^"]*[ _-])?disabled[ "]')
 _CALLED_OUT = re.compile(r"(?:^| )(?:out-?_?of-?_?stock|sold-?_?out|unavailable)(?: |$)")
@@ -91,7 +92,7 @@ def _controls(stream: Stream) -> Iterator[tuple[Control, bool, int]]:
     for hit in _CONTROLS.find(stream.lower):
         at, buys = stream.at(hit.start), _CONTROLS.meanings[hit.key][0]
         text = stream.fragments[at]
-        if len(text) <= MAX_BUTTON and not _NOT_BUYING.search(text.lower()):
+        if len(text) <= MAX_BUTTON and not _NOT_BUYING.search(text.lower()) and not _in_menu(stream, at):
             off = any(_DISABLED.search(page.attributes[e]) for e in stream.around(at, 3))
             yield Control(at, text, buys and not off), buys, stream.owners[at]
     for element in _pressable(stream):
@@ -100,7 +101,8 @@ def _controls(stream: Stream) -> Iterator[tuple[Control, bool, int]]:
             continue
         said = " ".join(_SAID.findall(attributes))
         worded = said and any(_CONTROLS.meanings[hit.key][0] for hit in _CONTROLS.find(said))
-        if (worded and not _NOT_BUYING.search(said)) or _CALLED_BUY.search(_HREF.sub("", attributes)):
+        called = _CALLED_BUY.search(_HREF.sub("", attributes)) or _BUYS_BY_SCRIPT.search(attributes)
+        if called or (worded and not _NOT_BUYING.search(said)):
             inside = stream.inside(element)
             text = stream.shown(inside[:5]) or page.attribute(element, "value")
             if _NOT_BUYING.search(f"{text.lower()} {stream.names(element)}"):
@@ -108,6 +110,15 @@ def _controls(stream: Stream) -> Iterator[tuple[Control, bool, int]]:
             notifies = any(not _CONTROLS.meanings[hit.key][0] for hit in _CONTROLS.find(lowered(text)))
             live = not (notifies or _DISABLED.search(attributes))
             yield Control(min(inside.start, len(stream) - 1), text, live), True, element
+
+
+def _in_menu(stream: Stream, at: int) -> bool:
+    """Whether it is a plain link in a long list of links, as "Buy online" is in a footer."""
+    link = stream.link(at)
+    if link is None or stream.names(link) or stream.page.tags[item := stream.parents[link]] != "li":
+        return False
+    entries = stream.inside(stream.parents[item])
+    return len(entries) >= MIN_MENU and all(map(stream.link, entries))
 
 
 def _pressable(stream: Stream) -> list[int]:

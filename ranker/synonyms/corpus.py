@@ -20,7 +20,7 @@ _STEM_LETTERS, _HASHES = 5, 1 << 20
 
 
 @dataclass(frozen=True)
-class Places:
+class WordPlaces:
     """For each term: where it first starts in each text that holds it, counted from 1, and its habits.
 
     `alone` is the share of those texts in which it has a break on both sides, `closing` the share in which it
@@ -48,7 +48,7 @@ class Corpus:
         self._lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         self._starts = np.concatenate(([0], np.cumsum(self._lengths + 3)))
 
-    def places(self, terms: Sequence[str]) -> Places:
+    def places(self, terms: Sequence[str]) -> WordPlaces:
         """A term in a spaced script is found as whole words, and any other anywhere."""
         before, after = (np.array([not is_unspaced(t[end]) for t in terms], np.int64) for end in (0, -1))
         finder = AhoCorasick([" " * b + t + " " * a for b, t, a in zip(before, terms, after, strict=True)])
@@ -66,7 +66,7 @@ class Corpus:
         offset = start - self._starts[text]
         counts = np.bincount(term, minlength=len(terms))
         habits = (opens & closes, closes, (offset - 0.5) / (self._lengths[text] - (end - start) + 1))
-        return Places(
+        return WordPlaces(
             matrix(offset, term, text, (len(terms), len(self.texts))),
             np.fromiter(map(len, terms), np.int64),
             *(np.bincount(term, habit, len(terms)) / np.where(counts, counts, np.nan) for habit in habits),

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ranker.synonyms.candidates import Candidates
-from ranker.synonyms.corpus import SAMPLE, Corpus, Places
+from ranker.synonyms.corpus import SAMPLE, Corpus, WordPlaces
 from ranker.synonyms.shop import Shop
 from ranker.synonyms.sparse import Values, cosines, meetings, sampled, sizes
 from ranker.synonyms.terms import Pair, is_unspaced
@@ -26,11 +26,11 @@ class Batch:
         )
 
     @cached_property
-    def in_titles(self) -> Places:
+    def in_titles(self) -> WordPlaces:
         return self.shop.titles.places(self.terms)
 
     @cached_property
-    def in_queries(self) -> Places:
+    def in_queries(self) -> WordPlaces:
         return self.shop.queries.places(self.terms)
 
     def both(self, name: str, values: Values) -> Features:
@@ -46,7 +46,7 @@ class Batch:
             "head_position", places.position[head]
         )
 
-    def company(self, corpus: Corpus, places: Places) -> Features:
+    def company(self, corpus: Corpus, places: WordPlaces) -> Features:
         """How often the two terms share a text, how they stand there, and how alike their other words are."""
         counts, lengths = places.counts, places.lengths
         flip = counts[self.left] > counts[self.right]

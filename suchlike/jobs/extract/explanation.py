@@ -6,10 +6,9 @@ from itertools import islice
 from extractor.markup import UnreadablePage
 from extractor.names import fold
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate
-from extractor.records.pack import Pack
-from extractor.records.reading import read
+from extractor.records.pack import ANY, Pack
+from extractor.records.reading import read, weighed
 from extractor.records.scanning import CompiledPack, ScannedPage
-from extractor.records.single import Single
 from suchlike.engine.jobs import Document
 from suchlike.engine.mining import load
 from suchlike.errors import SuchlikeError, UsageError, require
@@ -17,6 +16,7 @@ from suchlike.jobs.extract.outcome import records_in
 from suchlike.jobs.extract.reading import compiled_pack
 from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.jobs.extract.settling import MAX_RAW
+from suchlike.jobs.extract.wrapped import is_wrapped
 from suchlike.results import FieldValue, Record, iso_time
 from suchlike.store import Store
 from suchlike.store.frontier import RunPage, entry_id
@@ -77,6 +77,11 @@ def explain_field(store: Store, run: Run, name: str, which: str | None = None) -
     """`which` is a record's number, title or page. A run of one record needs none."""
     require(bool(run.answer), f"Run {run.id} has no answer yet.")
     request = ExtractRequest.of(run)
+    require(
+        request.pack != ANY and not is_wrapped(run),
+        "`why` weighs the candidates for a pack's field, and a run with the pack any or an example has none. "
+        "In its JSON, each record's `evidence` has the text that each value was read from.",
+    )
     compiled = compiled_pack(request.pack)
     pack = compiled.pack
     require(name in pack.fields, f"There is no field {name[:60]!r}. The pack has {', '.join(pack.fields)}.")
@@ -99,8 +104,10 @@ def explain_field(store: Store, run: Run, name: str, which: str | None = None) -
         causes.append("changed")
     elif record and found and not value:
         causes.append("constant" if found[0].confidence >= MIN_CONFIDENCE else "unsure")
-    if not (value or found):
-        causes.append("wrong kind" if labelled else "no label")
+    if labelled and all(one.stage != "rule" for one in found):
+        causes.append("wrong kind")
+    elif not (value or found):
+        causes.append("no label")
     if evidence:
         like = None if own is None else contenders.pop(own)
         context, features = (like.context, like.features) if like else (None, [])
@@ -129,7 +136,7 @@ def _candidates(
         return next(
             (d.slots.get(name, []) for d in drafts if (d.text, d.url) == (record.text, record.url)), []
         )
-    return Single(ScannedPage(compiled, document.markup, document.source)).slots()[name]
+    return weighed(compiled, document.markup, document.source)[name]
 
 
 def _title(pack: Pack, record: Record) -> str:

@@ -26,7 +26,7 @@ class ExtractOutcome:
 
 
 @dataclass(frozen=True)
-class Progress:
+class GatherProgress:
     """The run's `work`. `key` is that of the answer being written, and `pages` tells if they have changed."""
 
     key: str
@@ -39,7 +39,7 @@ def gather(store: Store, run: Run) -> Answer | None:
     """Go on from the noted phase. One that has a single part is done here, and any other in tasks."""
     tallies = (sorted(map(str, store.frontier.tally(run.id, name).items())) for name in ("state", "cause"))
     pages = digest(str([run.round, *tallies]))
-    now = Progress(**run.work) if run.work.get("pages") == pages else _begin(store, run, pages)
+    now = GatherProgress(**run.work) if run.work.get("pages") == pages else _begin(store, run, pages)
     while True:
         phases = Phases(store, run, now.key, now.parts)
         if undone := phases.undone(now.phase):
@@ -60,7 +60,7 @@ def gather_part(store: Store, run: Run, part: Any) -> None:
         Phases(store, run, key, run.work["parts"]).do(phase, number)
 
 
-def _begin(store: Store, run: Run, pages: str) -> Progress:
+def _begin(store: Store, run: Run, pages: str) -> GatherProgress:
     store.runs.note(run, {})
     phases, parts = Phases(store, run, answer_key(run), 1), 0
     if phases.catalogued:
@@ -68,7 +68,7 @@ def _begin(store: Store, run: Run, pages: str) -> Progress:
     for ids in batched(store.findings.ids(run.id), PAGES_PER_PART):
         phases.notes.write(0, {f"findings {parts}": ids})
         parts += 1
-    return Progress(answer_key(run), pages, PHASES[0], max(1, parts))
+    return GatherProgress(answer_key(run), pages, PHASES[0], max(1, parts))
 
 
 def _end(store: Store, run: Run, phases: Phases, key: str) -> Answer | None:

@@ -130,3 +130,28 @@ def test_sure_pages_show_where_a_field_stands_on_the_others():
         templates.learn("shop", one)
     assert templates.settled("shop", unsure)["publisher"].value == "Moor House"
     assert templates.settled("another", unsure)["publisher"].value == "Gift ideas"
+
+
+@pytest.mark.parametrize(
+    ("sign", "stock"),
+    [
+        ('<a href="/mail/7">Contact the seller</a>', "InStock"),
+        ("<button>Zum Shop</button>", "InStock"),
+        ("<p>Dispatched within 2-3 working days</p>", "InStock"),
+        ("""<a href="javascript:buyItem(7)"><img src="b.gif"></a>""", "InStock"),
+        ("<p>Sold out</p><button>Contact seller</button><p>Ships in 2 days</p>", "OutOfStock"),
+        ("<p>Never contact the seller by wire</p>", None),
+        ("<button disabled>Make an offer</button>", None),
+        ("<h2>Opinions</h2><p>Ann</p><p>Bright.</p><button>Reply</button>", None),
+        ("<ul>" + '<li><a href="/h">Help</a></li>' * 5 + '<li><a href="/b">Buy now</a></li></ul>', None),
+    ],
+)
+def test_stock_without_a_basket(sign, stock):
+    found = fields(PRICE + sign)
+    assert (found["current_price"], found.get("availability")) == ("50.00", stock)
+
+
+def test_a_price_left_in_the_scripts_of_a_sold_out_page_is_not_asked():
+    body = '<p>SKU: DL-204</p><script>var seen = {"name": "Desk Lamp", "price": "33.50"};</script>'
+    assert fields(body)["current_price"] == "33.50"
+    assert "current_price" not in fields("<p>Sold out</p>" + body)

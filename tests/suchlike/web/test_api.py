@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 import suchlike as api
+from extractor.records import scorer
 from ranker.lists.meanings import MEANINGS
 from suchlike.jobs.extract.explanation import REASONS
 from suchlike.jobs.registry import job_named, page_jobs
@@ -175,7 +176,7 @@ def test_every_phrase_has_its_chinese_with_the_same_parts():
     calls = ast.walk(ast.parse((ROOT / "suchlike/engine/waiting.py").read_text()))
     used |= {c.args[1].value for c in calls if isinstance(c, ast.Call) and ast.unparse(c.func) == "Wait"}
     used |= {"One to a line", "sold out", *MEANINGS.values()}
-    used |= set(REASONS.values())
+    used |= {*REASONS.values(), *scorer.MEANINGS.values()}
     assert used == {phrase for phrase in chinese if not re.fullmatch("[a-z_]+", phrase)}
     for phrase in used:
         assert sorted(re.findall("{.*?}", phrase)) == sorted(re.findall("{.*?}", chinese[phrase]))

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import suchlike
+from extractor.records.scorer import MEANINGS
 from suchlike.jobs.extract.explanation import REASONS
 from tests.harness import save_pages, suchlike_json
 from tests.harness import suchlike as command
@@ -54,3 +55,32 @@ def test_variants_and_their_reasons_reach_the_web_and_the_catalogue(run, serve):
     (item,) = suchlike_json("catalogue", "search", "0036000291452")["items"]
     assert item["offers"][0]["fields"]["variants"] == variants
     assert "T-L 96385074 12.00" in client.get(f"/catalogue/items/{item['id']}").text
+
+
+def test_an_unsure_value_and_a_constant_one_are_told_apart(tmp_path):
+    pages = {
+        f"s/{name}.html": f"<title>{name} jug</title><h1>{name} jug</h1><p>SKU: SHOP-1</p>{price}"
+        "<button>Add to cart</button>"
+        for name, price in [
+            *((name, f"<p>Price: ${len(name)}.00</p>") for name in ("Red", "Blue", "Green", "Yellow")),
+            ("Grey", "<p>Brand: Tinco</p><p>EAN: 036000291452</p><p>Shipping: $4.00</p>"),
+        ]
+    }
+    run = suchlike.extract([save_pages(tmp_path / "p", pages)], pack="product").run
+    assert suchlike.why(run, "sku", record="Red").reasons == [REASONS["constant"]]
+    unsure = suchlike.why(run, "current_price", record="Grey")
+    assert unsure.reasons == [REASONS["unsure"]]
+    assert MEANINGS["charge"] in [one.meaning for one in unsure.candidates[0].features if one.gave < 0]
+
+
+def test_runs_without_a_pack_of_fields_show_on_the_web_and_say_that_they_have_no_why(tmp_path, serve):
+    rows = "".join(f"<tr><td>{name}</td><td>{len(name)} kg</td></tr>" for name in ("Anvil", "Vice", "Saw"))
+    folder = save_pages(tmp_path / "p", {"s/a.html": f"<table><tr><th>Tool</th><th>Weight</th></tr>{rows}</table>"})
+    client = serve()
+    for how in ({"pack": "any"}, {"example": {"page": f"{folder}/s/a.html", "Weight": "5 kg"}}):
+        run = suchlike.extract([folder], **how).run
+        shown = client.get(f"/runs/{run}").text
+        assert "5 kg" in shown
+        assert "Why this value?" not in shown
+        with pytest.raises(suchlike.UsageError, match="evidence"):
+            suchlike.why(run, "Weight", record="#1")

@@ -3,7 +3,7 @@
 from extractor.page import Page
 from extractor.records.candidates import Slots
 from extractor.records.listing import Listing
-from extractor.records.metadata import PageHead, Metadata
+from extractor.records.metadata import Metadata, PageHead
 from extractor.records.pack import Pack
 from extractor.records.phrases import Phrases
 from extractor.records.prices import Prices

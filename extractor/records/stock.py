@@ -45,7 +45,9 @@ _NOT_BUYING = re.compile(r"wish|list[ae]?\b|favo|compar|how to|c[oó]mo|d[oó]nd
 _CALLED_BUY = re.compile(
     r"add[-_]?(?:to[-_]?)?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)|(?:btn|button)[-_]?(?:buy|cart)"
 )
-_BUYS_BY_SCRIPT = re.compile(r'(?:javascript:|onclick=")(?:return )?(?:buy|add_?(?:to_?)?(?:cart|basket))\w*\(')
+_BUYS_BY_SCRIPT = re.compile(
+    r'(?:javascript:|onclick=")(?:return )?(?:buy|add_?(?:to_?)?(?:cart|basket))\w*\('
+)
 _SAID, _HREF = re.compile(r' (?:value|alt|title|aria-label)="([^"]*)"'), re.compile(r' href="[^"]*"')
 _DISABLED = re.compile(r' disabled="|aria-disabled="true|class="(?:[^"]*[ _-])?disabled[ "]')
 _CALLED_OUT = re.compile(r"(?:^| )(?:out-?_?of-?_?stock|sold-?_?out|unavailable)(?: |$)")
@@ -113,12 +115,21 @@ def _controls(stream: Stream) -> Iterator[tuple[Control, bool, int]]:
 
 
 def _in_menu(stream: Stream, at: int) -> bool:
-    """Whether it is a plain link in a long list of links, as "Buy online" is in a footer."""
-    link = stream.link(at)
-    if link is None or stream.names(link) or stream.page.tags[item := stream.parents[link]] != "li":
+    """Whether it is one of a long row of like links, or their bare heading, as "Buy online" in a footer."""
+    page = stream.page
+
+    def looks(n: int) -> object:
+        link = stream.link(n)
+        return link and (stream.tree.path[link], page.attribute(link, "class"))
+
+    after = range(at + 1, min(len(stream), at + MIN_MENU))
+    if link := stream.link(at):
+        near = (*range(max(0, at - MIN_MENU), at), *after)
+        others = [n for n in near if looks(n) == looks(at) and stream.fragments[n] != stream.fragments[at]]
+        return len(others) >= MIN_MENU and not _CALLED_BUY.search(page.attributes[link])
+    if stream.names(stream.owners[at]) or any(page.tags[e] == "button" for e in stream.around(at, 3)):
         return False
-    entries = stream.inside(stream.parents[item])
-    return len(entries) >= MIN_MENU and all(map(stream.link, entries))
+    return len(after) == MIN_MENU - 1 and all(map(looks, after)) and len(set(map(looks, after))) == 1
 
 
 def _pressable(stream: Stream) -> list[int]:

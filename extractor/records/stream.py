@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from extractor.names import tidy
 from extractor.page import Indices, Page
@@ -16,6 +17,12 @@ from extractor.tree import Tree
 _NAMING = re.compile(r' (?:class|id|itemprop|data-test[\w-]*|data-qa|aria-label|role|rel)="([^"]*)"')
 # A link is rarely further than this above its text.
 _LINK_REACH = 5
+
+
+@lru_cache(256)
+def _finder(needles: tuple[str, ...]) -> BytesAhoCorasick:
+    """Leftmost matching lets the library search with vector instructions."""
+    return BytesAhoCorasick([one.encode() for one in needles if one], MatchKind.LeftmostFirst)
 
 
 class Stream:
@@ -100,18 +107,14 @@ class Stream:
     def mentioning(self, *needles: str) -> list[int]:
         """The elements whose attributes hold one of these strings."""
         text, ends = self._attributes
-        offsets = []
-        for needle in needles:
-            offset = text.find(needle)
-            while offset >= 0:
-                offsets.append(offset)
-                offset = text.find(needle, offset + 1)
+        offsets = [start for _, start, _ in _finder(needles).find_matches_as_indexes(text)]
         return sorted(set(ends.searchsorted(offsets, "right").tolist()))
 
     @cached_property
-    def _attributes(self) -> tuple[str, Indices]:
-        attributes = self.page.attributes
-        return "".join(attributes), np.cumsum(np.fromiter(map(len, attributes), np.int64, len(attributes)))
+    def _attributes(self) -> tuple[bytes, Indices]:
+        """All in one text, with the offsets that part one tag's from the next."""
+        text = "\0".join(self.page.attributes).encode(errors="replace")
+        return text, np.flatnonzero(np.frombuffer(text, np.uint8) == 0)
 
     def tagged(self, *names: str) -> list[int]:
         return np.flatnonzero(self.tree.named(frozenset(names))).tolist()

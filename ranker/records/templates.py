@@ -80,8 +80,10 @@ class Templates:
         # A shop may well have one price for everything, so that stays unless another is likely.
         rivals = any(one.confidence >= MIN_RIVAL for one in found[1:])
         if any(fixed) and (rivals or (name != pack.title and not pack.fields[name].type.is_amount)):
+            # One code on things of different titles would join them all, however plainly it is labelled.
+            joins = pack.fields[name].type.identifies and all(other != pack.title for other, _ in constant)
             return [
-                _shifted(one, CONSTANT if is_fixed else IN_ITS_STEAD * fixed[0])
+                _shifted(one, CONSTANT * (1 + joins) if is_fixed else IN_ITS_STEAD * fixed[0])
                 for one, is_fixed in zip(found, fixed, strict=True)
             ]
         if found and found[0].confidence < SURE:

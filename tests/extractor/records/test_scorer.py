@@ -141,6 +141,7 @@ def test_sure_pages_show_where_a_field_stands_on_the_others():
         ("""<a href="javascript:buyItem(7)"><img src="b.gif"></a>""", "InStock"),
         ("<p>Sold out</p><button>Contact seller</button><p>Ships in 2 days</p>", "OutOfStock"),
         ("<p>Never contact the seller by wire</p>", None),
+        ("<b>Buy now</b>" + '<div><a href="/h">Help</a></div>' * 4, None),
         ("<button disabled>Make an offer</button>", None),
         ("<h2>Opinions</h2><p>Ann</p><p>Bright.</p><button>Reply</button>", None),
         ("<ul>" + '<li><a href="/h">Help</a></li>' * 5 + '<li><a href="/b">Buy now</a></li></ul>', None),

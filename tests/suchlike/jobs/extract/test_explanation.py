@@ -75,7 +75,9 @@ def test_an_unsure_value_and_a_constant_one_are_told_apart(tmp_path):
 
 def test_runs_without_a_pack_of_fields_show_on_the_web_and_say_that_they_have_no_why(tmp_path, serve):
     rows = "".join(f"<tr><td>{name}</td><td>{len(name)} kg</td></tr>" for name in ("Anvil", "Vice", "Saw"))
-    folder = save_pages(tmp_path / "p", {"s/a.html": f"<table><tr><th>Tool</th><th>Weight</th></tr>{rows}</table>"})
+    folder = save_pages(
+        tmp_path / "p", {"s/a.html": f"<table><tr><th>Tool</th><th>Weight</th></tr>{rows}</table>"}
+    )
     client = serve()
     for how in ({"pack": "any"}, {"example": {"page": f"{folder}/s/a.html", "Weight": "5 kg"}}):
         run = suchlike.extract([folder], **how).run

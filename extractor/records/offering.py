@@ -29,7 +29,8 @@ _DELIVERY_TIME = re.compile(
     r"\b(?:ships?|dispatch(?:ed|es)?|despatched|deliver(?:y|ed)|lieferzeit|lieferung|versandfertig|livraison"
     r"|expédié|entrega|consegna|levertijd|leveranstid|wysyłka|dostawa|dodání)"
     r"(?::| time:?| in| within| sous| en| em| w| do)\s\d[\d –-]{0,7}(?:working |business )?"
-    r"(?:h\b|hour|day|week|werk|tag|woche|jour|d[ií]a|giorn|dag|dn)|\d+ ?(?:小时|小時|天|日)[内內]?(?:发货|出貨|発送)"
+    r"(?:h\b|hour|day|week|werk|tag|woche|jour|d[ií]a|giorn|dag|dn)"
+    r"|\d+ ?(?:小时|小時|天|日)[内內]?(?:发货|出貨|発送)"
 )
 
 
@@ -47,8 +48,8 @@ def on_offer(stream: Stream, zones: Zones) -> Candidate | None:
     stop = stream.starts[min(len(stream), anchor + NOTICE_REACH)]
     times = (stream.at(m.start()) for m in _DELIVERY_TIME.finditer(stream.lower, stream.starts[anchor], stop))
     places += [n for n in times if zones.worth(n) == 1]
-    at = next((n for n in places if zones.worth(n) and not zones.is_hidden(n)), None)
-    return None if at is None else Candidate(IN_STOCK, stream.fragments[at], "layout", 0, at)
+    shown = next((n for n in places if zones.worth(n) and not zones.is_hidden(n)), None)
+    return None if shown is None else Candidate(IN_STOCK, stream.fragments[shown], "layout", 0, shown)
 
 
 def _is_pressed(stream: Stream, at: int, tags: tuple[str, ...]) -> bool:

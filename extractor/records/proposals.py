@@ -1,8 +1,8 @@
 """Generous proposals for the records of a page: any elements that are alike in place or in name."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 from statistics import median_low
@@ -29,13 +29,14 @@ def _without_numbers(classes: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.sub(r"\d+", "", classes).split()))
 
 
-def proposed(stream: Stream, elements: Iterable[int]) -> Iterator[Spans]:
+def proposed(stream: Stream, elements: list[int]) -> Iterator[Spans]:
     """Groups among the `elements` that show text: siblings, cousins in a grid, and runs of siblings."""
     tags, ends, paths = stream.page.tags, stream.ends, stream.tree.path.tolist()
     children, places = defaultdict[int, list[int]](list), {}
     siblings = defaultdict[tuple[object, ...], list[int]](list)
     cousins = defaultdict[tuple[object, ...], list[int]](list)
     classes_at = cache(partial(classes_of, stream))
+    family_sizes = Counter(map(stream.parents.__getitem__, elements))
     for element in elements:
         parent, tag, classes = stream.parents[element], tags[element], classes_at(element)
         if tag == "tr" and (tags[parent] == "thead" or "td" not in tags[element : ends[element]]):
@@ -44,7 +45,7 @@ def proposed(stream: Stream, elements: Iterable[int]) -> Iterator[Spans]:
         children[parent].append(element)
         if tag == "td" and ends[element] - element > MIN_CELL_TAGS:
             cousins[paths[element], classes].append(element)
-        if tag in ("b", "strong") or tag not in _NEVER_RECORDS:
+        if family_sizes[parent] > 1 and (tag in ("b", "strong") or tag not in _NEVER_RECORDS):
             first = (tags[element + 1], tags[min(element + 2, len(tags) - 1)])
             for mark in (None, classes, ("starts", first), *classes[:MAX_CLASSES]):
                 siblings[parent, tag, mark].append(element)

@@ -34,6 +34,10 @@ def is_public(address: Address) -> bool:
     return address.is_global and not address.is_multicast and address not in _IETF
 
 
+def looks_local(name: str) -> bool:
+    return bool(_LOCAL_NAME.fullmatch(name))
+
+
 class PublicAddressMiddleware:
     """Refuses a request if any address of its host is not public.
 
@@ -81,4 +85,4 @@ class PublicAddressMiddleware:
                 return all(map(is_public, await self._resolver.pin(name)))
             except CannotResolveHostError:
                 self._unresolved.add(name)
-        return not _LOCAL_NAME.fullmatch(name)
+        return not looks_local(name)

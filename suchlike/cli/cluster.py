@@ -21,6 +21,7 @@ def worker(
     from suchlike.engine.runners.cluster.worker import Duties, work
     from suchlike.errors import require
     from suchlike.jobs.concepts.history import drop_warning
+    from suchlike.jobs.concepts.sending import send_owed
     from suchlike.jobs.registry import stages_of
     from suchlike.store.tasks import QUEUES
 
@@ -30,7 +31,7 @@ def worker(
     with cluster_store() as store:
         work(
             store,
-            Duties(stages_of, drop_warning),
+            Duties(stages_of, drop_warning, send_owed),
             [queue for queue in QUEUES if queue in named],
             concurrency or settings.cores(),
         )

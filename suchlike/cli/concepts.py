@@ -99,12 +99,15 @@ def _run_due(detach: bool) -> None:
     from suchlike.cli.output import Destination, say
     from suchlike.cli.summary import summary
     from suchlike.cli.watching import wait_for
+    from suchlike.engine.runners import has_cluster
     from suchlike.jobs.concepts.schedule import turn
+    from suchlike.jobs.concepts.sending import send_owed
     from suchlike.store import Store
 
     check_detach(detach, Destination())
     failed = []
     with Store() as store:
+        say(*() if has_cluster(store) else send_owed(store))
         for concept in store.concepts.due(time.time()):
             try:
                 with turn(store, concept.name, only_if_due=True) as started:

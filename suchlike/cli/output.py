@@ -1,12 +1,12 @@
 """Where answers go: results to stdout or a file, and notes to stderr."""
 
 import os
-import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from suchlike.errors import SuchlikeError, UsageError
+from suchlike.formats.writing.files import format_of, write_file
 from suchlike.formats.writing.formats import TABULAR, Export, Format, format_named
 from suchlike.formats.writing.terminal import printable
 
@@ -32,23 +32,7 @@ class Destination:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting flushes again
                 raise SuchlikeError(f"Cannot write the output: {error.strerror}.") from error
             return
-        # A failed export must not cost the user the file that was there. A device or pipe is written as is.
-        path = self.path.resolve() if self.path.is_file() else self.path
-        in_place = path.exists() and not path.is_file()
-        partial = path if in_place else path.with_name(f".suchlike-{os.getpid()}.part")
-        try:
-            try:
-                with partial.open("wb") as file:
-                    self.form.write(export, file)
-                if not in_place:
-                    if path.exists():
-                        shutil.copymode(path, partial)
-                    partial.replace(path)
-            finally:
-                if not in_place:
-                    partial.unlink(missing_ok=True)
-        except OSError as error:
-            raise SuchlikeError(f"Cannot write {self.path}: {error.strerror}.") from error
+        write_file(export, self.form, self.path)
         say(f"Wrote {self.path}.")
 
 
@@ -57,10 +41,7 @@ def destination(
 ) -> Destination:
     """Check the choice before the work, so that a typing slip does not cost a crawl."""
     path = None if str(path) == "-" else path
-    suffix = path.suffix.lower().removeprefix(".") if path else ""
-    by_suffix = {"": formats[0]} | {own: one for one in formats for own in one.suffixes}
-    by_suffix |= {one.name: one for one in formats}
-    if not (chosen := format_named(form, formats) if form else by_suffix.get(suffix)):
+    if not (chosen := format_named(form, formats) if form else format_of(path or Path(), formats)):
         names = ", ".join(one.name for one in formats)
         raise UsageError(f"Cannot tell the format from {path}. Choose with --format from {names}.")
     if path and (path.is_dir() or not path.parent.is_dir()):

@@ -140,9 +140,10 @@ def diff(
     form: options.TabularFormat = None,
     output: options.Output = None,
 ) -> None:
-    """Show what joined and what left between two runs."""
+    """Show what joined and what left between two runs, and which values changed."""
     from suchlike.cli.output import destination, say
     from suchlike.jobs.concepts import history
+    from suchlike.jobs.concepts.export import export_of
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR)
@@ -155,15 +156,14 @@ def diff(
                 f"{first} has no earlier answer of the same concept. Name two runs, the older first."
             )
         change = history.change(store, old, new)
-    rows = [
-        {"change": how, "name": name} for how in ("joined", "left", "unseen") for name in vars(change)[how]
-    ]
-    to.send(PlainExport(["change", "name"], rows, change))
+    to.send(export_of(change))
     drop = " That is a sudden drop: see which pages failed." * (
         change.sudden_drop and job_named(new.job).reads_pages
     )
     unseen = f", {len(change.unseen)} unseen since their pages were not read" * bool(change.unseen)
-    say(f"From run {old.id} to {new.id}: {len(change.joined)} joined, {len(change.left)} left{unseen}.{drop}")
+    changed = f", {len(change.changed)} values changed" * bool(change.changed)
+    counts = f"{len(change.joined)} joined, {len(change.left)} left{unseen}{changed}"
+    say(f"From run {old.id} to {new.id}: {counts}.{drop}")
 
 
 @app.command()

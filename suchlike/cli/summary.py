@@ -50,6 +50,8 @@ def summary(export: RunExport) -> Iterator[str]:
         counts = ((missed[0], "pages were not read"), (len(missed[1]), "searches were empty or cut short"))
         what = " and ".join(f"{count} {words}" for count, words in counts if count)
         yield f"The answer may lack rows: {what}. `suchlike runs resume {run.id}` tries them again."
+    if trouble := store.deliveries.trouble(run.id):
+        yield trouble
     if warning := drop_warning(store, run):
         yield f"{warning} `suchlike runs diff {run.id}` shows what left."
 

@@ -13,6 +13,7 @@ from suchlike.cli.summary import search_lines
 from suchlike.engine.reports import collected, progress
 from suchlike.engine.stopping import TERMINATED, Terminated, terminable
 from suchlike.errors import StoreError, SuchlikeError
+from suchlike.jobs.concepts.sending import send_after
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -31,7 +32,9 @@ _DOING = {
 def wait_for(store: Store, run: Run) -> Run:
     try:
         with terminable(), _bars(store, run.id) if sys.stderr.isatty() else nullcontext():
-            return job_named(run.job).finish(store, run)
+            run = job_named(run.job).finish(store, run)
+            send_after(store, run)
+            return run
     except KeyboardInterrupt as interruption:
         if run.cluster:
             say(f"The cluster goes on with the run. `suchlike runs cancel {run.id}` stops it.")

@@ -10,6 +10,7 @@ from suchlike.engine.jobs import Answer, Stages
 from suchlike.engine.requests import Request
 from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.formats.writing.formats import Export
+from suchlike.jobs.entries import Comparable
 from suchlike.store import Store
 from suchlike.store.marks import Mark, MarkKind
 from suchlike.store.runs import Run
@@ -29,8 +30,8 @@ class RunExport(Export):
         """The closing lines."""
 
     @abstractmethod
-    def names_of(self, row: StoredRow) -> list[str]:
-        """What a row is called, and whatever else would identify it in another run."""
+    def comparables(self) -> Iterator[Comparable]:
+        """The things that the accepted rows tell of, each once."""
 
     def save(self) -> None:
         """Write the files that the request names. The caller's process does it, since workers cannot."""

@@ -9,6 +9,7 @@ from suchlike.errors import UsageError
 from suchlike.store.catalogue import Catalogue
 from suchlike.store.concepts import Concepts
 from suchlike.store.database import Database, FencedDatabase
+from suchlike.store.deliveries import Deliveries
 from suchlike.store.fencing import Fence
 from suchlike.store.frontier import Frontier
 from suchlike.store.hosts import Hosts
@@ -54,6 +55,7 @@ class Store:
         self.rows = ResultRows(self.database)
         self.tasks = Tasks(database, self.fence)
         self.concepts = Concepts(self.database)
+        self.deliveries = Deliveries(self.database)
         self.catalogue = Catalogue(self.database)
         self.pending = Pending(self.database)
         self.marks = Marks(self.database)

@@ -10,7 +10,19 @@ from typing import Any, Literal
 from suchlike.errors import LeaseLost, UsageError
 from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.packing import to_json
-from suchlike.store.schema import FINDINGS, FRONTIER, LANES, LINKS, MARKS, NOTES, ROWS, RUNS, SEARCHES, TASKS
+from suchlike.store.schema import (
+    DELIVERIES,
+    FINDINGS,
+    FRONTIER,
+    LANES,
+    LINKS,
+    MARKS,
+    NOTES,
+    ROWS,
+    RUNS,
+    SEARCHES,
+    TASKS,
+)
 
 State = Literal["preparing", "running", "done", "failed", "cancelled"]
 GOING: list[State] = ["preparing", "running"]
@@ -148,6 +160,7 @@ class Runs:
         for table in (TASKS, NOTES, LANES, LINKS, FINDINGS, FRONTIER, SEARCHES):
             self._database.delete(table, {"run": run_id})
         self._database.delete(MARKS, {"scope": run_id})
+        self._database.delete(DELIVERIES, {"id": run_id})
         self._database.delete(RUNS, {"id": run_id})
 
 

@@ -78,6 +78,9 @@ TASKS = Table(
 )
 LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("holder",), ("until",)))
 CONCEPTS = Table("concepts", {"name": str, "definition": str, "due": float, "last_run": str}, (("due",),))
+DELIVERIES = Table(
+    "deliveries", {"answer": str, "due": float, "attempts": int, "done": str, "error": str}, (("due",),)
+)
 OFFERS = Table(
     "offers",
     {"item": str, "block": str, "data": str, "page": str, "asked": str, "listing": str, "epoch": int},
@@ -125,6 +128,7 @@ TABLES = (
     TASKS,
     LEASES,
     CONCEPTS,
+    DELIVERIES,
     OFFERS,
     PACKS,
     ALIASES,

@@ -11,6 +11,7 @@ from suchlike.engine.reports import RunLine
 from suchlike.formats.writing.formats import Export, PlainExport, format_named
 from suchlike.jobs.catalogue.export import CatalogueExport
 from suchlike.jobs.catalogue.search import every
+from suchlike.jobs.concepts.export import export_of
 from suchlike.jobs.concepts.history import ConceptLine
 from suchlike.jobs.expand.explanation import Explanation
 from suchlike.jobs.expand.outcome import ExpandOutcome
@@ -131,6 +132,13 @@ def export_run(service: Served, run: str, format: str = "csv", all: bool = False
     found = service.answered(run)
     export = job_named(found.job).export(service.store, found, everything=all)
     return _download(export, format, f"{found.job}-{found.id}")
+
+
+@router.get("/runs/{run}/diff", response_class=StreamingResponse)
+def export_diff(service: Served, run: str, old: str | None = None, format: str = "json") -> StreamingResponse:
+    """What changed since the run `old`, by default the concept's answer before this one."""
+    change = service.change(service.answered(run), old)
+    return _download(export_of(change), format, f"diff-{change.new}")
 
 
 @router.get("/concepts")

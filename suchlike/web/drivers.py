@@ -9,6 +9,7 @@ from typing import Any
 from suchlike.engine import runners
 from suchlike.engine.children import Child
 from suchlike.errors import BusyError, SuchlikeError
+from suchlike.jobs.concepts.sending import send_after
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 
@@ -55,6 +56,6 @@ def _drive(orders: Iterator[Any]) -> None:
     # A run that fails says why in the store.
     with suppress(SuchlikeError), Store(order["store"]) as store:
         run = store.runs.get(order["run"])
-        job_named(run.job).finish(store, run)
+        send_after(store, job_named(run.job).finish(store, run))
     # The thread that watches stdin would hold up an ordinary exit.
     os._exit(0)

@@ -11,6 +11,8 @@ from suchlike.errors import UsageError
 from suchlike.formats.writing.formats import TABULAR
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.catalogue.export import CatalogueExport
+from suchlike.jobs.concepts.export import rows_of
+from suchlike.jobs.concepts.history import previous
 from suchlike.jobs.expand.drawing import drawing_of
 from suchlike.jobs.expand.explanation import explain
 from suchlike.jobs.expand.marks import alias_verdicts, verdict_on
@@ -90,6 +92,17 @@ def answer(
     return render(request, "names.html", plot=plot_of(store, run), outcome=ExpandOutcome.of(run), **values)
 
 
+@router.get("/runs/{name}/diff")
+def diff(
+    request: Request, service: Served, name: str, old: str | None = None, offset: Offset = 0
+) -> HTMLResponse:
+    run = service.answered(name)
+    change = service.change(run, old) if old or previous(service.store, run) else None
+    rows = page_of(rows_of(change)[offset : offset + ROWS + 1] if change else [], offset, ROWS)
+    values = _of_answer(service, run) | {"formats": TABULAR}
+    return render(request, "diff.html", change=change, rows=rows, offset=offset, size=ROWS, **values)
+
+
 @router.get("/runs/{name}/graph")
 def graph(request: Request, service: Served, name: str) -> HTMLResponse:
     run = service.answered(name, "expand")
@@ -164,4 +177,8 @@ def offers(request: Request, service: Served, item: str) -> HTMLResponse:
 
 
 def _of_answer(service: Served, run: Run) -> dict[str, Any]:
-    return {"run": service.line(run), "formats": job_named(run.job).export.formats}
+    return {
+        "run": service.line(run),
+        "formats": job_named(run.job).export.formats,
+        "undelivered": service.store.deliveries.trouble(run.id),
+    }

@@ -75,6 +75,7 @@ class Service:
     def state(self, run: Run) -> RunState:
         now, notes = reports.progress(self.store, run.id), list(reports.notices(run))
         notes += run.outcome.get("warnings", [])
+        notes += filter(None, [self.store.deliveries.trouble(run.id)])
         collected = reports.collected(self.store, run.id)
         if "private address" in collected.failed and not self._allow_private:
             notes.append(
@@ -143,6 +144,11 @@ class Service:
         old = new and history.previous(self.store, new)
         change = history.change(self.store, old, new) if old and new else None
         return ConceptState(**vars(history.describe(self.store, concept)), change=change)
+
+    def change(self, new: Run, old: str | None) -> history.Change:
+        if not (earlier := self.answered(old) if old else history.previous(self.store, new)):
+            raise HTTPException(404, f"Run {new.id} has no earlier answer of the same concept.")
+        return history.change(self.store, earlier, new)
 
     def items(self, wanted: SearchPage) -> Paginated[Item]:
         found = search.page_of(self.store, wanted.query(), wanted.limit + 1, wanted.offset)

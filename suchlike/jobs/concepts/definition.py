@@ -9,6 +9,7 @@ from suchlike.engine.requests import Caller, Request
 from suchlike.errors import UsageError, require
 from suchlike.formats.reading.toml import read_toml, validated
 from suchlike.jobs.concepts import cron
+from suchlike.jobs.concepts.outlets import OUTLET_KEYS, Outlets, outlets_of
 from suchlike.jobs.job import Job
 from suchlike.jobs.registry import job_named, page_jobs
 
@@ -25,6 +26,7 @@ class Definition(BaseModel):
     timezone: str = "UTC"
     job: str
     options: dict[str, Any]
+    outlets: Outlets | None = None
 
     @field_validator("name")
     @classmethod
@@ -58,8 +60,9 @@ def read_definition(path: Path) -> Definition:
     try:
         values = _plain_keys(written)
         own = {key: values.pop(key) for key in _OWN_KEYS if key in values}
+        given = {key: values.pop(key) for key in OUTLET_KEYS if key in values}
         job = _job_for(values)
-        keys = {*job.request.model_fields, *_OWN_KEYS}
+        keys = {*job.request.model_fields, *_OWN_KEYS, *OUTLET_KEYS}
         for stray in sorted(
             keys & values["queries"].keys() if isinstance(values.get("queries"), dict) else ()
         ):
@@ -67,6 +70,15 @@ def read_definition(path: Path) -> Definition:
         # A concept is run again to see what has changed, so by default every page is asked for.
         request = job.request.checked({"max_age": 0} | values, Caller("concept", path.parent))
         request.settled()
+        if given:
+            files = (
+                one
+                for one in job.request.options()
+                if one.option.path or one.option.table or one.option.suggestions
+            )
+            named = (values.get(one.name) for one in files)
+            inputs = [*(one for one in named if isinstance(one, str)), *request.model_dump()["pages"]]
+            own["outlets"] = outlets_of(given, path, inputs, job.export.formats)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     return validated(Definition, own | {"job": job.name, "options": request.model_dump()}, path)

@@ -6,14 +6,15 @@ from itertools import islice
 from zoneinfo import ZoneInfo
 
 from crawler.urls import without_tracking
-from extractor.names import fold
 from suchlike.engine.reports import state_of
 from suchlike.errors import UsageError
+from suchlike.jobs.concepts.comparing import ChangedValue, differences, paired
+from suchlike.jobs.entries import Comparable
 from suchlike.jobs.job import RunExport
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 from suchlike.store.concepts import Concept
-from suchlike.store.database import Between, Row
+from suchlike.store.database import Between
 from suchlike.store.runs import ANSWERED, Run
 
 # Concepts change slowly. Losing this share at once points at a block, an outage or a redesign.
@@ -24,7 +25,7 @@ ANSWERS_REMEMBERED = 5
 
 @dataclass(frozen=True)
 class Change:
-    """The accepted rows that `new` has and `old` has not, and the reverse.
+    """The accepted rows that `new` has and `old` has not, the reverse, and the values that differ.
 
     A row has `left` only if the new run saw its pages, or it was marked wrong. Otherwise it is `unseen`.
     """
@@ -34,6 +35,7 @@ class Change:
     joined: list[str]
     left: list[str]
     unseen: list[str]
+    changed: list[ChangedValue]
     sudden_drop: bool
 
 
@@ -84,37 +86,49 @@ def change(store: Store, old: Run, new: Run) -> Change:
     if old.job != new.job:
         raise UsageError(f"Run {old.id} is of `{old.job}` and {new.id} of `{new.job}`.")
     export = job_named(new.job).export(store, new)
-    before, after = (list(store.rows.scan(run, only_accepted=True)) for run in (old, new))
-    left, unseen = _departures(export, old, _only_in(before, after, export))
+    before, after = _things(store, old), list(export.comparables())
+    now, seen = paired(before, after), _seen_again(store, old, new)
+    left, unseen = _departures(export, seen, now.lost)
     # What the old run did not see may have been there all along.
-    overlooked = _overlooked(store, old, before)
-    left += _departures(export, old, _only_in(overlooked, after, export))[0]
-    joined = _only_in(after, before + overlooked, export)
-    # A line in a list and its own page are two rows of one name.
-    came, went, missed = (
-        list(dict.fromkeys(export.names_of(row)[0] for row in rows))
-        for rows in (joined, left, _only_in(unseen, left, export))
+    back = paired(_overlooked(store, old, before), now.gained)
+    left += _departures(export, seen, paired(back.lost, after).lost)[0]
+    changed = (
+        one
+        for was, thing in now.pairs + back.pairs
+        for one in differences(was, thing)
+        if seen.issuperset(map(without_tracking, was.rests_on.get(one.field, ())))
     )
-    return Change(old.id, new.id, came, went, missed, _dropped(len(before), len(after)))
+    sizes = (store.rows.count(run, only_accepted=True) for run in (old, new))
+    came, went, missed = map(_names, (back.gained, left, unseen))
+    return Change(old.id, new.id, came, went, missed, list(dict.fromkeys(changed)), _dropped(*sizes))
 
 
-def _departures(new: RunExport, old: Run, lost: list[Row]) -> tuple[list[Row], list[Row]]:
-    """Of these rows, which the new run lacks, those that have left and those that it did not see."""
-    seen, marks = _seen_again(new.store, old, new.run) if lost else set(), new.store.marks.of(new.run)
-    parts: tuple[list[Row], list[Row]] = ([], [])
-    for row in lost:
-        has_left = new.would_show(row, seen) or (bool(marks) and new.verdict_on(row, marks) is False)
-        parts[not has_left].append(row)
+def _things(store: Store, run: Run) -> list[Comparable]:
+    return list(job_named(run.job).export(store, run).comparables())
+
+
+def _names(things: list[Comparable]) -> list[str]:
+    """Pages that name one address as their own are one thing."""
+    return [name for name, _ in dict.fromkeys((one.name, one.url) for one in things)]
+
+
+def _departures(
+    new: RunExport, seen: set[str], lost: list[Comparable]
+) -> tuple[list[Comparable], list[Comparable]]:
+    """Of these things, which the new run lacks, those that have left and those that it did not see."""
+    marks = new.store.marks.of(new.run)
+    parts: tuple[list[Comparable], list[Comparable]] = ([], [])
+    for one in lost:
+        has_left = new.would_show(one.row, seen) or (bool(marks) and new.verdict_on(one.row, marks) is False)
+        parts[not has_left].append(one)
     return parts
 
 
-def _overlooked(store: Store, run: Run, rows: list[Row]) -> list[Row]:
-    """The rows of the concept's answer before this run that it did not see."""
-    if not (earlier := previous(store, run)):
+def _overlooked(store: Store, run: Run, things: list[Comparable]) -> list[Comparable]:
+    """The things of the concept's answer before this run that it did not see."""
+    if not (earlier := previous(store, run)) or not (lost := paired(_things(store, earlier), things).lost):
         return []
-    export = job_named(run.job).export(store, run)
-    lost = _only_in(list(store.rows.scan(earlier, only_accepted=True)), rows, export)
-    return _departures(export, earlier, lost)[1]
+    return _departures(job_named(run.job).export(store, run), _seen_again(store, earlier, run), lost)[1]
 
 
 def _seen_again(store: Store, old: Run, new: Run) -> set[str]:
@@ -129,6 +143,7 @@ def describe(store: Store, concept: Concept) -> ConceptLine:
     zone = ZoneInfo(concept.definition["timezone"])
     run = next(iter(store.runs.newest(limit=1, concept=concept.name)), None)
     answer = latest(store, concept)
+    warnings = [drop_warning(store, answer), store.deliveries.trouble(answer.id)] if answer else []
     return ConceptLine(
         name=concept.name,
         schedule=concept.definition["schedule"],
@@ -137,7 +152,7 @@ def describe(store: Store, concept: Concept) -> ConceptLine:
         run=run.id if run else None,
         state=state_of(store, run) if run else None,
         rows=store.rows.count(answer, only_accepted=True) if answer else None,
-        warning=(run.error if run else None) or (drop_warning(store, answer) if answer else None),
+        warning=(run.error if run else None) or " ".join(filter(None, warnings)) or None,
     )
 
 
@@ -159,9 +174,3 @@ def last_good_answers(store: Store) -> set[str]:
 
 def _dropped(before: int, after: int) -> bool:
     return after < (1 - SUDDEN_DROP) * before
-
-
-def _only_in(rows: list[Row], others: list[Row], export: RunExport) -> list[Row]:
-    """A row that merely goes by another of its names has not moved."""
-    known = {fold(name) for row in others for name in export.names_of(row)}
-    return [row for row in rows if known.isdisjoint(map(fold, export.names_of(row)))]

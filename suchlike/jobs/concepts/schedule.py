@@ -10,6 +10,7 @@ from suchlike.jobs.concepts.definition import Definition
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 from suchlike.store.concepts import Concept
+from suchlike.store.deliveries import Delivery
 from suchlike.store.runs import Run
 
 
@@ -64,6 +65,8 @@ def _new_run(store: Store, concept: Concept) -> Run | None:
         # As with a key that this machine lacks. A failed run shows in every list; a log line may go unread.
         run = store.runs.add(definition.job, {}, concept=concept.name)
         store.runs.move(run.id, ["preparing"], "failed", f"It could not start: {error}")
+    if definition.outlets:
+        store.deliveries.save(Delivery(run.id))
     if store.concepts.begin(concept, run.id, definition.next_due(time.time())):
         return store.runs.get(run.id)
     store.runs.delete(run.id)

@@ -8,6 +8,7 @@ from crawler.urls import without_tracking
 from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Cell, Sheet
 from suchlike.formats.writing.terminal import printable
+from suchlike.jobs.entries import Comparable
 from suchlike.jobs.expand import rounds
 from suchlike.jobs.expand.gathering import graph_of
 from suchlike.jobs.expand.gazetteers import write_jieba, write_names, write_spacy
@@ -88,6 +89,14 @@ class ExpandExport(RunExport):
 
     def names_of(self, row: StoredRow) -> list[str]:
         return [row["name"], *row["aliases"]]
+
+    def comparables(self) -> Iterator[Comparable]:
+        for row in self.store.rows.scan(self.run, only_accepted=True):
+            values = dict(row["attributes"])
+            link, votes = values.pop("link", None), row.get("attribute_sources", {})
+            yield Comparable(
+                row["name"], row, link, aliases=self.names_of(row), values=values, rests_on=votes
+            )
 
     def would_show(self, row: StoredRow, seen: Set[str]) -> bool:
         return all(without_tracking(source) in seen for source in row["sources"])

@@ -8,8 +8,10 @@ from extractor.records.example.wrapper import Wrapper
 from extractor.records.pack import ANY, pack_of
 from extractor.records.values.kinds import KINDS
 from suchlike.formats.writing.sheet import Sheet
+from suchlike.jobs.entries import Comparable
 from suchlike.jobs.extract.gathering import ExtractOutcome
 from suchlike.jobs.extract.outcome import extraction_of, records_in
+from suchlike.jobs.extract.things import things_in
 from suchlike.jobs.extract.wrapped import is_wrapped, save
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.results import Extraction, Record
@@ -31,13 +33,8 @@ class ExtractExport(RunExport):
     def table(self) -> Sheet:
         return sheet_of(self.run, self.lines, ("site",))
 
-    def names_of(self, row: StoredRow) -> list[str]:
-        """A record is the same as long as it is at the same place."""
-        if self.run.spec["pack"] == ANY:
-            return _names_of_any(row)
-        title = next((str(value) for value in row["fields"].values() if value), "")
-        place = without_tracking((row["url"] if row["text"] else row["source"]) or "")
-        return [f"{title} ({row['site']})", place or f"{title} {row['source']}"]
+    def comparables(self) -> Iterator[Comparable]:
+        return things_in(self.store, self.run)
 
     def would_show(self, row: StoredRow, seen: Set[str]) -> bool:
         return (
@@ -69,13 +66,6 @@ class ExtractExport(RunExport):
                 f"Run {self.run.id}: no records. No page shows the pack's fields as text; scripts are not "
                 "run. Check --pack, or try --records many for lists and --follow 1 for the pages behind them."
             )
-
-
-def _names_of_any(row: StoredRow) -> list[str]:
-    """Without a title it goes by its first words. Rows may share a link, so that alone identifies none."""
-    texts = [str(value) for value in row["fields"].values() if value]
-    title = row["fields"].get("title") or next((one for one in texts if any(map(str.isalpha, one))), texts[0])
-    return [f"{title} ({row['site']})"]
 
 
 def sheet_of(run: Run, records: Callable[[], Iterable[Record]], own: tuple[str, ...] = _OWN_COLUMNS) -> Sheet:

@@ -9,6 +9,7 @@ from ranker.thesaurus import cliques
 from suchlike.formats.writing.formats import Format, as_text, tabular_and
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.formats.writing.terminal import printable
+from suchlike.jobs.entries import Comparable
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.jobs.synonyms.marks import key_of
 from suchlike.jobs.synonyms.outcome import SynonymsOutcome, synonyms_of
@@ -50,6 +51,10 @@ class SynonymsExport(RunExport):
 
     def table(self) -> Sheet:
         return self.sheet(without="" if self.everything else "accepted")
+
+    def comparables(self) -> Iterator[Comparable]:
+        for row in self.store.rows.scan(self.run, only_accepted=True):
+            yield Comparable(self.names_of(row)[0], row, aliases=self.names_of(row))
 
     def names_of(self, row: StoredRow) -> list[str]:
         return [" = ".join(sorted((row["a"], row["b"])))]

@@ -6,6 +6,7 @@ from selenium.webdriver.common.by import By
 import suchlike as api
 from suchlike.demo.server import BOOK
 from tests.harness import PLANETS, save_pages, suchlike, wait_until
+from tests.shops import book
 
 TRAP = "<img src=x onerror=document.title=1>"
 
@@ -114,3 +115,15 @@ def test_crawled_text_stays_text_in_the_report_and_the_app(serve, browser, tmp_p
     assert find(browser, "svg.plot .cut") and "Neptune" in find(browser, "svg.graph").text
     assert "empty" in find(browser, "details[open]").text
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+
+
+def test_see_what_changed(serve, browser, tmp_path):
+    for price in ("$9.00", "$7.00"):
+        text = "name = 'shop'\npack = 'book'\npages = ['emma.html']"
+        save_pages(tmp_path, {"shop.toml": text, "emma.html": book("Emma", price=price)})
+        suchlike("concept", "add", tmp_path / "shop.toml")
+        suchlike("concept", "run", "shop")
+    browser.get(f"{serve().base_url}/concepts/shop")
+    press(browser, "Old and new values")
+    row = find(browser, ".wide tbody tr").text.split()
+    assert (row[:2], row[-2:]) == (["Changed", "Emma"], ["9.00", "7.00"]) and fits_a_phone(browser)

@@ -39,13 +39,15 @@ signals.setup_logging.connect(lambda **_: start_logging(), weak=False)
 
 @dataclass(frozen=True)
 class Duties:
-    """What a worker is handed: each job's stages by its name, and what to warn of when a run has ended.
+    """What a worker is handed: each job's stages by its name, what to warn of when a run has ended, and
+    a function that sends out finished answers and returns what went wrong.
 
-    Pool processes that are spawned get them pickled, so both must be modules' functions.
+    Pool processes that are spawned get them pickled, so all must be modules' functions.
     """
 
     stages_of: Callable[[str], Stages]
     warning_of: Callable[[Store, Run], str | None]
+    send_owed: Callable[[Store], list[str]]
 
 
 def work(store: Store, duties: Duties, queues: Sequence[str], concurrency: int) -> None:
@@ -61,6 +63,15 @@ def work(store: Store, duties: Duties, queues: Sequence[str], concurrency: int) 
     ]
     if "crawl" in queues:
         threads.append(threading.Thread(target=crawl_until, args=(store, stopped), daemon=True))
+
+    def send() -> None:
+        for fault in duties.send_owed(store):
+            logger.warning("%s", fault)
+
+    if "rank" in queues:
+        threads.append(
+            threading.Thread(target=presence.serve, args=(store, ["send"], send, stopped), daemon=True)
+        )
 
     def begin(**_: object) -> None:
         for thread in threads:

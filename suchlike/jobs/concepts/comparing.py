@@ -1,0 +1,132 @@
+"""Which things of two answers are the same, and how their values differ. Time is linear in both."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from extractor.names import fold
+from suchlike.jobs.entries import Comparable
+
+_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
+_OF_A_VARIANT = ("current_price", "availability")
+# These follow whichever variant is on show.
+_OF_THE_SHOWN = ("sku", "gtin", "mpn", "list_price", "title")
+_WAYS: tuple[Callable[[Comparable], Iterable[Hashable]], ...] = (
+    lambda one: one.addresses,
+    lambda one: one.codes,
+    lambda one: [(one.name, *one.values.items())],
+    lambda one: [(fold(one.name), *one.traits.items())],
+    lambda one: [fold(one.name)],
+    lambda one: map(fold, one.aliases),
+)
+_SURE_WAYS = 2
+
+
+@dataclass(frozen=True)
+class ChangedValue:
+    """`variant` is the code of the variant that changed, or else its place, as `#2`."""
+
+    name: str
+    url: str | None
+    field: str
+    old: str | None
+    new: str | None
+    variant: str | None = None
+
+
+@dataclass(frozen=True)
+class Pairing:
+    pairs: list[tuple[Comparable, Comparable]]
+    lost: list[Comparable]
+    gained: list[Comparable]
+
+
+def paired(before: Sequence[Comparable], after: Sequence[Comparable]) -> Pairing:
+    """Things go by their address, then their code, and last by a name that leaves no doubt."""
+    old, new, pairs = dict(enumerate(before)), dict(enumerate(after)), {}
+    for step, way in enumerate(_WAYS):
+        olds, news = _by_key(old, way), _by_key(new, way)
+        for key, numbers in news.items():
+            # Up to the third way, things with one key are alike, so any of them will do.
+            if step > _SURE_WAYS and (len(numbers), len(olds.get(key, ()))) != (1, 1):
+                continue
+            for was, now in zip(olds.get(key, ()), numbers, strict=False):
+                if was in old and now in new and (step < _SURE_WAYS or _may_be_one(old[was], new[now])):
+                    pairs[now] = old.pop(was), new.pop(now)
+    return Pairing(
+        [pairs[number] for number in sorted(pairs)],
+        _unknown_to(after, old.values()),
+        _unknown_to(before, new.values()),
+    )
+
+
+def _by_key(
+    things: Mapping[int, Comparable], way: Callable[[Comparable], Iterable[Hashable]]
+) -> dict[Hashable, list[int]]:
+    found = defaultdict(list)
+    for number, one in things.items():
+        for key in dict.fromkeys(way(one)):
+            found[key].append(number)
+    return found
+
+
+def _may_be_one(old: Comparable, new: Comparable) -> bool:
+    return all(new.traits.get(name, value) == value for name, value in old.traits.items())
+
+
+def _unknown_to(others: Sequence[Comparable], things: Iterable[Comparable]) -> list[Comparable]:
+    """A row that merely goes by another of its names has not moved."""
+    known = {fold(name) for one in others for name in one.aliases}
+    return [one for one in things if known.isdisjoint(map(fold, one.aliases))]
+
+
+def differences(old: Comparable, new: Comparable) -> Iterator[ChangedValue]:
+    """Only of values that both runs read, and in the same way: a list words things unlike their own pages."""
+    if old.listed != new.listed:
+        return
+    skipped = set() if old.values.keys() == new.values.keys() else {*old.shifting}
+    variants = _variants(old), _variants(new)
+    if len(old.variants) != len(new.variants) and any("#1" in each for each in variants):
+        variants = {}, {}  # their places have shifted
+    elif variants[0].keys().isdisjoint(variants[1]):
+        variants = {}, {}
+    if all(variants):
+        skipped |= {name for name in _OF_A_VARIANT if _is_a_variants(old, name) and _is_a_variants(new, name)}
+    if (old.variants or new.variants) and old.codes != new.codes:
+        skipped |= {*_OF_THE_SHOWN}
+    for name, value in new.values.items():
+        if name not in skipped and _differ(old.values.get(name), value):
+            yield ChangedValue(new.name, new.url, name, old.values[name], value)
+    for code in variants[0] | variants[1] if all(variants) else ():
+        was, now = (each.get(code) for each in variants)
+        if was is None or now is None:
+            yield ChangedValue(
+                new.name, new.url, "variants", code if was else None, code if now else None, code
+            )
+            continue
+        for name in _OF_A_VARIANT:
+            if _differ(was.get(name), now.get(name)):
+                yield ChangedValue(new.name, new.url, name, was[name], now[name], code)
+
+
+def _variants(one: Comparable) -> dict[str, Mapping[str, str | None]]:
+    """By whichever code tells them all apart, or else by place."""
+    for name in ("gtin", "sku"):
+        coded = {code: variant for variant in one.variants if (code := variant.get(name))}
+        if len(coded) == len(one.variants):
+            return coded
+    return {f"#{place}": variant for place, variant in enumerate(one.variants, 1)}
+
+
+def _is_a_variants(one: Comparable, name: str) -> bool:
+    return any(variant.get(name) == one.values.get(name) for variant in one.variants)
+
+
+def _differ(old: str | None, new: str | None) -> bool:
+    if not (old and new):
+        return False
+    if _NUMBER.fullmatch(old) and _NUMBER.fullmatch(new):
+        return Decimal(old) != Decimal(new)
+    return old.casefold().split() != new.casefold().split()

@@ -1,0 +1,86 @@
+"""An extraction's records as things to compare: a product once, however many lists repeat it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from crawler.urls import without_tracking
+from extractor.names import fold
+from extractor.records.pack import ANY, pack_of
+from extractor.records.values.kinds import KINDS
+from suchlike.jobs.entries import Comparable
+from suchlike.jobs.extract.wrapped import is_wrapped
+from suchlike.jobs.job import StoredRow
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+
+def things_in(store: Store, run: Run) -> Iterator[Comparable]:
+    """A thing's own page speaks for it, and failing that the first list, by address, that has it."""
+    is_open, fields = run.spec["pack"] == ANY, {} if is_wrapped(run) else pack_of(run.spec["pack"]).fields
+    kinds = {name: field.kind for name, field in fields.items()}
+    things = [_thing(row, kinds, is_open) for row in store.rows.scan(run, only_accepted=True)]
+    asked: dict[str, list[str]] = defaultdict(list)
+    for item in store.frontier.scan(run.id):
+        if item.final and item.final != item.source:
+            asked[without_tracking(item.final)].append(without_tracking(item.source))
+    sharing: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for one in things:
+        sharing[one.row["source"], *one.addresses].add(one.name)
+
+    own = [one for one in things if not one.listed]
+    own_names = {one.name for one in own}
+    taken = {
+        address
+        for one in own
+        for address in (*one.addresses, *asked.get(one.addresses[0], ()), without_tracking(one.url or ""))
+    }
+    namesakes: Counter[tuple[str, str]] = Counter()
+    kept = {}
+    for number, one in sorted(enumerate(things), key=lambda pair: pair[1].row["source"]):
+        source = one.row["source"]
+        if not one.listed:
+            kept[number] = replace(one, addresses=[*one.addresses, *asked.get(one.addresses[0], ())])
+            continue
+        has_link = bool(one.addresses) and len(sharing[source, *one.addresses]) == 1
+        namesakes[source, one.name] += 1
+        key = one.addresses[0] if has_link else f"{one.name} {one.traits} {namesakes[source, one.name]}"
+        if key not in taken and (has_link or one.name not in own_names):
+            taken.add(key)
+            kept[number] = one if has_link else replace(one, addresses=())
+    return (kept[number] for number in sorted(kept))
+
+
+def _thing(row: StoredRow, kinds: Mapping[str, str], is_open: bool) -> Comparable:
+    listed, site = row["text"] is not None, row["site"]
+    assumed = {name for name, one in row["evidence"].items() if listed and one["stage"] == "assumed"}
+    read = {name: value for name, value in row["fields"].items() if value and name not in assumed}
+    variants = next((read.pop(name) for name in list(read) if kinds.get(name) == "variants"), ())
+    types = {name: KINDS[kinds.get(name, "text")] for name in read}
+    values = {
+        name: value if isinstance(value, str) else str(types[name].render(value))
+        for name, value in read.items()
+    }
+    title = next((str(value) for value in read.values()), "")
+    address = without_tracking((row["url"] if listed else row["source"]) or "")
+    if listed and address and "://" not in address:
+        address = f"{site} {address}"
+    if is_open:
+        # Without a title it goes by its first words. Rows may share a link, so that alone identifies none.
+        worded = (text for text in values.values() if any(map(str.isalpha, text)))
+        title = values.get("title") or next(worded, title)
+        address = address and f"{address} {fold(title)}"
+    codes = {name: text for name, text in values.items() if types[name].identifies}
+    people = {name: fold(text) for name, text in values.items() if kinds.get(name) == "people"}
+    return Comparable(
+        f"{title} ({site})",
+        {"source": row["source"]},
+        row["url"] or row["source"],
+        addresses=[address] if address or not listed else [],
+        codes=[f"{site} {name} {code}" for name, code in codes.items()],
+        traits=people if variants else people | codes,
+        values=values,
+        variants=variants,
+        shifting=[name for name in values if is_open and name.rpartition(" ")[2].isdigit()],
+        listed=listed,
+    )

@@ -42,12 +42,12 @@ def post(url: str, body: bytes, headers: Mapping[str, str], *, allow_private: bo
 def _send(request: Request, body: bytes, headers: dict[str, str], allow_private: bool) -> int:
     parts, name, proxy = urlsplit(request.url), host(request.url), request.meta.get("proxy")
     port, is_secure = parts.port or DEFAULT_PORTS[parts.scheme], parts.scheme == "https"
-    addresses = _addresses(name, bool(proxy), allow_private)
+    addresses = [] if proxy and allow_private else _addresses(name, bool(proxy), allow_private)
     target = (parts.path or "/") + "?" * bool(parts.query) + parts.query
     if parts.username:
         login = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
         headers["Authorization"] = f"Basic {b64encode(login).decode()}"
-    peer = (host(proxy), urlsplit(proxy).port) if proxy else (name, port)
+    peer: tuple[str, int | None] = (host(proxy), urlsplit(proxy).port) if proxy else (name, port)
     if is_secure or (proxy and proxy.startswith("https:")):
         connection: HTTPConnection = HTTPSConnection(*peer, timeout=DOWNLOAD_TIMEOUT, context=_tls())
     else:

@@ -1,8 +1,10 @@
 """Changed values, and sending them to files and webhooks."""
 
 import json
+import ssl
 
 import pytest
+import trustme
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -88,3 +90,17 @@ def test_a_post_goes_to_no_private_address_and_follows_no_redirect():
             post(hook.url(), b"{}", {}, allow_private=False)
         assert post(hook.url(), b"{}", {}, allow_private=True) == 307
         assert hook.paths == ["/"]
+
+
+def test_a_post_checks_certificates_and_takes_the_proxy(tmp_path, monkeypatch):
+    signer, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    signer.issue_cert("127.0.0.1", "hook.test").configure_cert(tls)
+    signer.cert_pem.write_to_path(tmp_path / "authority.pem")
+    with Server({"*": "ok"}, tls=tls) as hook, Server({"*": "ok"}, tunnel_tls=tls) as proxy:
+        with pytest.raises(NotPosted, match="certificate"):
+            post(hook.url(), b"{}", {}, allow_private=True)
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+        monkeypatch.setenv("all_proxy", proxy.origin)
+        for url in (hook.url(), "http://hook.test/a", "https://hook.test/b"):
+            assert post(url, b"{}", {}, allow_private=True) == 200
+    assert (hook.paths, proxy.paths) == (["/"], ["http://hook.test:80/a", "hook.test:443", "/b"])

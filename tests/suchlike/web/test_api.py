@@ -81,6 +81,7 @@ def test_a_concepts_later_runs_honour_its_marks_and_show_what_changed(serve, tmp
         suchlike("concept", "run", "planets")
     concept = client.get("/api/concepts/Planets").json()
     assert (concept["change"]["joined"], concept["change"]["left"]) == (["Ceres"], ["Earth"])
+    assert "joined,Ceres" in client.get("/api/runs/last/diff?format=csv").text
     assert (
         concept["next"][:10] in client.get("/concepts").text
         and "Ceres" in client.get("/concepts/planets").text

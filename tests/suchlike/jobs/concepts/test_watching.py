@@ -12,7 +12,7 @@ from crawler.posting import NotPosted, post
 from suchlike.jobs.concepts.comparing import differences, paired
 from suchlike.jobs.concepts.sending import send_owed
 from suchlike.jobs.entries import Comparable
-from tests.harness import save_pages, suchlike, suchlike_json
+from tests.harness import finish, new_run, save_pages, suchlike, suchlike_json
 from tests.servers import Reply, Server, redirect
 from tests.shops import book, cards, page
 
@@ -104,3 +104,17 @@ def test_a_post_checks_certificates_and_takes_the_proxy(tmp_path, monkeypatch):
         for url in (hook.url(), "http://hook.test/a", "https://hook.test/b"):
             assert post(url, b"{}", {}, allow_private=True) == 200
     assert (hook.paths, proxy.paths) == (["/"], ["http://hook.test:80/a", "hook.test:443", "/b"])
+
+
+@pytest.mark.parametrize("way", ["pack", "example"])
+def test_rows_without_a_packs_fields_change_too(store, tmp_path, way):
+    (tmp_path / "example.csv").write_text("page,title,price\nlist.html,Emma,$9.00\nlist.html,Kim,$8.00\n")
+    options = {"pack": "any"} if way == "pack" else {"example": tmp_path / "example.csv"}
+    runs = []
+    for price in ("$5.00", "$4.00"):
+        things = cards(("Emma", "$9.00"), ("Kim", "$8.00"), ("Ada", price), ("Nana", "$7.00"))
+        save_pages(tmp_path, {"list.html": page(things)})
+        run = new_run(store, "extract", pages=[tmp_path / "list.html"], records="many", **options)
+        runs.append(finish(store, run).id)
+    (one,) = suchlike_json("runs", "diff", *runs)["changed"]
+    assert one["name"].startswith("Ada") and "5.00" in one["old"] and "4.00" in one["new"]

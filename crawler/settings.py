@@ -49,6 +49,8 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_TIMEOUT = 30
 DOWNLOAD_MAXSIZE = 16 * 1024 * 1024
 REDIRECT_MAX_TIMES = 10
+# For a page that is built by scripts, with all its requests and the pauses between them.
+RENDER_TIMEOUT = 90
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 # Used under ALLOW_PRIVATE only. Scrapy's default knows no IPv6.

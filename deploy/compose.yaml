@@ -46,6 +46,10 @@ x-worker: &worker
 services:
   crawl:
     <<: *worker
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+      target: browser # with Chromium, for pages that are built by scripts
     command: [worker, --queue, crawl, --concurrency, "4"]
 
   mine:

@@ -6,6 +6,9 @@ images:
   - name: suchlike
     newName: suchlike # where you pushed the image
     newTag: latest
+  - name: suchlike-browser
+    newName: suchlike-browser # the image built with --target browser
+    newTag: latest
 
 resources:
   - kubernetes/namespace.yaml
@@ -21,6 +24,8 @@ resources:
 patches:
   - path: kubernetes/shared.yaml
     target: {kind: Deployment, labelSelector: runs=suchlike}
+  - target: {kind: Deployment, name: crawl}
+    patch: '[{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": "suchlike-browser"}]'
 
 secretGenerator:
   - name: settings

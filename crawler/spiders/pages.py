@@ -91,7 +91,7 @@ def request_for(target: Target, **options: Any) -> Request:
 
 def outcome_of(target: Target, response: Response) -> Fetched | Unchanged | Missed:
     if response.status in (200, 203):
-        return Fetched(target.url, response.url, _headers(response), response.body)
+        return Fetched(target.url, response.url, headers_of(response), response.body)
     if confirms_copy(response):
         return Unchanged(target.url)
     if response.status in _REDIRECT_STATUSES and response.headers.get("Location"):
@@ -100,7 +100,7 @@ def outcome_of(target: Target, response: Response) -> Fetched | Unchanged | Miss
     return Missed(target.url, f"HTTP {response.status}")
 
 
-def _headers(response: Response) -> dict[str, str]:
+def headers_of(response: Response) -> dict[str, str]:
     return {
         name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
         for name, values in response.headers.items()

@@ -15,7 +15,7 @@ spec:
         - name: suchlike
           args: [worker, --queue, crawl, --concurrency, "4"]
           resources:
-            requests: {cpu: "1", memory: 1Gi}
+            requests: {cpu: "1", memory: 2Gi}
           readinessProbe:
             exec: {command: [python, /opt/health.py, worker]}
             periodSeconds: 30

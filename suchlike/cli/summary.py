@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crawler.browser.setup import NEEDS_BROWSER, REMEDY
 from suchlike.engine.reports import collected, gaps, progress, state_of
 from suchlike.jobs.concepts.history import drop_warning
 from suchlike.jobs.job import RunExport
@@ -35,6 +36,8 @@ def page_lines(pages: Collected) -> Iterator[str]:
     yield from (f"Not read: {page.source} ({page.cause})" for page in again[:FAILURES_SHOWN])
     if again[FAILURES_SHOWN:]:
         yield "More pages were not read. The JSON and the web app name them."
+    if NEEDS_BROWSER in pages.failed:
+        yield REMEDY
 
 
 def summary(export: RunExport) -> Iterator[str]:

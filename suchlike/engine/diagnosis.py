@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from crawler import engines
+from crawler.browser.setup import REMEDY, find_chromium
 from crawler.urls import origin
 from suchlike import settings
 from suchlike.engine.runners import has_cluster
@@ -31,6 +32,10 @@ def examine() -> Iterator[Check]:
         yield Check("FAILED", "store", str(error))
         yield from _cluster(None)
     yield from _search()
+    if program := find_chromium():
+        yield Check("ok", "browser", f"Crawls on this machine render pages built by scripts with {program}.")
+    else:
+        yield Check("note", "browser", f"None on this machine. {REMEDY}")
 
 
 def _cluster(store: Store | None) -> Iterator[Check]:

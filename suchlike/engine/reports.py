@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from crawler import engines
+from crawler.browser.setup import NEEDS_BROWSER, REMEDY
 from suchlike.engine.collect.targets import OVER_BUDGET
 from suchlike.engine.sources import Sources
 from suchlike.engine.waiting import is_unattended
@@ -24,6 +25,7 @@ _ADVICE = {
     "private address": "Such addresses need a new run with --allow-private (in a concept file, "
     "allow_private = true).",
     "DNS": "Check the network, or set https_proxy and http_proxy.",
+    NEEDS_BROWSER: REMEDY,
 }
 MAX_FAILURES_NAMED = 1000
 # Asking again would only get the same answer.

@@ -76,6 +76,19 @@ def test_the_image_is_not_root_and_is_given_every_package():
     assert copied >= set(project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"])
 
 
+def test_crawl_workers_alone_have_the_browser(services, pods):
+    dockerfile = (CHECKOUT / "deploy/Dockerfile").read_text()
+    stages = {stage.partition("\n")[0]: stage for stage in dockerfile.split("\nFROM ")}
+    assert '".[browser]"' in stages["build AS build-browser"]
+    assert re.search(
+        r"install .*chromium.*--from=build-browser.*\nUSER [1-9]", stages["base AS browser"], re.S
+    )
+    targets = {name: each.get("build", {}).get("target") for name, each in services.items()}
+    assert {name: target for name, target in targets.items() if target} == {"crawl": "browser"}
+    images = {name: pod["containers"][0]["image"] for name, pod in pods.items()}
+    assert [name for name, image in images.items() if image == "suchlike-browser:latest"] == ["crawl"]
+
+
 @pytest.mark.parametrize("name", REQUIRED)
 def test_compose_refuses_to_start_without_a_password(tmp_path, name):
     done = render(tmp_path, ["docker-compose", "config"], REQUIRED | {name: ""})

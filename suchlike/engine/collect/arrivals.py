@@ -38,6 +38,13 @@ def reuse(
     return targets
 
 
+def held(store: Store, url: str, *, private: bool) -> Fetched | None:
+    """The copy that a 304 for the URL vouches for."""
+    copy = store.pages.copies([url], private=private).get(url)
+    page = next(store.pages.each([copy.id])) if copy else None
+    return Fetched(url, page.final_url, page.headers, page.body) if page else None
+
+
 def record(store: Store, arrivals: Sequence[Arrival], *, private: bool) -> None:
     """What the store will never take fails alone."""
     try:

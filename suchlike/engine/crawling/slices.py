@@ -17,8 +17,9 @@ from crawler.middlewares.retry import Postponed
 from crawler.pace import Pace
 from crawler.spiders.pages import outcome_of, request_for
 from suchlike.engine.children import reply
-from suchlike.engine.collect.arrivals import Arrival, reuse
+from suchlike.engine.collect.arrivals import Arrival, held, reuse
 from suchlike.engine.crawling.desk import Desk
+from suchlike.engine.crawling.scripted import ScriptedPages
 from suchlike.store.fencing import MARGIN_SECONDS
 from suchlike.store.frontier import MAX_ATTEMPTS, RunPage
 from suchlike.store.lanes import Lane
@@ -34,7 +35,10 @@ _Try = tuple[RunPage, Target, Request | None]
 class Slice:
     """`one_suspect` lets through one at a time of the URLs that were in hand at two deaths."""
 
-    def __init__(self, crawler: Crawler, desk: Desk, lane: Lane, one_suspect: asyncio.Lock) -> None:
+    def __init__(
+        self, crawler: Crawler, desk: Desk, lane: Lane, one_suspect: asyncio.Lock, scripted: ScriptedPages
+    ) -> None:
+        self._scripted = scripted
         self._crawler, self._desk, self._one_suspect = crawler, desk, one_suspect
         self.lane = lane
         self.errand = Errand(lane.run, lane.failed_for)
@@ -73,6 +77,8 @@ class Slice:
             item, target, _ = attempt
             async with self._one_suspect if item.attempts + 1 >= MAX_ATTEMPTS else nullcontext():
                 outcome = await self._fetch(*attempt)
+                if isinstance(outcome, Fetched | Unchanged):
+                    outcome = await self._built(outcome)
                 reply({"through": item.id})
             if isinstance(outcome, Request):
                 self._postponed.append((item, target, outcome))
@@ -84,6 +90,16 @@ class Slice:
                 self._counts["failed" if isinstance(outcome, Missed) else "fetched"] += 1
                 await self._desk.put(item.run, Arrival(item.id, time.time(), outcome))
             self._in_hand.remove(item.id)
+
+    async def _built(self, outcome: Fetched | Unchanged) -> Fetched | Unchanged | Missed:
+        """The copy behind a 304 may be a shell too, if something other than this service stored it."""
+        desk = self._desk
+        page = (
+            outcome
+            if isinstance(outcome, Fetched)
+            else await desk.call(held, desk.store, outcome.url, private=desk.private)
+        )
+        return (page and await self._scripted.built(page, self.errand)) or outcome
 
     async def _next(self) -> _Try | None:
         """Retries come last, so broken pages hold up no others."""

@@ -18,6 +18,7 @@ from crawler.middlewares.meta import ERRAND, TICKET
 from suchlike.engine.children import reply
 from suchlike.engine.crawling.desk import Desk
 from suchlike.engine.crawling.hosts import SharedHosts
+from suchlike.engine.crawling.scripted import ScriptedPages
 from suchlike.engine.crawling.slices import Slice
 from suchlike.store.fencing import LEASE_SECONDS, MARGIN_SECONDS, RENEW_SECONDS
 
@@ -84,6 +85,7 @@ class FrontierSpider(Spider):
 
     async def _keep_drawing(self) -> None:
         desk, retires = self._desk, time.monotonic() + MAX_SECONDS
+        scripted = ScriptedPages(self.crawler)
         await desk.call(desk.store.hosts.forget_old)
         while time.monotonic() < retires and len(self.commons.hosts) < MAX_HOSTS:
             run_ids = [self._run_id] if self._run_id else await desk.call(desk.store.runs.on_cluster)
@@ -95,7 +97,7 @@ class FrontierSpider(Spider):
                     for lane in await desk.call(
                         desk.store.lanes.take, run_id, desk.holder, room, private=desk.private
                     ):
-                        self._slices.add(one := Slice(self.crawler, desk, lane, self._one_suspect))
+                        self._slices.add(one := Slice(self.crawler, desk, lane, self._one_suspect, scripted))
                         self._spawn(self._work(one))
             await asyncio.sleep(POLL_SECONDS)
         self._stopping.set()

@@ -1,0 +1,1 @@
+"""Running a page's scripts in a Chromium that reaches the web only through Scrapy."""

@@ -1,0 +1,91 @@
+"""A page's markup, once its scripts have built it."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+
+from playwright.async_api import Page
+from scrapy.crawler import Crawler
+
+from crawler.browser.answers import KeptAnswers
+from crawler.browser.chromium import Chromium
+from crawler.browser.relay import NotRendered, Relay
+from crawler.middlewares.errands import Errand
+from crawler.urls import host
+
+PAGES_AT_ONCE = 3
+MAX_ELEMENTS = 100_000
+LOOK_SECONDS = 0.1
+# A page is done when neither its requests nor its size have changed for this long.
+SETTLED_SECONDS = 0.5
+# How long after its last request a page is waited for that is still empty, or never stops changing.
+LINGER_SECONDS = 4.0
+
+_SIZE = "[document.getElementsByTagName('*').length, document.documentElement.outerHTML.length]"
+
+logger = logging.getLogger(__name__)
+
+IsFilled = Callable[[str], Awaitable[bool]]
+
+
+class Renderer:
+    def __init__(self, crawler: Crawler, program: str) -> None:
+        self._crawler = crawler
+        self._chromium = Chromium(program, crawler.settings["USER_AGENT"])
+        self._seconds = crawler.settings.getfloat("RENDER_TIMEOUT")
+        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._kept = KeptAnswers()
+        self._tabs = asyncio.Semaphore(PAGES_AT_ONCE)
+        # One page of a host at a time: they share its pace, and the first fetches the scripts for all.
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def render(
+        self, url: str, markup: str, is_filled: IsFilled, errand: Errand
+    ) -> tuple[str, str | None]:
+        """The built page, and why it went without something, if it did. Raises only `NotRendered`."""
+        async with self._turns[host(url)], self._tabs:
+            relay = Relay(self._crawler, self._kept, url, markup, owner=errand.owner)
+            try:
+                _check(relay, errand)
+                async with asyncio.timeout(self._seconds), self._chromium.context() as context:
+                    await context.route("**/*", relay.answer)
+                    page = await context.new_page()
+                    page.on("pageerror", lambda _: setattr(relay, "lost", relay.lost or "script error"))
+                    await page.goto(url, wait_until="commit", timeout=0)
+                    return await self._settled(page, relay, is_filled, errand), relay.lost
+            except NotRendered:
+                raise
+            except TimeoutError:
+                raise NotRendered("timeout") from None
+            except Exception as error:
+                logger.warning("Could not render %s. %s", url, error)
+                raise NotRendered("browser error") from error
+            finally:
+                relay.errand.is_withdrawn = True
+
+    async def _settled(self, page: Page, relay: Relay, is_filled: IsFilled, errand: Errand) -> str:
+        size, since, began = None, 0.0, time.monotonic()
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            before, size = size, await page.evaluate(_SIZE)
+            _check(relay, errand)
+            if size[0] > MAX_ELEMENTS or size[1] > self._max_size:
+                raise NotRendered("too large")
+            now = time.monotonic()
+            since = since if size == before else now
+            is_last = min(relay.quiet_for, now - began) > LINGER_SECONDS
+            if is_last or min(relay.quiet_for, now - since) > SETTLED_SECONDS:
+                # The page's scripts can falsify what was measured above.
+                if len(markup := await page.content()) > self._max_size:
+                    raise NotRendered("too large")
+                if (is_last or await is_filled(markup)) and relay.quiet_for > SETTLED_SECONDS:
+                    _check(relay, errand)
+                    return markup
+                since = now
+
+
+def _check(relay: Relay, errand: Errand) -> None:
+    if relay.fatal or errand.is_withdrawn:
+        raise NotRendered(relay.fatal or "called off")

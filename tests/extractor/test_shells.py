@@ -1,0 +1,37 @@
+import pytest
+
+from extractor.shells import is_shell
+
+APP = '<script src="/app.js"></script>'
+MENU = "".join(f'<li><a href="/{n}">Department {n}</a></li>' for n in range(30))
+FRAMED = f"<header><nav><ul>{MENU}</ul></nav></header>{{}}<footer><ul>{MENU}</ul></footer>{APP}"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        f"<noscript>Turn on JavaScript.</noscript>{APP}",
+        FRAMED.format('<h1>Tents</h1><div id="root">Loading…</div>'),
+        FRAMED.format("<shop-root></shop-root>"),
+        FRAMED.format('<main></main><script>env = {"locales": ["en", "de", "fr", "it", "es"]}</script>'),
+        FRAMED.format('<main></main><script>words = {"title": "Title", "price": "Price"}</script>'),
+    ],
+)
+def test_a_shell(markup):
+    assert is_shell(markup)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div id="root"></div>',
+        '<div id="root"></div><script type="application/json">{}</script>',
+        FRAMED.format("<h1>Nothing was found</h1>"),
+        FRAMED.format('<h1>Tent</h1><b>$49.95</b><div id="reviews"></div>'),
+        FRAMED.format('<ul><li>Mars<li>Venus</ul><div id="advert"></div>'),
+        FRAMED.format('<main></main><script>state = {product: {name: "Tent", price: 49.95}}</script>'),
+        FRAMED.format('<main></main><script>all = ["Mars", "Venus", "Earth", "Saturn", "Uranus"]</script>'),
+    ],
+)
+def test_not_a_shell(markup):
+    assert not is_shell(markup)

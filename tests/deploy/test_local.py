@@ -67,6 +67,7 @@ def test_the_stack_starts_once_does_a_job_hides_its_passwords_and_stops(local, t
         "broker",
         "workers",
         "beat",
+        "browser",
     ]
     pages = save_pages(tmp_path / "pages", {f"{n}.html": listing(PLANETS, f"Sky {n}") for n in range(3)})
     assert "Neptune" in str(suchlike_json("expand", "Mars", "Venus", "--pages", pages))

@@ -17,7 +17,8 @@ from tests.servers import Reply, Server, redirect
 
 SHELL = '<!doctype html><html lang="en-US"><title>Shop</title><div id="root"></div><script src="/app.js"></script>'
 APP = """fetch("/api" + location.pathname).then(r => r.json()).then(
-    ([name, price]) => root.innerHTML = `<h1>${name}</h1><p class="price">$${price}</p><button>Add to
+    ([name, price]) => root.innerHTML =
+        `<h1>${name}</h1><p class="price">$${price}</p><button>Add to
     cart</button>`, () => root.innerHTML = "Sorry, no such product")"""
 
 
@@ -68,7 +69,8 @@ def test_the_browser_keeps_the_crawlers_rules():
     with Server({"*": "unwanted"}, address="127.0.0.2") as other, Server() as site:
         there = other.url("/x")
         page = f"""<ul id="root"></ul><img src="{there}"><iframe src="{there}"></iframe>
-        <link rel="stylesheet" href="{there}"><link rel="preconnect" href="{there}"><video
+        <link rel="stylesheet" href="{there}"><link rel="preconnect" href="{there}">
+        <video
         src="{there}"></video> <script>
         for (const attempt of [
             () => new WebSocket("{there.replace("http", "ws")}"), () => open("{there}"),

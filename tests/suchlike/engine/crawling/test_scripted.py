@@ -15,7 +15,8 @@ from suchlike.store.pages import StoredPage
 from tests.harness import COMMAND, PLANETS, alive, descendants, listing, suchlike, suchlike_json, wait_until
 from tests.servers import Reply, Server, redirect
 
-SHELL = '<!doctype html><html lang="en-US"><title>Shop</title><div id="root"></div><script src="/app.js"></script>'
+SHELL = '<!doctype html><html lang="en-US"><title>Shop</title>'
+SHELL += '<div id="root"></div><script src="/app.js"></script>'
 APP = """fetch("/api" + location.pathname).then(r => r.json()).then(
     ([name, price]) => root.innerHTML =
         `<h1>${name}</h1><p class="price">$${price}</p><button>Add to
@@ -83,9 +84,7 @@ def test_the_browser_keeps_the_crawlers_rules():
         </script>"""
         site.routes |= {"/": page, "/graphql": data(*PLANETS), "/moved": redirect("/secret")}
         site.routes["/robots.txt"] = "User-agent: *\nDisallow: /secret"
-        site.routes["/huge"] = (
-            "<body><script>document.body.innerHTML = '<br>'.repeat(100001); document.body.hidden = true</script>"
-        )
+        site.routes["/huge"] = "<body><script>document.body.innerHTML = '<i></i>'.repeat(100001)</script>"
         answer = suchlike_json(*expand(site.url(), site.url("/huge")))
     assert {one["name"] for one in answer["instances"]} == set(PLANETS)
     assert answer["collected"]["failed"] == {"not rendered: too large": 1}

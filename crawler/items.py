@@ -17,6 +17,7 @@ class Target:
     etag: str | None = None
     last_modified: str | None = None
     final_url: str | None = None
+    html_only: bool = True
 
 
 @dataclass(frozen=True)

@@ -132,6 +132,18 @@ class Record:
 
 
 @dataclass(frozen=True)
+class ShopCoverage:
+    """How much of a shop, or of what its search finds, a run has. `why` gives the reason for `complete`."""
+
+    site: str
+    products: int
+    only_listed: int
+    in_sitemaps: int
+    complete: bool
+    why: str
+
+
+@dataclass(frozen=True)
 class Extraction:
     """The answer of `extract`: records by source, and in each page's order. HTML in memory makes no `run`.
 
@@ -142,6 +154,7 @@ class Extraction:
     records: list[Record]
     collected: Collected
     warnings: list[str] = field(default_factory=list)
+    shops: list[ShopCoverage] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

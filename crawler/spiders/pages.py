@@ -85,7 +85,7 @@ class PagesSpider(Spider):
 
 def request_for(target: Target, **options: Any) -> Request:
     """Raises ValueError for a URL that Scrapy will not take."""
-    meta = {HTML_ONLY: True, RETRY_LAST: True, VALIDATORS_OF: target}
+    meta = {HTML_ONLY: target.html_only, RETRY_LAST: True, VALIDATORS_OF: target}
     return Request(target.url.strip(), meta=meta, dont_filter=True, **options)
 
 

@@ -12,7 +12,9 @@ from extractor.decoding import decode
 from extractor.markup import UnreadablePage, check_html
 from suchlike.engine.collect.files import modified, read_file
 from suchlike.engine.collect.targets import address, same_site_links
-from suchlike.engine.collect.waves import Finds
+from suchlike.engine.collect.waves import Finds, note_leads
+from suchlike.engine.collect.sitemaps import read_sitemap
+from w3lib.encoding import html_encoding
 from suchlike.engine.jobs import Document, Reader
 from suchlike.engine.sources import Sources
 from suchlike.errors import LeaseLost, RefusedWrite, StoreError
@@ -61,7 +63,8 @@ def load(item: RunPage, page: StoredPage | None) -> Document:
     elif page:
         markup = decode(page.body, page.headers.get("content-type"))
         site = host(page.final_url) or item.site
-        document = Document(page.final_url, site, markup, item.source, item.seen or 0.0)
+        charset = html_encoding(page.headers.get("content-type"), page.body)
+        document = Document(page.final_url, site, markup, item.source, item.seen or 0.0, page.headers, charset)
     else:
         raise UnreadablePage("no longer stored")
     check_html(document.markup)
@@ -75,6 +78,10 @@ def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage])
     changes: dict[str, Row] = {}
     for item, page in zip(items, store.pages.each([item.page for item in items]), strict=True):
         try:
+            if page and item.is_sitemap:
+                note_leads(store, run.id, item.id, read_sitemap(page.body, item.source))
+                changes[item.id] = {"state": "mined", "attempts": 0, "final": page.final_url}
+                continue
             document = load(item, page)
             with _time_limit():
                 found = read(document)
@@ -85,7 +92,9 @@ def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage])
                     else []
                 )
             finds.add([Link(address(url), item.depth + 1, priority=item.depth + 1) for url in links])
-            if found is not None:
+            if found and found.leads:
+                note_leads(store, run.id, item.id, found.leads)
+            if found and found.findings is not None:
                 if len(packed := pack(found.findings)) > MAX_BLOB_BYTES:
                     raise UnreadablePage("too large")
                 findings[entry_id(run.id, found.key)] = packed

@@ -27,7 +27,7 @@ def prepare(store: Store, run: Run) -> None:
     try:
         add_files(store, run.id, sources.pages, upload=run.cluster)
         add_urls(store, run.id, sources.urls)
-        add_searches(store, run, sources.queries)
+        add_searches(store, run, sources.queries if sources.engines else {})
     except RefusedWrite as error:
         store.runs.stop(run.id, "failed", str(error))
         return

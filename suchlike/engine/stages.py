@@ -21,7 +21,9 @@ def do(store: Store, run: Run, task: Task, *, stages: Stages) -> None:
         do_part(store, run, task, reader=stages.reader, gather_part=stages.gather_part)
     else:
         _check_attempts(task)
-        if answer := stages.gather(store, run := store.runs.next_epoch(run)):
+        if stages.steer and (links := stages.steer(store, run)):
+            store.links.add(run.id, links)
+        elif answer := stages.gather(store, run := store.runs.next_epoch(run)):
             # Even a run that read nothing is gathered: the catalogue must learn which pages are gone.
             if problem := why_no_pages(store, run):
                 raise SuchlikeError(problem)

@@ -50,6 +50,11 @@ class RunPage:
     ended: float | None = None
 
     @property
+    def is_sitemap(self) -> bool:
+        """Sitemaps lie above the start pages, and count their depth downwards."""
+        return self.depth < 0
+
+    @property
     def was_seen(self) -> bool:
         """Whether the run knows what is at this address: it read the page, or was told that there is none."""
         return self.final is not None or self.cause in MISSING

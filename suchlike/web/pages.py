@@ -73,6 +73,7 @@ def answer(
         "size": ROWS,
     }
     values["warnings"] = run.outcome.get("warnings", [])
+    values["shops"] = run.outcome.get("shops", [])
     if run.job == "extract":
         sheet = sheet_of(run, lambda: map(record_of, rows.items))
         has_pack = not is_wrapped(run) and run.spec["pack"] != ANY

@@ -31,9 +31,9 @@ def reuse(
             reused[item.id] = arrival(copy.id, "reused", copy.checked)
         elif copy:
             validators = copy.headers.get("etag"), copy.headers.get("last-modified")
-            targets[item] = Target(item.source, *validators, copy.final_url)
+            targets[item] = Target(item.source, *validators, copy.final_url, html_only=not item.is_sitemap)
         else:
-            targets[item] = Target(item.source)
+            targets[item] = Target(item.source, html_only=not item.is_sitemap)
     store.frontier.change("queued", reused)
     return targets
 

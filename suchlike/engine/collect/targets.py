@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from crawler.urls import host, without_password
 from extractor.markup import parse
+from suchlike.engine.collect.actions import is_action, says_action
 from suchlike.store import Store
 from suchlike.store.database import Between
 from suchlike.store.frontier import RunPage, entry_id, failure
@@ -35,17 +36,25 @@ def queued(run_id: str, link: Link) -> RunPage:
 
 def same_site_links(markup: str, url: str, headers: Mapping[str, str]) -> list[str]:
     """The page's links to other pages of its host, with or without "www.", unless it asks to be left so."""
-    tree, site = parse(markup), host(url).removeprefix("www.")
-    metas = tree.css('meta[name="robots" i], meta[name="suchlike" i]')
-    if any(
-        map(
-            _says_nofollow, [headers.get("x-robots-tag"), *(meta.attributes.get("content") for meta in metas)]
-        )
-    ):
+    if forbids_following(tree := parse(markup), headers):
         return []
-    links = (link for link in _links(tree, url) if host(link).removeprefix("www.") == site)
-    wanted = (link for link in links if not urlsplit(link).path.lower().endswith(_NOT_PAGES))
-    return list(dict.fromkeys(link for link in wanted if link != url))[:MAX_LINKS_PER_PAGE]
+    wanted = dict.fromkeys(link for link in _links(tree, url) if link != url)
+    return [link for link in wanted if is_followable(link, url)][:MAX_LINKS_PER_PAGE]
+
+
+def forbids_following(tree: LexborHTMLParser, headers: Mapping[str, str]) -> bool:
+    metas = tree.css('meta[name="robots" i], meta[name="suchlike" i]')
+    rules = [headers.get("x-robots-tag"), *(meta.attributes.get("content") for meta in metas)]
+    return any(map(_says_nofollow, rules))
+
+
+def is_on_site(link: str, url: str) -> bool:
+    return host(link).removeprefix("www.") == host(url).removeprefix("www.")
+
+
+def is_followable(link: str, url: str) -> bool:
+    """Whether it is a page of the same site, and asking for it changes nothing."""
+    return is_on_site(link, url) and not (urlsplit(link).path.lower().endswith(_NOT_PAGES) or is_action(link))
 
 
 def _says_nofollow(rules: str | None) -> bool:
@@ -70,7 +79,7 @@ def _links(tree: LexborHTMLParser, base: str) -> Iterator[str]:
             continue
         if node.tag == "base":
             base = link
-        elif host(link) and len(link) <= MAX_URL_LENGTH:
+        elif host(link) and len(link) <= MAX_URL_LENGTH and not says_action(node):
             yield link
 
 

@@ -1,5 +1,8 @@
 """Following links. They wait until all pages in hand are mined, so that arrival order decides nothing."""
 
+from collections.abc import Iterator
+from typing import Any
+from suchlike.store.notes import Notes
 from dataclasses import replace
 from functools import lru_cache
 
@@ -51,6 +54,21 @@ def admit(store: Store, run: Run) -> None:
         store.links.remove(run.id, links)
         room, surplus = room - len(fitting), surplus - len(over)
     store.links.clear(run.id)
+
+
+def note_leads(store: Store, run_id: str, item_id: str, leads: object) -> None:
+    """Keep what a page says of where to go, for the job's `steer`."""
+    _leads(store, run_id).write(int.from_bytes(item_id.rpartition("/")[2].encode()), {"leads": [(item_id, leads)]})
+
+
+def noted_leads(store: Store, run_id: str) -> Iterator[Any]:
+    """Pairs of a page's id and its leads."""
+    return _leads(store, run_id).read("leads")
+
+
+def _leads(store: Store, run_id: str) -> Notes:
+    # The key sorts after those of gatherings, which clear all before them.
+    return Notes(store.database, run_id, f"{run_id}~")
 
 
 def _budget(run: Run) -> int:

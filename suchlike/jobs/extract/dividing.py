@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from crawler.urls import host, without_tracking
 from suchlike.engine.reports import retried
+from suchlike.jobs.extract.shop.coverage import take_stock
 from suchlike.store import Store
 from suchlike.store.database import OneOf
 from suchlike.store.notes import Notes
@@ -45,8 +46,16 @@ def divide(store: Store, run: Run, notes: Notes, size: int) -> int:
             last_seen[address] = max(last_seen[address], entry.seen)
             visits += [(url, *times) for url in sorted({entry.source, address})]
     first_rows, rows = {}, 0
-    for head in {head.address: head for head in heads if head.seen >= last_seen[head.address]}.values():
-        first_rows[head.id], rows = rows, rows + head.records
+    if run.spec.get("site"):
+        kept, shops = take_stock(store, run)
+        notes.write(0, {"shops": shops})
+        notes.define((f"kept {id_}", " ".join(map(str, sorted(own)))) for id_, own in kept.items())
+        counts = {head.id: len(kept.get(head.id, ())) for head in heads}
+    else:
+        newest = {head.address: head for head in heads if head.seen >= last_seen[head.address]}
+        counts = {head.id: head.records for head in newest.values()}
+    for id_, count in counts.items():
+        first_rows[id_], rows = rows, rows + count
 
     total, done = sum(head.records for head in heads), 0
     parts = max(1, ceil(max(total, len(visits) / 2) / size))

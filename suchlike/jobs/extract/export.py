@@ -9,7 +9,8 @@ from extractor.records.pack import ANY, pack_of
 from extractor.records.values.kinds import KINDS
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.extract.gathering import ExtractOutcome
-from suchlike.jobs.extract.outcome import extraction_of, records_in
+from suchlike.jobs.extract.outcome import coverage_of, extraction_of, records_in
+from suchlike.jobs.extract.shop.coverage import said
 from suchlike.jobs.extract.wrapped import is_wrapped, save
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.results import Extraction, Record
@@ -40,6 +41,8 @@ class ExtractExport(RunExport):
         return [f"{title} ({row['site']})", place or f"{title} {row['source']}"]
 
     def would_show(self, row: StoredRow, seen: Set[str]) -> bool:
+        if any(shop.complete and shop.site == row["site"] for shop in coverage_of(self.run)):
+            return True
         return (
             without_tracking(row["source"]) in seen
             and not {row["source"], host(row["source"])} & self._inconclusive
@@ -55,6 +58,7 @@ class ExtractExport(RunExport):
 
     def summary(self) -> Iterator[str]:
         count = self.store.rows.count(self.run, only_accepted=True)
+        yield from map(said, coverage_of(self.run))
         if is_wrapped(self.run):
             each = "entry of the lists" if self.run.outcome["pack"].get("record") else "page"
             yield f"Run {self.run.id}: {count} records, one for each {each} like the example"
@@ -64,6 +68,8 @@ class ExtractExport(RunExport):
             yield f"Run {self.run.id}: " + (f"{count} records" if count else nothing)
         elif count:
             yield f"Run {self.run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"
+        elif self.run.spec.get("site"):
+            yield f"Run {self.run.id}: no records"
         else:
             yield (
                 f"Run {self.run.id}: no records. No page shows the pack's fields as text; scripts are not "

@@ -20,9 +20,13 @@ PAGES_PER_PART, RECORDS_PER_PART = 1000, 2500
 
 @dataclass(frozen=True)
 class ExtractOutcome:
-    """Pages and hosts that were read, but from which a record's absence says nothing."""
+    """Pages and hosts that were read, but from which a record's absence says nothing.
+
+    `shops` has the fields of each `ShopCoverage`.
+    """
 
     inconclusive: list[str] = field(default_factory=list)
+    shops: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ def _begin(store: Store, run: Run, pages: str) -> Progress:
 
 def _end(store: Store, run: Run, phases: Phases, key: str) -> Answer | None:
     dropped = sorted(set(phases.notes.read("dropped")))
-    outcome = ExtractOutcome(list(phases.notes.read("inconclusive")))
+    outcome = ExtractOutcome(list(phases.notes.read("inconclusive")), list(phases.notes.read("shops")))
     store.runs.note(run, {})
     phases.notes.clear()
     if unasked := store.frontier.unknown(run.id, dropped):

@@ -14,7 +14,7 @@ from suchlike.jobs.extract import wrapped
 from suchlike.jobs.extract.reading import compiled_pack, read_page
 from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.jobs.extract.settling import records_of
-from suchlike.results import Collected, Evidence, Extraction, Record
+from suchlike.results import Collected, Evidence, Extraction, Record, ShopCoverage
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
@@ -30,7 +30,11 @@ def records_in(store: Store, run: Run, top: int | None = None) -> Iterator[Recor
 
 def extraction_of(store: Store, run: Run, top: int | None = None) -> Extraction:
     records = list(records_in(store, run, top))
-    return Extraction(run.id, records, collected(store, run.id), run.outcome.get("warnings", []))
+    return Extraction(run.id, records, collected(store, run.id), run.outcome.get("warnings", []), coverage_of(run))
+
+
+def coverage_of(run: Run) -> list[ShopCoverage]:
+    return [ShopCoverage(**shop) for shop in run.outcome.get("shops", [])]
 
 
 def from_html(html: str, url: str, request: ExtractRequest) -> Extraction:

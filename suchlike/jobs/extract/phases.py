@@ -62,8 +62,11 @@ class Phases:
         first_rows = dict(self.notes.read(f"pages {part}"))
         rows: list[tuple[int, tuple[bool, object]]] = []
         sightings: list[Sighting] = []
+        kept = self.notes.look_up(f"kept {id_}" for id_ in first_rows) if self._request.site else None
         for id_, page in stored_pages(self._store, first_rows):
             records = records_of(self._pack, templates, page)
+            if kept is not None:
+                records = [records[int(number)] for number in kept.get(f"kept {id_}", "").split()]
             if self.catalogued:
                 sightings += sightings_of(self._pack, records, page.asked, page.seen)
             if first_rows[id_] is not None:

@@ -15,6 +15,7 @@ from extractor.records.scanning import CompiledPack
 from suchlike.engine.collect.targets import MAX_URL_LENGTH
 from suchlike.engine.jobs import Document, Found
 from suchlike.jobs.extract.request import ExtractRequest, Records
+from suchlike.jobs.extract.shop.leads import leads_of
 from suchlike.store.packing import digest, to_json
 from suchlike.store.runs import Run
 
@@ -35,7 +36,11 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
     def read_one(document: Document) -> Found | None:
         # Each fetch is a sighting of its own, even of a page that another address also leads to.
         page = read_page(compiled, document, request.records)
-        return Found(digest(document.asked, repr(document.seen), document.markup), page) if page else None
+        key = digest(document.asked, repr(document.seen), document.markup)
+        if request.site:
+            drafts = page.drafts if page else []
+            return Found(key, page, leads_of(compiled.pack, document, key, drafts, list(request.queries)))
+        return Found(key, page) if page else None
 
     return read_one
 
@@ -63,6 +68,10 @@ def site_of(document: Document, own: str | None = None) -> str:
         _host(document.source) or document.site or _host(own or "") or PurePath(document.source).parent.name
     )
     return site.removeprefix("www.")
+
+
+def site_at(url: str) -> str:
+    return _host(url).removeprefix("www.")
 
 
 def _host(url: str) -> str:

@@ -15,6 +15,9 @@ from suchlike.formats.reading.toml import validated
 from suchlike.jobs.catalogue.packs import checked_pack
 from suchlike.jobs.extract.examples import Row, with_example
 
+# For each shop. At a page a second, that is a night's work.
+SITE_BUDGET = 20_000
+
 Records = Literal["auto", "one", "many"]
 
 
@@ -81,6 +84,31 @@ class ExtractRequest(Sources):
     records: Annotated[
         Records, BeforeValidator(lowered), Option("How many records a page has.", label="Records on a page")
     ] = "auto"
+    site: Annotated[
+        bool,
+        Option(
+            f"Read each URL's whole shop (up to {SITE_BUDGET:,} pages), or with --query what its search finds.",
+            label="Read the whole shop, or ask its own search for the queries",
+            main=True,
+        ),
+    ] = False
+
+    def settled(self) -> Self:
+        """A shop's queries are for its own search, so the run gets no engines."""
+        if not self.site:
+            return super().settled()
+        budget = self.budget or SITE_BUDGET * len(self.urls)
+        alone = self.model_copy(update={"site": False, "queries": {}, "budget": budget}).settled()
+        return alone.model_copy(update={"site": True, "queries": self.queries})
+
+    @model_validator(mode="after")
+    def _fit_for_shops(self) -> Self:
+        if self.site:
+            require(self.urls and not self.pages, "--site reads shops by their URLs, and no files.")
+            require(not (self.follow or self.engines), "--site finds its own way: give no --follow or --engine.")
+            has_fields = not (self.example or self.pack == ANY or is_learnt(self.pack))
+            require(has_fields, "--site needs a pack such as product or book, not any or an example.")
+        return self
 
     @model_validator(mode="after")
     def _many_for_any(self) -> Self:

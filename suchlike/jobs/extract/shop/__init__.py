@@ -1,0 +1,1 @@
+"""Reading a whole shop, or what its own search finds."""

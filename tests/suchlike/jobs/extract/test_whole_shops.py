@@ -1,0 +1,75 @@
+import gzip
+
+import pytest
+
+import suchlike
+from suchlike.engine.collect.targets import same_site_links
+from tests.servers import Reply, Server, redirect
+
+NAMES = ["Oak Table", "Pine Shelf", "Elm Stool", "Ash Bench", "Teak Desk", "Birch Chair", "Yew Chest"]
+FORM = '<form action="/find"><input type="hidden" name="in" value="all"><input type="search" name="w"></form>'
+
+
+@pytest.fixture(autouse=True)
+def no_delay(monkeypatch):
+    monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0")
+
+
+def product(n):
+    return (
+        f'<title>{NAMES[n]}</title><main><h1>{NAMES[n]}</h1><p class="price">${n + 20}.50</p>'
+        f'<button>Add to cart</button></main><a href="/x/{n}">Add to wish list</a>'
+    )
+
+
+def cards(numbers, link):
+    card = '<li class="card"><a href="{}"><h3>{}</h3></a><span class="price">${}.50</span></li>'
+    return "<ul>" + "".join(card.format(link.format(n), NAMES[n], n + 20) for n in numbers) + "</ul>"
+
+
+def read(*shops, **options):
+    found = suchlike.extract([s.url() for s in shops], pack="product", site=True, allow_private=True, **options)
+    return sorted(record.fields["title"] for record in found.records), found.shops
+
+
+def test_a_stale_sitemap_a_short_last_page_and_a_broken_page_lose_nothing():
+    facets = "".join(f'<a href="/wood?mood={n}">Mood {n}</a>' for n in range(30))
+    routes = {f"{under}/goods-{n}": product(n) for n in range(7) for under in ("/p", "/wood")}
+    routes |= {
+        "/": '<a href="/wood">Wood</a>',
+        "/wood": f'<nav>{facets}</nav>{cards(range(5), "/wood/goods-{}")}<a href="/wood?page=2">2</a>',
+        "/wood?page=2": "<h1>Wood</h1>" + cards([5], "/wood/goods-{}"),
+        "/wood/goods-3": Reply(status=403),
+    }
+    with Server(routes) as shop:
+        urls = "".join(f"<url><loc>{shop.url(f'/p/goods-{n}')}</loc></url>" for n in (0, 6, 9))
+        shop.routes["/sitemap.xml"] = Reply(gzip.compress(urls.encode()), content_type="application/gzip")
+        titles, (coverage,) = read(shop)
+    assert titles == sorted(NAMES)
+    assert (coverage.complete, coverage.only_listed) == (True, 1)
+    assert sum("mood" in path for path in shop.paths) <= 6
+    assert not any(path.startswith("/x/") for path in shop.paths)
+
+
+def test_each_shop_is_asked_through_its_own_form():
+    suggested = "<h2>You may also like</h2>" + cards([4, 5, 6], "/item.php?id={}")
+    routes = {
+        "/": FORM + suggested,
+        "/item.php": lambda visit: product(int(visit.query["id"])),
+        "/find?in=all&w=oak": cards([0, 1, 2], "/item.php?id={}") + '<a href="?w=oak&page=2">Next</a>',
+        "/find?w=oak&page=2": f"<div>{cards([3], '/item.php?id={}')}</div><div>{suggested}</div>",
+        "/find?in=all&w=none": "<p>No results.</p>" + cards([4, 5, 6], "/item.php?id={}"),
+        "/find?in=all&w=yew": redirect("/item.php?id=6"),
+    }
+    with Server(routes) as shop, Server({"/": suggested}, address="127.0.0.2") as formless:
+        titles, shops = read(shop, formless, queries=["oak", "none", "yew"])
+    assert titles == sorted([*NAMES[:4], NAMES[6]])
+    assert [one.complete for one in shops] == [True, False]
+    assert "no search form" in shops[1].why
+
+
+def test_links_that_change_something_are_not_followed():
+    acting = ["/cart/add/1", "/?add-to-cart=1", "/i.php?route=account/logout", "/warenkorb", "/r/1/vote"]
+    markup = "".join(f'<a href="{url}">x</a>' for url in [*acting, "/picnic-basket"])
+    markup += '<a href="/a">加入购物车</a><a href="/b" data-method="delete">x</a><a href="/c">Log out</a>'
+    assert same_site_links(markup, "http://a.example/", {}) == ["http://a.example/picnic-basket"]

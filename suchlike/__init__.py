@@ -13,6 +13,7 @@ from suchlike.results import (
     Record,
     SearchReport,
     Sense,
+    ShopCoverage,
     SynonymPair,
     Synonyms,
 )
@@ -28,6 +29,7 @@ __all__ = [
     "Record",
     "SearchReport",
     "Sense",
+    "ShopCoverage",
     "SuchlikeError",
     "SynonymPair",
     "Synonyms",

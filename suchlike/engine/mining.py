@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from w3lib.encoding import html_encoding
+
 from crawler.urls import host
 from extractor.decoding import decode
 from extractor.markup import UnreadablePage, check_html
 from suchlike.engine.collect.files import modified, read_file
+from suchlike.engine.collect.sitemaps import read_sitemap
 from suchlike.engine.collect.targets import address, same_site_links
 from suchlike.engine.collect.waves import Finds, note_leads
-from suchlike.engine.collect.sitemaps import read_sitemap
-from w3lib.encoding import html_encoding
 from suchlike.engine.jobs import Document, Reader
 from suchlike.engine.sources import Sources
 from suchlike.errors import LeaseLost, RefusedWrite, StoreError
@@ -64,7 +65,9 @@ def load(item: RunPage, page: StoredPage | None) -> Document:
         markup = decode(page.body, page.headers.get("content-type"))
         site = host(page.final_url) or item.site
         charset = html_encoding(page.headers.get("content-type"), page.body)
-        document = Document(page.final_url, site, markup, item.source, item.seen or 0.0, page.headers, charset)
+        document = Document(
+            page.final_url, site, markup, item.source, item.seen or 0.0, page.headers, charset
+        )
     else:
         raise UnreadablePage("no longer stored")
     check_html(document.markup)

@@ -1,16 +1,16 @@
 """Following links. They wait until all pages in hand are mined, so that arrival order decides nothing."""
 
 from collections.abc import Iterator
-from typing import Any
-from suchlike.store.notes import Notes
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from suchlike.engine.collect.targets import OVER_BUDGET, budget_left, queued
 from suchlike.engine.sources import DEFAULT_FOLLOW_BUDGET, Sources
 from suchlike.store import Store
 from suchlike.store.database import BATCH
 from suchlike.store.links import Link, place_of
+from suchlike.store.notes import Notes
 from suchlike.store.runs import Run
 
 # So many of a wave's links beyond the budget are kept, to show that pages went unread, and on which hosts.
@@ -58,7 +58,9 @@ def admit(store: Store, run: Run) -> None:
 
 def note_leads(store: Store, run_id: str, item_id: str, leads: object) -> None:
     """Keep what a page says of where to go, for the job's `steer`."""
-    _leads(store, run_id).write(int.from_bytes(item_id.rpartition("/")[2].encode()), {"leads": [(item_id, leads)]})
+    _leads(store, run_id).write(
+        int.from_bytes(item_id.rpartition("/")[2].encode()), {"leads": [(item_id, leads)]}
+    )
 
 
 def noted_leads(store: Store, run_id: str) -> Iterator[Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from crawler.urls import host, without_tracking
 from suchlike.engine.reports import retried
-from suchlike.jobs.extract.shop.coverage import take_stock
+from suchlike.jobs.extract.shop.coverage import take_stock, withdrawn
 from suchlike.store import Store
 from suchlike.store.database import OneOf
 from suchlike.store.notes import Notes
@@ -50,6 +50,8 @@ def divide(store: Store, run: Run, notes: Notes, size: int) -> int:
         kept, shops = take_stock(store, run)
         notes.write(0, {"shops": shops})
         notes.define((f"kept {id_}", " ".join(map(str, sorted(own)))) for id_, own in kept.items())
+        gone = withdrawn(store, run, shops, {head.source for head in heads})
+        visits += [(url, 0.0, run.created) for url in gone if without_tracking(url) not in last_seen]
         counts = {head.id: len(kept.get(head.id, ())) for head in heads}
     else:
         newest = {head.address: head for head in heads if head.seen >= last_seen[head.address]}

@@ -87,7 +87,7 @@ class ExtractRequest(Sources):
     site: Annotated[
         bool,
         Option(
-            f"Read each URL's whole shop (up to {SITE_BUDGET:,} pages), or with --query what its search finds.",
+            f"Read each whole shop (up to {SITE_BUDGET:,} pages), or with --query what its search finds.",
             label="Read the whole shop, or ask its own search for the queries",
             main=True,
         ),
@@ -105,7 +105,9 @@ class ExtractRequest(Sources):
     def _fit_for_shops(self) -> Self:
         if self.site:
             require(self.urls and not self.pages, "--site reads shops by their URLs, and no files.")
-            require(not (self.follow or self.engines), "--site finds its own way: give no --follow or --engine.")
+            require(
+                not (self.follow or self.engines), "--site finds its own way: give no --follow or --engine."
+            )
             has_fields = not (self.example or self.pack == ANY or is_learnt(self.pack))
             require(has_fields, "--site needs a pack such as product or book, not any or an example.")
         return self

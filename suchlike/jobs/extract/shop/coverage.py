@@ -1,7 +1,7 @@
 """The records that a reading of shops keeps, and how much of each shop that is."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from suchlike.engine.collect.targets import OVER_BUDGET
 from suchlike.engine.reports import retried
@@ -12,6 +12,9 @@ from suchlike.results import ShopCoverage
 from suchlike.store import Store
 from suchlike.store.frontier import entry_id
 from suchlike.store.runs import Run
+
+# How far back a concept's last answer is sought.
+RUNS_SEARCHED = 10
 
 
 def take_stock(store: Store, run: Run) -> tuple[dict[str, list[int]], list[ShopCoverage]]:
@@ -28,9 +31,8 @@ def take_stock(store: Store, run: Run) -> tuple[dict[str, list[int]], list[ShopC
         if not (start := next((page for page in pages if page.item.depth == START), None)):
             continue
         cards = {address_parts(one.ware.url).goods for own in products for one in own if one.ware.url}
-        unread = sum(
-            page.item.cause in passing and address_parts(page.url).goods not in cards for page in pages
-        )
+        failed = (page for page in pages if page.item.cause in passing and _may_hide_products(page))
+        unread = sum(address_parts(page.url).goods not in cards for page in failed)
         mapped = len({url for one in sitemaps_of(start.url, maps)[0] for url in one.leads.pages})
         doubts = list(_doubts(pages, start, searched, len(products), unread))
         doubts += ["the page budget ran out (raise it with --budget)"] * is_cut
@@ -44,6 +46,22 @@ def take_stock(store: Store, run: Run) -> tuple[dict[str, list[int]], list[ShopC
         only_listed = sum(best.ware.card for best, *_ in products)
         coverages.append(ShopCoverage(site, len(products), only_listed, mapped, not doubts, why))
     return kept, coverages
+
+
+def _may_hide_products(page: ShopPage) -> bool:
+    """Many servers refuse a sitemap that they lack."""
+    is_guess = page.item.depth == -1 and page.item.cause in ("HTTP 401", "HTTP 403")
+    return not (is_guess or address_parts(page.url).aside)
+
+
+def withdrawn(store: Store, run: Run, shops: list[ShopCoverage], present: Set[str]) -> Iterator[str]:
+    """Where the concept's last answer had products of wholly read shops, other than the `present` pages."""
+    whole = {shop.site for shop in shops if shop.complete and not run.spec["queries"]}
+    runs = store.runs.newest(limit=RUNS_SEARCHED, concept=run.concept) if run.concept and whole else []
+    if last := next((one for one in runs if one.answer and one.created < run.created), None):
+        for row in store.rows.scan(last, only_accepted=True):
+            if row["site"] in whole and row["text"] is None and row["source"] not in present:
+                yield row["source"]
 
 
 def _doubts(pages: list[ShopPage], start: ShopPage, searched: bool, count: int, unread: int) -> Iterator[str]:

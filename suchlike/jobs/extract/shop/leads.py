@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawler.urls import host
 from extractor.embedded import MAX_DEPTH, objects_in, scripts
 from extractor.markup import parse
 from extractor.names import fold
@@ -21,21 +23,29 @@ from suchlike.jobs.extract.shop.addresses import address_parts
 from suchlike.jobs.extract.shop.searching import keep_results, search_urls
 
 _PRICE = re.compile(r"[$€£¥￥₹₽₩]\s?\d|\d\s?(?:[€£₽元円원]|zł|kr|Kč)|\d[.,]\d\d\b")
-_NEXT = re.compile(r"\W*(?:next|more|load more|show more|weiter|nächste|suivant|siguiente|下一[页頁]|次へ).{0,9}|[›»>→]")
+_NEXT = re.compile(
+    r"\W*(?:next|more|load more|show more|weiter|"
+    r"nächste|suivant|siguiente|下一[页頁]|次へ).{0,9}|[›»>→]"
+)
 _FURNITURE = "script, style, template, nav, aside, body > header, body > footer, [hidden]"
 _URL_KEYS = re.compile(r"(?:product_?|canonical_?)?(?:url|href|link|path|permalink)", re.I)
+_END = re.compile(r"[/=]([^/=?&.]++)(/?|\.html?)$")
 # How far around a link its price may stand.
-CARD_LEVELS, CARD_LENGTH = 3, 400
+CARD_LEVELS, CARD_LENGTH, CARD_PARTS = 3, 400, 20
 
 
 class Ware(NamedTuple):
-    """As much of a record as tells it from others. A `card` is one in a list."""
+    """As much of a record as tells it from others. A `card` is one in a list.
+
+    One that is `bare` has only a title and a price, as a page about postage may.
+    """
 
     title: str
     url: str
     code: str
     price: str
     card: bool
+    bare: bool
 
 
 @dataclass(frozen=True)
@@ -80,9 +90,11 @@ def _ware(pack: Pack, draft: Draft) -> Ware:
     def first(*names: str | None) -> str:
         return next((str(own[0].value) for name in names if (own := draft.slots.get(name or ""))), "")
 
-    url = draft.url or "" if targets.host(draft.url or "") else ""
+    url = draft.url if draft.url and host(draft.url) else ""
     code, price = first(pack.identifier, *pack.of_kind("code")), first(*pack.prices)
-    return Ware(fold(first(pack.title)), targets.address(url), code, price, draft.text is not None)
+    plain = {pack.title, *pack.prices, *pack.of_kind("currency"), "category"}
+    bare = all(name in plain for name, own in draft.slots.items() if own)
+    return Ware(fold(first(pack.title)), targets.address(url), code, price, draft.text is not None, bare)
 
 
 def _target(node: LexborNode, base: str) -> str:
@@ -103,7 +115,7 @@ def _is_priced(link: LexborNode) -> bool:
         if _PRICE.search(text):
             return True
         node = node.parent
-        if node is not None and any(n > CARD_LENGTH // 10 for n, _ in zip(range(99), node.iter(), strict=False)):
+        if node is not None and next(islice(node.iter(), CARD_PARTS, None), None) is not None:
             break
     return False
 
@@ -124,9 +136,6 @@ def _in_state(document: Document, links: list[str]) -> Iterator[str]:
         elif len(linked := [ends[one] for one in dict.fromkeys(values) if one in ends]) > 1:
             link, end = linked[0]
             yield from (link[: end.start(1)] + quote(one, errors="replace") + end[2] for one in values)
-
-
-_END = re.compile(r"[/=]([^/=?&.]++)(/?|\.html?)$")
 
 
 def _collect(value: Any, path: tuple[str, ...], columns: dict[tuple[str, ...], list[str]]) -> None:

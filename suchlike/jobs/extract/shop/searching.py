@@ -12,12 +12,15 @@ from suchlike.engine.collect.actions import is_action
 from suchlike.engine.collect.targets import is_on_site
 
 SEARCH = re.compile(
-    r"search|such|recherch|busca|busque|cerca|zoek|szukaj|hled|s[öø]k|поиск|搜|検索|검색|find|query|keyword", re.I
+    r"search|such|recherch|busca|busque|cerca|zoek|szukaj|hled|s[öø]k|поиск|"
+    r"搜|検索|검색|find|query|keyword",
+    re.I,
 )
 _NOTHING = re.compile(
-    r"\b(?:no|0|zero) (?:search |matching |exact )?(?:results?|products?|match(?:es)?|items?|books?|hits)\b"
-    r"(?! in (?:your|the) )|nothing (?:was )?(?:found|match)|(?:not|n.t) (?:find|match|return) any|"
-    r"\b(?:keine|0) (?:\w+ )?(?:treffer|(?:such)?ergebnis|produkte|artikel gef)|nichts gefunden|"
+    r"\b(?:no|0|zero) (?:search |matching )?(?:results?|match(?:es)?|hits)\b|"
+    r"nothing (?:was )?(?:found|match)|"
+    r"\b(?:no|0) \w+ (?:were |was )?(?:found|match)|\bno matching|(?:not|n.t) (?:find|match|return) any|"
+    r"\b(?:keine|0) (?:\w+ )?(?:treffer|(?:such)?ergebnis|\w+ gefunden)|nichts gefunden|"
     r"aucun (?:résultat|produit)|sin resultados|no se (?:han )?encontr|nessun (?:risultato|prodotto)|"
     r"nenhum resultado|geen (?:resultaten|producten)|brak wyników|не найдено|[没沒]有找到|未找到|找不到|"
     r"見つかりません|결과가 없",
@@ -83,7 +86,7 @@ def _fields(form: LexborNode) -> Iterator[tuple[str, str]]:
 
 def keep_results(tree: LexborHTMLParser, queries: list[str]) -> bool:
     """Take recommendations out of a page of results. Return whether it may have found anything."""
-    for node in tree.css("h2, h3, h4"):
+    for node in tree.css("h2, h3, h4, h5"):
         text = node.text().strip().lower()
         is_own = node.css_first("a") or any(query.lower() in text for query in queries)
         if len(text) <= MAX_HEADING and _SUGGESTED.search(text) and not is_own:

@@ -26,6 +26,8 @@ from suchlike.store.runs import Run
 TRIAL, TOP_TRIAL, ASIDE_TRIAL = 6, 20, 2
 # Each page that does give something pays for so many more.
 CREDIT = 6
+# One in so many of a sitemap's addresses is tried in any case.
+SAMPLED = 5
 # robots.txt is the first level.
 MAX_SITEMAP_LEVELS, MAX_SITEMAPS = 5, 200
 
@@ -73,9 +75,11 @@ def _searching(pages: list[ShopPage], starts: list[ShopPage]) -> Iterator[tuple[
     for page in pages:
         hits = {address_parts(url).goods for url in page.leads.priced}
         if page.item.depth == RESULTS and page.leads.found and not page.own:
-            links = [(url, PAGE) for url in page.leads.priced if not address_parts(url).aside or page.leads.wares]
-            onward = page.leads.onward if hits - shown or not hits else []
-            links += [(url, RESULTS) for url in onward if page.leads.wares and _turns(page.url, url)]
+            links = [
+                (url, PAGE) for url in page.leads.priced if not address_parts(url).aside or page.leads.wares
+            ]
+            onward = page.leads.onward if hits - shown or (page.leads.wares and not hits) else []
+            links += [(url, RESULTS) for url in onward if _turns(page.url, url)]
             shown |= hits
             yield from (link for link in links if address_parts(link[0]).page not in known)
 
@@ -169,9 +173,10 @@ class _Browsing:
         for url in urls:
             patterns[address_parts(url).pattern].append(url)
         chosen = []
+        mapped = Counter(address_parts(url).pattern for url in self._mapped if not self._is_aside(url))
         for pattern, own in patterns.items():
             trial = ASIDE_TRIAL if all(map(self._is_aside, own)) else TOP_TRIAL if pattern == "/*" else TRIAL
-            chosen += own[: max(0, trial + earned[pattern])]
+            chosen += own[: max(0, max(trial, mapped[pattern] // SAMPLED) + earned[pattern])]
         return chosen
 
 

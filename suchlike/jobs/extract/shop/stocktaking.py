@@ -92,7 +92,20 @@ def products_of(pages: list[ShopPage], *, searched: bool) -> list[list[Mention]]
     products = defaultdict[Hashable, list[Mention]](list)
     for n, mention in enumerate(mentions):
         products[groups[n]].append(mention)
-    return [sorted(own, key=_rank) for own in products.values()]
+    return _credible([sorted(own, key=_rank) for own in products.values()])
+
+
+def _credible(products: list[list[Mention]]) -> list[list[Mention]]:
+    """A bare page that no list shows counts only if listed products have such pages, or all are like it."""
+
+    def is_sure(product: list[Mention]) -> bool:
+        return any(one.ware.card or not one.ware.bare for one in product)
+
+    sure = [product[0] for product in products if is_sure(product)]
+    usual = {address_parts(one.page.url).pattern for one in sure if one.ware.bare and not one.ware.card}
+    return [
+        own for own in products if not sure or is_sure(own) or address_parts(own[0].page.url).pattern in usual
+    ]
 
 
 def _agree(one: Ware, other: Ware, page: ShopPage) -> bool:

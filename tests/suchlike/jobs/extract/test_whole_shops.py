@@ -28,7 +28,9 @@ def cards(numbers, link):
 
 
 def read(*shops, **options):
-    found = suchlike.extract([s.url() for s in shops], pack="product", site=True, allow_private=True, **options)
+    found = suchlike.extract(
+        [s.url() for s in shops], pack="product", site=True, allow_private=True, **options
+    )
     return sorted(record.fields["title"] for record in found.records), found.shops
 
 
@@ -36,7 +38,8 @@ def test_a_stale_sitemap_a_short_last_page_and_a_broken_page_lose_nothing():
     facets = "".join(f'<a href="/wood?mood={n}">Mood {n}</a>' for n in range(30))
     routes = {f"{under}/goods-{n}": product(n) for n in range(7) for under in ("/p", "/wood")}
     routes |= {
-        "/": '<a href="/wood">Wood</a>',
+        "/": '<a href="/wood">Wood</a><a href="/postage">Postage</a>',
+        "/postage": '<title>Postage</title><main><h1>Postage</h1><p class="price">$5.95</p></main>',
         "/wood": f'<nav>{facets}</nav>{cards(range(5), "/wood/goods-{}")}<a href="/wood?page=2">2</a>',
         "/wood?page=2": "<h1>Wood</h1>" + cards([5], "/wood/goods-{}"),
         "/wood/goods-3": Reply(status=403),

@@ -70,10 +70,6 @@ def site_of(document: Document, own: str | None = None) -> str:
     return site.removeprefix("www.")
 
 
-def site_at(url: str) -> str:
-    return _host(url).removeprefix("www.")
-
-
 def _host(url: str) -> str:
     """With its port, if it names one."""
     try:

@@ -66,3 +66,8 @@ def address_parts(url: str) -> Address:
         own != pairs or any(map(_ASIDE.fullmatch, [*parts, *routes.values()])),
         bool(_PAGE_PATH.search(path)) or any(_PAGE_KEY.fullmatch(k) and v.isdecimal() for k, v in given),
     )
+
+
+def site_at(url: str) -> str:
+    """As records name it."""
+    return urlsplit(url).netloc.rpartition("@")[2].lower().removeprefix("www.")

@@ -9,8 +9,7 @@ from urllib.parse import urlsplit
 from networkx.utils import UnionFind
 
 from suchlike.engine.collect.waves import noted_leads
-from suchlike.jobs.extract.reading import site_at
-from suchlike.jobs.extract.shop.addresses import address_parts
+from suchlike.jobs.extract.shop.addresses import address_parts, site_at
 from suchlike.jobs.extract.shop.leads import Leads, Ware
 from suchlike.jobs.extract.shop.searching import SEARCH
 from suchlike.store import Store

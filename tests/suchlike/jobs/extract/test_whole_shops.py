@@ -3,7 +3,9 @@ import gzip
 import pytest
 
 import suchlike
+from extractor.markup import parse
 from suchlike.engine.collect.targets import same_site_links
+from suchlike.jobs.extract.shop.searching import search_urls
 from tests.servers import Reply, Server, redirect
 
 NAMES = ["Oak Table", "Pine Shelf", "Elm Stool", "Ash Bench", "Teak Desk", "Birch Chair", "Yew Chest"]
@@ -76,3 +78,30 @@ def test_links_that_change_something_are_not_followed():
     markup = "".join(f'<a href="{url}">x</a>' for url in [*acting, "/picnic-basket"])
     markup += '<a href="/a">加入购物车</a><a href="/b" data-method="delete">x</a><a href="/c">Log out</a>'
     assert same_site_links(markup, "http://a.example/", {}) == ["http://a.example/picnic-basket"]
+
+
+def test_a_shop_of_one_script_with_hubs_currencies_and_a_translation():
+    def answer(visit):
+        query = visit.query
+        menu = f'<nav><a href="{visit.path}&currency=EUR">EUR</a><a href="/de{visit.path}">DE</a></nav>'
+        if query["route"] == "item":
+            return menu + product(int(query["id"]))
+        if query["c"] == "0":
+            return menu + "".join(f'<a href="?route=shelf&c={c}">Shelf {c}</a>' for c in (1, 2))
+        numbers = range(4) if query["c"] == "1" else range(2, 7)
+        return menu + cards(numbers, f"/index.php?route=item&c={query['c']}&id={{}}")
+
+    with Server({"/": '<a href="/index.php?route=shelf&c=0">Shop</a>', "/index.php": answer}) as shop:
+        titles, _ = read(shop)
+    assert titles == sorted(NAMES)
+    assert not any(path.startswith("/de/") for path in shop.paths)
+
+
+def test_a_search_is_in_the_pages_charset_and_never_posted_or_sent_elsewhere():
+    def asked(markup):
+        return search_urls(parse(markup), "http://a.example/", "gbk", ["书"])
+
+    assert asked(FORM) == ["http://a.example/find?in=all&w=%CA%E9"]
+    assert not asked(FORM.replace("<form", '<form method="post"') + FORM.replace("/find", "//b.example/"))
+    action = '{"@type": "SearchAction", "target": "/s/{term}"}'
+    assert asked(f'<script type="application/ld+json">{action}</script>') == ["http://a.example/s/%E4%B9%A6"]

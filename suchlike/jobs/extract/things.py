@@ -74,7 +74,7 @@ def _thing(row: StoredRow, kinds: Mapping[str, str], is_open: bool) -> Comparabl
     people = {name: fold(text) for name, text in values.items() if kinds.get(name) == "people"}
     return Comparable(
         f"{title} ({site})",
-        {"source": row["source"]},
+        {"source": row["source"], "site": site},
         row["url"] or row["source"],
         addresses=[address] if address or not listed else [],
         codes=[f"{site} {name} {code}" for name, code in codes.items()],

@@ -1,12 +1,25 @@
 """Name a few things; get the rest of their kind. The names in `__all__` are public, and no others."""
 
-from suchlike.api import expand, extract, find_synonyms, list_marks, mark, search_catalogue, why
+from suchlike.api import (
+    correct_catalogue,
+    expand,
+    extract,
+    find_synonyms,
+    import_catalogue,
+    list_marks,
+    mark,
+    review_catalogue,
+    search_catalogue,
+    why,
+)
 from suchlike.errors import SuchlikeError, UsageError
 from suchlike.results import (
     Collected,
     Correction,
+    DoubtfulMatch,
     Expansion,
     Extraction,
+    Imported,
     Instance,
     Item,
     Offer,
@@ -20,8 +33,10 @@ from suchlike.results import (
 __all__ = [
     "Collected",
     "Correction",
+    "DoubtfulMatch",
     "Expansion",
     "Extraction",
+    "Imported",
     "Instance",
     "Item",
     "Offer",
@@ -32,11 +47,14 @@ __all__ = [
     "SynonymPair",
     "Synonyms",
     "UsageError",
+    "correct_catalogue",
     "expand",
     "extract",
     "find_synonyms",
+    "import_catalogue",
     "list_marks",
     "mark",
+    "review_catalogue",
     "search_catalogue",
     "why",
 ]

@@ -5,13 +5,13 @@ path. A wrong argument raises `UsageError`, and a job that could not run `Suchli
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal
 
 from suchlike.errors import require
 from suchlike.jobs.registry import job_named
-from suchlike.results import Correction, Expansion, Extraction, Item, Synonyms
+from suchlike.results import Correction, DoubtfulMatch, Expansion, Extraction, Imported, Item, Synonyms
 
 if TYPE_CHECKING:
     from suchlike.jobs.expand.explanation import Explanation
@@ -139,6 +139,43 @@ def why(
 
     with Store(store) as opened:
         return why_of(opened, opened.runs.get(run), name, record)
+
+
+def import_catalogue(file: PathLike, *, pack: PathLike, store: PathLike | None = None) -> Imported:
+    """Add the offers in a JSONL, CSV or XLSX file, as `suchlike catalogue import` does."""
+    from pathlib import Path
+
+    from suchlike.jobs.catalogue.importing import import_file
+    from suchlike.store import Store
+
+    with Store(store) as opened:
+        return import_file(opened, Path(file), pack)
+
+
+def correct_catalogue(
+    decision: Literal["join", "split", "apart", "remove", "reset"],
+    ids: Sequence[str],
+    *,
+    store: PathLike | None = None,
+) -> list[Item]:
+    """Do what `suchlike catalogue join` and its like do, and return the items that the offers are now in."""
+    from suchlike.jobs.catalogue.deciding import decide
+    from suchlike.jobs.catalogue.search import item_by_id
+    from suchlike.store import Store
+
+    with Store(store) as opened:
+        items = decide(opened, decision, [ids] if isinstance(ids, str) else ids)
+        return [item for id_ in items if (item := item_by_id(opened, id_))]
+
+
+def review_catalogue(*, top: int = 20, store: PathLike | None = None) -> list[DoubtfulMatch]:
+    """The pairs of items that may be one, the likeliest first."""
+    from suchlike.jobs.catalogue.deciding import doubtful_matches
+    from suchlike.store import Store
+
+    require(top > 0, "top must be 1 or more.")
+    with Store(store) as opened:
+        return doubtful_matches(opened, top)
 
 
 def search_catalogue(

@@ -156,6 +156,7 @@ class Offer:
     """What one page asks for an item. `fields` are those that differ between shops, and times are ISO.
 
     `state` is offered, sold out or gone. Only the first has a `price`; the others keep their `history`.
+    `reason` says why it is in one item with other offers.
     """
 
     site: str
@@ -167,6 +168,8 @@ class Offer:
     fields: dict[str, FieldValue]
     history: list[PriceChange]
     state: str = "offered"
+    id: str = ""
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -183,6 +186,26 @@ class Item:
     offers: list[Offer]
     price: str | None = None
     currency: str | None = None
+
+
+@dataclass(frozen=True)
+class DoubtfulMatch:
+    """Two items that may be one, with the `chance` that they are."""
+
+    a: Item
+    b: Item
+    chance: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class Imported:
+    """How many `offers` a file gave, and how many rows were `skipped`. `faults` name their lines."""
+
+    offers: int
+    skipped: int
+    faults: list[str]
+    unused_columns: list[str]
 
 
 @dataclass(frozen=True)

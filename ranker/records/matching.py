@@ -52,6 +52,13 @@ class Sighting:
         )
 
 
+def identifiers_of(pack: Pack, one: Sighting) -> set[str]:
+    """Its own and those of its variants, any of which may be the one on show."""
+    variants = (variant for name in pack.of_kind("variants") for variant in one.fields.get(name, ()))
+    codes = [variant["gtin"] for variant in variants if isinstance(variant, dict)]
+    return {str(code) for code in (one.fields.get(pack.identifier or ""), *codes) if code}
+
+
 def signature(pack: Pack, sighting: Sighting) -> Signature:
     """The keys of the fields to match by, with "" for a missing one."""
     texts = [pack.fields[name].type.match_text(sighting.fields.get(name, "")) for name in pack.match]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from extractor.records.pack import Pack
-from ranker.records.matching import Sighting
+from ranker.records.matching import Sighting, identifiers_of
 from ranker.spelling import keys_of
 
 # A shop that puts a session in its addresses gives an offer a new one at every visit.
@@ -31,7 +31,7 @@ def combined(pack: Pack, known: Sighting, new: Sighting) -> Sighting:
     what the offer's own page said.
     """
     older, newer = sorted((known, new), key=lambda one: (one.seen, not one.listed))
-    before, now = _identifiers(pack, older), _identifiers(pack, newer)
+    before, now = identifiers_of(pack, older), identifiers_of(pack, newer)
     if before and now and not before & now:
         return replace(newer, id=known.id)  # the address has passed to another product
     history, addresses = _history(older, newer), [*newer.addresses, *older.addresses]
@@ -59,13 +59,6 @@ def combined(pack: Pack, known: Sighting, new: Sighting) -> Sighting:
         listing=listing,
         addresses=list(dict.fromkeys(addresses))[:MAX_ADDRESSES],
     )
-
-
-def _identifiers(pack: Pack, one: Sighting) -> set[str]:
-    """Its own and those of its variants, any of which may be the one on show."""
-    variants = (variant for name in pack.of_kind("variants") for variant in one.fields.get(name, ()))
-    codes = [variant["gtin"] for variant in variants if isinstance(variant, dict)]
-    return {str(code) for code in (one.fields.get(pack.identifier or ""), *codes) if code}
 
 
 def _history(older: Sighting, newer: Sighting) -> list[tuple[float, str, str | None]]:

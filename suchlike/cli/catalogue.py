@@ -1,14 +1,19 @@
 """`suchlike catalogue`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from suchlike.cli import options
 from suchlike.formats.writing.formats import TABULAR
 
-app = options.group("Search and export the items that `extract` has found.")
+if TYPE_CHECKING:
+    from suchlike.jobs.catalogue.deciding import Decision
+
+app = options.group("Search, compare and correct the items that `extract` and `import` have found.")
 PackName = Annotated[str | None, Option("--pack", metavar="NAME", help="Only the items of this pack.")]
+Names = Annotated[list[str], Argument(metavar="ID...", help="Ids of items or offers, or offers' addresses.")]
 _EMPTY = "The catalogue is empty. Fill it with `suchlike extract`."
 
 
@@ -91,3 +96,104 @@ def export_all(
         to.send(CatalogueExport(store, lambda: every(store, Query(pack=pack_name(pack)))))
         if store.catalogue.is_empty():
             say(_EMPTY)
+
+
+@app.command("import")
+def import_offers(
+    file: Annotated[Path, Argument(metavar="FILE", help="JSONL, CSV or XLSX rows with a url and fields.")],
+    pack: Annotated[str, Option("--pack", metavar="PACK", help="book, product or a TOML file.")],
+) -> None:
+    """Add the offers in your own list or a shop's feed."""
+    from suchlike.api import import_catalogue
+    from suchlike.cli.output import say
+
+    done = import_catalogue(file, pack=pack)
+    say(*done.faults, f"Offers imported: {done.offers:,}. Rows skipped: {done.skipped:,}.")
+    if done.unused_columns:
+        say(f"Columns not used: {', '.join(done.unused_columns)}")
+
+
+@app.command()
+def compare(
+    words: Annotated[
+        list[str] | None, Argument(metavar="[WORD]...", help="Words that an item must have.")
+    ] = None,
+    pack: PackName = None,
+    form: options.TabularFormat = None,
+    output: options.Output = None,
+) -> None:
+    """Write products by shops, and name the cheapest offer in stock."""
+    from suchlike.cli.output import destination, say
+    from suchlike.jobs.catalogue.comparing import ComparisonExport
+    from suchlike.jobs.catalogue.packs import pack_name
+    from suchlike.jobs.catalogue.search import Query, every
+    from suchlike.store import Store
+
+    to, query = destination(form, output, TABULAR), Query(" ".join(words or ()), pack=pack_name(pack))
+    with Store() as store:
+        to.send(ComparisonExport(store, lambda: every(store, query)))
+        if store.catalogue.is_empty():
+            say(_EMPTY)
+
+
+@app.command()
+def review(
+    top: Annotated[int, Option(metavar="N", min=1, max=10**9, help="How many pairs to give.")] = 20,
+    form: options.TabularFormat = None,
+    output: options.Output = None,
+) -> None:
+    """List the pairs of items that may be one. Answer with `join` or `apart`."""
+    from suchlike.cli.output import destination, say
+    from suchlike.formats.writing.formats import PlainExport
+    from suchlike.jobs.catalogue.deciding import doubtful_matches
+    from suchlike.jobs.catalogue.export import CatalogueExport
+    from suchlike.store import Store
+
+    to = destination(form, output, TABULAR)
+    with Store() as store:
+        title = CatalogueExport(store).title
+        rows = [
+            vars(pair) | {"a": pair.a.id, "b": pair.b.id, "title_a": title(pair.a), "title_b": title(pair.b)}
+            for pair in doubtful_matches(store, top)
+        ]
+    to.send(PlainExport(["title_a", "title_b", "chance", "reason", "a", "b"], rows))
+    if not rows:
+        say("No pair waits for review.")
+
+
+@app.command()
+def join(names: Names) -> None:
+    """Make these one item, which keeps the id of the first."""
+    _decide("join", names)
+
+
+@app.command()
+def split(names: Names) -> None:
+    """Make each of these offers, or each offer of these items, an item of its own."""
+    _decide("split", names)
+
+
+@app.command()
+def apart(names: Names) -> None:
+    """Keep these items from ever being joined."""
+    _decide("apart", names)
+
+
+@app.command()
+def remove(names: Names) -> None:
+    """Take these out of the catalogue, also when their pages are read again."""
+    _decide("remove", names)
+
+
+@app.command()
+def reset(names: Names) -> None:
+    """Forget what you decided about these, and bring back a removed offer."""
+    _decide("reset", names)
+
+
+def _decide(decision: "Decision", names: list[str]) -> None:
+    from suchlike.api import correct_catalogue
+    from suchlike.cli.output import say
+
+    items = correct_catalogue(decision, names)
+    say(*[f"Item {item.id}, offers: {len(item.offers)}" for item in items] or ["Removed."])

@@ -16,6 +16,7 @@ from suchlike.store.lanes import Lanes
 from suchlike.store.leases import Leases
 from suchlike.store.links import Links
 from suchlike.store.marks import Marks
+from suchlike.store.matches import Matches
 from suchlike.store.migrations import bring_up_to_date
 from suchlike.store.outputs import Findings, ResultRows
 from suchlike.store.pages import Pages
@@ -55,6 +56,7 @@ class Store:
         self.tasks = Tasks(database, self.fence)
         self.concepts = Concepts(self.database)
         self.catalogue = Catalogue(self.database)
+        self.matches = Matches(self.database)
         self.pending = Pending(self.database)
         self.marks = Marks(self.database)
 

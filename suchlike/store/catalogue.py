@@ -13,12 +13,18 @@ _EPOCH = {"id": "catalogue epoch"}
 
 
 class StoredOffer(NamedTuple):
-    """Offers of one `block` are compared with each other to find their `item`."""
+    """Offers of one `block` are compared to find their `kin`: those with an equal code or description.
+
+    An `item` is one kin or several, and `reason` says what else brought the offer into it.
+    """
 
     id: str
     item: str
     block: str
     data: Any
+    pack: str
+    kin: str
+    reason: str = ""
     epoch: int | None = None
 
 
@@ -47,8 +53,17 @@ class Catalogue:
                 return int(last["value"]) + 1
 
     def offers(self, column: str, values: Iterable[str]) -> list[StoredOffer]:
-        """Those with one of these values for their id, item, block, page, asked address or listing."""
+        """Those with one of these values for their id, item, kin, block, page, asked address or listing."""
         return sorted(map(_offer, self._among(OFFERS, column, values)), key=lambda offer: offer.id)
+
+    def of_pack(self, pack: str) -> Iterator[StoredOffer]:
+        return map(_offer, self._database.scan(OFFERS, {"pack": pack}))
+
+    def site_count(self, pack: str) -> int:
+        """0, 1, or 2 for more."""
+        first = self._database.first(OFFERS, {"pack": pack}, columns=("site",), order="site")
+        later = first and {"pack": pack, "site": Between(above=first["site"])}
+        return 1 + bool(self._database.first(OFFERS, later, columns=(), order="site")) if later else 0
 
     def in_block(self, block: str) -> Iterator[StoredOffer]:
         ids = [row["id"] for row in self._among(OFFERS, "block", [block], ())]
@@ -97,7 +112,7 @@ class Catalogue:
     def swap_offers(self, epoch: int, offers: Iterable[StoredOffer], read: Mapping[str, int | None]) -> bool:
         rows = [
             offer._asdict()
-            | {name: getattr(offer.data, name) for name in ("page", "asked", "listing")}
+            | {name: getattr(offer.data, name) for name in ("page", "asked", "listing", "site")}
             | {"data": to_json(offer.data), "epoch": epoch}
             for offer in offers
         ]
@@ -116,10 +131,15 @@ class Catalogue:
         return wanted == {row["id"]: row[column] for row in self._among(table, "id", wanted, (column,))}
 
     def move_offers(self, epoch: int, offers: Iterable[StoredOffer]) -> None:
-        """Put those that have not changed meanwhile under their `item`."""
-        self._database.update_each(
-            OFFERS, [({"id": o.id, "epoch": o.epoch}, {"item": o.item, "epoch": epoch}) for o in offers]
-        )
+        """Give those that have not changed meanwhile their `item`, `kin` and `reason`."""
+        changes: list[tuple[Where, Row]] = [
+            (
+                {"id": o.id, "epoch": o.epoch},
+                {"item": o.item, "kin": o.kin, "reason": o.reason, "epoch": epoch},
+            )
+            for o in offers
+        ]
+        self._database.update_each(OFFERS, changes)
 
     def remove_offers(self, offers: Sequence[StoredOffer]) -> bool:
         """Remove those that are still as they were read, and say whether all are gone."""
@@ -146,15 +166,21 @@ class Catalogue:
 
     def kinds(self) -> dict[str, dict[str, str]]:
         """For each pack, the kind of each field."""
-        return {row["id"]: json.loads(row["kinds"]) for row in self._database.scan(PACKS, {})}
+        return {
+            row["id"]: json.loads(row["kinds"]) for row in self._database.scan(PACKS, {}, columns=("kinds",))
+        }
 
-    def save_kinds(self, pack: str, kinds: Mapping[str, str]) -> None:
+    def definition(self, pack: str) -> Any:
+        row = self._database.first(PACKS, {"id": pack})
+        return row and json.loads(row["definition"] or "null")
+
+    def save_pack(self, pack: str, kinds: Mapping[str, str], definition: object) -> None:
         row = {"id": pack, "kinds": to_json(self.kinds().get(pack, {}) | dict(kinds))}
-        self._database.write(PACKS, [row], replace=True)
+        self._database.write(PACKS, [row | {"definition": to_json(definition)}], replace=True)
 
     def is_empty(self) -> bool:
         return self._database.first(CATALOGUE, {}, columns=()) is None
 
 
 def _offer(row: Row) -> StoredOffer:
-    return StoredOffer(row["id"], row["item"], row["block"], json.loads(row["data"]), row["epoch"])
+    return StoredOffer(*(row[name] for name in StoredOffer._fields))._replace(data=json.loads(row["data"]))

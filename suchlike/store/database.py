@@ -34,9 +34,13 @@ class Between:
 
 @dataclass(frozen=True)
 class Has:
-    """For a `words` column: it holds all of these, each made of letters, digits, _ and non-ASCII signs."""
+    """For a `words` column: it holds all of these, each made of letters, digits, _ and non-ASCII signs.
+
+    It also holds a word that starts with each of the `beginnings`.
+    """
 
     words: Sequence[str]
+    beginnings: Sequence[str] = ()
 
 
 def batched(values: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

@@ -1,5 +1,6 @@
 """The cluster's database."""
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -163,7 +164,9 @@ def _filter(where: Where) -> Row:
         if isinstance(wanted, OneOf):
             conditions[_field(column)] = {"$in": list(wanted.values)}
         elif isinstance(wanted, Has):
-            conditions[column] = {"$all": list(wanted.words)}
+            conditions[column] = {
+                "$all": [*wanted.words, *(re.compile(f"^{re.escape(w)}") for w in wanted.beginnings)]
+            }
         elif not isinstance(wanted, Between):
             conditions[_field(column)] = {"$eq": wanted}
         elif bounds := {op: v for op, v in (("$gt", wanted.above), ("$lt", wanted.below)) if v is not None}:

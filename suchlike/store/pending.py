@@ -12,7 +12,7 @@ from suchlike.store.packing import pack, unpack
 from suchlike.store.runs import Runs
 from suchlike.store.schema import PENDING
 
-Kind = Literal["block", "item"]
+Kind = Literal["block", "link", "item"]
 
 
 def shard_of(key: str, shards: int) -> int:

@@ -80,10 +80,17 @@ LEASES = Table("leases", {"holder": str, "until": float, "pause": float}, (("hol
 CONCEPTS = Table("concepts", {"name": str, "definition": str, "due": float, "last_run": str}, (("due",),))
 OFFERS = Table(
     "offers",
-    {"item": str, "block": str, "data": str, "page": str, "asked": str, "listing": str, "epoch": int},
-    (("item",), ("block",), ("page",), ("asked",), ("listing",)),
+    {"item": str, "block": str, "data": str, "page": str, "asked": str, "listing": str, "epoch": int}
+    | {"pack": str, "site": str, "kin": str, "reason": str},
+    (("item",), ("block",), ("page",), ("asked",), ("listing",), ("kin",), ("pack", "id"), ("pack", "site")),
 )
-PACKS = Table("packs", {"kinds": str})
+PACKS = Table("packs", {"kinds": str, "definition": str})
+DECISIONS = Table("decisions", {"pack": str, "item": str}, (("pack", "id"),))
+DOUBTS = Table(
+    "doubts",
+    {"pack": str, "a": str, "b": str, "chance": float, "reason": str, "rank": str},
+    (("pack", "id"), ("rank",)),
+)
 ALIASES = Table("offer_aliases", {"offer": str, "epoch": int})
 VISITS = Table("visits", {"read": float, "missing": float})
 PENDING = Table(
@@ -127,6 +134,8 @@ TABLES = (
     CONCEPTS,
     OFFERS,
     PACKS,
+    DECISIONS,
+    DOUBTS,
     ALIASES,
     VISITS,
     PENDING,

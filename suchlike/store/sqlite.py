@@ -195,7 +195,8 @@ def _condition(table: Table, where: Where) -> tuple[str, list[object]]:
     for column, wanted in where.items():
         if isinstance(wanted, Has):
             terms.append(f"number IN (SELECT rowid FROM {table.name}_words(?))")
-            values.append(" ".join('"{}"'.format(word.replace('"', "")) for word in wanted.words))
+            words = [(word, "") for word in wanted.words] + [(word, "*") for word in wanted.beginnings]
+            values.append(" ".join('"{}"{}'.format(word.replace('"', ""), end) for word, end in words))
             continue
         if isinstance(wanted, OneOf):
             terms.append(f'"{column}" IN ({_marks(wanted.values)})')

@@ -9,6 +9,8 @@ from fastapi.responses import StreamingResponse
 
 from suchlike.engine.reports import RunLine
 from suchlike.formats.writing.formats import Export, PlainExport, format_named
+from suchlike.jobs.catalogue.comparing import ComparisonExport
+from suchlike.jobs.catalogue.deciding import decide, doubtful_matches
 from suchlike.jobs.catalogue.export import CatalogueExport
 from suchlike.jobs.catalogue.search import every
 from suchlike.jobs.concepts.history import ConceptLine
@@ -19,11 +21,12 @@ from suchlike.jobs.extract.explanation import FieldExplanation
 from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful
-from suchlike.results import Correction, Instance, Item, Record, Sense, SynonymPair
+from suchlike.results import Correction, DoubtfulMatch, Instance, Item, Record, Sense, SynonymPair
 from suchlike.web.models import (
     ConceptState,
     Fault,
     Limit,
+    NewDecision,
     NewMark,
     Offset,
     Paginated,
@@ -154,6 +157,25 @@ def export_catalogue(service: Served, wanted: Annotated[SearchExport, Query()]) 
     """All that a search finds."""
     export = CatalogueExport(service.store, lambda: every(service.store, wanted.query()))
     return _download(export, wanted.format, "catalogue")
+
+
+@router.get("/catalogue/compare", response_class=StreamingResponse)
+def compare_shops(service: Served, wanted: Annotated[SearchExport, Query()]) -> StreamingResponse:
+    """Products by shops, for all that a search finds."""
+    export = ComparisonExport(service.store, lambda: every(service.store, wanted.query()))
+    return _download(export, wanted.format, "comparison")
+
+
+@router.get("/catalogue/review")
+def review_matches(service: Served, offset: Offset = 0, limit: Limit = 50) -> Paginated[DoubtfulMatch]:
+    """The likeliest first."""
+    return page_of(doubtful_matches(service.store, limit + 1, offset), offset, limit)
+
+
+@router.post("/catalogue/decisions")
+def correct_catalogue(service: Served, given: NewDecision) -> list[Item]:
+    """Gives the items that the offers are now in."""
+    return [service.item(item) for item in decide(service.store, given.decision, given.ids)]
 
 
 @router.get("/catalogue/items/{item}")

@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from suchlike.engine.requests import Declared
 from suchlike.errors import SuchlikeError
+from suchlike.jobs.catalogue.deciding import Decision, decide
 from suchlike.jobs.registry import page_jobs
 from suchlike.store.marks import MarkKind
 from suchlike.web.guards import is_same
@@ -81,3 +82,12 @@ def mark(
 def act(service: Served, name: str, action: Literal["rerank", "resume", "cancel"]) -> Response:
     run = {"rerank": service.rerank, "resume": service.resume, "cancel": service.cancel}[action](name)
     return RedirectResponse(f"/runs/{run.id}", 303)
+
+
+@router.post("/catalogue/decisions")
+def correct_catalogue(
+    service: Served, decision: Annotated[Decision, Form()], form: Annotated[dict[str, str], Depends(_fields)]
+) -> Response:
+    items = decide(service.store, decision, [name[3:] for name in form if name.startswith("id.")])
+    place = "/review" if form.get("back") == "review" else f"/items/{items[0]}" if items else ""
+    return RedirectResponse(f"/catalogue{place}", 303)

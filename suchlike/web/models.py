@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from suchlike.engine.reports import RunLine
 from suchlike.engine.vitals import Vitals
+from suchlike.jobs.catalogue.deciding import Decision
 from suchlike.jobs.catalogue.search import Query, fields_of
 from suchlike.jobs.concepts.history import Change, ConceptLine
 from suchlike.jobs.registry import page_jobs
@@ -104,6 +105,13 @@ class CatalogueSearch(BaseModel):
         limits = (self.pack, self.min_price, self.max_price, self.currency, self.since, self.until)
         pack, low, high, currency, since, until = (text.strip() or None for text in limits)
         return Query(self.q, fields_of(self.field), pack, low, high, currency, since, until)
+
+
+class NewDecision(BaseModel):
+    """`ids` are those of items or offers, or offers' addresses."""
+
+    decision: Decision
+    ids: list[str]
 
 
 class SearchPage(CatalogueSearch):

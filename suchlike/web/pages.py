@@ -10,6 +10,7 @@ from extractor.records.values.kinds import KINDS
 from suchlike.errors import UsageError
 from suchlike.formats.writing.formats import TABULAR
 from suchlike.formats.writing.sheet import Sheet
+from suchlike.jobs.catalogue.comparing import price_plots
 from suchlike.jobs.catalogue.export import CatalogueExport
 from suchlike.jobs.expand.drawing import drawing_of
 from suchlike.jobs.expand.explanation import explain
@@ -149,6 +150,7 @@ def catalogue(request: Request, service: Served, wanted: Annotated[SearchPage, Q
     values = {
         "wanted": wanted,
         "formats": TABULAR,
+        "packs": sorted(service.store.catalogue.kinds()),
         "is_empty": service.store.catalogue.is_empty(),
         "cells": CatalogueExport(service.store).cells,
     }
@@ -160,7 +162,8 @@ def catalogue(request: Request, service: Served, wanted: Annotated[SearchPage, Q
 
 @router.get("/catalogue/items/{item}")
 def offers(request: Request, service: Served, item: str) -> HTMLResponse:
-    return render(request, "item.html", item=service.item(item), cells=CatalogueExport(service.store).cells)
+    found, cells = service.item(item), CatalogueExport(service.store).cells
+    return render(request, "item.html", item=found, cells=cells, plots=list(price_plots(found)))
 
 
 def _of_answer(service: Served, run: Run) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from itertools import chain, islice
@@ -55,11 +55,16 @@ class TableRow(NamedTuple):
 
 
 def read_rows(
-    path: str | Path, *, max_bytes: int = MAX_BYTES, separators: str = SEPARATORS
+    path: str | Path,
+    *,
+    max_bytes: int = MAX_BYTES,
+    separators: str = SEPARATORS,
+    on_broken: Callable[[int], None] | None = None,
 ) -> Iterator[TableRow]:
     """Yield every row that holds something, titles and headers included. Rows may differ in length.
 
-    Without `separators`, each line of a text file is one cell.
+    Without `separators`, each line of a text file is one cell. A line with a quote left open is an error,
+    unless `on_broken` takes its number.
     """
     path = Path(path)
     body = read_bytes(path, max_bytes)
@@ -67,7 +72,7 @@ def read_rows(
         raise UsageError(f"{path} is an old or password-protected Office file. Save it as plain XLSX or CSV.")
     if body.startswith(_ZIP_SIGNATURE):
         return _workbook_rows(path, body)
-    return _text_rows(path, text_of(path, body), separators)
+    return _text_rows(path, text_of(path, body), separators, on_broken)
 
 
 def pasted_rows(text: str, name: str) -> Iterator[TableRow]:
@@ -92,7 +97,9 @@ def is_total(row: TableRow) -> bool:
     return label.lower().rstrip(":：") in TOTALS and bool(others) and all(map(_NUMBER.fullmatch, others))
 
 
-def _text_rows(path: Path, text: str, separators: str) -> Iterator[TableRow]:
+def _text_rows(
+    path: Path, text: str, separators: str, on_broken: Callable[[int], None] | None = None
+) -> Iterator[TableRow]:
     top = enumerate(islice(_LINE.finditer(text), _TOP_LINES), 1)
     rules = {number: match[1] for number, match in top if _RULE.fullmatch(match[1])}
     if hint := _SEPARATOR_HINT.match(text):
@@ -118,6 +125,9 @@ def _text_rows(path: Path, text: str, separators: str) -> Iterator[TableRow]:
             elif separator == "\t" or all(cell.count('"') % 2 == 0 for cell in cells):
                 # Raw logs do not escape quotes: `"iphone 12` and `"Weird Al" Yankovic` are what was typed.
                 cells = [_unquoted(cell) for cell in cells]
+            elif on_broken:
+                on_broken(number)
+                continue
             else:
                 raise UsageError(
                     f"{path}, line {number}: a quoted cell does not end properly in {line[:60]!r}. "

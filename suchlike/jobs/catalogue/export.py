@@ -8,7 +8,19 @@ from suchlike.formats.writing.sheet import Cell, Sheet
 from suchlike.results import Item, Offer
 from suchlike.store import Store
 
-_OF_OFFER = ("site", "price", "currency", "state", "seen", "url", "source")
+_OF_OFFER = (
+    "site",
+    "price",
+    "previous_price",
+    "currency",
+    "state",
+    "seen",
+    "url",
+    "source",
+    "reason",
+    "item",
+    "offer",
+)
 
 
 class CatalogueExport(Export):
@@ -22,26 +34,34 @@ class CatalogueExport(Export):
         kinds = self._kinds.get(item.pack, {})
         return {n: KINDS[kinds.get(n, "text")].render(value) for n, value in (offer or item).fields.items()}
 
+    def title(self, item: Item) -> str:
+        return str(next(filter(None, self.cells(item).values()), item.id))
+
     def document(self) -> object:
         return {"items": list(self._items())}
 
-    def lines(self) -> Iterable[Item]:
+    def lines(self) -> Iterable[object]:
         return self._items()
 
     def sheet(self) -> Sheet:
         """A row for each offer."""
         fields = (item.fields | (item.offers[0].fields if item.offers else {}) for item in self._items())
-        names = list({name: None for own in fields for name in own if name != "currency"})
+        names = list(
+            {name: None for own in fields for name in own if name not in ("currency", "current_price")}
+        )
 
         def rows() -> Iterator[list[Cell]]:
             for item in self._items():
                 for offer in item.offers:
                     cells = self.cells(item) | self.cells(item, offer)
-                    own = vars(offer) | {"price": KINDS["price"].render(offer.price)}
-                    yield [item.id, *map(cells.get, names), *(own[name] for name in _OF_OFFER)]
+                    earlier = offer.history[:-1] if offer.price else offer.history
+                    prices = {"price": offer.price, "previous_price": earlier[-1].price if earlier else None}
+                    own = vars(offer) | {name: KINDS["price"].render(one) for name, one in prices.items()}
+                    own |= {"item": item.id, "offer": offer.id}
+                    yield [*map(cells.get, names), *(own[name] for name in _OF_OFFER)]
 
-        headings = [f"{name} (field)" if name in ("item", *_OF_OFFER) else name for name in names]
-        return Sheet(["item", *headings, *_OF_OFFER], rows())
+        headings = [f"{name} (field)" if name in _OF_OFFER else name for name in names]
+        return Sheet([*headings, *_OF_OFFER], rows())
 
     def table(self) -> Sheet:
         """An item's first offer stands beside it, and the others below."""

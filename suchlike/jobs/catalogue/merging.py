@@ -1,23 +1,26 @@
 """Taking records into the catalogue, in steps that any number of processes may do at once.
 
-No step holds a lock. Each reads, writes, and starts again if what it read has changed, so doing one twice
-changes nothing. What a write puts out of date is noted as pending before it, so a kill loses nothing.
+Only linking holds a lock. Each reads, writes, and starts again if what it read has changed, so doing one
+twice changes nothing. What a write puts out of date is noted as pending before it, so a kill loses nothing.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import TypeVar
 
 from extractor.records.pack import Pack
 from ranker.records import matching
 from ranker.records.matching import Sighting
 from suchlike.jobs.catalogue.entries import rows_of
+from suchlike.jobs.catalogue.links import BOOK, PRODUCT, linked, may_link, stored_pack
 from suchlike.jobs.catalogue.offers import Changes
 from suchlike.store import Store
 from suchlike.store.catalogue import StoredOffer, Visit
-from suchlike.store.database import batched
+from suchlike.store.database import Row, batched
 from suchlike.store.leases import new_holder
+from suchlike.store.matches import REMOVED
 from suchlike.store.notes import Notes
 from suchlike.store.packing import digest, to_json
 from suchlike.store.pending import Kind
@@ -31,7 +34,7 @@ BATCH = 2500
 
 
 def merge(store: Store, pack: Pack, sightings: Iterable[Sighting], visits: Iterable[Visit] = ()) -> None:
-    """All the steps, outside a run, for a store that nothing else merges into meanwhile.
+    """All the steps, outside a run.
 
     `visits` are the addresses that were seen, with or without offers.
     """
@@ -40,6 +43,7 @@ def merge(store: Store, pack: Pack, sightings: Iterable[Sighting], visits: Itera
         merging.take_sightings(batch)
     merging.take_visits(visits)
     merging.match(0)
+    merging.link()
     merging.describe(0)
 
 
@@ -59,9 +63,9 @@ class Merging:
     def begin(self) -> None:
         catalogue, name = self.store.catalogue, self.pack.name
         kinds = {name: field.kind for name, field in self.pack.fields.items()}
-        if not kinds.items() <= catalogue.kinds().get(name, {}).items():
+        if catalogue.definition(name) != (definition := self.pack.model_dump()):
             with self.store.leases.wait_for(f"pack/{name}"):
-                catalogue.save_kinds(name, kinds)
+                catalogue.save_pack(name, kinds, definition)
         self.store.pending.adopt(self._owner)
 
     def take_sightings(self, sightings: list[Sighting], notes: Notes | None = None, part: int = 0) -> None:
@@ -94,32 +98,69 @@ class Merging:
             self._change(Changes.take_visits, list(catalogue.visits({visit.id for visit in some}).values()))
 
     def match(self, shard: int) -> None:
-        """Give the offers of each pending block their items."""
+        """Give the offers of each pending block their kin."""
         catalogue = self.store.catalogue
         with self.store.pending.taken(self._owner, "block", shard) as blocks:
             for some in batched(blocks):
                 while some:
                     epoch, moves = catalogue.next_epoch(), list(self._moves(some))
                     self._note("item", (item for offer, new in moves for item in (offer.item, new)))
-                    catalogue.move_offers(epoch, (offer._replace(item=new) for offer, new in moves))
+                    if moves:
+                        self.ask_for_links()
+                    catalogue.move_offers(
+                        epoch, (o._replace(item=o.item and new, kin=new) for o, new in moves)
+                    )
                     some = sorted({offer.block for offer, _ in moves})
+
+    def ask_for_links(self) -> None:
+        self.store.pending.add(self._owner, "link", ["all"], 1)
+
+    def link(self, always: bool = False) -> None:
+        """Join kins into items. A word's rarity and an offer's rivals depend on the whole pack."""
+        with self.store.pending.taken(self._owner, "link", 0) as asked:
+            if not (asked or always):
+                return
+            self._link(self.pack, always)
+            if self.pack.name == BOOK and self.store.catalogue.site_count(PRODUCT):
+                self._link(stored_pack(self.store, PRODUCT), always)
+
+    def _link(self, pack: Pack, always: bool) -> None:
+        catalogue = self.store.catalogue
+        if not (always or may_link(self.store, pack)):
+            return
+        with self.store.leases.wait_for(f"links/{pack.name}"):
+            moves, doubts = linked(self.store, pack)
+            for some in batched(moves, BATCH):
+                self._note("item", (item for left, offer in some for item in (left, offer.item)))
+                wanted = {offer.id: offer for _, offer in some}
+                while late := [
+                    wanted[offer.id]._replace(kin=offer.kin, epoch=offer.epoch)
+                    for offer in catalogue.offers("id", wanted)
+                    if (offer.item, offer.reason) != (wanted[offer.id].item, wanted[offer.id].reason)
+                ]:
+                    catalogue.move_offers(catalogue.next_epoch(), late)
+            self.store.matches.replace_doubts(pack.name, doubts)
 
     def describe(self, shard: int) -> None:
         """Write the searchable rows of each pending item."""
-        catalogue = self.store.catalogue
+        catalogue, other_pack = self.store.catalogue, cache(partial(stored_pack, self.store))
         with self.store.pending.taken(self._owner, "item", shard) as items:
             for some in batched(items, BATCH):
                 while True:
                     epoch, offers = catalogue.next_epoch(), catalogue.offers("item", some)
                     of_item = defaultdict(list)
                     for offer in offers:
-                        of_item[offer.item].append(Sighting(**offer.data))
-                    rows = [
-                        row for item in sorted(of_item) for row in rows_of(self.pack, item, of_item[item])
-                    ]
+                        of_item[offer.item].append(offer)
+                    rows = [row for item in sorted(of_item) for row in self._rows(of_item[item], other_pack)]
                     catalogue.replace_items(epoch, some, rows)
                     if catalogue.epochs("item", some) == {offer.id: offer.epoch for offer in offers}:
                         break
+
+    def _rows(self, offers: list[StoredOffer], other_pack: Callable[[str], Pack]) -> Iterator[Row]:
+        """An item with offers of books and of products is a book."""
+        name = min(offer.pack for offer in offers)
+        pack = self.pack if name == self.pack.name else other_pack(name)
+        return rows_of(pack, offers[0].item, [Sighting(**offer.data) for offer in offers])
 
     def _note(self, kind: Kind, keys: Iterable[str]) -> None:
         self.store.pending.add(self._owner, kind, filter(None, keys), self.shards)
@@ -138,6 +179,8 @@ class Merging:
         touched = [*after, *absorbed, *(before[offer.id] for offer in after if offer.id in before)]
         self._note("block", (offer.block for offer in touched))
         self._note("item", (offer.item for offer in touched))
+        if absorbed or any(_says_more(offer, before.get(offer.id)) for offer in after):
+            self.ask_for_links()
         # An offer that absorbs another is always written, so that two writers cannot each remove the other's.
         changed = (
             o for o in after if absorbed or o.id not in before or to_json(o[:4]) != to_json(before[o.id][:4])
@@ -150,25 +193,25 @@ class Merging:
         )
 
     def _placed(self, sighting: Sighting, known: StoredOffer | None) -> StoredOffer:
-        """An offer that stays in its block keeps its item until the block is matched."""
+        """An offer that stays in its block keeps its kin until the block is matched."""
         pack = self.pack
         own = matching.signature(pack, sighting)
         block = (key := matching.block_of(own)) and digest(pack.name, key)
-        if known and block and known.block == block:
-            return StoredOffer(sighting.id, known.item, block, sighting)
-        return StoredOffer(
-            sighting.id, digest(pack.name, matching.alone(pack, sighting, own)), block, sighting
-        )
+        kin = digest(pack.name, matching.alone(pack, sighting, own))
+        if known and known.block == block and (block or known.kin == kin):
+            return known._replace(data=sighting)
+        item = REMOVED if known and known.item == REMOVED else kin
+        return StoredOffer(sighting.id, item, block, sighting, pack.name, kin)
 
     def _moves(self, blocks: list[str]) -> Iterator[tuple[StoredOffer, str]]:
-        """The offers that belong to another item than they have, each with that item."""
+        """The offers that belong to another kin than they have, each with that kin."""
         pack = self.pack
         for offers in self._compared(blocks):
             sightings = (Sighting(**offer.data) for offer in offers)
             keys = matching.items_of(pack, [(one, matching.signature(pack, one)) for one in sightings])
             for offer, key in zip(offers, keys, strict=True):
-                if (item := digest(pack.name, key)) != offer.item:
-                    yield offer, item
+                if (kin := digest(pack.name, key)) != offer.kin:
+                    yield offer, kin
 
     def _compared(self, blocks: list[str]) -> Iterator[list[StoredOffer]]:
         catalogue, members = self.store.catalogue, defaultdict(list)
@@ -178,6 +221,11 @@ class Merging:
         yield from members.values()
         for block in (block for block in sizes if sizes[block] > MAX_BLOCK):
             yield from ([offer] for offer in catalogue.in_block(block))
+
+
+def _says_more(offer: StoredOffer, known: StoredOffer | None) -> bool:
+    """Seeing an offer again as it was changes no link."""
+    return not known or (offer.kin, offer.data.fields) != (known.kin, known.data["fields"])
 
 
 def _take_afresh(changes: Changes, sightings: list[Sighting]) -> None:

@@ -9,6 +9,7 @@ from itertools import groupby, islice, product
 from typing import Any, Self
 
 from extractor.records.values.codes import gtin_of, isbn_of
+from extractor.records.values.currencies import currency_of
 from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import machine_money
@@ -19,10 +20,14 @@ from suchlike.errors import require
 from suchlike.jobs.catalogue.entries import NO_PRICE, in_field, rank_of
 from suchlike.results import Item, Offer, PriceChange, iso_time
 from suchlike.store import Store
+from suchlike.store.catalogue import StoredOffer
 from suchlike.store.database import BATCH, Between, Has, Row
+from suchlike.store.packing import digest
 
 MAX_QUERY_WORDS = 200
 _CODE = re.compile(r"(?<!\S)\d[\d-]{8,16}[\dxX](?!\S)")
+_ISBN_LABEL = re.compile(r"(?i)\b(?:isbn|ean|gtin|upc)(?:-?1[03]\b)?[:：\s]*(?=\d)")
+_SPACED_ISBN = re.compile(r"\b(?:97[89](?:[ -]?\d){10}|\d(?:[ -]?\d){8}[ -]?[\dxX])\b")
 _DAY_OR_MONTH = re.compile(r"\s*(\d\d?)[/-](\d\d?)[/-]\d+\s*")
 
 
@@ -39,6 +44,25 @@ class Query:
     since: str | None = None
     until: str | None = None
     synonyms: list[list[str]] = field(default_factory=list)
+    beginnings: tuple[str, ...] = ()
+
+    def loosened(self, store: Store) -> Self:
+        """The strictest reading that finds anything: as typed, without "by" and with JRR as J R R, or with
+        its words as beginnings.
+        """
+        if not self.text.strip() or self.synonyms:
+            return self
+        plain = re.sub(r"(?i)(?<=\S) by (?=\S)", " ", self.text)
+        spelt = re.sub(
+            r"\b(?:[A-Z]{2,3}|[b-df-hj-np-tv-xz]{2,3})\b(?= \w)", lambda found: " ".join(found[0]), plain
+        )
+        # The index also has each word behind its field's name.
+        names = [name.lower() for own in store.catalogue.kinds().values() for name in own]
+        words = _words(plain)
+        starts = [w for w in words if len(w) > 2 and w.isalpha() and not any(n.startswith(w) for n in names)]
+        begun = replace(self, text=" ".join(w for w in words if w not in starts), beginnings=tuple(starts))
+        readings = (self, replace(self, text=plain), replace(self, text=spelt), begun)
+        return next((one for one in readings if store.catalogue.items(one.conditions(), 1)), self)
 
     def wordings(self) -> list[Self]:
         """The query, and the same with synonyms for its words."""
@@ -51,13 +75,13 @@ class Query:
         ]
 
     def conditions(self) -> dict[str, Any]:
-        where: dict[str, Any] = {"currency": self.currency.strip().upper()} if self.currency else {"main": 1}
+        where: dict[str, Any] = {"currency": _currency(self.currency)} if self.currency else {"main": 1}
         words = _words(self.text) + [
             in_field(name, word) for name, text in self.fields.items() for word in _words(text)
         ]
         require(len(words) <= MAX_QUERY_WORDS, f"A search may have {MAX_QUERY_WORDS} words.")
-        if words:
-            where["words"] = Has(words)
+        if words or self.beginnings:
+            where["words"] = Has(words, self.beginnings)
         if self.pack:
             where["pack"] = self.pack
         low, high = (
@@ -89,25 +113,37 @@ def fields_of(fields: Iterable[str]) -> dict[str, str]:
 
 def page_of(store: Store, query: Query, limit: int, skip: int = 0) -> list[Item]:
     if len(wordings := query.wordings()) == 1:
-        return _with_offers(store, store.catalogue.items(query.conditions(), limit, skip))
+        return _with_offers(store, store.catalogue.items(query.loosened(store).conditions(), limit, skip))
     found = (row for one in wordings for row in store.catalogue.items(one.conditions(), skip + limit))
     rows = {row["rank"]: row for row in found}
     return _with_offers(store, [rows[rank] for rank in sorted(rows)[skip : skip + limit]])
 
 
 def every(store: Store, query: Query) -> Iterator[Item]:
-    where = query.conditions()
+    where = query.loosened(store).conditions()
     while rows := store.catalogue.items(where, 4 * BATCH):
         yield from _with_offers(store, rows)
         where["rank"] = Between(rows[-1]["rank"], where.get("rank", Between()).below)
 
 
 def item_by_id(store: Store, item: str) -> Item | None:
-    rows = store.catalogue.items({"id": Between(f"{item}.", f"{item}/~"), "item": item, "main": 1}, 1)
-    return next(iter(_with_offers(store, rows)), None)
+    """The id of an item that has joined another leads to that one."""
+    for id_ in (item, *(offer.item for offer in store.catalogue.offers("kin", [item])[:1])):
+        if rows := store.catalogue.items({"id": Between(f"{id_}.", f"{id_}/~"), "item": id_, "main": 1}, 1):
+            return _with_offers(store, rows)[0]
+    return None
+
+
+def _currency(text: str) -> str:
+    code = currency_of(text, Locale(region="us" if "$" in text else "cn"))
+    require(code is not None, f"{text!r} is not a currency. Give its code, such as USD.")
+    return code or ""
 
 
 def _words(text: str) -> list[str]:
+    text = _SPACED_ISBN.sub(
+        lambda code: isbn_of(code[0].replace(" ", "")) or code[0], _ISBN_LABEL.sub("", text)
+    )
     words = words_of(
         _CODE.sub(lambda code: isbn_of(code[0]) or gtin_of(code[0]) or code[0], text), asking=True
     )
@@ -132,13 +168,13 @@ def _date(text: str) -> str:
 def _with_offers(store: Store, rows: list[Row]) -> list[Item]:
     offers = defaultdict(list)
     for offer in store.catalogue.offers("item", {row["item"] for row in rows}):
-        offers[offer.item].append(offer.data)
+        offers[offer.item].append(offer)
     return [_item(row["item"], row["data"], offers[row["item"]]) for row in rows]
 
 
-def _item(item: str, data: dict[str, Any], sightings: list[dict[str, Any]]) -> Item:
+def _item(item: str, data: dict[str, Any], stored: list[StoredOffer]) -> Item:
     """Prices in different currencies are not compared: those in the item's own come first."""
-    offers = [_offer(data, Sighting(**sighting)) for sighting in sightings]
+    offers = [_offer(data, Sighting(**one.data), _reason(one) if stored[1:] else None) for one in stored]
     offers.sort(
         key=lambda o: (
             not o.price,
@@ -153,7 +189,13 @@ def _item(item: str, data: dict[str, Any], sightings: list[dict[str, Any]]) -> I
     return Item(item, data["pack"], data["fields"], data["sources"], offers, price, data["currency"])
 
 
-def _offer(data: dict[str, Any], sighting: Sighting) -> Offer:
+def _reason(offer: StoredOffer) -> str:
+    values = (value for value in offer.data["fields"].values() if isinstance(value, str) and len(value) < 100)
+    is_coded = any(digest(offer.pack, f"identifier {value}") == offer.kin for value in values)
+    return offer.reason or ("same code" if is_coded else "same description")
+
+
+def _offer(data: dict[str, Any], sighting: Sighting, reason: str | None) -> Offer:
     changes = (next(spell) for _, spell in groupby(sighting.history, key=lambda point: point[1:]))
     is_offered = sighting.state == "offered"
     return Offer(
@@ -166,4 +208,6 @@ def _offer(data: dict[str, Any], sighting: Sighting) -> Offer:
         fields={name: sighting.fields.get(name) for name in data["per_offer"]},
         history=[PriceChange(iso_time(when), price, currency) for when, price, currency in changes],
         state=sighting.state,
+        id=sighting.id,
+        reason=reason,
     )

@@ -21,7 +21,7 @@ from suchlike.store.notes import Notes
 from suchlike.store.pending import shard_of
 from suchlike.store.runs import Run
 
-PHASES = ("survey", "settle", "offer", "visit", "match", "describe")
+PHASES = ("survey", "settle", "offer", "visit", "match", "link", "describe")
 
 
 class Phases:
@@ -83,6 +83,10 @@ class Phases:
 
     def _match(self, part: int) -> None:
         self.merging.match(part)
+
+    def _link(self, part: int) -> None:
+        if not part:
+            self.merging.link()
 
     def _describe(self, part: int) -> None:
         self.merging.describe(part)

@@ -205,7 +205,23 @@ def _note_the_kinds_of_fields(database: Database) -> None:
         lists = (name for name, value in data["fields"].items() if isinstance(value, list))
         kinds[row["pack"]] |= {name: "path" if name == "category" else "people" for name in lists}
         kinds[row["pack"]] |= dict.fromkeys(data["priced_by"], "price")
-    database.write(PACKS, [{"id": pack, "kinds": to_json(own)} for pack, own in kinds.items()], replace=True)
+    rows = [{"id": pack, "kinds": to_json(own), "definition": None} for pack, own in kinds.items()]
+    database.write(PACKS, rows, replace=True)
+
+
+def _give_offers_their_kin(database: Database) -> None:
+    """Format 1 joined only equal codes and descriptions, so each item is one kin and keeps its id."""
+    for rows in batched(database.scan(CATALOGUE, {"main": 1}, columns=("item", "pack"))):
+        packs = {row["item"]: row["pack"] for row in rows}
+        changes: list[tuple[Where, Row]] = [
+            (
+                {"id": offer["id"]},
+                {"pack": packs[offer["item"]], "site": json.loads(offer["data"])["site"]}
+                | {"kin": offer["item"], "reason": ""},
+            )
+            for offer in database.find(OFFERS, {"item": OneOf(list(packs))})
+        ]
+        database.update_each(OFFERS, changes)
 
 
 def _flatten_requests(database: Database) -> None:
@@ -250,6 +266,7 @@ STEPS: list[Callable[[Database], None]] = [
     _tell_marks_apart,
     _price_items_by_live_offers,
     _note_the_kinds_of_fields,
+    _give_offers_their_kin,
     _flatten_requests,
     _crawl_without_tasks,
 ]

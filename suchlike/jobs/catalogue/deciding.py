@@ -1,0 +1,91 @@
+"""A user's word on which offers are one item. It is kept for each offer, and no later run overrules it."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+from crawler.urls import without_tracking
+from suchlike.errors import require
+from suchlike.jobs.catalogue.links import BOOK, PRODUCT, stored_pack
+from suchlike.jobs.catalogue.merging import Merging
+from suchlike.jobs.catalogue.search import item_by_id
+from suchlike.results import DoubtfulMatch
+from suchlike.store import Store
+from suchlike.store.catalogue import StoredOffer
+from suchlike.store.leases import new_holder
+from suchlike.store.matches import REMOVED
+from suchlike.store.packing import digest
+
+Decision = Literal["join", "split", "apart", "remove", "reset"]
+MAX_NAMED = 1000
+
+
+def decide(store: Store, decision: Decision, names: Sequence[str]) -> list[str]:
+    """`names` are ids of items or offers, or offers' addresses. Return the items that their offers are now
+    in.
+    """
+    require(decision in get_args(Decision), f"A decision is one of {', '.join(get_args(Decision))}.")
+    least = 2 if decision in ("join", "apart") else 1
+    names = list(dict.fromkeys(name.strip() for name in names))
+    require(least <= len(names) <= MAX_NAMED, f"Choose from {least} to {MAX_NAMED:,} items or offers.")
+    named = [_offers_named(store, name) for name in names]
+    offers = [offer for own in named for offer in own]
+    require(
+        decision in ("remove", "reset") or all(o.item for o in offers),
+        "That offer is removed. Reset it first.",
+    )
+    mates = store.catalogue.offers("item", {offer.item for offer in offers} - {REMOVED})
+    packs = {name: stored_pack(store, name) for name in sorted({offer.pack for offer in (*offers, *mates)})}
+    can_mix = decision != "join" or len(packs) == 1 or packs.keys() == {BOOK, PRODUCT}
+    require(can_mix, f"Items of the packs {' and '.join(packs)} cannot be joined.")
+    items = _items(decision, named, mates)
+    of_pack: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for offer in (offer for offer in (*offers, *mates) if offer.id in items):
+        of_pack[offer.pack][offer.id] = items[offer.id]
+    for name, pack in packs.items():
+        (merging := Merging(store, pack, new_holder())).begin()
+        merging.ask_for_links()
+        store.matches.decide(name, of_pack[name])
+        if decision == "reset":
+            store.matches.forget(offer.id for offer in offers)
+        merging.match(0)
+        merging.link(always=True)
+        merging.describe(0)
+    now = {offer.id: offer.item for offer in store.catalogue.offers("id", {offer.id for offer in offers})}
+    return list(dict.fromkeys(now[offer.id] for offer in offers if now.get(offer.id)))
+
+
+def doubtful_matches(store: Store, limit: int, skip: int = 0) -> list[DoubtfulMatch]:
+    rows = (
+        (item_by_id(store, row["a"]), item_by_id(store, row["b"]), row)
+        for row in store.matches.doubts(limit, skip)
+    )
+    return [DoubtfulMatch(a, b, round(row["chance"], 2), row["reason"]) for a, b, row in rows if a and b]
+
+
+def _items(decision: Decision, named: list[list[StoredOffer]], mates: list[StoredOffer]) -> dict[str, str]:
+    """The item for each offer that the decision touches. What stays behind keeps the item's id."""
+    offers = [offer for own in named for offer in own]
+    if decision in ("remove", "reset"):
+        return {offer.id: REMOVED for offer in offers if decision == "remove"}
+    items = {mate.id: mate.item for mate in mates}
+    if decision == "join":
+        return items | {offer.id: offers[0].item for offer in offers}
+    leaving = {offer.id for offer in offers}
+    taken = {mate.item for mate in mates if mate.id not in leaving} if decision == "split" else set()
+    for own in [[offer] for offer in offers] if decision == "split" else named:
+        if own[0].item in taken:
+            items |= dict.fromkeys((offer.id for offer in own), secrets.token_hex(16))
+        taken.add(own[0].item)
+    return items
+
+
+def _offers_named(store: Store, name: str) -> list[StoredOffer]:
+    catalogue = store.catalogue
+    ids = [digest(pack, without_tracking(name)) for pack in catalogue.kinds()] if "://" in name else [name]
+    found = catalogue.offers("id", {*ids, *catalogue.aliases(ids).values()}) or catalogue.offers(
+        "item", filter(None, ids)
+    )
+    require(bool(found), f"The catalogue has no item or offer {name!r}. Give its id, or an offer's address.")
+    return found

@@ -1,0 +1,43 @@
+"""What users have decided about the catalogue's offers, and the pairs that wait for their word."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from suchlike.store.database import Database, OneOf, Row, batched
+from suchlike.store.schema import DECISIONS, DOUBTS
+
+# The item of an offer that a user has removed.
+REMOVED = ""
+
+
+class Matches:
+    """A pack's rows are written under its lease."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def decisions(self, pack: str) -> dict[str, str]:
+        """The item that a user has given each of these offers."""
+        return {row["id"]: row["item"] for row in self._database.scan(DECISIONS, {"pack": pack})}
+
+    def decide(self, pack: str, items: Mapping[str, str]) -> None:
+        rows = [{"id": offer, "pack": pack, "item": item} for offer, item in items.items()]
+        self._database.write(DECISIONS, rows, replace=True)
+
+    def forget(self, offers: Iterable[str]) -> None:
+        for batch in batched(offers):
+            self._database.delete(DECISIONS, {"id": OneOf(batch)})
+
+    def doubts(self, limit: int, skip: int = 0) -> list[Row]:
+        """The likeliest first."""
+        return self._database.find(DOUBTS, {}, order="rank", limit=limit, skip=skip)
+
+    def replace_doubts(self, pack: str, doubts: Sequence[Row]) -> None:
+        """Each has the items `a` and `b`, a `chance` and a `reason`."""
+        rows = {}
+        for doubt in doubts:
+            key = f"{1 - doubt['chance']:.2f} {doubt['a']} {doubt['b']} {doubt['reason']}"
+            rows[key] = doubt | {"id": key, "rank": key, "pack": pack}
+        known = {row["id"] for row in self._database.scan(DOUBTS, {"pack": pack}, columns=())}
+        self._database.write(DOUBTS, [rows[key] for key in rows.keys() - known], replace=True)
+        for batch in batched(known - rows.keys()):
+            self._database.delete(DOUBTS, {"id": OneOf(batch)})

@@ -9,6 +9,7 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from string import ascii_lowercase
 from timeit import repeat
 
 from deploy.servers import Mongo
@@ -40,6 +41,19 @@ def sightings(count):
         yield sighting(digest(str(n)), f"shop{n % SHOPS}.example", fields)
 
 
+def products(count):
+    """Goods without codes, which each shop names in its own way."""
+    for n in range(count):
+        draw = random.Random(n // SHOPS)
+        words = [
+            "".join(random.Random(int(20_000 ** draw.random())).choices(ascii_lowercase, k=6))
+            for _ in range(6)
+        ]
+        model = "".join(draw.choices(ascii_lowercase, k=2)) + str(draw.randrange(100, 9999))
+        title = " ".join([*random.Random(n).sample(words, 5), model])
+        yield sighting(digest("product", str(n)), f"shop{n % SHOPS}.example", {"title": title})
+
+
 def measure(url, size):
     with Store(url) as store:
         records, start = list(sightings(size)), time.perf_counter()
@@ -52,6 +66,9 @@ def measure(url, size):
         }
         for name, query in queries.items():
             times[name] = min(repeat(lambda query=query: page_of(store, query, 20), number=1, repeat=9))
+        records, start = list(products(size)), time.perf_counter()
+        merge(store, pack_of("product"), records)
+        times["matching without codes"] = time.perf_counter() - start
     return times
 
 

@@ -21,9 +21,9 @@ from ranker.records.pairs import WEIGHTS_FILE, Candidates
 from ranker.records.traits import traits_of
 from suchlike.jobs.catalogue.importing import Feed
 
-# Only one set has dates, so it could not be left out without these.
-PRIORS = {"same_date": 2.0, "other_date": -1.5, "same_main_title": 2.0}
-RIDGE = 2.0
+# Few sets have dates, authors, makers or subtitles, so they could not be left out without these.
+PRIORS = {"same_date": 2.0, "other_date": -1.5, "same_main_title": 2.0, "same_person": 1.0, "same_maker": 0.5}
+RIDGE = 20.0
 # Each set weighs as much as this many true pairs.
 PAIRS = 1000
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from ranker.arrays import Floats
 from ranker.records.pairs import Candidates
-from ranker.records.traits import Traits, differ
+from ranker.records.traits import Traits, differ, swap_a_word
 
 # A pair this likely may join two groups, if all the pairs between them are this likely on average.
-SURE, AVERAGE = 0.5, 0.25
+SURE, AVERAGE = 0.25, 0.15
 # A pair this likely that joins nothing waits for review.
-DOUBTFUL = 0.25
+DOUBTFUL = 0.1
 # An offer that fits two identified items within this of each other joins neither.
 TIE = 0.1
 # Two groups are compared by at most this many offers of each.
@@ -73,6 +73,8 @@ class Linking:
             one, other = self._offers[a], self._offers[b]
             is_vague = needs_person and not all(o.person or o.maker for o in (one, other))
             if chance >= SURE and not (is_vague or a in torn or b in torn) and self._may_join(a, b):
+                if _may_be_siblings(one, other):
+                    continue
                 across = [known.get((min(ab), max(ab)), 0) for ab in self._across(a, b)]
                 if sum(across) >= AVERAGE * len(across):
                     self._join(a, b, reason)
@@ -128,6 +130,16 @@ def starting_groups(kins: Sequence[str], chosen: Sequence[str | None]) -> list[s
     named = set(chosen)
     homes = {kin: own.most_common(1)[0][0] for kin, own in votes.items() if kin not in named}
     return [item or homes.get(kin, kin) for kin, item in zip(kins, chosen, strict=True)]
+
+
+def _may_be_siblings(one: Traits, other: Traits) -> bool:
+    """The weights lean on rivals, and a shop may not sell the rival. So these wait, however likely."""
+    if not one.models.isdisjoint(other.models):
+        return False
+    adds_a_tier = any(
+        tier not in b.letters for a, b in ((one, other), (other, one)) for tier in a.tiers - b.tiers
+    )
+    return adds_a_tier or swap_a_word(one, other)
 
 
 def _reason(candidates: Candidates, pair: int) -> str:

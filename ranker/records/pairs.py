@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from ranker.arrays import Floats, logistic
 from extractor.page import Indices
+from ranker.arrays import Floats, logistic
 from ranker.records.traits import Traits, differ, share_a_maker
 
 WEIGHTS_FILE = Path(__file__).with_name("pair_weights.toml")
@@ -21,7 +21,7 @@ Weights = Mapping[str, Mapping[str, float]]
 # A term that more offers have brings none of them together, which keeps the cost linear.
 MAX_POSTINGS = 150
 # Each offer is compared with at most this many, whose rare terms overlap with its own by at least this.
-NEIGHBOURS, MIN_OVERLAP = 30, 0.1
+NEIGHBOURS, MIN_OVERLAP = 50, 0.07
 # In a small catalogue, a word's rarity is judged as if there were this many more offers.
 UNSEEN_OFFERS = 300
 _ROWS = 2000
@@ -122,9 +122,11 @@ def _compared(one: Traits, other: Traits) -> dict[str, float]:
         "other_numbers": bool(one.numbers - other.numbers and other.numbers - one.numbers),
         "same_numbers": bool(one.numbers) and one.numbers == other.numbers,
         "more_numbers": one.numbers != other.numbers,
+        "same_measures": sum(own == other.stated.get(name) for name, own in one.stated.items()) / 3,
         "other_tier": one.tiers != other.tiers,
         "same_main_title": one.main_title == other.main_title,
         "same_maker": share_a_maker(one, other),
+        "same_person": bool(one.person & other.person),
         "same_date": has_months and one.date[:7] == other.date[:7],
         "other_date": has_months and one.date[:7] != other.date[:7],
         "price_gap": min(gap, 1.5),

@@ -5,6 +5,8 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 
+from rapidfuzz.fuzz import ratio
+
 from extractor.names import simplified
 from extractor.records.pack import Pack
 from ranker.records.matching import Sighting, identifiers_of
@@ -12,6 +14,8 @@ from ranker.words import UNSPACED
 
 # A title is read this far.
 MAX_TITLE = 300
+# Two words that are this alike, in percent, are one word spelt in two ways.
+SLIP = 75
 
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|\d+(?:\.\d+)?|[^\W\d_{UNSPACED}]+")
 _MODEL = re.compile(r"[a-z0-9]+(?:[-/.][a-z0-9]+)*")
@@ -74,13 +78,13 @@ _STATED = {
 }
 # Words by which makers tell the members of a range apart.
 _TIERS = re.compile(
-    r"(?<![a-z])(plus|pro|max|mini|lite|ultra|xl|edge|compact|premium|deluxe|upgrade)(?![a-z])|(?<=\w)(\+)(?!\w)"
+    r"(?<![a-z])(plus|pro|max|mini|lite|ultra|xl|edge|deluxe|upgrade)(?![a-z])|(?<=\w)(\+)(?!\w)"
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Traits:
-    """`words` are those of the title, brand and author, and `letters` the title without spaces or marks.
+    """`words` are those of the brand and title, and `letters` the title without spaces or marks.
 
     `stated` has the sizes, colours and the like. `maker` is a brand or publisher, and `person` an author.
     """
@@ -109,9 +113,10 @@ def traits_of(pack: Pack, one: Sighting) -> Traits:
     people = [name for name in pack.match if name in pack.of_kind("people")]
     title, person, model = first(pack.match[:1]), first(people), first(pack.of_kind("model"))
     maker = first([name for name in pack.match[1:] if name not in people])
+    bare, stated = _AMOUNT.sub(" ", title), _stated(title)
     # A publisher is no part of a book's name, as a brand is of a product's.
-    words = _tokens(f"{person if people else maker} {title}")
-    bare = _AMOUNT.sub(" ", title)
+    words = _tokens(bare if people else f"{maker} {bare}")
+    words += sorted(f"{name} {value}" for name in _MEASURES for value in stated.get(name, ()))
     models = {_letters(found) for found in _MODEL.findall(bare)} | {_letters(model)}
     return Traits(
         site=one.site,
@@ -122,7 +127,7 @@ def traits_of(pack: Pack, one: Sighting) -> Traits:
         models=frozenset(m for m in models if len(m) > 3 + m.isdigit() and not m.isalpha()),
         numbers=frozenset(word for word in _tokens(bare) if word[0].isdigit()),
         tiers=frozenset(word or "plus" for word, _ in _TIERS.findall(title)),
-        stated=_stated(title),
+        stated=stated,
         maker=" ".join(_NOT_LETTERS.sub(" ", maker).removeprefix("the ").split()),
         person=frozenset(word for word in _tokens(person) if len(word) > 1),
         date=first(pack.of_kind("date")),
@@ -149,6 +154,18 @@ def differ(one: Traits, other: Traits) -> bool:
         and one.maker.isascii() == other.maker.isascii()
         and not (is_one_day or share_a_maker(one, other))
     )
+
+
+def swap_a_word(one: Traits, other: Traits) -> bool:
+    """Whether the titles are alike but for one word, as the members of a range are. A typing slip is none."""
+    odd = [
+        [w for w in a.words if not (w in b.words or w in b.letters or w in a.maker or " " in w)]
+        for a, b in ((one, other), (other, one))
+    ]
+    # One Chinese word is in up to three pairs of characters.
+    if not all(0 < len(own) <= (1 if own and own[0].isascii() else 3) for own in odd):
+        return False
+    return not odd[0][0].isalpha() or ratio("".join(odd[0]), "".join(odd[1])) < SLIP
 
 
 def share_a_maker(one: Traits, other: Traits) -> bool:

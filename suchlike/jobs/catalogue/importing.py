@@ -38,7 +38,7 @@ _HEADINGS = {
     "isbn": "gtin",
 }
 _YES_OR_NO = {"InStock": r"true|yes|y|是|[1-9]\d*", "OutOfStock": "false|no|n|否|0"}
-_SLASHED = re.compile(r"(\d\d?)/(\d\d?)/\d+")
+_SLASHED = re.compile(r"(\d\d?)/(\d\d?)/(\d\d|\d{4})")
 
 
 def import_file(store: Store, path: Path, given: str | os.PathLike[str]) -> Imported:
@@ -72,9 +72,8 @@ class Feed:
         self._saved = min(path.stat().st_mtime, time.time())
         # One date such as 1/28/12 tells how to read all the others.
         days = [m for row in self._rows for v in row.values.values() if (m := _SLASHED.fullmatch(str(v)))]
-        self._date_region = next(
-            ("us" if int(m[2]) > 12 else "gb" for m in days if max(map(int, m.groups())) > 12), ""
-        )
+        telling = {int(m[2]) > 12 for m in days if max(map(int, m.groups()[:2])) > 12}
+        self._month_first = telling.pop() if len(telling) == 1 else None
 
     def sightings(self) -> Iterator[Sighting]:
         for row in self._rows:
@@ -154,8 +153,10 @@ class Feed:
 
     def _parsed(self, name: str, text: str, locale: Locale) -> ParsedValue:
         field = self.pack.fields[name]
-        if field.kind == "date" and self._date_region:
-            locale = Locale(region=self._date_region)
+        if field.kind == "date" and self._month_first is not None and (date := _SLASHED.fullmatch(text)):
+            month, day = (date[1], date[2]) if self._month_first else (date[2], date[1])
+            year = date[3] if len(date[3]) == 4 else time.strptime(date[3], "%y").tm_year
+            text = f"{year}-{month:0>2}-{day:0>2}"
         elif field.kind == "price" and re.match(r"-|.*\d[eE][+-]?\d", text):
             return ParsedValue(None)
         elif field.kind in ("gtin", "isbn") and text.isdecimal() and len(text) in (9, 11):

@@ -19,7 +19,7 @@ Features = dict[str, Floats]
 Weights = Mapping[str, Mapping[str, float]]
 
 # A term that more offers have brings none of them together, which keeps the cost linear.
-MAX_POSTINGS = 150
+MAX_POSTINGS = 300
 # Each offer is compared with at most this many, whose rare terms overlap with its own by at least this.
 NEIGHBOURS, MIN_OVERLAP = 50, 0.07
 # In a small catalogue, a word's rarity is judged as if there were this many more offers.
@@ -123,6 +123,8 @@ def _compared(one: Traits, other: Traits) -> dict[str, float]:
         "same_numbers": bool(one.numbers) and one.numbers == other.numbers,
         "more_numbers": one.numbers != other.numbers,
         "same_measures": sum(own == other.stated.get(name) for name, own in one.stated.items()) / 3,
+        "other_name": bool(one.names - other.names and other.names - one.names),
+        "same_name": bool(one.names & other.names),
         "other_tier": one.tiers != other.tiers,
         "same_main_title": one.main_title == other.main_title,
         "same_maker": share_a_maker(one, other),

@@ -19,6 +19,9 @@ SLIP = 75
 
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|\d+(?:\.\d+)?|[^\W\d_{UNSPACED}]+")
 _MODEL = re.compile(r"[a-z0-9]+(?:[-/.][a-z0-9]+)*")
+# A figure with a unit, such as 1080p or 12mp, names no model. A short name such as S8 is a word.
+_FIGURE = re.compile(r"\d{1,4}[a-z]{1,4}")
+_SHORT_NAME = re.compile(r"(?<![a-z\d.])(?:[a-z]{1,2}\d{1,2}[a-z]?|\d[a-fh-z])(?![a-z\d])")
 _MARKS = re.compile("[\u0300-\u036f'’]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SUBTITLE = re.compile(r"(?<=\w)\s*[(\[:【].*")
@@ -96,6 +99,7 @@ class Traits:
     main_title: str
     models: frozenset[str]
     numbers: frozenset[str]
+    names: frozenset[str]
     tiers: frozenset[str]
     stated: dict[str, set[str]]
     maker: str
@@ -116,8 +120,10 @@ def traits_of(pack: Pack, one: Sighting) -> Traits:
     bare, stated = _AMOUNT.sub(" ", title), _stated(title)
     # A publisher is no part of a book's name, as a brand is of a product's.
     words = _tokens(bare if people else f"{maker} {bare}")
-    words += sorted(f"{name} {value}" for name in _MEASURES for value in stated.get(name, ()))
-    models = {_letters(found) for found in _MODEL.findall(bare)} | {_letters(model)}
+    names = _SHORT_NAME.findall(bare)
+    words += names + sorted(f"{name} {value}" for name in _MEASURES for value in stated.get(name, ()))
+    models = {_letters(found) for found in _MODEL.findall(bare)}
+    models = {found for found in models if not _FIGURE.fullmatch(found)} | {_letters(model)}
     return Traits(
         site=one.site,
         codes=frozenset(identifiers_of(pack, one)),
@@ -126,6 +132,7 @@ def traits_of(pack: Pack, one: Sighting) -> Traits:
         main_title=_letters(_SUBTITLE.sub("", title)),
         models=frozenset(m for m in models if len(m) > 3 + m.isdigit() and not m.isalpha()),
         numbers=frozenset(word for word in _tokens(bare) if word[0].isdigit()),
+        names=frozenset(names),
         tiers=frozenset(word or "plus" for word, _ in _TIERS.findall(title)),
         stated=stated,
         maker=" ".join(_NOT_LETTERS.sub(" ", maker).removeprefix("the ").split()),
@@ -159,7 +166,11 @@ def differ(one: Traits, other: Traits) -> bool:
 def swap_a_word(one: Traits, other: Traits) -> bool:
     """Whether the titles are alike but for one word, as the members of a range are. A typing slip is none."""
     odd = [
-        [w for w in a.words if not (w in b.words or w in b.letters or w in a.maker or " " in w)]
+        [
+            w
+            for w in a.words
+            if not (w in b.words or w in b.letters or w in a.maker or " " in w or w in a.names)
+        ]
         for a, b in ((one, other), (other, one))
     ]
     # One Chinese word is in up to three pairs of characters.

@@ -17,7 +17,7 @@ from benchmarks.regression import Examples, fitted, write_weights
 from extractor.records.pack import pack_of
 from ranker.records import matching
 from ranker.records.linking import Linking
-from ranker.records.pairs import WEIGHTS_FILE, Candidates
+from ranker.records.pairs import WEIGHTS_FILE, OfferPairs
 from ranker.records.traits import traits_of
 from suchlike.jobs.catalogue.importing import Feed
 
@@ -33,7 +33,7 @@ class MatchingSet:
         self.name, self.pack = folder.name, pack_of("book" if "books" in folder.name else "product")
         self.offers = sorted(Feed(self.pack, folder / "offers.jsonl").sightings(), key=lambda one: one.id)
         self.traits = [traits_of(self.pack, one) for one in self.offers]
-        self.candidates = found = Candidates(self.traits)
+        self.candidates = found = OfferPairs(self.traits)
         places = {one.url: place for place, one in enumerate(self.offers)}
         lines = (folder / "pairs.tsv").read_text().splitlines()
         self.wanted = {tuple(sorted(places.get(url, -1) for url in line.split())) for line in lines}

@@ -6,7 +6,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from ranker.arrays import Floats
-from ranker.records.pairs import Candidates
+from ranker.records.pairs import OfferPairs
 from ranker.records.traits import Traits, differ, swap_a_word
 
 # A pair this likely may join two groups, if all the pairs between them are this likely on average.
@@ -59,13 +59,13 @@ class Linking:
                 if self._may_join(a, b, by_code=True):
                     self._join(a, b, SAME_CODE)
 
-    def join_by_pairs(self, candidates: Candidates, chances: Floats, needs_person: bool) -> list[LikelyPair]:
+    def join_by_pairs(self, candidates: OfferPairs, chances: Floats, needs_person: bool) -> list[LikelyPair]:
         """Return the doubtful pairs. With `needs_person`, a title without its author is always in doubt."""
         ends = list(zip(candidates.left.tolist(), candidates.right.tolist(), strict=True))
         known = dict(zip(ends, chances.round(6).tolist(), strict=True))
         pairs = [
             LikelyPair(*ends[n], known[ends[n]], _reason(candidates, n))
-            for n in (chances >= DOUBTFUL).nonzero()[0]
+            for n in (chances >= DOUBTFUL).nonzero()[0].tolist()
         ]
         pairs.sort(key=lambda pair: -pair.chance)
         torn = set(self._torn(pairs))
@@ -142,5 +142,5 @@ def _may_be_siblings(one: Traits, other: Traits) -> bool:
     return adds_a_tier or swap_a_word(one, other)
 
 
-def _reason(candidates: Candidates, pair: int) -> str:
+def _reason(candidates: OfferPairs, pair: int) -> str:
     return ", ".join(text for name, text in _REASONS.items() if candidates.features[name][pair])

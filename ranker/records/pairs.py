@@ -37,7 +37,7 @@ def score(features: Features, weights: Mapping[str, float]) -> Floats:
     return total + weights["bias"]
 
 
-class Candidates:
+class OfferPairs:
     """Pair `n` is of the offers `left[n]` and `right[n]`. At least one of them has no identifier."""
 
     def __init__(self, offers: Sequence[Traits]) -> None:

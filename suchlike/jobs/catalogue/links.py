@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from extractor.records.pack import Pack, pack_of
 from ranker.records.linking import SAME_CODE, Linking, starting_groups
 from ranker.records.matching import Sighting
-from ranker.records.pairs import Candidates, shipped_weights
+from ranker.records.pairs import OfferPairs, shipped_weights
 from ranker.records.traits import traits_of
 from suchlike.errors import require
 from suchlike.store import Store
@@ -49,7 +49,7 @@ def linked(store: Store, pack: Pack) -> tuple[list[tuple[str, StoredOffer]], lis
     linking.join_by_codes()
     if pack.match and not all(one.codes for one in traits):
         needs_person = not set(pack.match).isdisjoint(pack.of_kind("people"))
-        candidates = Candidates(traits)
+        candidates = OfferPairs(traits)
         doubts = linking.join_by_pairs(candidates, candidates.chances(shipped_weights()), needs_person)
     codes = {group: one.codes for group, one in zip(linking.groups, traits, strict=True) if one.codes}
     books = dict(_books(store, codes)) if pack.name == PRODUCT else {}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import suchlike as api
 from extractor.records.pack import pack_of
 from ranker.records.linking import Linking
-from ranker.records.pairs import Candidates, shipped_weights
+from ranker.records.pairs import OfferPairs, shipped_weights
 from ranker.records.traits import differ, traits_of
 from suchlike.jobs.catalogue.comparing import compared, price_plots
 from suchlike.jobs.catalogue.deciding import decide, doubtful_matches
@@ -32,7 +32,7 @@ def groups(store, text="", **query):
 
 def linked(offers):
     traits = [traits_of(PRODUCT, one) for one in offers]
-    linking, candidates = Linking(traits, [one.id for one in offers]), Candidates(traits)
+    linking, candidates = Linking(traits, [one.id for one in offers]), OfferPairs(traits)
     linking.join_by_pairs(candidates, candidates.chances(shipped_weights()), needs_person=False)
     return linking.groups, traits
 

@@ -6,6 +6,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from ranker.arrays import Floats
+from ranker.records.matching import DECIDED, SAME_CODE, SAME_DESCRIPTION
 from ranker.records.pairs import OfferPairs
 from ranker.records.traits import Traits, differ, swap_a_word
 
@@ -24,7 +25,7 @@ _REASONS = {
     "same_date": "same date",
     "near_price": "similar price",
 }
-SAME_CODE = "same code"
+MATCH_REASONS = (SAME_CODE, SAME_DESCRIPTION, DECIDED, *_REASONS.values())
 
 
 class LikelyPair(NamedTuple):

@@ -10,6 +10,8 @@ from extractor.records.pack import Pack
 from ranker.spelling import keys_of
 
 Signature = tuple[str, ...]
+# Why an offer is in its item.
+SAME_CODE, SAME_DESCRIPTION, DECIDED = "same code", "same description", "your decision"
 
 
 @dataclass(frozen=True)

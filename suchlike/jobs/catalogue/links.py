@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from extractor.records.pack import Pack, pack_of
-from ranker.records.linking import SAME_CODE, Linking, starting_groups
-from ranker.records.matching import Sighting
+from ranker.records.linking import Linking, starting_groups
+from ranker.records.matching import DECIDED, SAME_CODE, Sighting
 from ranker.records.pairs import OfferPairs, shipped_weights
 from ranker.records.traits import traits_of
 from suchlike.errors import require
@@ -15,7 +15,6 @@ from suchlike.store.matches import REMOVED
 from suchlike.store.packing import digest
 
 BOOK, PRODUCT = "book", "product"
-DECIDED = "your decision"
 
 
 def stored_pack(store: Store, name: str) -> Pack:

@@ -13,7 +13,7 @@ from extractor.records.values.currencies import currency_of
 from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import machine_money
-from ranker.records.matching import Sighting
+from ranker.records.matching import SAME_CODE, SAME_DESCRIPTION, Sighting
 from ranker.thesaurus import MAX_WORDINGS, Thesaurus
 from ranker.words import words_of
 from suchlike.errors import require
@@ -192,7 +192,7 @@ def _item(item: str, data: dict[str, Any], stored: list[StoredOffer]) -> Item:
 def _reason(offer: StoredOffer) -> str:
     values = (value for value in offer.data["fields"].values() if isinstance(value, str) and len(value) < 100)
     is_coded = any(digest(offer.pack, f"identifier {value}") == offer.kin for value in values)
-    return offer.reason or ("same code" if is_coded else "same description")
+    return offer.reason or (SAME_CODE if is_coded else SAME_DESCRIPTION)
 
 
 def _offer(data: dict[str, Any], sighting: Sighting, reason: str | None) -> Offer:

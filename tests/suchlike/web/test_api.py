@@ -7,6 +7,7 @@ import pytest
 
 import suchlike as api
 from ranker.lists.meanings import MEANINGS
+from ranker.records.linking import MATCH_REASONS
 from suchlike.jobs.extract.explanation import REASONS
 from suchlike.jobs.registry import job_named, page_jobs
 from tests.harness import (
@@ -176,6 +177,7 @@ def test_every_phrase_has_its_chinese_with_the_same_parts():
     used |= {c.args[1].value for c in calls if isinstance(c, ast.Call) and ast.unparse(c.func) == "Wait"}
     used |= {"One to a line", "sold out", *MEANINGS.values()}
     used |= set(REASONS.values())
+    used |= set(MATCH_REASONS)
     assert used == {phrase for phrase in chinese if not re.fullmatch("[a-z_]+", phrase)}
     for phrase in used:
         assert sorted(re.findall("{.*?}", phrase)) == sorted(re.findall("{.*?}", chinese[phrase]))

@@ -10,6 +10,8 @@ from extractor.records.pack import Pack
 from ranker.spelling import keys_of
 
 Signature = tuple[str, ...]
+# Why an offer is in its item.
+SAME_CODE, SAME_DESCRIPTION, DECIDED = "same code", "same description", "your decision"
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,13 @@ class Sighting:
             if self.fields.get("availability") == "OutOfStock"
             else "offered"
         )
+
+
+def identifiers_of(pack: Pack, one: Sighting) -> set[str]:
+    """Its own and those of its variants, any of which may be the one on show."""
+    variants = (variant for name in pack.of_kind("variants") for variant in one.fields.get(name, ()))
+    codes = [variant["gtin"] for variant in variants if isinstance(variant, dict)]
+    return {str(code) for code in (one.fields.get(pack.identifier or ""), *codes) if code}
 
 
 def signature(pack: Pack, sighting: Sighting) -> Signature:

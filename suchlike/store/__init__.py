@@ -17,6 +17,7 @@ from suchlike.store.lanes import Lanes
 from suchlike.store.leases import Leases
 from suchlike.store.links import Links
 from suchlike.store.marks import Marks
+from suchlike.store.matches import Matches
 from suchlike.store.migrations import bring_up_to_date
 from suchlike.store.outputs import Findings, ResultRows
 from suchlike.store.pages import Pages
@@ -57,6 +58,7 @@ class Store:
         self.concepts = Concepts(self.database)
         self.deliveries = Deliveries(self.database)
         self.catalogue = Catalogue(self.database)
+        self.matches = Matches(self.database)
         self.pending = Pending(self.database)
         self.marks = Marks(self.database)
 

@@ -18,7 +18,7 @@ from tests.servers import Server
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 LISTS = {"NBA": ["湖人", "勇士", "火箭", "热火", "公牛"], "car": ["Toyota", "Ford", "BMW", "Honda", "Fiat"]}
-RUN_ID_OR_TIME = re.compile(r"\b[0-9a-f]{10}\b|\d{4}-\d\d-\d\dT[\d:+]+")
+RUN_ID_OR_TIME = re.compile(r"\b[0-9a-f]{10}\b|(?<=list )[0-9a-f]{8}|\d{4}-\d\d-\d\dT[\d:+]+")
 
 
 def blocks(page, language):

@@ -133,7 +133,10 @@ class Record:
 
 @dataclass(frozen=True)
 class ShopCoverage:
-    """How much of a shop, or of what its search finds, a run has. `why` gives the reason for `complete`."""
+    """How much of a shop, or of what its search finds, a run has. `why` gives the reason for `complete`.
+
+    `reasons` has its parts for translating: each a `phrase`, and the `detail` that fills it.
+    """
 
     site: str
     products: int
@@ -141,6 +144,7 @@ class ShopCoverage:
     in_sitemaps: int
     complete: bool
     why: str
+    reasons: list[dict[str, str]]
 
 
 @dataclass(frozen=True)

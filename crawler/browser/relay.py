@@ -33,6 +33,8 @@ _POLICY = (
     "connect-src http: https: data: blob:"
 )
 _OUTAGES = PASSING_CAUSES | {Cause.HOST_FAILING, Cause.RETRY_AFTER, Cause.ROBOTS_UNREACHABLE, Cause.TOO_LARGE}
+# The data is gone, or was never ours to read.
+_SETTLED = ("HTTP 404", "HTTP 410", "robots.txt")
 
 
 class NotRendered(Exception):
@@ -40,7 +42,10 @@ class NotRendered(Exception):
 
 
 class Relay:
-    """`lost` is why the page first went without something, and `fatal` why it cannot be trusted at all."""
+    """`lost` is why the page first went without something, and `fatal` why it cannot be trusted at all.
+
+    It `lacks_data` if a request for some failed in a way that says nothing of what there is.
+    """
 
     def __init__(self, crawler: Crawler, kept: KeptAnswers, url: str, markup: str, *, owner: str) -> None:
         self._crawler, self._kept, self._url = crawler, kept, url
@@ -49,6 +54,7 @@ class Relay:
         self.errand = Errand(owner)
         self.lost: str | None = None
         self.fatal: str | None = None
+        self.lacks_data = False
         self._asked: set[tuple[str, bytes | None]] = set()
         self._sent = self._bytes = self._pending = 0
         self._last_news = time.monotonic()
@@ -97,6 +103,7 @@ class Relay:
         if isinstance(answer, Cause) or answer.status >= 400:
             cause = answer.value if isinstance(answer, Cause) else f"HTTP {answer.status}"
             self.lost = self.lost or cause
+            self.lacks_data |= request.resource_type in DATA and cause not in _SETTLED
             if _is_outage(answer) and is_own(request.url, self._url):
                 self.fatal = self.fatal or cause
         if isinstance(answer, Cause):
@@ -105,6 +112,7 @@ class Relay:
         # Chromium would follow a redirect that Scrapy has declined.
         if is_barred or 300 <= answer.status < 400:
             self.lost = self.lost or Cause.BAD_RESPONSE.value
+            self.lacks_data |= request.resource_type in DATA
             return None
         return answer
 

@@ -43,8 +43,8 @@ class Renderer:
 
     async def render(
         self, url: str, markup: str, is_filled: IsFilled, errand: Errand
-    ) -> tuple[str, str | None]:
-        """The built page, and why it went without something, if it did. Raises only `NotRendered`."""
+    ) -> tuple[str, str | None, bool]:
+        """The built page, with its relay's `lost` and `lacks_data`. Raises only `NotRendered`."""
         async with self._turns[host(url)], self._tabs:
             relay = Relay(self._crawler, self._kept, url, markup, owner=errand.owner)
             try:
@@ -54,7 +54,7 @@ class Renderer:
                     page = await context.new_page()
                     page.on("pageerror", lambda _: setattr(relay, "lost", relay.lost or "script error"))
                     await page.goto(url, wait_until="commit", timeout=0)
-                    return await self._settled(page, relay, is_filled, errand), relay.lost
+                    return await self._settled(page, relay, is_filled, errand), relay.lost, relay.lacks_data
             except NotRendered:
                 raise
             except TimeoutError:

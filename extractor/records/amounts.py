@@ -45,6 +45,11 @@ _SIDE = plain_phrases(
 _SIDE_NAMES = re.compile(
     r"(?<![a-z])(?:financ\w*|add-?_?ons?|member|club|loyalty|unit-?_?price|base-?price)\b"
 )
+# A sentence that gives the price of a service.
+_SERVICE_COSTS = re.compile(
+    r"\b(?:returns?|exchanges?|shipping|delivery|postage|handling|(?:rück)?versand|rücksendung|livraison|envío)"
+    r" (?:costs?|is|are|will cost|kostet|coûte|cuesta)(?: only| just| from| nur)?\s*$"
+)
 _TAXED = re.compile(r"\b(?:incl?|inkl|ttc|s dph|brutto|con iva|com iva)\b|税込|含税")
 
 
@@ -99,7 +104,7 @@ def _signs(scanned: ScannedPage, amount: Amount) -> Signs:
         "linked": stream.link(amount.at) is not None,
         "wordy": log1p(max(0, looks.company - (16 if amount.field else 4)) / 10),
         "prose": looks.company > PROSE and amount.at != scanned.zones.anchor,
-        "charge": amount.is_charge or not money.amount,
+        "charge": amount.is_charge or not money.amount or bool(_SERVICE_COSTS.search(lead)),
         "side_price": side,
         "former": looks.struck or (is_earlier and strong),
         "may_be_former": is_earlier or (looks.former and not strong),

@@ -24,6 +24,8 @@ MAX_POSTINGS = 300
 NEIGHBOURS, MIN_OVERLAP = 50, 0.07
 # In a small catalogue, a word's rarity is judged as if there were this many more offers.
 UNSEEN_OFFERS = 300
+# A title names its thing in about this many words, and then describes it.
+HEAD = 5
 _ROWS = 2000
 
 
@@ -114,8 +116,14 @@ def _compared(one: Traits, other: Traits) -> dict[str, float]:
     found = [m for a, b in ((one, other), (other, one)) for m in a.models if m in b.models or m in b.letters]
     has_prices = bool(one.price and other.price) and one.currency == other.currency
     gap = abs(math.log(one.price / other.price)) if has_prices else 0
+    heads = [
+        sum(word in b.words or word in b.letters for word in a.words[:HEAD]) / max(1, len(a.words[:HEAD]))
+        for a, b in ((one, other), (other, one))
+    ]
     has_months = min(len(one.date), len(other.date)) > 4
     return {
+        "least_of_head": min(heads),
+        "most_of_head": max(heads),
         "same_model": bool(found),
         "length_of_model": min(10, max(map(len, found), default=0)) / 10,
         "other_model": bool(one.models and other.models and not found),

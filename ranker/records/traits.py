@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
+from math import isclose
 
 from rapidfuzz.fuzz import ratio
 
@@ -16,6 +17,8 @@ from ranker.words import UNSPACED
 MAX_TITLE = 300
 # Two words that are this alike, in percent, are one word spelt in two ways.
 SLIP = 75
+# Shops convert and round: one pound is 453 g or 454 g.
+ROUNDING = 0.005
 
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|\d+(?:\.\d+)?|[^\W\d_{UNSPACED}]+")
 _MODEL = re.compile(r"[a-z0-9]+(?:[-/.][a-z0-9]+)*")
@@ -24,6 +27,7 @@ _FIGURE = re.compile(r"\d{1,4}[a-z]{1,4}")
 _SHORT_NAME = re.compile(r"(?<![a-z\d.])(?:[a-z]{1,2}\d{1,2}[a-z]?|\d[a-fh-z])(?![a-z\d])")
 _MARKS = re.compile("[\u0300-\u036f'’]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_LEGAL_FORM = re.compile(r"\b(?:inc|ltd|llc|corp|corporation|gmbh)\b|\blimited\b(?! edition)|有限公司")
 _SUBTITLE = re.compile(r"(?<=\w)\s*[(\[:【].*")
 # Each measure's units, with how many of its smallest they hold.
 _MEASURES: dict[str, dict[str, float]] = {
@@ -119,7 +123,7 @@ def traits_of(pack: Pack, one: Sighting) -> Traits:
     maker = first([name for name in pack.match[1:] if name not in people])
     bare, stated = _AMOUNT.sub(" ", title), _stated(title)
     # A publisher is no part of a book's name, as a brand is of a product's.
-    words = _tokens(bare if people else f"{maker} {bare}")
+    words = _tokens(bare if people else _LEGAL_FORM.sub(" ", f"{maker} {bare}"))
     names = _SHORT_NAME.findall(bare)
     words += names + sorted(f"{name} {value}" for name in _MEASURES for value in stated.get(name, ()))
     models = {_letters(found) for found in _MODEL.findall(bare)}
@@ -148,7 +152,9 @@ def differ(one: Traits, other: Traits) -> bool:
     if one.codes and other.codes:
         return one.codes.isdisjoint(other.codes)
     for name, own in one.stated.items():
-        if (theirs := other.stated.get(name)) and not (own <= theirs or theirs <= own):
+        if (theirs := other.stated.get(name)) and not (
+            _are_among(name, own, theirs) or _are_among(name, theirs, own)
+        ):
             return True
     if one.person and other.person and one.person.isdisjoint(other.person):
         return True
@@ -163,13 +169,21 @@ def differ(one: Traits, other: Traits) -> bool:
     )
 
 
+def _are_among(name: str, values: set[str], others: set[str]) -> bool:
+    if name not in ("length", "weight", "volume", "ounces"):
+        return values <= others
+    return all(any(isclose(float(a), float(b), rel_tol=ROUNDING) for b in others) for a in values)
+
+
 def swap_a_word(one: Traits, other: Traits) -> bool:
     """Whether the titles are alike but for one word, as the members of a range are. A typing slip is none."""
     odd = [
         [
             w
             for w in a.words
-            if not (w in b.words or w in b.letters or w in a.maker or " " in w or w in a.names)
+            if not (
+                w in b.words or w in b.letters or w in a.maker + " " + b.maker or " " in w or w in a.names
+            )
         ]
         for a, b in ((one, other), (other, one))
     ]

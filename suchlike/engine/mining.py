@@ -21,7 +21,16 @@ from suchlike.engine.sources import Sources
 from suchlike.errors import LeaseLost, RefusedWrite, StoreError
 from suchlike.store import Store
 from suchlike.store.database import Row
-from suchlike.store.frontier import CRASHED, MAX_ATTEMPTS, REFUSED, RunPage, entry_id, failure
+from suchlike.store.frontier import (
+    CRASHED,
+    LACKS_DATA,
+    LACKS_DATA_HEADER,
+    MAX_ATTEMPTS,
+    REFUSED,
+    RunPage,
+    entry_id,
+    failure,
+)
 from suchlike.store.links import Link
 from suchlike.store.packing import MAX_BLOB_BYTES, pack
 from suchlike.store.pages import StoredPage
@@ -107,6 +116,8 @@ def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage])
                 "seen": document.seen,
                 "final": document.source,
             }
+            if LACKS_DATA_HEADER in document.headers and (not found or found.findings is None):
+                changes[item.id]["cause"] = LACKS_DATA
         except UnreadablePage as error:
             changes[item.id] = failure(str(error))
         except RefusedWrite:

@@ -16,7 +16,7 @@ from suchlike.engine.waiting import is_unattended
 from suchlike.results import Collected, FailedPage, SearchReport
 from suchlike.store import Store
 from suchlike.store.database import OneOf
-from suchlike.store.frontier import MISSING
+from suchlike.store.frontier import MISSING, RunPage
 from suchlike.store.runs import Run
 from suchlike.store.searches import ANSWERED, StoredSearch
 from suchlike.store.tasks import Stage
@@ -40,6 +40,8 @@ _FINAL = {
     "private address",
 }
 _UNREAD = OneOf(["failed", "queued"])
+# A shop need have no robots.txt or sitemap.xml, and many servers refuse a file that they lack.
+_GUESSED: dict[str, Any] = {"depth": -1, "cause": OneOf([*MISSING, "HTTP 401", "HTTP 403"])}
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,14 @@ def collected(store: Store, run_id: str) -> Collected:
     others = (
         store.frontier.part(run_id, MAX_FAILURES_NAMED, state="failed", cause=named) if named.values else []
     )
-    failures = {item.id: FailedPage(item.source, item.cause or "", False) for item in others}
-    failures |= {item.id: FailedPage(item.source, item.cause or "", True) for item in again}
+    failures = {
+        item.id: FailedPage(item.source, item.cause or "", False)
+        for item in others
+        if not is_wrong_guess(item)
+    }
+    failures |= {
+        item.id: FailedPage(item.source, item.cause or "", True) for item in again if not is_wrong_guess(item)
+    }
     return Collected(
         fetched=read["fetched"],
         reused=read["reused"],
@@ -126,7 +134,14 @@ def collected(store: Store, run_id: str) -> Collected:
 
 
 def _causes(store: Store, run_id: str) -> dict[str, int]:
-    return {cause: n for cause, n in store.frontier.tally(run_id, "cause", state=_UNREAD).items() if cause}
+    causes = store.frontier.tally(run_id, "cause", state=_UNREAD)
+    if causes.keys() & _GUESSED["cause"].values:
+        causes -= store.frontier.tally(run_id, "cause", state="failed", **_GUESSED)
+    return {cause: n for cause, n in causes.items() if cause}
+
+
+def is_wrong_guess(item: RunPage) -> bool:
+    return item.depth == _GUESSED["depth"] and item.cause in _GUESSED["cause"].values
 
 
 def retried(store: Store, run_id: str) -> dict[str, Any]:

@@ -20,6 +20,8 @@ MAX_ATTEMPTS = 3
 # The causes by which a server says that a page is gone. After any other, it was only not seen.
 MISSING = ("HTTP 404", "HTTP 410")
 REFUSED = "refused by the store"
+# The cause of a mined page that gave nothing, and was rendered without some of its data, as the header notes.
+LACKS_DATA, LACKS_DATA_HEADER = "its data did not load", "x-suchlike-lacks-data"
 CRASHED = "crashed its worker"
 
 
@@ -57,7 +59,7 @@ class RunPage:
     @property
     def was_seen(self) -> bool:
         """Whether the run knows what is at this address: it read the page, or was told that there is none."""
-        return self.final is not None or self.cause in MISSING
+        return (self.final is not None and self.cause != LACKS_DATA) or self.cause in MISSING
 
 
 def entry_id(run_id: str, source: str) -> str:

@@ -13,6 +13,7 @@ from crawler.middlewares.errands import Errand
 from extractor.decoding import decode
 from extractor.markup import UnreadablePage
 from extractor.shells import is_shell, scant_text
+from suchlike.store.frontier import LACKS_DATA_HEADER
 
 if TYPE_CHECKING:
     from crawler.browser.rendering import Renderer
@@ -35,7 +36,7 @@ class ScriptedPages:
         from crawler.browser.relay import NotRendered
 
         try:
-            markup, lost = await self._renderer.render(page.final_url, shell, _is_filled, errand)
+            markup, lost, lacks_data = await self._renderer.render(page.final_url, shell, _is_filled, errand)
             left = await asyncio.to_thread(scant_text, markup)
             if left is not None and (lost or not left or left == await asyncio.to_thread(scant_text, shell)):
                 raise NotRendered(lost or "stayed empty")
@@ -43,6 +44,7 @@ class ScriptedPages:
             return Missed(page.url, f"not rendered: {error}")
         headers = {name: value for name, value in page.headers.items() if name not in _OF_THE_SHELL}
         headers["content-type"] = "text/html; charset=utf-8"
+        headers |= {LACKS_DATA_HEADER: "1"} if lacks_data else {}
         return replace(page, headers=headers, body=markup.encode(errors="replace"))
 
     @cached_property

@@ -77,7 +77,7 @@ class Slice:
             item, target, _ = attempt
             async with self._one_suspect if item.attempts + 1 >= MAX_ATTEMPTS else nullcontext():
                 outcome = await self._fetch(*attempt)
-                if isinstance(outcome, Fetched | Unchanged):
+                if isinstance(outcome, Fetched | Unchanged) and not item.is_sitemap:
                     outcome = await self._built(outcome)
                 reply({"through": item.id})
             if isinstance(outcome, Request):

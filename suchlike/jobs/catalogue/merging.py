@@ -6,13 +6,14 @@ twice changes nothing. What a write puts out of date is noted as pending before 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TypeVar
 
 from extractor.records.pack import Pack
 from ranker.records import matching
 from ranker.records.matching import Sighting
+from ranker.records.traits import traits_of
 from suchlike.jobs.catalogue.entries import rows_of
 from suchlike.jobs.catalogue.links import BOOK, PRODUCT, linked, may_link, stored_pack
 from suchlike.jobs.catalogue.offers import Changes
@@ -179,7 +180,7 @@ class Merging:
         touched = [*after, *absorbed, *(before[offer.id] for offer in after if offer.id in before)]
         self._note("block", (offer.block for offer in touched))
         self._note("item", (offer.item for offer in touched))
-        if absorbed or any(_says_more(offer, before.get(offer.id)) for offer in after):
+        if absorbed or any(_says_more(self.pack, offer, before.get(offer.id)) for offer in after):
             self.ask_for_links()
         # An offer that absorbs another is always written, so that two writers cannot each remove the other's.
         changed = (
@@ -223,9 +224,14 @@ class Merging:
             yield from ([offer] for offer in catalogue.in_block(block))
 
 
-def _says_more(offer: StoredOffer, known: StoredOffer | None) -> bool:
-    """Seeing an offer again as it was changes no link."""
-    return not known or (offer.kin, offer.data.fields) != (known.kin, known.data["fields"])
+def _says_more(pack: Pack, offer: StoredOffer, known: StoredOffer | None) -> bool:
+    """Of what the offer is. Prices and stock change daily, and are not worth reading the whole pack for."""
+    if not known or offer.kin != known.kin:
+        return True
+    if offer.data.fields == known.data["fields"]:
+        return False
+    new, old = traits_of(pack, offer.data), traits_of(pack, Sighting(**known.data))
+    return new != replace(old, price=new.price, currency=new.currency)
 
 
 def _take_afresh(changes: Changes, sightings: list[Sighting]) -> None:

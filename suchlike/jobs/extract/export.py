@@ -61,7 +61,7 @@ class ExtractExport(RunExport):
             yield f"Run {self.run.id}: {count} records, one for each {each} like the example"
             yield from self.run.outcome["warnings"]
         elif self.run.spec["pack"] == ANY:
-            nothing = "no records. Nothing repeats in the pages' text; scripts are not run."
+            nothing = "no records. Nothing repeats in the pages' text."
             yield f"Run {self.run.id}: " + (f"{count} records" if count else nothing)
         elif count:
             yield f"Run {self.run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"
@@ -69,8 +69,8 @@ class ExtractExport(RunExport):
             yield f"Run {self.run.id}: no records"
         else:
             yield (
-                f"Run {self.run.id}: no records. No page shows the pack's fields as text; scripts are not "
-                "run. Check --pack, or try --records many for lists and --follow 1 for the pages behind them."
+                f"Run {self.run.id}: no records. No page shows the pack's fields as text. "
+                "Check --pack, or try --records many for lists and --follow 1 for the pages behind them."
             )
 
 

@@ -212,3 +212,11 @@ def test_a_byline_of_author_publisher_and_date_under_a_logo():
     body += "<p>판매가: 13,500원"
     found = fields(page(body, "채식주의자 - 책마을", language="ko"))
     assert list(found.values())[:4] == ["채식주의자", ["한강"], "창비", "2022-03-28"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("Returns cost $5.95.", 0), ("Delivery is only $5.95.", 0), ("It costs $5.95.", 1)]
+)
+def test_what_a_service_costs_makes_no_product(text, count):
+    html = f"<title>Good to know</title><main><h1>Good to know</h1><p>{text}</p></main>"
+    assert len(records(html, "product")) == count

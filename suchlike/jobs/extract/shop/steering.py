@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import urljoin
 
 from crawler.urls import host
@@ -30,6 +31,9 @@ CREDIT = 6
 SAMPLED = 5
 # robots.txt is the first level.
 MAX_SITEMAP_LEVELS, MAX_SITEMAPS = 5, 200
+
+# Every wave asks again about every address of the sitemaps.
+_is_followable = lru_cache(2**17)(is_followable)
 
 
 def steer(store: Store, run: Run) -> list[Link]:
@@ -107,11 +111,10 @@ class _Browsing:
             if one.ware.url or not one.ware.card
         } | {address_parts(one.page.url).goods for one in owns}
         self._finders: dict[str, str] = {}
-        for page in self._pages:
-            for url in page.leads.pages:
-                self._finders.setdefault(url, page.item.id)
+        for page in reversed(self._pages):
+            self._finders |= dict.fromkeys(page.leads.pages, page.item.id)
         home = starts[0].url
-        self._mapped = {url for one in sitemaps for url in one.leads.pages if is_followable(url, home)}
+        self._mapped = {url for one in sitemaps for url in one.leads.pages if _is_followable(url, home)}
         self._languages = {"", *(address_parts(page.url).language for page in starts)}
         self._giving = {id_ for product in self._products for id_ in _firsts(product)}
 
@@ -131,7 +134,8 @@ class _Browsing:
         )
         sure = self._unread([*filter(None, cards), *turning])
         tails = {address_parts(url).tail for url in sure}
-        links = self._unread(sorted(self._finders.keys() | self._mapped, key=digest))
+        unasked = (self._finders.keys() | self._mapped) - {page.item.source for page in self._pages}
+        links = self._unread(sorted(unasked, key=digest))
         links = [url for url in self._in_one_language(links) if address_parts(url).tail not in tails]
         plain = [url for url in links if not self._is_aside(url)]
         return (

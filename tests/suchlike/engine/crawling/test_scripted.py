@@ -66,6 +66,18 @@ def test_prices_are_those_of_today_and_a_failure_is_not_a_loss():
     ]
 
 
+@pytest.mark.parametrize(("status", "state", "left"), [(403, "offered", 0), (404, "gone", 1)])
+def test_a_full_page_of_apology_is_a_loss_only_if_the_data_is_gone(status, state, left):
+    app = APP.replace("Sorry, no such product", "<p>Something went wrong. Please try again later.</p>" * 6)
+    with Server({"/tent": SHELL, "/app.js": script(app), "/api/tent": data("Alpine Tent", "49.95")}) as shop:
+        command = ["extract", shop.url("/tent"), "--pack", "product", "--allow-private"]
+        old = suchlike_json(*command)["run"]
+        shop.routes["/api/tent"] = Reply(status=status)
+        new = suchlike_json(*command)["run"]
+    assert suchlike_json("catalogue", "export")["items"][0]["offers"][0]["state"] == state
+    assert len(suchlike_json("runs", "diff", old, new)["left"]) == left
+
+
 def test_the_browser_keeps_the_crawlers_rules():
     with Server({"*": "unwanted"}, address="127.0.0.2") as other, Server() as site:
         there = other.url("/x")

@@ -12,7 +12,7 @@ from ranker.records.pairs import OfferPairs, shipped_weights
 from ranker.records.traits import differ, traits_of
 from suchlike.jobs.catalogue.comparing import compared, price_plots
 from suchlike.jobs.catalogue.deciding import decide, doubtful_matches
-from suchlike.jobs.catalogue.merging import merge
+from suchlike.jobs.catalogue.merging import Merging, merge
 from suchlike.jobs.catalogue.search import Query, every, item_by_id
 from tests.harness import suchlike
 from tests.shops import isbn, sighting
@@ -44,6 +44,8 @@ def linked(offers):
         ("Fernway Alpine Down Vest", "Alpine Down Vest by Fernway", True),
         ("美的 电饭煲 MB-FB40 4升 家用", "美的（Midea）家用電飯煲4L MB-FB40", True),
         ("三只松鼠 每日坚果 750g", "【三只松鼠】每日坚果750克 礼盒", True),
+        ("Fernway Ltd Highland Roast Coffee 453 g", "Fernway Highland Roast Coffee 454g", True),
+        ("Fernway Highland Roast Coffee 450 g", "Fernway Highland Roast Coffee 460g", False),
         ("Fernway Alpine Down Vest", "Fernway Coastal Down Vest", False),
         ("Fernway Alpine Down Vest, size M", "Fernway Alpine Down Vest, size L", False),
         ("Acme Nova 5 phone 64GB", "Acme Nova 5 phone 128 GB", False),
@@ -145,3 +147,16 @@ def test_a_feed_loses_only_its_bad_rows_and_is_compared(tmp_path):
     suchlike("catalogue", "compare", "-o", sheet := tmp_path / "shops.csv")
     dollars, _ = csv.DictReader(sheet.read_text("utf-8-sig").splitlines())
     assert (dollars["lowest"], dollars["b.example"], dollars["d.example"]) == ("30.00", "sold out", "31.00")
+
+
+@pytest.mark.parametrize(
+    ("change", "asks"),
+    [({"current_price": "45.00", "availability": "OutOfStock"}, []), ({"brand": "Acme"}, ["all"])],
+)
+def test_only_a_new_description_has_the_whole_pack_linked_again(store, change, asks):
+    merge(store, PRODUCT, [offer("a1", "Cordless Kettle KX-250"), offer("b1", "KX250 kettle, cordless")])
+    (merging := Merging(store, PRODUCT, "later")).begin()
+    merging.take_sightings([offer("a1", "Cordless Kettle KX-250", 2.0, **change)])
+    merging.match(0)
+    with store.pending.taken("later/product", "link", 0) as asked:
+        assert asked == asks

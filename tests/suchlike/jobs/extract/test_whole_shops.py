@@ -6,6 +6,7 @@ import suchlike
 from extractor.markup import parse
 from suchlike.engine.collect.targets import same_site_links
 from suchlike.jobs.extract.shop.searching import search_urls
+from tests.harness import suchlike_json
 from tests.servers import Reply, Server, redirect
 
 NAMES = ["Oak Table", "Pine Shelf", "Elm Stool", "Ash Bench", "Teak Desk", "Birch Chair", "Yew Chest"]
@@ -54,6 +55,23 @@ def test_a_stale_sitemap_a_short_last_page_and_a_broken_page_lose_nothing():
     assert (coverage.complete, coverage.only_listed) == (True, 1)
     assert sum("mood" in path for path in shop.paths) <= 6
     assert not any(path.startswith("/x/") for path in shop.paths)
+
+
+def test_two_readings_differ_by_a_price_and_a_product_that_no_list_shows():
+    routes = {"/": cards(range(5), "/p/{}")} | {f"/p/{n}": product(n) for n in range(5)}
+    # Were it a page, this would need a browser.
+    routes["/sitemap.xml"] = '<div id="root"></div><script src="/app.js"></script>'
+    with Server(routes) as shop:
+        options = {"pack": "product", "site": True, "allow_private": True, "max_age": 0}
+        old = suchlike.extract([shop.url()], **options)
+        shop.routes |= {"/": cards(range(4), "/p/{}"), "/p/0": product(0).replace("20.50", "18.00")}
+        shop.routes["/sitemap.xml"] = Reply(status=403)
+        new = suchlike.extract([shop.url()], **options)
+    assert "/app.js" not in shop.paths
+    assert [(one.collected.failed, one.collected.failures) for one in (old, new)] == [({}, [])] * 2
+    change = suchlike_json("runs", "diff", old.run, new.run)
+    assert [(one["old"], one["new"]) for one in change["changed"]] == [("20.50", "18.00")]
+    assert (len(change["left"]), change["joined"], change["unseen"]) == (1, [], [])
 
 
 def test_each_shop_is_asked_through_its_own_form():

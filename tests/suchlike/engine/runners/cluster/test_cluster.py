@@ -16,7 +16,7 @@ from suchlike.engine.runners.cluster import dispatch
 from suchlike.store.tasks import QUEUES
 from tests.harness import PASSWORD, PLANETS, listing, save_pages, searxng, suchlike, suchlike_json, wait_until
 from tests.servers import Server
-from tests.shops import IN_GBK, LIST, NEW
+from tests.shops import IN_GBK, LIST, NEW, book
 
 
 def test_the_answer_equals_the_embedded_one(cluster, web):
@@ -36,6 +36,13 @@ def test_workers_extract_with_a_pack_that_only_the_client_has(cluster, tmp_path)
     cluster.worker()
     assert suchlike("runs", "resume", "last", "--format", "jsonl").stdout == expected
     assert len(suchlike_json("catalogue", "search", "呐喊")["items"][0]["offers"]) == 3
+    with Server(
+        {"/": '<a href="/p/1">Emma</a>', "/p/1": book("Emma"), "/p/2": book("Kim", number=2)}
+    ) as shop:
+        shop.routes["/sitemap.xml"] = f"<urlset><url><loc>{shop.url('/p/2')}</loc></url></urlset>"
+        whole = suchlike_json("extract", shop.url(), "--site", "--pack", "book", "--allow-private")
+    assert [record["fields"]["title"] for record in whole["records"]] == ["Emma", "Kim"]
+    assert whole["shops"][0]["complete"]
 
 
 def test_workers_learn_an_example_and_the_client_saves_it(cluster, tmp_path):

@@ -16,6 +16,7 @@ cluster-stop:
 test: $(INSTALLED)
 	$(BIN)/python -m deploy.programs
 	bash .ci/chromium
+	bash .ci/lucene
 	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: $(INSTALLED)

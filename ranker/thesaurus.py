@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice, product
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +13,16 @@ from ranker.synonyms.terms import is_unspaced, normal
 
 # A search is tried in at most this many wordings, and a name in it has at most this many words or characters.
 MAX_WORDINGS, MAX_PIECES = 50, 12
+
+Relation = Literal["equivalent", "correction", "narrower"]
+Direction = Literal["both", "a to b", "b to a"]
+
+
+class Rule(NamedTuple):
+    """Equivalent names, or one that is typed and then the correction or narrower name that it leads to."""
+
+    names: list[str]
+    relation: Relation = "equivalent"
 
 
 def cliques(pairs: Sequence[tuple[str, str]]) -> list[list[str]]:
@@ -41,6 +52,17 @@ class Thesaurus:
             keyed = {key: name for name in group if (key := next(keys))}
             for key in keyed:
                 self._groups[key].append(keyed)
+
+    @classmethod
+    def for_search(cls, rules: Sequence[Rule]) -> Self:
+        """One in which corrections and narrower names do not lead back."""
+        thesaurus = cls(rule.names for rule in rules if rule.relation == "equivalent")
+        one_way = [rule.names for rule in rules if rule.relation != "equivalent"]
+        keys = keys_of([name for names in one_way for name in names])
+        for typed, found, (_, name) in zip(keys[::2], keys[1::2], one_way, strict=True):
+            if typed and found:
+                thesaurus._groups[typed].append({found: name})
+        return thesaurus
 
     def __bool__(self) -> bool:
         return bool(self._groups)

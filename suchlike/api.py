@@ -193,7 +193,7 @@ def search_catalogue(
     store: PathLike | None = None,
 ) -> list[Item]:
     """Find items, the cheapest first, as `suchlike catalogue search` does."""
-    from suchlike.formats.reading.synonyms import read_synonyms
+    from suchlike.formats.reading.synonyms import read_rules
     from suchlike.jobs.catalogue.packs import pack_name
     from suchlike.jobs.catalogue.search import Query, page_of
     from suchlike.store import Store
@@ -208,7 +208,7 @@ def search_catalogue(
         currency,
         since,
         until,
-        read_synonyms(synonyms),
+        read_rules(synonyms),
     )
     with Store(store) as opened:
         return page_of(opened, query, top)

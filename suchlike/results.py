@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Literal
 
 
 def iso_time(seconds: float) -> str:
@@ -223,13 +224,20 @@ class Imported:
 
 @dataclass(frozen=True)
 class SynonymPair:
-    """Two terms, with how surely one can replace the other in a search, and why."""
+    """Two terms, with how surely one can replace the other in a search, and why.
+
+    A `direction` of "a to b" says that a search for `a` should find `b`, and not the reverse. It still finds
+    `a` too, unless the pair `replaces` it.
+    """
 
     a: str
     b: str
     score: float
     accepted: bool
     reason: str
+    relation: Literal["equivalent", "correction", "narrower"] = "equivalent"
+    direction: Literal["both", "a to b", "b to a"] = "both"
+    replaces: bool = False
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def search(
     suchlike catalogue search --field author=Hesse --since 1970
     """
     from suchlike.cli.output import destination, say
-    from suchlike.formats.reading.synonyms import read_synonyms
+    from suchlike.formats.reading.synonyms import read_rules
     from suchlike.jobs.catalogue.export import CatalogueExport
     from suchlike.jobs.catalogue.packs import pack_name
     from suchlike.jobs.catalogue.search import Query, fields_of, page_of
@@ -65,7 +65,7 @@ def search(
         currency,
         since,
         until,
-        read_synonyms(synonyms),
+        read_rules(synonyms),
     )
     with Store() as store:
         items = page_of(store, query, top + 1)

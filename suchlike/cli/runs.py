@@ -41,6 +41,16 @@ def show(
     progress: Annotated[
         bool, Option("--progress", help="Give its pace, time left and failures instead of its answer.")
     ] = False,
+    relation: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Of synonyms, only equivalent, correction or narrower. Repeatable."),
+    ] = None,
+    min_score: Annotated[
+        float | None, Option(metavar="SCORE", help="Of synonyms, those that score above this.")
+    ] = None,
+    inflections: Annotated[
+        bool | None, Option("--inflections/--no-inflections", help="Of synonyms, also what a stemmer joins.")
+    ] = None,
     form: options.RunFormat = None,
     output: options.Output = None,
 ) -> None:
@@ -62,6 +72,10 @@ def show(
             destination(form, output, TABULAR).send(progress_export(store, newest))
             return
         run = (history.latest(store, concept) if concept else None) or newest
+        if relation or min_score is not None or inflections is not None:
+            from suchlike.jobs.synonyms.request import refiltered
+
+            run = refiltered(run, relation, min_score, inflections)
         to = destination(form, output, job_named(run.job).export.formats)
         if run.answer:
             deliver(store, run, to, everything=everything, top=top)

@@ -2,9 +2,10 @@
 
 import tempfile
 from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated, Any, BinaryIO, cast
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 from fastapi.responses import StreamingResponse
 
 from suchlike.engine.reports import RunLine
@@ -21,8 +22,10 @@ from suchlike.jobs.explaining import why_of
 from suchlike.jobs.extract.explanation import FieldExplanation
 from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
-from suchlike.jobs.synonyms.outcome import doubtful
+from suchlike.jobs.synonyms.outcome import doubtful, pairs_of
+from suchlike.jobs.synonyms.request import refiltered
 from suchlike.results import Correction, DoubtfulMatch, Instance, Item, Record, Sense, SynonymPair
+from suchlike.store.runs import Run
 from suchlike.web.models import (
     ConceptState,
     Fault,
@@ -40,6 +43,19 @@ from suchlike.web.models import (
 from suchlike.web.service import Served
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Fault}, "5XX": {"model": Fault}})
+
+
+def _filtered(
+    service: Served,
+    run: str,
+    relation: Annotated[list[str] | None, Query()] = None,
+    min_score: float | None = None,
+    inflections: bool | None = None,
+) -> Run:
+    return refiltered(service.answered(run), relation, min_score, inflections)
+
+
+Filtered = Annotated[Run, Depends(_filtered)]
 
 
 @router.get("/runs")
@@ -81,10 +97,15 @@ def cancel_run(service: Served, run: str) -> RunState:
     response_model=None,
 )
 def list_rows(
-    service: Served, run: str, offset: Offset = 0, limit: Limit = 100, all: bool = False
+    service: Served, found: Filtered, offset: Offset = 0, limit: Limit = 100, all: bool = False
 ) -> Paginated[Any]:
-    """The accepted rows, as they were last ranked: only exports apply later marks. `all` adds the rest."""
-    return service.rows(service.answered(run), offset, limit, all)
+    """The accepted rows. `all` adds the rest. Synonym pairs follow marks and filters; names need a
+    re-rank.
+    """
+    if found.job != "synonyms":
+        return service.rows(found, offset, limit, all)
+    pairs = pairs_of(service.store, found, everything=all)
+    return page_of(list(map(vars, islice(pairs, offset, offset + limit + 1))), offset, limit)
 
 
 @router.get("/runs/{run}/why")
@@ -106,7 +127,7 @@ def list_senses(service: Served, run: str, offset: Offset = 0, limit: Limit = 50
 def list_doubtful_pairs(service: Served, run: str, limit: Limit = 50) -> Paginated[SynonymPair]:
     """The unmarked synonym pairs most worth marking. Mark them to get the next."""
     found = service.answered(run, "synonyms")
-    return page_of(doubtful(service.store, found, limit, service.store.marks.of(found)), 0, limit)
+    return page_of(doubtful(service.store, found, limit), 0, limit)
 
 
 @router.get("/runs/{run}/marks")
@@ -130,9 +151,8 @@ def export_labels(service: Served, run: str, format: str = "csv") -> StreamingRe
 
 
 @router.get("/runs/{run}/export", response_class=StreamingResponse)
-def export_run(service: Served, run: str, format: str = "csv", all: bool = False) -> StreamingResponse:
-    """In any format of the run's own command."""
-    found = service.answered(run)
+def export_run(service: Served, found: Filtered, format: str = "csv", all: bool = False) -> StreamingResponse:
+    """In any format of the run's own command. The filters are for synonyms."""
     export = job_named(found.job).export(service.store, found, everything=all)
     return _download(export, format, f"{found.job}-{found.id}")
 

@@ -26,6 +26,7 @@ from suchlike.jobs.extract.wrapped import is_wrapped
 from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful
+from suchlike.jobs.synonyms.request import RELATIONS, Filters
 from suchlike.store.runs import Run
 from suchlike.web.forms import fields_of
 from suchlike.web.models import Offset, SearchPage, page_of
@@ -85,7 +86,9 @@ def answer(
     marks, export = store.marks.of(run), job_named(run.job).export(store, run)
     values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items], "marks": len(marks)}
     if run.job == "synonyms":
-        return render(request, "pairs.html", doubts=doubts, **values)
+        return render(
+            request, "pairs.html", doubts=doubts, filters=Filters.of(run), relations=RELATIONS, **values
+        )
     if run.job != "expand":
         whole = job_named(run.job).export(store, run, top=offset + ROWS).sheet()
         return render(

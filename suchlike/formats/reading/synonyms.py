@@ -9,6 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from extractor.names import fold, tidy
+from ranker.thesaurus import Rule
 from suchlike.errors import UsageError, require
 from suchlike.formats.reading.columns import HeadedTable, read_table
 from suchlike.formats.reading.tables import read_rows
@@ -48,21 +49,30 @@ def pairs_in(table: HeadedTable, *, labelled: bool) -> Iterator[tuple[int, str, 
 
 
 def read_synonyms(path: str | os.PathLike[str] | None) -> list[list[str]]:
-    """Groups of names from a Solr file, or from an export of `synonyms`, less the pairs that it rejects."""
+    """Groups of names for one thing. A narrower term names another."""
+    return [rule.names for rule in read_rules(path) if rule.relation != "narrower"]
+
+
+def read_rules(path: str | os.PathLike[str] | None) -> list[Rule]:
+    """The rules of a Solr file, or of an export of `synonyms`, less the pairs that it rejects."""
     if path is None:
         return []
-    named = ([tidy(printable(name)) for name in group] for group in _groups(Path(path)))
-    groups = [group for names in named if len(group := list(filter(None, names))) > 1]
+    rules = [
+        Rule(group, relation)
+        for names, relation in _rules(Path(path))
+        if len(group := [name for raw in names if (name := tidy(printable(raw)))]) > 1
+    ]
+    groups = [rule.names for rule in rules]
     require(bool(groups), f"{path} holds no synonyms. Write each group on a line, with commas between.")
     require(
         sum(map(len, groups)) <= MAX_NAMES
         and all(len(group) <= MAX_GROUP and max(map(len, group)) <= MAX_TERM for group in groups),
         f"{path} may have {MAX_NAMES:,} names of {MAX_TERM} characters, and {MAX_GROUP} in a group.",
     )
-    return groups
+    return rules
 
 
-def _groups(path: Path) -> Iterator[list[str]]:
+def _rules(path: Path) -> Iterator[Rule]:
     rows = [row for row in read_rows(path, max_bytes=MAX_FILE_BYTES, separators="") if row.text[:1] != "#"]
     lines = [row.text for row in rows]
     first = lines[0] if lines else ""
@@ -76,22 +86,36 @@ def _groups(path: Path) -> Iterator[list[str]]:
         yield from chain.from_iterable(map(_from_solr, lines))
 
 
-def _from_table(table: HeadedTable) -> Iterator[list[str]]:
+def _pair_rule(a: str, b: str, relation: object, direction: object) -> Rule:
+    if relation not in ("correction", "narrower"):
+        return Rule([a, b])
+    return Rule(
+        [b, a] if direction == "b to a" else [a, b], "narrower" if relation == "narrower" else "correction"
+    )
+
+
+def _from_table(table: HeadedTable) -> Iterator[Rule]:
     """Pairs under a and b, a term and a list of its synonyms, or a group on each row."""
     if table.columns.keys() >= {"a", "b"}:
         is_labelled, is_list = "label" in table.columns, table.heading("b").lower() != "b"
-        for _, a, b, label in pairs_in(table, labelled=is_labelled):
-            if label or not is_labelled:
-                yield [a, *(re.split("[,，、;；|]", b) if is_list else [b])]
+        rows, headings = list(table.rows), list(map(fold, table.header.cells if table.header else ()))
+        cells = {row.line: dict(zip(headings, map(str.lower, row.cells), strict=False)) for row in rows}
+        for line, a, b, label in pairs_in(replace(table, rows=iter(rows)), labelled=is_labelled):
+            if is_labelled and not label:
+                continue
+            if is_list:
+                yield Rule([a, *re.split("[,，、;；|]", b)])
+            else:
+                yield _pair_rule(a, b, cells[line].get("relation"), cells[line].get("direction"))
         return
     for row in table.rows:
         is_labelled = len(row.cells) == 3 and row.cells[2] in ("0", "1")
         require(not is_labelled, f'{table.path}, line {row.line}: head the columns "a", "b" and "label".')
-        yield row.cells
+        yield Rule(row.cells)
 
 
-def _from_solr(line: str) -> list[list[str]]:
-    """A rule "a, b => c" makes each name on its left a synonym of each on its right."""
+def _from_solr(line: str) -> list[Rule]:
+    """In "a, b => c", each name on the left leads to each on the right: a narrower one if it is kept too."""
     sides = [[""]]
     for escaped, mark, character in _SOLR_PIECE.findall(re.sub(r"(?<!\\)[\t，、]", ",", line)):
         if mark == "=>":
@@ -99,17 +123,29 @@ def _from_solr(line: str) -> list[list[str]]:
         if mark:
             sides[-1].append("")
         sides[-1][-1] += escaped + character
-    return sides if len(sides) == 1 else [[a, b] for a in sides[0][:MAX_GROUP] for b in sides[-1][:MAX_GROUP]]
+    if len(sides) == 1:
+        return [Rule(sides[0])]
+    typed, found = (
+        {tidy(name).casefold(): name for name in side[:MAX_GROUP]} for side in (sides[0], sides[-1])
+    )
+    return [
+        Rule([a, b], "narrower" if key in found and other not in typed else "correction")
+        for key, a in typed.items()
+        for other, b in found.items()
+        if key != other
+    ]
 
 
-def _from_json(path: Path, text: str) -> Iterator[list[str]]:
+def _from_json(path: Path, text: str) -> Iterator[Rule]:
     decoder, at = json.JSONDecoder(), 0
     try:
         while at < len(text):
             value, at = decoder.raw_decode(text, at)
             value = {"pairs": value} if isinstance(value, list) else value
             yield from (
-                [str(p["a"]), str(p["b"])] for p in value.get("pairs", [value]) if p.get("accepted", True)
+                _pair_rule(str(p["a"]), str(p["b"]), p.get("relation"), p.get("direction"))
+                for p in value.get("pairs", [value])
+                if p.get("accepted", True)
             )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise UsageError(

@@ -14,7 +14,7 @@ from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import machine_money
 from ranker.records.matching import SAME_CODE, SAME_DESCRIPTION, Sighting
-from ranker.thesaurus import MAX_WORDINGS, Thesaurus
+from ranker.thesaurus import MAX_WORDINGS, Rule, Thesaurus
 from ranker.words import words_of
 from suchlike.errors import require
 from suchlike.jobs.catalogue.entries import NO_PRICE, in_field, rank_of
@@ -43,7 +43,7 @@ class Query:
     currency: str | None = None
     since: str | None = None
     until: str | None = None
-    synonyms: list[list[str]] = field(default_factory=list)
+    synonyms: list[Rule] = field(default_factory=list)
     beginnings: tuple[str, ...] = ()
 
     def loosened(self, store: Store) -> Self:
@@ -68,7 +68,7 @@ class Query:
         """The query, and the same with synonyms for its words."""
         if not self.synonyms:
             return [self]
-        texts = map(Thesaurus(self.synonyms).wordings, [self.text, *self.fields.values()])
+        texts = map(Thesaurus.for_search(self.synonyms).wordings, [self.text, *self.fields.values()])
         return [
             replace(self, text=text, fields=dict(zip(self.fields, others, strict=True)))
             for text, *others in islice(product(*texts), MAX_WORDINGS)

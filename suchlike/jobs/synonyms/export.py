@@ -1,37 +1,19 @@
 """Synonyms in the shapes that the formats need."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
-from typing import BinaryIO
+from itertools import takewhile
 
-from ranker.thesaurus import cliques
-from suchlike.formats.writing.formats import Format, as_text, tabular_and
+from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Sheet
-from suchlike.formats.writing.terminal import printable
 from suchlike.jobs.entries import Comparable
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.jobs.synonyms.marks import key_of
-from suchlike.jobs.synonyms.outcome import SynonymsOutcome, synonyms_of
+from suchlike.jobs.synonyms.outcome import INFLECTION, SynonymsOutcome, pairs_of, synonyms_of
+from suchlike.jobs.synonyms.request import Filters
+from suchlike.jobs.synonyms.solr import write_solr
 from suchlike.results import SynonymPair, Synonyms
 from suchlike.store.marks import Mark
-
-# Solr splits a line at commas and at =>, and skips one that starts with #.
-_SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")
-
-
-def write_solr(pairs: list[SynonymPair], file: BinaryIO) -> None:
-    """Every two terms on a line are an accepted pair. Solr does not join lines that share a term."""
-    terms = [(_escaped(pair.a), _escaped(pair.b)) for pair in pairs if pair.accepted]
-    with as_text(file) as text:
-        text.writelines(
-            ", ".join(group) + "\n"
-            for group in cliques([(a, b) for a, b in terms if a.casefold() != b.casefold()])
-        )
-
-
-def _escaped(term: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", " ".join(printable(term).split()))
 
 
 class SynonymsExport(RunExport):
@@ -45,15 +27,19 @@ class SynonymsExport(RunExport):
     def lines(self) -> list[SynonymPair]:
         return self.document().pairs
 
-    def sheet(self, without: str = "") -> Sheet:
-        names = [one.name for one in fields(SynonymPair) if one.name != without]
-        return Sheet(names, ([getattr(pair, name) for name in names] for pair in self.lines()))
+    def sheet(self) -> Sheet:
+        return self._sheet([one.name for one in fields(SynonymPair)])
 
     def table(self) -> Sheet:
-        return self.sheet(without="" if self.everything else "accepted")
+        return self._sheet(
+            ["a", "b", "score", *["accepted"] * self.everything, "relation", "direction", "reason"]
+        )
+
+    def _sheet(self, names: list[str]) -> Sheet:
+        return Sheet(names, ([getattr(pair, name) for name in names] for pair in self.lines()))
 
     def comparables(self) -> Iterator[Comparable]:
-        for row in self.store.rows.scan(self.run, only_accepted=True):
+        for row in map(vars, pairs_of(self.store, self.run)):
             yield Comparable(self.names_of(row)[0], row, aliases=self.names_of(row))
 
     def names_of(self, row: StoredRow) -> list[str]:
@@ -67,13 +53,17 @@ class SynonymsExport(RunExport):
         store, run, outcome = self.store, self.run, SynonymsOutcome(**self.run.outcome)
         yield from outcome.notes
         yield "Read " + ", ".join(f"{count:,} {kind}" for kind, count in outcome.read.items() if count)
-        accepted, found = (store.rows.count(run, only_accepted=only) for only in (True, False))
+        accepted, found = sum(1 for _ in pairs_of(store, run)), store.rows.count(run, only_accepted=False)
         if not found:
             yield (
                 "No candidates. They come from titles that set names side by side, as in 耐克（Nike） or "
                 "sofa/couch, and from different queries that lead to the same items."
             )
         if marks := store.marks.count(run):
-            yield f"{marks:,} marks from the web app override the scores. The counts below leave them out."
+            yield f"{marks:,} marks override the scores."
+        cut = Filters.of(run).min_score
+        above = takewhile(lambda pair: pair.score > cut, pairs_of(store, run, everything=True))
+        if left := sum(pair.reason == INFLECTION for pair in above) * (not Filters.of(run).inflections):
+            yield f"{left:,} pairs are left to the search engine's stemmer (--inflections adds them)."
         rest = f" of {found:,} judged (--all shows the rest)" if found > accepted else ""
         yield f"Run {run.id}: {accepted:,} pairs accepted{rest}"

@@ -1,5 +1,6 @@
 """Reading a shop's files, and scoring its pairs."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -7,6 +8,7 @@ from pydantic import ValidationError
 from ranker.synonyms.mining import Mining
 from ranker.synonyms.model import Model
 from ranker.synonyms.reasons import reasons
+from ranker.synonyms.relations import is_inflection, relations
 from ranker.synonyms.shop import Shop
 from ranker.synonyms.terms import Pair, normal, pair_of, shown
 from suchlike.engine.jobs import Answer
@@ -14,7 +16,7 @@ from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.formats.reading.columns import HeadedTable, read_table
 from suchlike.formats.reading.synonyms import PAIR_ROLES, pairs_in
 from suchlike.jobs.synonyms.logs import Logs
-from suchlike.jobs.synonyms.outcome import ACCEPTED, LABELLED, SynonymsOutcome
+from suchlike.jobs.synonyms.outcome import INFLECTION, LABELLED, SynonymsOutcome, judged, standing
 from suchlike.jobs.synonyms.request import SynonymsRequest
 from suchlike.results import SynonymPair
 
@@ -50,23 +52,27 @@ def gather(request: SynonymsRequest) -> Answer:
         "clicked pairs": shop.clicks.nnz,
         "labels": len(labels),
     }
-    rows = _rows(mining, model, labels, asked)
+    rows = [judged(row, request) for row in _rows(shop, mining, model, labels, asked)]
+    rows.sort(key=lambda row: (standing(row), row.a, row.b))
     return Answer(((row.accepted, row) for row in rows), SynonymsOutcome(read, logs.notes))
 
 
 def _rows(
-    mining: Mining, model: Model, labels: dict[Pair, bool], asked: dict[Pair, Pair] | None
-) -> list[SynonymPair]:
-    """Best first. Pairs that were asked for keep their spelling."""
+    shop: Shop, mining: Mining, model: Model, labels: dict[Pair, bool], asked: dict[Pair, Pair] | None
+) -> Iterator[SynonymPair]:
+    """Not yet accepted. Pairs that were asked for keep their spelling and order."""
     scores = model.scores(mining.features).round(4).tolist()
-    judged = dict(zip(mining.pairs, zip(scores, reasons(mining), strict=False), strict=True))
-    judged.update((pair, (float(label), LABELLED)) for pair, label in labels.items())
+    scored = dict(zip(mining.pairs, zip(scores, reasons(mining), strict=False), strict=True))
+    if asked is None:
+        scored |= {pair: (scored[pair][0], INFLECTION) for pair in mining.pairs if is_inflection(*pair)}
+    scored.update((pair, (float(label), LABELLED)) for pair, label in labels.items())
+    related = relations(shop, mining.pairs, mining.features)
     spelt = asked.items() if asked is not None else (((shown(a), shown(b)), (a, b)) for a, b in mining.pairs)
-    rows = [
-        SynonymPair(*terms, judged[pair][0], judged[pair][0] > ACCEPTED, judged[pair][1])
-        for terms, pair in spelt
-    ]
-    return sorted(rows, key=lambda row: (-row.score, row.a, row.b))
+    for (a, b), pair in spelt:
+        (score, reason), (relation, direction, replaces) = scored[pair], related[pair]
+        if direction != "both" and normal(a) == pair[1]:
+            direction = "a to b" if direction == "b to a" else "b to a"
+        yield SynonymPair(a, b, score, False, reason, relation, direction, replaces)
 
 
 def _pair_table(logs: Logs, path: Path) -> HeadedTable:

@@ -27,6 +27,7 @@ def set_mark(
     require(kind in ("name", "pair"), "In a run of `synonyms`, only pairs can be marked.")
     terms = checked_names(terms, 2)
     require(len(set(map(normal, terms))) == 2, "A pair needs two different terms.")
+    require(right is None or all(map(normal, terms)), "A term needs a letter or a digit.")
     store.marks.remove(run, [key_of(terms)])
     if right is not None:
         keep(store, run, key_of(terms), Mark(terms, right, "pair"))

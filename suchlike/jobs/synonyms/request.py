@@ -1,14 +1,19 @@
 """What a search for synonyms is asked for."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Self, get_args
 
-from pydantic import BeforeValidator, ValidationInfo, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from suchlike.engine.requests import Option, Request, listed, located
+from ranker.thesaurus import Relation
+from suchlike.engine.requests import Caller, Option, Request, listed, located
 from suchlike.errors import require
 from suchlike.formats.reading.columns import ROLES
+from suchlike.store.runs import Run
+
+RELATIONS = get_args(Relation)
 
 
 def _path(given: object, info: ValidationInfo) -> str:
@@ -26,6 +31,13 @@ def _columns(given: object) -> dict[str, str]:
     return {role: str(name).strip() for role, name in given.items()}
 
 
+def _relations(given: object) -> list[str]:
+    names = [name.strip().lower() for text in listed(given) for name in text.split(",")]
+    for name in names:
+        require(name in RELATIONS, f"There is no relation {name!r}. Choose from {', '.join(RELATIONS)}.")
+    return names
+
+
 def _file(help: str) -> Option:
     return Option(help, "FILE", path=True)
 
@@ -33,7 +45,31 @@ def _file(help: str) -> Option:
 File = Annotated[str | None, BeforeValidator(_path)]
 
 
-class SynonymsRequest(Request):
+class Filters(Request):
+    """Which pairs are accepted. A later export of the run may choose otherwise."""
+
+    relations: Annotated[
+        list[str],
+        BeforeValidator(_relations),
+        Option("Accept only these: equivalent, correction or narrower.", "NAME", ("--relation",)),
+    ] = []
+    min_score: Annotated[float, Field(ge=0, lt=1), Option("Accept pairs that score above this.", "SCORE")] = (
+        0.5
+    )
+    inflections: Annotated[bool, Option("Also accept what a stemmer joins, such as plurals.")] = False
+
+
+def refiltered(
+    run: Run, relations: list[str] | None, min_score: float | None, inflections: bool | None
+) -> Run:
+    """The run as if it had been given these filters. None keeps its own."""
+    given = {"relations": relations or None, "min_score": min_score, "inflections": inflections}
+    filters = Filters.checked(given, Caller("python")).model_dump(exclude_unset=True)
+    require(not filters or run.job == "synonyms", "Only a run of `synonyms` can be filtered afterwards.")
+    return replace(run, spec=run.spec | filters)
+
+
+class SynonymsRequest(Filters):
     """
     suchlike synonyms --titles titles.txt --clicks clicks.csv
     suchlike synonyms --clicks log.xlsx --format solr -o synonyms.txt

@@ -96,8 +96,8 @@ def test_synonym_pairs_are_reviewed(serve, tmp_path):
     mark(client, run, False, "耐克", "Nike")
     mark(client, run, True, "木耳", "黑木耳")
     solr = client.get(f"/api/runs/{run}/export?format=solr").text
-    assert "木耳, 黑木耳" in solr and "nike" not in solr.lower() and "adidas" in solr
-    assert client.get(f"/runs/{run}?doubts=true").text.count('aria-pressed="true"') >= 1
+    assert "木耳 => 木耳, 黑木耳" in solr and "nike" not in solr.lower() and "adidas" in solr
+    assert client.get(f"/runs/{run}").text.count('aria-pressed="true"') == 2
     doubts = client.get(f"/api/runs/{run}/doubtful").json()["items"]
     assert doubts and ("木耳", "黑木耳") not in {(pair["a"], pair["b"]) for pair in doubts}
     (tmp_path / "labels.csv").write_bytes(client.get(f"/api/runs/{run}/labels").content)

@@ -3,19 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice, product
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from extractor.page import Indices
 from ranker.spelling import keys_of
-from ranker.synonyms.terms import is_unspaced, normal
+from ranker.synonyms.terms import Relation, is_unspaced, normal
 
 # A search is tried in at most this many wordings, and a name in it has at most this many words or characters.
 MAX_WORDINGS, MAX_PIECES = 50, 12
-
-Relation = Literal["equivalent", "correction", "narrower"]
-Direction = Literal["both", "a to b", "b to a"]
 
 
 class Rule(NamedTuple):

@@ -8,8 +8,7 @@ import snowballstemmer
 
 from ranker.synonyms.features.batch import Features
 from ranker.synonyms.shop import Shop
-from ranker.synonyms.terms import Pair, bare, is_unspaced
-from ranker.thesaurus import Direction, Relation
+from ranker.synonyms.terms import Direction, Pair, Relation, bare, is_unspaced
 
 
 class Related(NamedTuple):

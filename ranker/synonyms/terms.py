@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 from ranker.words import UNSPACED
 
@@ -17,6 +18,8 @@ _CHANGED = re.compile(r"(?<=[a-z]{2})(?:ie|(?<=l)ve)$")
 _JOINT = re.compile(r"(?<!\d)[-.'& ]|[-.'& ](?!\d)")
 
 Pair = tuple[str, str]
+Relation = Literal["equivalent", "correction", "narrower"]
+Direction = Literal["both", "a to b", "b to a"]
 
 
 def plain(text: str) -> str:

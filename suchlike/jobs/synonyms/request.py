@@ -7,7 +7,7 @@ from typing import Annotated, Self, get_args
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from ranker.thesaurus import Relation
+from ranker.synonyms.terms import Relation
 from suchlike.engine.requests import Caller, Option, Request, listed, located
 from suchlike.errors import require
 from suchlike.formats.reading.columns import ROLES

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from typing import Annotated, Any, BinaryIO, cast
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 from fastapi.responses import StreamingResponse
 
 from suchlike.engine.reports import RunLine
@@ -37,8 +37,10 @@ from suchlike.web.models import (
     new_run_schema,
     page_of,
 )
+from suchlike.web.rendering import language_of
 from suchlike.web.service import Served
 
+Language = Annotated[str, Depends(language_of)]
 router = APIRouter(prefix="/api", responses={"4XX": {"model": Fault}, "5XX": {"model": Fault}})
 
 
@@ -121,27 +123,31 @@ def mark_row(service: Served, run: str, mark: NewMark) -> None:
 
 
 @router.get("/runs/{run}/labels", response_class=StreamingResponse)
-def export_labels(service: Served, run: str, format: str = "csv") -> StreamingResponse:
+def export_labels(service: Served, language: Language, run: str, format: str = "csv") -> StreamingResponse:
     """The marked synonym pairs, as a file for `--labels`."""
     found = service.answered(run, "synonyms")
     marks = service.store.marks.of(found).values()
     rows: list[dict[str, object]] = [{"a": m.names[0], "b": m.names[1], "label": int(m.right)} for m in marks]
-    return _download(PlainExport(["a", "b", "label"], rows), format, f"labels-{found.id}")
+    return _download(PlainExport(["a", "b", "label"], rows), format, f"labels-{found.id}", language)
 
 
 @router.get("/runs/{run}/export", response_class=StreamingResponse)
-def export_run(service: Served, run: str, format: str = "csv", all: bool = False) -> StreamingResponse:
+def export_run(
+    service: Served, language: Language, run: str, format: str = "csv", all: bool = False
+) -> StreamingResponse:
     """In any format of the run's own command."""
     found = service.answered(run)
     export = job_named(found.job).export(service.store, found, everything=all)
-    return _download(export, format, f"{found.job}-{found.id}")
+    return _download(export, format, f"{found.job}-{found.id}", language)
 
 
 @router.get("/runs/{run}/diff", response_class=StreamingResponse)
-def export_diff(service: Served, run: str, old: str | None = None, format: str = "json") -> StreamingResponse:
+def export_diff(
+    service: Served, language: Language, run: str, old: str | None = None, format: str = "json"
+) -> StreamingResponse:
     """What changed since the run `old`, by default the concept's answer before this one."""
     change = service.change(service.answered(run), old)
-    return _download(export_of(change), format, f"diff-{change.new}")
+    return _download(export_of(change), format, f"diff-{change.new}", language)
 
 
 @router.get("/concepts")
@@ -161,17 +167,21 @@ def search_catalogue(service: Served, wanted: Annotated[SearchPage, Query()]) ->
 
 
 @router.get("/catalogue/export", response_class=StreamingResponse)
-def export_catalogue(service: Served, wanted: Annotated[SearchExport, Query()]) -> StreamingResponse:
+def export_catalogue(
+    service: Served, language: Language, wanted: Annotated[SearchExport, Query()]
+) -> StreamingResponse:
     """All that a search finds."""
     export = CatalogueExport(service.store, lambda: every(service.store, wanted.query()))
-    return _download(export, wanted.format, "catalogue")
+    return _download(export, wanted.format, "catalogue", language)
 
 
 @router.get("/catalogue/compare", response_class=StreamingResponse)
-def compare_shops(service: Served, wanted: Annotated[SearchExport, Query()]) -> StreamingResponse:
+def compare_shops(
+    service: Served, language: Language, wanted: Annotated[SearchExport, Query()]
+) -> StreamingResponse:
     """Products by shops, for all that a search finds."""
     export = ComparisonExport(service.store, lambda: every(service.store, wanted.query()))
-    return _download(export, wanted.format, "comparison")
+    return _download(export, wanted.format, "comparison", language)
 
 
 @router.get("/catalogue/review")
@@ -191,9 +201,9 @@ def show_item(service: Served, item: str) -> Item:
     return service.item(item)
 
 
-def _download(export: Export, format: str, name: str) -> StreamingResponse:
+def _download(export: Export, format: str, name: str, language: str) -> StreamingResponse:
     """It is written whole first, so that a failure is an error and not a short file."""
-    form = format_named(format, export.formats)
+    form, export.language = format_named(format, export.formats), language
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     form.write(export, cast(BinaryIO, file))
 

@@ -3,7 +3,9 @@
 import logging
 import socket
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from importlib.metadata import version
+from urllib.parse import urlsplit
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -13,10 +15,13 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
 from suchlike.engine.logs import start_logging
+from suchlike.engine.runners import has_cluster
 from suchlike.errors import BrokerError, BusyError, StoreError, SuchlikeError, UsageError, faults
+from suchlike.formats.writing.html.messages import reworded
 from suchlike.formats.writing.html.rendering import environment
 from suchlike.store import Store
 from suchlike.web import api, catalogue, forms, guards, pages
+from suchlike.web.clock import keeping_time
 from suchlike.web.metrics import Metrics
 from suchlike.web.rendering import render
 from suchlike.web.service import Service
@@ -38,11 +43,12 @@ def make_app(store: Store, token: str = "", allow_private: bool = False) -> Fast
         try:
             guards.check(request, token)
         except HTTPException as refusal:
-            response: Response = JSONResponse(
-                {"detail": refusal.detail}, refusal.status_code, refusal.headers
-            )
+            response = _told(request, refusal)
         else:
             response = await answer(request)
+        if place := response.headers.get("location"):
+            # Behind a proxy, our own scheme and host are not the visitor's.
+            response.headers["location"] = urlsplit(place)._replace(scheme="", netloc="").geturl()
         response.headers.update(guards.HEADERS)
         return response
 
@@ -72,16 +78,24 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app, log_config=None, log_level="warning", server_header=False, timeout_graceful_shutdown=3
     )
-    uvicorn.Server(config).run([listener])
+    service: Service = app.state.service
+    with nullcontext() if has_cluster(service.store) else keeping_time(service.store, service.drivers):
+        uvicorn.Server(config).run([listener])
 
 
 def _told(request: Request, error: Exception) -> Response:
+    headers = None
     if isinstance(error, HTTPException):
-        status, message = error.status_code, error.detail
+        status, headers = error.status_code, error.headers
+        message = "There is no such page." if error.detail == "Not Found" else error.detail
     elif isinstance(error, RequestValidationError):
         status, message = 422, faults(fault | {"loc": fault["loc"][1:]} for fault in error.errors())
     else:
         status, message = _STATUSES.get(type(error), 409), str(error)
-    if request.url.path.startswith("/api/"):
-        return JSONResponse({"detail": message}, status)
-    return render(request, "error.html", status, message=message)
+    # A download is a link to the API, so a browser gets a page there too.
+    if request.url.path.startswith("/api/") and "text/html" not in request.headers.get("accept", ""):
+        response: Response = JSONResponse({"detail": reworded(message, "en")}, status)
+    else:
+        response = render(request, "error.html", status, message=message)
+    response.headers.update(headers or {})
+    return response

@@ -9,9 +9,11 @@ from typing import Any
 from suchlike.engine import runners
 from suchlike.engine.children import Child
 from suchlike.errors import BusyError, SuchlikeError
+from suchlike.jobs.concepts.schedule import turn
 from suchlike.jobs.concepts.sending import send_after
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
+from suchlike.store.concepts import Concept
 
 # Each uses every core while it mines.
 MAX_RUNS = 4
@@ -38,11 +40,26 @@ class Drivers:
         if runners.launch(self._store, self._store.runs.get(run_id)):
             return
         with self._lock:
-            # One that has just finished this run may still be closing.
-            if old := self._children.get(run_id):
-                old.close()
+            self.end(run_id)
             child = self._children[run_id] = Child(_drive)
             child.send({"store": self._store.url, "run": run_id})
+
+    def start_due(self, concept: Concept) -> bool:
+        """Run the concept, unless we are still at its last run."""
+        with self.room():
+            if self.has(key := f"concept/{concept.id}"):
+                return False
+            child = self._children[key] = Child(_drive_concept)
+            child.send({"store": self._store.url, "concept": concept.name})
+            return True
+
+    def end(self, run_id: str) -> None:
+        """The child of a run that has just ended may still be closing. It hands its leases back."""
+        with self._lock:
+            if old := self._children.pop(run_id, None):
+                old.terminate()
+                old.wait()
+                old.close()
 
     def _live(self) -> dict[str, Child]:
         with self._lock:
@@ -58,4 +75,16 @@ def _drive(orders: Iterator[Any]) -> None:
         run = store.runs.get(order["run"])
         send_after(store, job_named(run.job).finish(store, run))
     # The thread that watches stdin would hold up an ordinary exit.
+    os._exit(0)
+
+
+def _drive_concept(orders: Iterator[Any]) -> None:
+    order = next(orders)
+    with (
+        suppress(SuchlikeError),
+        Store(order["store"]) as store,
+        turn(store, order["concept"], only_if_due=True) as run,
+    ):
+        if run:
+            send_after(store, job_named(run.job).finish(store, run))
     os._exit(0)

@@ -11,7 +11,7 @@ from suchlike.errors import SuchlikeError
 from suchlike.jobs.catalogue.deciding import Decision, decide
 from suchlike.jobs.registry import page_jobs
 from suchlike.store.marks import MarkKind
-from suchlike.web.guards import is_same
+from suchlike.web.guards import is_from_our_page, is_same
 from suchlike.web.rendering import render
 from suchlike.web.service import Served
 
@@ -23,7 +23,7 @@ _BUTTON = TypeAdapter(
 
 async def _fields(request: Request, service: Served) -> dict[str, str]:
     form = {name: str(value) for name, value in (await request.form(max_files=0)).items()}
-    if not is_same(form.pop("key", ""), service.form_key):
+    if not (is_same(form.pop("key", ""), service.form_key) or is_from_our_page(request)):
         raise HTTPException(403, "This form is out of date. Go back, reload the page and try again.")
     return form
 
@@ -52,7 +52,7 @@ def start(
         if text.strip()
     }
     try:
-        run = service.start(job, given)
+        run = service.start(job, given, once=True)
     except SuchlikeError as error:
         return render(request, "new.html", 400, job=job, fields=fields_of(job), form=form, error=str(error))
     return RedirectResponse(f"/runs/{run.id}", 303)

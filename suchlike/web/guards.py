@@ -11,6 +11,8 @@ from fastapi import HTTPException, Request
 from suchlike.settings import is_loopback
 
 MAX_BODY_BYTES = 2_000_000
+# The page that asks for the token needs its style.
+_OPEN = ("/health", "/style.css")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -26,7 +28,7 @@ def check(request: Request, token: str) -> None:
     headers = request.headers
     if not token and not is_loopback(_host_name(headers.get("host", ""))):
         raise HTTPException(400, "Open this at localhost, or set SUCHLIKE_WEB_TOKEN to serve other names.")
-    if token and request.url.path != "/health" and not is_same(_offered_token(headers), token):
+    if token and request.url.path not in _OPEN and not is_same(_offered_token(headers), token):
         asking = {"WWW-Authenticate": 'Basic realm="suchlike", charset="UTF-8"'}
         raise HTTPException(
             401, "Give SUCHLIKE_WEB_TOKEN as a bearer token, or as any user's password.", asking
@@ -39,6 +41,11 @@ def check(request: Request, token: str) -> None:
         raise HTTPException(411, "Give the body's Content-Length.")
     if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
         raise HTTPException(413, f"A request may have {MAX_BODY_BYTES:,} bytes.")
+
+
+def is_from_our_page(request: Request) -> bool:
+    """Whether the browser says so. Then a form needs no key, and outlives a restart."""
+    return "origin" in request.headers and not _is_cross_site(request.headers)
 
 
 def is_same(offered: str, secret: str) -> bool:

@@ -1,5 +1,6 @@
 """The pages. They need no script."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
@@ -29,6 +30,7 @@ from suchlike.jobs.synonyms.outcome import doubtful
 from suchlike.store.runs import Run
 from suchlike.web.forms import fields_of
 from suchlike.web.models import Offset, SearchPage, page_of
+from suchlike.web.refilling import can_refill, form_of
 from suchlike.web.rendering import render
 from suchlike.web.service import Served
 
@@ -49,8 +51,10 @@ def home(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
 
 
 @router.get("/new/{job}")
-def new_run(request: Request, job: str) -> HTMLResponse:
-    return render(request, "new.html", job=job, fields=fields_of(job), form={}, error=None)
+def new_run(request: Request, service: Served, job: str, like: str | None = None) -> HTMLResponse:
+    run = service.run(like) if like else None
+    form = form_of(run) if run and run.job == job and can_refill(run) else {}
+    return render(request, "new.html", job=job, fields=fields_of(job), form=form, error=None)
 
 
 @router.get("/runs/{name}")
@@ -63,8 +67,10 @@ def answer(
     still: bool = False,
 ) -> HTMLResponse:
     store, run = service.store, service.run(name)
+    seeds = run.spec.get("seeds", [])
+    asked = {"can_edit": can_refill(run), "lone_seed": seeds[0] if len(seeds) == 1 else ""}
     if run.state != "done":
-        return render(request, "progress.html", run=service.state(run), still=still)
+        return render(request, "progress.html", run=service.state(run), still=still, **asked)
     if doubts and run.job == "synonyms":
         rows = page_of(list(map(vars, doubtful(store, run, ROWS))), 0, ROWS)
     else:
@@ -75,10 +81,11 @@ def answer(
         "offset": offset,
         "size": ROWS,
     }
+    values |= asked
     values["warnings"] = run.outcome.get("warnings", [])
     values["shops"] = run.outcome.get("shops", [])
     if run.job == "extract":
-        sheet = sheet_of(run, lambda: map(record_of, rows.items))
+        sheet = _for_a_screen(sheet_of(run, lambda: map(record_of, rows.items)))
         has_pack = not is_wrapped(run) and run.spec["pack"] != ANY
         values["fields"] = list(pack_of(run.spec["pack"]).fields) if has_pack else []
         return render(request, "records.html", sheet=sheet, catalogued=has_pack, **values)
@@ -149,14 +156,17 @@ def crawl(
 
 @router.get("/concepts")
 def concepts(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
-    return render(request, "concepts.html", concepts=service.concepts(offset, RUNS), offset=offset, size=RUNS)
+    found = service.concepts(offset, RUNS)
+    return render(request, "concepts.html", concepts=found, is_past=_is_past, offset=offset, size=RUNS)
 
 
 @router.get("/concepts/{name:path}")
 def concept(request: Request, service: Served, name: str, offset: Offset = 0) -> HTMLResponse:
     found = service.concept(name)
     runs = service.runs(offset, RUNS, concept=found.name)
-    return render(request, "concept.html", concept=found, runs=runs, offset=offset, size=RUNS)
+    return render(
+        request, "concept.html", concept=found, is_past=_is_past, runs=runs, offset=offset, size=RUNS
+    )
 
 
 @router.get("/catalogue")
@@ -186,3 +196,18 @@ def _of_answer(service: Served, run: Run) -> dict[str, Any]:
         "formats": job_named(run.job).export.formats,
         "undelivered": service.store.deliveries.trouble(run.id),
     }
+
+
+def _is_past(iso: str) -> bool:
+    return datetime.fromisoformat(iso) < datetime.now(UTC)
+
+
+def _for_a_screen(records: Sheet) -> Sheet:
+    """The source comes second, where it is in sight. Columns that add nothing are left out."""
+    rows = [dict(zip(records.columns, row, strict=True)) for row in records.rows]
+    for row in rows:
+        row["url"] = None if row["url"] == row["source"] else row["url"]
+        row["seen"] = str(row["seen"] or "")[:10]
+    filled = [name for name in records.columns if any(row[name] not in (None, "") for row in rows)]
+    columns = [name for name in dict.fromkeys([*filled[:1], "source", *filled]) if name != "site"]
+    return Sheet(columns, [[row[name] for name in columns] for row in rows])

@@ -12,11 +12,15 @@ from suchlike.jobs.expand.report import TEMPLATES
 _A_YEAR = 365 * 24 * 3600
 
 
-def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+def language_of(request: Request) -> str:
     """`?lang=` chooses the language and is remembered. Until then, the browser's first one holds."""
     chosen = request.query_params.get("lang")
     wishes = (chosen, request.cookies.get("suchlike_lang"), request.headers.get("accept-language", "")[:2])
-    language = next((wish for wish in wishes if wish in LANGUAGES), "en")
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    language = language_of(request)
 
     def query(**changes: object) -> str:
         """This page's query, with these parameters changed."""
@@ -29,6 +33,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
     shared = {"path": request.url.path, "query": query, "is_get": request.method == "GET"}
     text = page.render(form_key=request.app.state.service.form_key, languages=LANGUAGES, **shared, **values)
     response = HTMLResponse(text, status)
-    if chosen == language:
-        response.set_cookie("suchlike_lang", language, _A_YEAR, httponly=True)
+    if request.query_params.get("lang") == language:
+        is_secure = request.headers.get("x-forwarded-proto", "").startswith("https")
+        response.set_cookie("suchlike_lang", language, _A_YEAR, secure=is_secure, httponly=True)
     return response

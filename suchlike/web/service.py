@@ -1,6 +1,8 @@
 """What the pages and the API can do, written once."""
 
 import secrets
+import threading
+import time
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -18,6 +20,7 @@ from suchlike.jobs.concepts.history import ConceptLine
 from suchlike.jobs.registry import job_named, page_jobs
 from suchlike.results import Item
 from suchlike.store import Store
+from suchlike.store.database import Between
 from suchlike.store.marks import MarkKind
 from suchlike.store.packing import digest
 from suchlike.store.runs import GOING, Run
@@ -30,6 +33,9 @@ from suchlike.web.models import (
     page_of,
 )
 
+# The same form within this time, while its run is going, is a double click.
+REPEAT_SECONDS = 10.0
+
 
 class Service:
     """`form_key` is in each of our forms, where another site cannot read it."""
@@ -38,7 +44,9 @@ class Service:
         self.store = store
         self.form_key = digest("forms", token) if token else secrets.token_hex(16)
         self._allow_private = allow_private
-        self._drivers = Drivers(store)
+        self.drivers = Drivers(store)
+        # The second click of two must see what the first did.
+        self._acting = threading.Lock()
 
     def run(self, name: str) -> Run:
         try:
@@ -58,7 +66,7 @@ class Service:
         return page_of(list(map(self.line, found)), offset, limit)
 
     def line(self, run: Run) -> RunLine:
-        is_ours = self._drivers.has(run.id)
+        is_ours = self.drivers.has(run.id)
         if run.state == "running" and not is_ours:
             run = self.store.runs.find(run.id) or run  # our child may have just finished it
         line = reports.describe(self.store, run)
@@ -77,10 +85,6 @@ class Service:
         notes += run.outcome.get("warnings", [])
         notes += filter(None, [self.store.deliveries.trouble(run.id)])
         collected = reports.collected(self.store, run.id)
-        if "private address" in collected.failed and not self._allow_private:
-            notes.append(
-                "For private addresses, restart as `suchlike serve --allow-private` and start a new run."
-            )
         resumable = run.state not in GOING and (not run.answer or reports.can_improve(self.store, run))
         return RunState(
             **vars(self.line(run)),
@@ -92,15 +96,18 @@ class Service:
             vitals=vitals_of(self.store, run, now.pages),
         )
 
-    def start(self, name: object, options: dict[str, Any]) -> Run:
+    def start(self, name: object, options: dict[str, Any], *, once: bool = False) -> Run:
         jobs = page_jobs()
         require(isinstance(name, str) and name in jobs, f"job must be {' or '.join(jobs)}.")
         job = jobs[str(name)]
         request = job.request.checked(options, Caller("http")).model_copy(
             update={"allow_private": self._allow_private}
         )
-        with self._drivers.room():
-            return self._started(job.start(self.store, request))
+        with self._acting:
+            if once and (twin := self._just_started(job.name, request.settled().model_dump())):
+                return twin
+            with self.drivers.room():
+                return self._started(job.start(self.store, request))
 
     def mark(
         self, run: Run, kind: MarkKind, names: list[str], right: bool | None, aliases: list[str]
@@ -108,20 +115,25 @@ class Service:
         job_named(run.job).mark(self.store, run, kind, names, right, aliases)
 
     def rerank(self, name: str) -> Run:
-        run = self.answered(name, "expand")
-        if run.state != "done":
-            return run
-        with self._drivers.room():
-            recovery.rank_again(self.store, run)
-            return self._started(run)
+        with self._acting:
+            run = self.answered(name, "expand")
+            if run.state != "done":
+                return run
+            with self.drivers.room():
+                recovery.rank_again(self.store, run)
+                return self._started(run)
 
     def resume(self, name: str) -> Run:
-        run = self.run(name)
-        if (run.state == "done" and not reports.can_improve(self.store, run)) or self._drivers.has(run.id):
-            return run
-        with self._drivers.room():
-            job_named(run.job).reopen(self.store, run)
-            return self._started(run)
+        with self._acting:
+            run = self.run(name)
+            if run.state in GOING and self.drivers.has(run.id):
+                return run
+            if run.state == "done" and not reports.can_improve(self.store, run):
+                return run
+            self.drivers.end(run.id)
+            with self.drivers.room():
+                job_named(run.job).reopen(self.store, run)
+                return self._started(run)
 
     def cancel(self, name: str) -> Run:
         self.store.runs.cancel(self.run(name).id)
@@ -159,8 +171,12 @@ class Service:
             raise HTTPException(404, "There is no such item. It may have been merged: search for it again.")
         return item
 
+    def _just_started(self, job: str, spec: dict[str, Any]) -> Run | None:
+        recent = self.store.runs.newest(job=job, created=Between(above=time.time() - REPEAT_SECONDS))
+        return next((run for run in recent if run.state in GOING and run.spec == spec), None)
+
     def _started(self, run: Run) -> Run:
-        self._drivers.start(run.id)
+        self.drivers.start(run.id)
         return self.run(run.id)
 
 

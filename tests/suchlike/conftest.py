@@ -1,7 +1,7 @@
 import re
 import secrets
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
@@ -44,18 +44,20 @@ def planet_pages(tmp_path):
 def serve():
     """Starts `suchlike serve`, and gives a client for it."""
     with ExitStack() as stack:
+        yield lambda *options: stack.enter_context(serving(*options))
 
-        def started(*options):
-            process = subprocess.Popen(
-                [*COMMAND, "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True
-            )
-            stack.callback(stop, process)
-            port = re.search(r":(\d+)/", process.stderr.readline())[1]
-            return stack.enter_context(
-                httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
-            )
 
-        yield started
+@contextmanager
+def serving(*options):
+    process = subprocess.Popen(
+        [*COMMAND, "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True
+    )
+    try:
+        port = re.search(r":(\d+)/", process.stderr.readline())[1]
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client:
+            yield client
+    finally:
+        stop(process)
 
 
 def stop(process):

@@ -58,7 +58,9 @@ def _write_html(export: "Export", file: BinaryIO) -> None:
     from suchlike.formats.writing.html.rendering import environment
 
     with as_text(file) as text:
-        text.writelines(environment().get_template("sheet.html").generate(sheet=export.sheet()))
+        text.writelines(
+            environment(export.language).get_template("sheet.html").generate(sheet=export.sheet())
+        )
 
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -92,6 +94,8 @@ class Export(ABC):
     """An answer in each shape that a format needs. Only the shape asked for is built."""
 
     formats: ClassVar[tuple[Format, ...]] = TABULAR
+    # Of HTML. The other formats are for programs.
+    language = "en"
 
     @abstractmethod
     def document(self) -> object:

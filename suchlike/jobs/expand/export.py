@@ -27,7 +27,7 @@ _COLUMNS = ("rank", "name", "score", "accepted", "aliases", "sources")
 def _write_report(export: "ExpandExport", file: BinaryIO) -> None:
     from suchlike.jobs.expand.report import write_report
 
-    write_report(export.store, export.run, export.lines(), file)
+    write_report(export.store, export.run, export.lines(), export.language, file)
 
 
 def _write_graphml(export: "ExpandExport", file: BinaryIO) -> None:

@@ -24,7 +24,7 @@ MAX_EXPLAINED = 500
 MAX_PAGES_LISTED = 2000
 
 
-def write_report(store: Store, run: Run, instances: list[Instance], file: BinaryIO) -> None:
+def write_report(store: Store, run: Run, instances: list[Instance], language: str, file: BinaryIO) -> None:
     ranking, sites = ranking_of(store, run), sites_of(store, run)
     explanations = [
         explained(ranking, sites, run.spec["method"], rank, row, row.name)
@@ -33,7 +33,7 @@ def write_report(store: Store, run: Run, instances: list[Instance], file: Binary
     ]
     states: tuple[State, ...] = ("failed", "mined")
     page = (
-        environment("en", TEMPLATES)
+        environment(language, TEMPLATES)
         .get_template("report.html")
         .generate(
             run=replace(describe(store, run), rows=accepted_count(store, run)),

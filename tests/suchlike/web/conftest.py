@@ -15,7 +15,19 @@ def example_sites(monkeypatch):
 
 
 @pytest.fixture
-def browser(tmp_path):
+def browser(chrome, tmp_path):
+    """The shared browser, as if newly opened."""
+    chrome.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)}
+    )
+    yield chrome
+    chrome.get("about:blank")
+    chrome.execute_cdp_cmd("Network.clearBrowserCookies", {})
+    chrome.execute_cdp_cmd("Security.setIgnoreCertificateErrors", {"ignore": False})
+
+
+@pytest.fixture(scope="package")
+def chrome():
     chromium, driver = (shutil.which(name) for name in ("chromium", "chromedriver"))
     if not (chromium and driver):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("It needs chromium and chromedriver on PATH.")
@@ -32,7 +44,7 @@ def browser(tmp_path):
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     options.add_argument("--window-size=1100,900")
-    options.add_experimental_option("prefs", {"download.default_directory": str(tmp_path)})
+    options.add_argument("--no-proxy-server")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
         chrome.implicitly_wait(40)

@@ -177,7 +177,7 @@ def test_every_phrase_has_its_chinese_with_the_same_parts():
     }
     calls = ast.walk(ast.parse((ROOT / "suchlike/engine/waiting.py").read_text()))
     used |= {c.args[1].value for c in calls if isinstance(c, ast.Call) and ast.unparse(c.func) == "Wait"}
-    used |= {"One to a line", "sold out", *MEANINGS.values()}
+    used |= {"One to a line", "sold out", "in stock", *MEANINGS.values()}
     used |= {*REASONS.values(), *scorer.MEANINGS.values(), *MATCH_REASONS}
     assert used == {phrase for phrase in chinese if not re.fullmatch("[a-z_]+", phrase)}
     for phrase in used:

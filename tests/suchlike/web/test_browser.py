@@ -7,32 +7,15 @@ import suchlike as api
 from suchlike.demo.server import BOOK
 from tests.harness import PLANETS, save_pages, suchlike, wait_until
 from tests.shops import book
+from tests.suchlike.web.browsing import find, fits_a_phone, press
 
 TRAP = "<img src=x onerror=document.title=1>"
-
-
-def find(browser, selector):
-    return browser.find_element(By.CSS_SELECTOR, selector)
-
-
-def press(browser, label):
-    browser.find_element(
-        By.XPATH, f'//*[self::a or self::button or self::summary or self::option][. = "{label}"]'
-    ).click()
 
 
 def accepted(browser):
     return browser.execute_script(
         "return [...document.querySelectorAll('tr[id]:not(.out) b')].map(b => b.innerText)"
     )
-
-
-def fits_a_phone(browser):
-    phone = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": True}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    width = browser.execute_script("return document.documentElement.scrollWidth")
-    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-    return width <= 360
 
 
 def test_start_a_run_reject_a_row_rank_again_and_export(example_sites, serve, browser, tmp_path):

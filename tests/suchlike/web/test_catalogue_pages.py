@@ -1,5 +1,5 @@
 import suchlike as api
-from tests.suchlike.web.test_browser import find, fits_a_phone, press
+from tests.suchlike.web.browsing import find, fits_a_phone, press
 
 
 def test_compare_join_and_split(serve, browser, tmp_path):

@@ -9,21 +9,31 @@ from urllib.parse import unquote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from suchlike.formats.writing.html.messages import causes_in, reworded
 from suchlike.formats.writing.terminal import printable
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 _HERE = Path(__file__).parent
 _LINK = re.compile(r"https?://[^\s/\\]", re.IGNORECASE)
+_ACRONYMS = {"isbn", "sku", "gtin", "mpn", "url"}
+_STOCK = {"InStock": "in stock", "OutOfStock": "sold out"}
 
 
 @cache
 def environment(language: str = "en", *folders: Path) -> Environment:
-    """`_` translates a phrase, and fills in its `{name}` parts. `folders` hold further templates."""
+    """`_` translates a phrase, and fills in its `{name}` parts. `folders` hold further templates.
+
+    The filters `said`, `cause`, `field` and `value` word what comes from the rest of the program.
+    """
     phrases = {} if language == "en" else tomllib.loads((_HERE / f"{language}.toml").read_text("utf-8"))
 
     def translated(phrase: str, **parts: object) -> str:
         text: str = phrases.get(phrase, phrase)
         return text.format(**parts) if parts else text
+
+    def field(name: str) -> str:
+        plain = name.upper() if name in _ACRONYMS else name[:1].upper() + name[1:].replace("_", " ")
+        return str(phrases.get(name, plain))
 
     templates = Environment(
         loader=FileSystemLoader([_HERE / "templates", *folders]),
@@ -38,6 +48,10 @@ def environment(language: str = "en", *folders: Path) -> Environment:
     templates.tests["link"] = lambda text: isinstance(text, str) and bool(_LINK.match(text))
     templates.filters["unquote"] = unquote
     templates.filters["number"] = "{:,}".format
+    templates.filters["said"] = lambda text: reworded(text, language)
+    templates.filters["cause"] = lambda text: causes_in(text, language)
+    templates.filters["field"] = field
+    templates.filters["value"] = lambda cell: translated(_STOCK[cell]) if cell in _STOCK else cell
     return templates
 
 

@@ -27,6 +27,7 @@ from suchlike.jobs.extract.wrapped import is_wrapped
 from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful
+from suchlike.results import Correction
 from suchlike.store.runs import Run
 from suchlike.web.forms import fields_of
 from suchlike.web.models import Offset, SearchPage, page_of
@@ -90,7 +91,8 @@ def answer(
         values["fields"] = list(pack_of(run.spec["pack"]).fields) if has_pack else []
         return render(request, "records.html", sheet=sheet, catalogued=has_pack, **values)
     marks, export = store.marks.of(run), job_named(run.job).export(store, run)
-    values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items], "marks": len(marks)}
+    values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items]}
+    values["marks"] = len(_marks_made(service, run))
     if run.job == "synonyms":
         return render(request, "pairs.html", doubts=doubts, **values)
     if run.job != "expand":
@@ -131,7 +133,7 @@ def why(request: Request, service: Served, run: str, name: str, record: str | No
     values = _of_answer(service, found) | {
         "verdict": verdict_on([row.name, *row.aliases], marks) if row else None,
         "alias_verdicts": alias_verdicts(row.aliases if row else [], marks),
-        "marks": len(marks),
+        "marks": len(_marks_made(service, found)),
         "is_judged": found.spec["method"] == "default",
     }
     return render(request, "why.html", why=explanation, **values)
@@ -140,7 +142,7 @@ def why(request: Request, service: Served, run: str, name: str, record: str | No
 @router.get("/runs/{name}/marks")
 def corrections(request: Request, service: Served, name: str, offset: Offset = 0) -> HTMLResponse:
     run = service.answered(name, "expand", "synonyms")
-    marks = page_of(marks_of(service.store, run)[offset : offset + ROWS + 1], offset, ROWS)
+    marks = page_of(_marks_made(service, run)[offset : offset + ROWS + 1], offset, ROWS)
     return render(request, "marks.html", marks=marks, offset=offset, size=ROWS, **_of_answer(service, run))
 
 
@@ -196,6 +198,13 @@ def _of_answer(service: Served, run: Run) -> dict[str, Any]:
         "formats": job_named(run.job).export.formats,
         "undelivered": service.store.deliveries.trouble(run.id),
     }
+
+
+def _marks_made(service: Served, run: Run) -> list[Correction]:
+    """A wrong name that has no row is also barred as an alias. To the user, that is one mark."""
+    marks = marks_of(service.store, run)
+    wrong = {tuple(one.names) for one in marks if one.kind == "name" and not one.right}
+    return [one for one in marks if not (one.kind == "alias" and tuple(one.names) in wrong)]
 
 
 def _is_past(iso: str) -> bool:

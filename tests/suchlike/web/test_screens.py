@@ -127,9 +127,8 @@ def test_the_report_from_the_chinese_pages_is_chinese(planets, browser, tmp_path
 
 def test_a_phone_opens_the_graph_at_its_names(planets, browser):
     browser.get(f"{planets}/graph")
-    edges = "const box = document.querySelector('.candidate').getBoundingClientRect(); return [box.left, box.right]"
-    left, right = on_a_phone(browser, edges)
-    assert 0 <= left < right <= 360
+    box = on_a_phone(browser, "return document.querySelector('.candidate').getBoundingClientRect().toJSON()")
+    assert 0 <= box["left"] < box["right"] <= 360
 
 
 def test_records_show_their_source_and_keep_words_whole(app, browser, tmp_path):
@@ -138,7 +137,8 @@ def test_records_show_their_source_and_keep_words_whole(app, browser, tmp_path):
     assert find(browser, "thead").text.startswith("Title Source Author Publisher Current price")
     assert "emma.html" in find(browser, "td:nth-child(2)").text
     lines = f"""const range = document.createRange();
-        range.selectNodeContents([...document.querySelectorAll('td')].find(td => td.innerText == '{isbn(7)}'));
+        const cells = [...document.querySelectorAll('td')];
+        range.selectNodeContents(cells.find(td => td.innerText == '{isbn(7)}'));
         return range.getClientRects().length"""
     assert on_a_phone(browser, lines) == 1 and fits_a_phone(browser)
 

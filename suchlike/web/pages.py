@@ -1,5 +1,6 @@
 """The pages. They need no script."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
@@ -27,9 +28,11 @@ from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful
 from suchlike.jobs.synonyms.request import RELATIONS, Filters
+from suchlike.results import Correction
 from suchlike.store.runs import Run
 from suchlike.web.forms import fields_of
 from suchlike.web.models import Offset, SearchPage, page_of
+from suchlike.web.refilling import can_refill, form_of
 from suchlike.web.rendering import render
 from suchlike.web.service import Served
 
@@ -50,8 +53,10 @@ def home(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
 
 
 @router.get("/new/{job}")
-def new_run(request: Request, job: str) -> HTMLResponse:
-    return render(request, "new.html", job=job, fields=fields_of(job), form={}, error=None)
+def new_run(request: Request, service: Served, job: str, like: str | None = None) -> HTMLResponse:
+    run = service.run(like) if like else None
+    form = form_of(run) if run and run.job == job and can_refill(run) else {}
+    return render(request, "new.html", job=job, fields=fields_of(job), form=form, error=None)
 
 
 @router.get("/runs/{name}")
@@ -64,8 +69,10 @@ def answer(
     still: bool = False,
 ) -> HTMLResponse:
     store, run = service.store, service.run(name)
+    seeds = run.spec.get("seeds", [])
+    asked = {"can_edit": can_refill(run), "lone_seed": seeds[0] if len(seeds) == 1 else ""}
     if run.state != "done":
-        return render(request, "progress.html", run=service.state(run), still=still)
+        return render(request, "progress.html", run=service.state(run), still=still, **asked)
     if doubts and run.job == "synonyms":
         rows = page_of(list(map(vars, doubtful(store, run, ROWS))), 0, ROWS)
     else:
@@ -76,15 +83,17 @@ def answer(
         "offset": offset,
         "size": ROWS,
     }
+    values |= asked
     values["warnings"] = run.outcome.get("warnings", [])
     values["shops"] = run.outcome.get("shops", [])
     if run.job == "extract":
-        sheet = sheet_of(run, lambda: map(record_of, rows.items))
+        sheet = _for_a_screen(sheet_of(run, lambda: map(record_of, rows.items)))
         has_pack = not is_wrapped(run) and run.spec["pack"] != ANY
         values["fields"] = list(pack_of(run.spec["pack"]).fields) if has_pack else []
         return render(request, "records.html", sheet=sheet, catalogued=has_pack, **values)
     marks, export = store.marks.of(run), job_named(run.job).export(store, run)
-    values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items], "marks": len(marks)}
+    values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items]}
+    values["marks"] = len(_marks_made(service, run))
     if run.job == "synonyms":
         return render(
             request, "pairs.html", doubts=doubts, filters=Filters.of(run), relations=RELATIONS, **values
@@ -127,7 +136,7 @@ def why(request: Request, service: Served, run: str, name: str, record: str | No
     values = _of_answer(service, found) | {
         "verdict": verdict_on([row.name, *row.aliases], marks) if row else None,
         "alias_verdicts": alias_verdicts(row.aliases if row else [], marks),
-        "marks": len(marks),
+        "marks": len(_marks_made(service, found)),
         "is_judged": found.spec["method"] == "default",
     }
     return render(request, "why.html", why=explanation, **values)
@@ -136,7 +145,7 @@ def why(request: Request, service: Served, run: str, name: str, record: str | No
 @router.get("/runs/{name}/marks")
 def corrections(request: Request, service: Served, name: str, offset: Offset = 0) -> HTMLResponse:
     run = service.answered(name, "expand", "synonyms")
-    marks = page_of(marks_of(service.store, run)[offset : offset + ROWS + 1], offset, ROWS)
+    marks = page_of(_marks_made(service, run)[offset : offset + ROWS + 1], offset, ROWS)
     return render(request, "marks.html", marks=marks, offset=offset, size=ROWS, **_of_answer(service, run))
 
 
@@ -152,14 +161,17 @@ def crawl(
 
 @router.get("/concepts")
 def concepts(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
-    return render(request, "concepts.html", concepts=service.concepts(offset, RUNS), offset=offset, size=RUNS)
+    found = service.concepts(offset, RUNS)
+    return render(request, "concepts.html", concepts=found, is_past=_is_past, offset=offset, size=RUNS)
 
 
 @router.get("/concepts/{name:path}")
 def concept(request: Request, service: Served, name: str, offset: Offset = 0) -> HTMLResponse:
     found = service.concept(name)
     runs = service.runs(offset, RUNS, concept=found.name)
-    return render(request, "concept.html", concept=found, runs=runs, offset=offset, size=RUNS)
+    return render(
+        request, "concept.html", concept=found, is_past=_is_past, runs=runs, offset=offset, size=RUNS
+    )
 
 
 @router.get("/catalogue")
@@ -189,3 +201,25 @@ def _of_answer(service: Served, run: Run) -> dict[str, Any]:
         "formats": job_named(run.job).export.formats,
         "undelivered": service.store.deliveries.trouble(run.id),
     }
+
+
+def _marks_made(service: Served, run: Run) -> list[Correction]:
+    """A wrong name that has no row is also barred as an alias. To the user, that is one mark."""
+    marks = marks_of(service.store, run)
+    wrong = {tuple(one.names) for one in marks if one.kind == "name" and not one.right}
+    return [one for one in marks if not (one.kind == "alias" and tuple(one.names) in wrong)]
+
+
+def _is_past(iso: str) -> bool:
+    return datetime.fromisoformat(iso) < datetime.now(UTC)
+
+
+def _for_a_screen(records: Sheet) -> Sheet:
+    """The source comes second, where it is in sight. Columns that add nothing are left out."""
+    rows = [dict(zip(records.columns, row, strict=True)) for row in records.rows]
+    for row in rows:
+        row["url"] = None if row["url"] == row["source"] else row["url"]
+        row["seen"] = str(row["seen"] or "")[:10]
+    filled = [name for name in records.columns if any(row[name] not in (None, "") for row in rows)]
+    columns = [name for name in dict.fromkeys([*filled[:1], "source", *filled]) if name != "site"]
+    return Sheet(columns, [[row[name] for name in columns] for row in rows])

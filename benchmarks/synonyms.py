@@ -17,6 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import QuantileTransformer
 from sklearn.svm import SVC
 
+from benchmarks.fit_synonyms import SHOPS, files_of, folded, show, trees, trial_of, weights_of
 from benchmarks.speed import timed
 from ranker.synonyms.features import GROUPS
 from ranker.synonyms.mining import Mining
@@ -25,18 +26,7 @@ from ranker.synonyms.simrank import DECAY, simrank
 from ranker.synonyms.terms import normal, pair_of
 from suchlike.jobs.synonyms.logs import Logs
 
-sys.path.append(str(Path(sys.argv[1], "tools")))
-import score
-
-SHOPS = sorted((score.unpacked() / "synonyms").glob("*/"))
-
-
-def files_of(folder):
-    return {path.stem: path for name in ("titles", "queries", "clicks") for path in folder.glob(f"{name}.*")}
-
-
-def trees(mining, labels):
-    return mining.train(labels).scores(mining.features) > 0.5
+NEVER_MISSING = ("literal.scripts", "literal.opposite")
 
 
 def svm(mining, labels):
@@ -51,37 +41,19 @@ def svm(mining, labels):
 
 
 def quality():
-    """The scorer's two folds."""
-    table = defaultdict(list)
-    for folder in SHOPS:
-        rows = score.read_pairs(folder / "labels.tsv")
-        random.Random(0).shuffle(rows)
-        pairs = [pair_of(normal(a), normal(b)) for a, b, _ in rows]
-        truth = np.array([label == "1" for *_, label in rows])
-        read = {name: getattr(Logs({}), name)(path) for name, path in files_of(folder).items()}
-        mining = Mining(Shop(*(read.get(name, ()) for name in ("titles", "queries", "clicks"))), asked=pairs)
-        places = np.array(list(map(mining.pairs.index, pairs)))
-        whole = {name: values for name, values in mining.features.items() if name != "hint"}
-        trials = {
-            "labels": (trees, ""),
-            "no labels": (lambda mining, _: trees(mining, {}), ""),
-            "SVM": (svm, ""),
-        }
-        for name, (judge, without) in (trials | {f"no {group}": (trees, group) for group in GROUPS}).items():
-            hidden = [n for n in whole if n.startswith(f"{without}.") and n != "literal.scripts"]
-            mining.take(whole | {n: whole[n] * np.nan for n in hidden})
-            given = np.zeros_like(truth)
-            for fold in (0, 1):
-                labels = dict(zip(pairs[fold::2], truth[fold::2].tolist(), strict=True))
-                given[1 - fold :: 2] = judge(mining, labels)[places[1 - fold :: 2]]
-            right = (given & truth).sum()
-            table[name].append((score.f1(right, given.sum(), truth.sum()), right / max(1, given.sum())))
+    """The scorer's two folds, with each shop left out of the fit of the prior."""
+    table, trials = defaultdict(list), list(map(trial_of, SHOPS))
+    weights = weights_of(trials)
+    judges = {"labels": (trees, ""), "no labels": (lambda mining, _: trees(mining, {}), ""), "SVM": (svm, "")}
+    for trial in trials:
+        whole = trial.mining.features
+        for name, (judge, without) in (judges | {f"no {group}": (trees, group) for group in GROUPS}).items():
+            hidden = [n for n in whole if n.startswith(f"{without}.") and n not in NEVER_MISSING]
+            trial.mining.take(whole | {n: whole[n] * np.nan for n in hidden}, weights[trial.name])
+            table[name].append(folded(trial, judge))
     print("F1 (precision):", *(folder.name for folder in SHOPS), "mean")
     for name, shops in table.items():
-        cells = (
-            f"{f1:.2f} ({precision:.2f})" for f1, precision in [*shops, map(mean, zip(*shops, strict=True))]
-        )
-        print(f"{name:12}", " | ".join(cells))
+        show(name, shops)
 
 
 def made_up_log(rows):

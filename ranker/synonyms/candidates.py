@@ -5,12 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from ranker.synonyms.shop import Shop
 from ranker.synonyms.sound import syllables
 from ranker.synonyms.sparse import owners
-from ranker.synonyms.terms import WORD, Pair, bare, is_unspaced, pair_of
+from ranker.synonyms.terms import WORD, Pair, bare, is_unspaced, pair_of, without_common_ends
 
 MAX_WORDS, MAX_CHARACTERS, MAX_LETTERS = 3, 7, 40
 # A longer run of characters is cut, unless the shop uses it by itself.
@@ -30,7 +28,7 @@ class Candidates:
         self.listed: Counter[Pair] = Counter()
         self.bracketed: Counter[Pair] = Counter()
         self.swapped: defaultdict[Pair, list[float]] = defaultdict(list)
-        known = Counter(word for text in (*shop.titles.texts, *shop.queries.texts) for word in text.split())
+        known = shop.titles.word_counts + shop.queries.word_counts
         for title in shop.raw_titles:
             found = set(_coordinated(title, known))
             self.listed.update({pair for pair, _ in found})
@@ -100,7 +98,7 @@ def _differences(one: str, other: str, known: Counter[str]) -> Iterator[Pair]:
     if is_term(a) and is_term(b):
         yield pair_of(a, b)
     if is_unspaced(a) and is_unspaced(b):
-        rests = _without_common_ends(a, b)
+        rests = without_common_ends(a, b)
         if len(a) - len(rests[0]) > 1 and all(known[rest] > 1 and is_term(rest) for rest in rests):
             yield pair_of(*rests)
 
@@ -113,11 +111,5 @@ def _respelt(known: Counter[str], queries: list[str]) -> Iterator[Pair]:
         first = commonest.setdefault(tuple(syllables(term)) if is_unspaced(term) else (bare(term),), term)
         if not is_unspaced(term):
             yield from _differences(first, term, known)
-        elif list(map(len, _without_common_ends(first, term))) == [1, 1]:
+        elif list(map(len, without_common_ends(first, term))) == [1, 1]:
             yield pair_of(first, term)
-
-
-def _without_common_ends(one: str, other: str) -> Pair:
-    start = Prefix.similarity(one, other)
-    end = Postfix.similarity(one[start:], other[start:])
-    return one[start : len(one) - end], other[start : len(other) - end]

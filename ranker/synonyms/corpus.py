@@ -1,5 +1,6 @@
 """Many short texts, and where terms stand in them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -76,6 +77,10 @@ class Corpus:
         """For each row of weights on the texts, the main words of those texts, other than its term's own."""
         mixed = product(scaled(sampled(shares, SAMPLE), 1), self._vectors, CONTEXT)
         return mixed - mixed.multiply(Corpus(list(terms))._words) if terms else mixed
+
+    @cached_property
+    def word_counts(self) -> Counter[str]:
+        return Counter(chain.from_iterable(map(str.split, self.texts)))
 
     @cached_property
     def _codes(self) -> Indices:

@@ -1,6 +1,6 @@
-"""Weak supervision: for each kind of synonym, how well a pair fits it, from 0 to 1.
+"""For each kind of synonym, how well a pair fits it, from 0 to 1.
 
-The trees first learn from these on the shop's own candidates, and the best fit names a pair's kind.
+The best fit names a pair's kind, and is the main evidence of its prior.
 """
 
 import numpy as np

@@ -11,13 +11,17 @@ from ranker.synonyms.features import features_of
 from ranker.synonyms.features.batch import Features
 from ranker.synonyms.hints import hints_of
 from ranker.synonyms.model import Model, fit
+from ranker.synonyms.prior import Weights, prior_of, shipped
 from ranker.synonyms.shop import Shop
 from ranker.synonyms.terms import Pair
 
 # The trees learn the hints of this many likely and this many unlikely candidates, out of a sample.
 SAMPLE, TAUGHT, LIKELY = 15_000, 1000, 0.2
 # A label weighs as much as this many hints. Where few say yes, those weigh up to this many times more.
-LABEL, MAX_BALANCE = 8, 3
+LABEL, MAX_BALANCE = 4, 5
+# A wrong synonym costs more than a missed one, so the odds are divided by up to this, until there are this
+# many labels to say where the shop draws the line.
+MAX_DOUBT, ENOUGH_LABELS = 1.5, 100
 
 
 class Mining:
@@ -37,9 +41,11 @@ class Mining:
         self._sample = self._rows_of(sample)
         self.take(features_of(shop, candidates, list(self._rows)))
 
-    def take(self, features: Features) -> None:
+    def take(self, features: Features, weights: Weights | None = None) -> None:
+        """Adds the `fit` of each pair's best kind, and the `hint`, which is its chance before any label."""
         self.hints = hints_of(features)
-        self.features = features | {"hint": np.max(list(self.hints.values()), axis=0).astype(np.float32)}
+        self.features = features | {"fit": np.max(list(self.hints.values()), axis=0).astype(np.float32)}
+        self.features |= prior_of(self.features, weights or shipped())
 
     def examples(self, labels: Mapping[Pair, bool]) -> tuple[Features, np.ndarray, np.ndarray]:
         """What a model learns from: features, and each row's weight as a synonym and as none."""
@@ -57,7 +63,8 @@ class Mining:
         )
 
     def train(self, labels: Mapping[Pair, bool]) -> Model:
-        return fit(*self.examples(labels))
+        doubt = MAX_DOUBT ** max(0, 1 - len(labels) / ENOUGH_LABELS)
+        return fit(*self.examples(labels)).model_copy(update={"doubt": doubt})
 
     def _rows_of(self, pairs: list[Pair]) -> Indices:
         return np.array([self._rows[pair] for pair in pairs], np.int64)

@@ -16,11 +16,11 @@ MAX_TREES, MAX_NODES = 1000, 255
 
 # With few labels, trees go astray unless they know which way the evidence points.
 _FOR = frozenset(
-    """hint same spelling jaro in_order worst_word characters sound consonants initials same_end length_ratio
+    """hint fit weighed least_main_partner same spelling jaro in_order worst_word characters sound consonants initials same_end length_ratio
     share_of_commoner context items items_alone simrank titles least_leads_to_other frame_share
     least_head_closing least_closing""".split()  # noqa: SIM905
 )
-_AGAINST = frozenset(["edits", "numbers_differ", "contrast", "most_code"])
+_AGAINST = frozenset(["edits", "numbers_differ", "contrast", "most_code", "opposite", "extends", "most_other_partner"])
 
 
 class Model(BaseModel):
@@ -30,6 +30,7 @@ class Model(BaseModel):
     features: list[str]
     weight: float = Field(ge=0, le=1)
     base: float
+    doubt: float = Field(default=1, ge=1)
     trees: list[Annotated[list[Node], Field(min_length=1, max_length=MAX_NODES)]] = Field(
         max_length=MAX_TREES
     )
@@ -55,7 +56,9 @@ class Model(BaseModel):
                     reach[left], reach[right] = rows[goes_left], rows[~goes_left]
                 else:
                     odds[rows] += value
-        return self.weight * logistic(odds) + (1 - self.weight) * features["hint"]
+        chance = self.weight * logistic(odds) + (1 - self.weight) * features["hint"]
+        chance *= 1 - features.get("literal.opposite", 0)
+        return np.asarray(chance / (chance + self.doubt * (1 - chance)))
 
 
 def fit(features: Features, for_: Values, against: Values) -> Model:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from ranker.words import UNSPACED
 
 _LETTER = rf"[^\W_{UNSPACED}]"
@@ -60,3 +62,9 @@ def bare(term: str) -> str:
     """The same for terms that differ only in spacing and number."""
     *others, last = with_digits(term).split()
     return stem(squeezed(" ".join([*map(stem, others), last])))
+
+
+def without_common_ends(one: str, other: str) -> Pair:
+    start = Prefix.similarity(one, other)
+    end = Postfix.similarity(one[start:], other[start:])
+    return one[start : len(one) - end], other[start : len(other) - end]

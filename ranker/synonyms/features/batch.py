@@ -46,8 +46,8 @@ class Batch:
             "head_position", places.position[head]
         )
 
-    def company(self, corpus: Corpus, places: WordPlaces) -> Features:
-        """How often the two terms share a text, how they stand there, and how alike their other words are."""
+    def meeting(self, places: WordPlaces) -> Features:
+        """How often the two terms share a text, and how often they touch there."""
         counts, lengths = places.counts, places.lengths
         flip = counts[self.left] > counts[self.right]
         rare, common = np.where(flip, self.right, self.left), np.where(flip, self.left, self.right)
@@ -60,14 +60,21 @@ class Batch:
             np.add.at(near, pair, (gap >= 0) & (gap <= 1))
         share = met / sizes(few)[rare]
         together = share * counts[rare]
-        contexts = corpus.contexts(places.holders, self.terms)
-        focus = np.sqrt(contexts.multiply(contexts).sum(axis=1))
         return {
-            **self.both("count", counts if corpus.texts else np.full(len(counts), np.nan)),
             "together": together,
             "share_of_rarer": share,
             "share_of_commoner": together / (counts[common] + 1),
             "adjacent": near / met,
+        }
+
+    def company(self, corpus: Corpus, places: WordPlaces) -> Features:
+        """How the two terms meet, how each stands in its texts, and how alike their other words are."""
+        counts = places.counts
+        contexts = corpus.contexts(places.holders, self.terms)
+        focus = np.sqrt(contexts.multiply(contexts).sum(axis=1))
+        return {
+            **self.both("count", counts if corpus.texts else np.full(len(counts), np.nan)),
+            **self.meeting(places),
             "context": cosines(contexts, self.left, self.right),
             **self.both("focus", np.where(counts, focus, np.nan)),
             **self.both("alone", places.alone),

@@ -11,6 +11,7 @@ from rapidfuzz.process import cpdist
 
 from extractor.names import simplified
 from ranker.synonyms.features.batch import Batch, Features
+from ranker.synonyms.opposites import affirmed
 from ranker.synonyms.sound import consonants, syllables
 from ranker.synonyms.sparse import Values
 from ranker.synonyms.terms import bare, is_unspaced, squeezed, stem, with_digits
@@ -39,6 +40,7 @@ def features(batch: Batch) -> Features:
 
     terms = [with_digits(simplified(term)) for term in batch.terms]
     forms = list(map(squeezed, terms))
+    stems = [list(map(stem, term.split())) for term in terms]
     sounds = list(map(syllables, terms))
     letters = [squeezed("".join(sound)) for sound in sounds]
     unspaced = np.array([any(map(is_unspaced, term)) for term in terms], np.int64)
@@ -46,6 +48,8 @@ def features(batch: Batch) -> Features:
     lengths = np.fromiter(map(len, forms), np.int64)
     shorter = np.minimum(lengths[batch.left], lengths[batch.right])
     contained = compared(forms, lambda a, b: a != b and (a in b or b in a))
+    # A name with a further word after it is of other goods: phone and phone case.
+    heads = [term if is_unspaced(term[-1]) else f"{term} " for term in terms]
     # Letters say nothing about a pair in two scripts.
     written = {
         "same": measured(list(map(bare, terms)), OSA.distance) == 0,
@@ -54,8 +58,9 @@ def features(batch: Batch) -> Features:
         "jaro": measured(forms, JaroWinkler.similarity),
         "in_order": measured(forms, LCSseq.similarity) / shorter,
         "contained": contained,
-        "worst_word": compared(terms, _worst_word),
-        "contrast": compared(terms, _contrast),
+        "extends": compared(heads, lambda a, b: a != b and (a.startswith(b) or b.startswith(a))),
+        "worst_word": compared(list(zip(stems, forms, strict=True)), _worst_word),
+        "contrast": compared(list(map(_contrasts, terms, stems)), lambda a, b: bool(a - b) + bool(b - a)),
         "same_start": measured(forms, Prefix.similarity),
         "same_end": measured(forms, Postfix.similarity),
         "characters": compared(list(map(set, forms)), lambda a, b: len(a & b) / len(a | b)),
@@ -65,6 +70,10 @@ def features(batch: Batch) -> Features:
         **batch.both("length", lengths),
         **batch.both("words", np.array([term.count(" ") + 1 for term in terms])),
         **batch.both("code", np.array([bool(_CODE.fullmatch(form)) for form in forms], np.int64)),
+        "unspaced_length": (lengths * unspaced)[batch.left] + (lengths * unspaced)[batch.right],
+        "opposite": compared(
+            list(zip(forms, map(affirmed, terms), strict=True)), lambda a, b: a[0] in b[1] or b[0] in a[1]
+        ),
         "length_ratio": shorter / np.maximum(lengths[batch.left], lengths[batch.right]),
         "numbers_differ": compared(list(map(_NUMBER.findall, forms)), lambda a, b: a != b),
         **{name: np.where(scripts == 1, np.nan, values) for name, values in written.items()},
@@ -74,12 +83,12 @@ def features(batch: Batch) -> Features:
     }
 
 
-def _worst_word(one: str, other: str) -> float:
+def _worst_word(one: tuple[list[str], str], other: tuple[list[str], str]) -> float:
     """How well the word that fits least is found in the other term."""
     return min(
         (fuzz.partial_ratio if len(word) < len(rest) else fuzz.ratio)(word, rest) / 100
-        for words, rest in ((one, squeezed(other)), (other, squeezed(one)))
-        for word in map(stem, words.split())
+        for (words, _), (_, rest) in ((one, other), (other, one))
+        for word in words
     )
 
 
@@ -95,9 +104,6 @@ def _abbreviates(one: tuple[str, str], other: tuple[str, str]) -> bool:
     )
 
 
-def _contrast(one: str, other: str) -> int:
-    """How many of the two terms are set apart from the other by a colour, a size, a side or the like."""
-    if is_unspaced(one) or is_unspaced(other):
-        return sum(not _CONTRASTS.isdisjoint(set(a) - set(b)) for a, b in ((one, other), (other, one)))
-    words = [set(map(stem, term.split())) for term in (one, other)]
-    return sum(not _CONTRASTS.isdisjoint(a - b) for a, b in (words, words[::-1]))
+def _contrasts(term: str, stems: list[str]) -> frozenset[str]:
+    """The colours, sizes, sides and the like in a term."""
+    return _CONTRASTS.intersection([*term, *stems])

@@ -25,7 +25,15 @@ KINDS = ("titles", "queries", "clicks")
 RIDGE = 0.1
 # Evidence that the labels hold too few cases of to weigh.
 PRIORS = {
-    "spaced": {"fit": 6, "both_real_words": -1, "own_products": -2, "both_models": -3, "too_short": -1.5, "contrast": -2, "accessory": -2},
+    "spaced": {
+        "fit": 6,
+        "both_real_words": -1,
+        "own_products": -2,
+        "both_models": -3,
+        "too_short": -1.5,
+        "contrast": -2,
+        "accessory": -2,
+    },
     "mixed": {"fit": 3, "main_partners": 2, "other_partners": -3, "glossed": 1, "model": -3, "one_title": -1},
     "unspaced": {"fit": 5, "same_sound": 2, "contrast": -1.5, "accessory": -1},
 }
@@ -100,7 +108,9 @@ def unaided(trial):
 
 
 def show(name, shops):
-    print(f"{name:24}", " | ".join("{:.2f} ({:.2f})".format(*two) for two in [*shops, np.mean(shops, axis=0)]))
+    print(
+        f"{name:24}", " | ".join("{:.2f} ({:.2f})".format(*two) for two in [*shops, np.mean(shops, axis=0)])
+    )
 
 
 def report(trials, weights):

@@ -7,8 +7,6 @@ import random
 import sys
 import time
 from collections import defaultdict
-from pathlib import Path
-from statistics import mean
 
 import networkx
 import numpy as np
@@ -23,8 +21,6 @@ from ranker.synonyms.features import GROUPS
 from ranker.synonyms.mining import Mining
 from ranker.synonyms.shop import Click, Shop
 from ranker.synonyms.simrank import DECAY, simrank
-from ranker.synonyms.terms import normal, pair_of
-from suchlike.jobs.synonyms.logs import Logs
 
 NEVER_MISSING = ("literal.scripts", "literal.opposite")
 

@@ -21,7 +21,7 @@ SAMPLE, TAUGHT, LIKELY = 15_000, 1000, 0.2
 LABEL, MAX_BALANCE = 4, 5
 # A wrong synonym costs more than a missed one, so the odds are divided by up to this, until there are this
 # many labels to say where the shop draws the line.
-MAX_DOUBT, ENOUGH_LABELS = 1.5, 100
+MAX_DOUBT, ENOUGH_LABELS = 2.5, 100
 
 
 class Mining:

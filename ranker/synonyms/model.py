@@ -16,11 +16,13 @@ MAX_TREES, MAX_NODES = 1000, 255
 
 # With few labels, trees go astray unless they know which way the evidence points.
 _FOR = frozenset(
-    """hint fit weighed least_main_partner same spelling jaro in_order worst_word characters sound consonants initials same_end length_ratio
-    share_of_commoner context items items_alone simrank titles least_leads_to_other frame_share
-    least_head_closing least_closing""".split()  # noqa: SIM905
+    """hint fit weighed least_main_partner same spelling jaro in_order worst_word characters sound consonants
+    initials same_end length_ratio share_of_commoner context items items_alone simrank titles
+    least_leads_to_other frame_share least_head_closing least_closing""".split()  # noqa: SIM905
 )
-_AGAINST = frozenset(["edits", "numbers_differ", "contrast", "most_code", "opposite", "extends", "most_other_partner"])
+_AGAINST = frozenset(
+    ["edits", "numbers_differ", "contrast", "most_code", "opposite", "extends", "most_other_partner"]
+)
 
 
 class Model(BaseModel):

@@ -34,13 +34,15 @@ def prior_of(features: Features, weights: Weights) -> Features:
         weights[script]["bias"] + sum(weights[script][name] * values for name, values in own.items())
         for script, own in evidence_of(features).items()
     ]
-    chance = logistic(np.choose(features["literal.scripts"].astype(np.int64), odds))
+    chance = logistic(np.choose(features["literal.scripts"].astype(np.int64), np.array(odds)))
     hint = np.minimum(chance, features["fit"] + MAX_RISE) * (1 - features["literal.opposite"])
     return {"weighed": chance.astype(np.float32), "hint": hint.astype(np.float32)}
 
 
 def evidence_of(features: Features) -> dict[str, Features]:
-    """What each regression weighs. Evidence that the shop lacks counts as 0, unless a usual value is given."""
+    """What each regression weighs. Evidence that the shop lacks counts as 0, unless a usual value is
+    given.
+    """
 
     def known(name: str, usual: float = 0) -> Values:
         return np.nan_to_num(features[name].astype(np.float64), nan=usual)

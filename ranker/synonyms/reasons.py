@@ -44,7 +44,11 @@ def _facts(of: Features) -> Iterator[_Clause]:
     listed, together, frames = of["title.listed"], of["title.together"], of["query.frames"]
     yield same, "the same but for spacing, number or script"
     yield initials & ~same, "one is the other's initials"
-    yield (of["literal.spelling"] >= 0.5) & ~same & ~initials, _counted("{} apart", "edit"), of["literal.edits"]
+    yield (
+        (of["literal.spelling"] >= 0.5) & ~same & ~initials,
+        _counted("{} apart", "edit"),
+        of["literal.edits"],
+    )
     # Two Chinese terms that share characters always sound much alike.
     alike = np.array([2, 0.7, 1])[of["literal.scripts"].astype(np.int64)]
     yield ~same & (of["literal.sound"] >= alike), "they sound alike"

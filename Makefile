@@ -15,8 +15,7 @@ cluster-stop:
 
 test: $(INSTALLED)
 	$(BIN)/python -m deploy.programs
-	bash .ci/chromium
-	bash .ci/lucene
+	bash .ci/debian-packages
 	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: $(INSTALLED)

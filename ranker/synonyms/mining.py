@@ -10,6 +10,7 @@ from ranker.synonyms.candidates import Candidates
 from ranker.synonyms.features import features_of
 from ranker.synonyms.features.batch import Features
 from ranker.synonyms.hints import hints_of
+from ranker.synonyms.look_alikes import look_alikes
 from ranker.synonyms.model import Model, fit
 from ranker.synonyms.prior import Weights, prior_of, shipped
 from ranker.synonyms.shop import Shop
@@ -46,6 +47,7 @@ class Mining:
         self.hints = hints_of(features)
         self.features = features | {"fit": np.max(list(self.hints.values()), axis=0).astype(np.float32)}
         self.features |= prior_of(self.features, weights or shipped())
+        self.features["look_alike"] = look_alikes(features)
 
     def examples(self, labels: Mapping[Pair, bool]) -> tuple[Features, np.ndarray, np.ndarray]:
         """What a model learns from: features, and each row's weight as a synonym and as none."""
@@ -57,7 +59,7 @@ class Mining:
         balance = np.clip((~yes).sum() / max(1, yes.sum()), 1, MAX_BALANCE)
         rows = np.concatenate((taught, labelled))
         return (
-            {name: values[rows] for name, values in self.features.items()},
+            {name: values[rows] for name, values in self.features.items() if name != "look_alike"},
             np.concatenate((hint[taught], LABEL * balance * yes)),
             np.concatenate((1 - hint[taught], LABEL * ~yes)),
         )

@@ -60,6 +60,8 @@ class Model(BaseModel):
                     odds[rows] += value
         chance = self.weight * logistic(odds) + (1 - self.weight) * features["hint"]
         chance *= 1 - features.get("literal.opposite", 0)
+        # Halved, these are never accepted by default, but may come up for review.
+        chance *= 1 - features.get("look_alike", 0) / 2
         return np.asarray(chance / (chance + self.doubt * (1 - chance)))
 
 

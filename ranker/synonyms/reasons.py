@@ -60,7 +60,7 @@ def _facts(of: Features) -> Iterator[_Clause]:
 
 
 def _doubts(of: Features) -> Iterator[_Clause]:
-    unnamed = (of["hint"] <= EQUALS) & (of["literal.same"] != 1)
+    unnamed = ((of["hint"] <= EQUALS) | of["look_alike"]) & (of["literal.same"] != 1)
     for words, holds in _others(of).items():
         yield unnamed & holds, words
         unnamed = unnamed & ~holds
@@ -80,6 +80,8 @@ def _others(of: Features) -> Features:
     one_head = ~spaced & (of["literal.same_end"] >= 1)
     other_sort = (of["literal.contrast"] == 2) | (of["literal.least_code"] == 1)
     other_sort |= (of["literal.numbers_differ"] == 1) & (of["literal.spelling"] >= 0.5)
+    both_words = spaced & (of["literal.spelling"] >= 0.7) & (of["literal.edits"] <= 2)
+    both_words &= of["difference.least_real_word"] > 0
     # Brands open titles, and each has its own name in the other script.
     brands = (of["title.least_other_partner"] >= 0.1) & (of["title.least_position"] < 0.3)
     return {
@@ -87,11 +89,7 @@ def _others(of: Features) -> Features:
         "they seem to be competitors": brands,
         "one may be an accessory or a sort of the other": (of["literal.extends"] == 1)
         & (of["title.least_head_closing"] >= 0.3),
-        "they seem to be look-alikes": spaced
-        & (of["literal.spelling"] >= 0.7)
-        & (of["literal.edits"] <= 2)
-        & (of["difference.least_real_word"] > 0)
-        & ~other_sort,
+        "they seem to be look-alikes": (of["look_alike"] | both_words) & ~other_sort,
         "they seem to be siblings": other_sort | (whole & (one_slot | one_head)),
     }
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from extractor.names import has_han
 
-_SPELLINGS = (("ph", "f"), ("ck", "k"), ("qu", "k"), ("kh", "k"), ("th", "s"), ("ng", "n"))
+_SPELLINGS = (("ph", "f"), ("ck", "k"), ("dg", "g"), ("qu", "k"), ("kh", "k"), ("th", "s"), ("ng", "n"))
 _HISS = re.compile(r"[zcs]h|c(?=[eiy])|[zjqx]")
 # Sounds that transliteration and misspelling swap.
 _CLASSES = str.maketrans("bpdtgkcrlvwfmn", "ppttkkkllfffmn", "aeiouyh")

@@ -58,6 +58,22 @@ def test_two_words_with_products_of_their_own_are_look_alikes_and_not_a_slip():
     assert slip[0] and not words[0] and "look-alikes" in words[1]
 
 
+@pytest.mark.parametrize(
+    ("word", "other", "sold", "accepted"),
+    [
+        ("planter", "platter", 3, False),
+        ("sweater", "heater", 0, False),
+        ("sprinkler", "sprinler", 0, True),
+        ("sprinkler", "sprinkeller", 0, True),
+    ],
+)
+def test_shared_clicks_do_not_make_a_slip_of_another_word(word, other, sold, accepted):
+    titles = [f"garden {word} {n}" for n in range(200)] + [f"{other} set {n}" for n in range(sold)]
+    clicks = [Click(f"garden {typed}", titles[0], titles[0], 3) for typed in (word, other)]
+    [(given, reason)] = judged(titles, (word, other), clicks=clicks)
+    assert (given, "look-alikes" in reason) == (accepted, not accepted)
+
+
 def test_models_and_goods_that_fill_one_slot_are_siblings():
     titles = [f"{use}收纳盒 家用 加厚 {n}" for use in ("厨房", "玩具") for n in range(8)]
     titles += ["filter for kx200/kx200b", "hose for kx200/kx200b"]

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from crawler.middlewares.causes import Cause
-from suchlike.formats.writing.html.messages import GAP, reworded, wordings
+from suchlike import api
+from suchlike.formats.writing.html.messages import GAP, evidence_in, reworded, wordings
 from tests.harness import ROOT
 
 
@@ -33,3 +34,13 @@ def test_the_program_still_says_each_message_and_no_page_names_a_flag():
 )
 def test_names_and_unknown_text_stay_as_they_are(said, chinese):
     assert reworded(said, "zh") == chinese
+
+
+def test_the_reasons_of_pairs_are_in_chinese(serve):
+    shop = ROOT / "examples/shop"
+    run = api.find_synonyms(titles=shop / "titles.txt", clicks=shop / "clicks.csv").run
+    client = serve()
+    page = client.get(f"/runs/{run}", headers={"Accept-Language": "zh"}).text
+    assert "译名：读音相近，在 3 个标题中并列" in page and "相差 1 个字符" in page
+    rows = client.get(f"/api/runs/{run}/export?format=json&all=true").json()["pairs"]
+    assert len(rows) > 20 and not any(re.search("[a-z]", evidence_in(row["reason"], "zh")) for row in rows)

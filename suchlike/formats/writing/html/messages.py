@@ -54,6 +54,28 @@ def causes_in(text: str, language: str) -> str:
     )
 
 
+def evidence_in(reason: str, language: str) -> str:
+    """A synonym pair's reason, which is made of clauses with at most one number each."""
+    if language == "en":
+        return reason
+    for pattern, wording in _clauses():
+        reason = pattern.sub(wording, reason)
+    return reason
+
+
+@cache
+def _clauses() -> list[tuple[re.Pattern[str], str]]:
+    """The longest first, since some hold the commas that part the others."""
+    clauses = wordings()["evidence"]
+    return [
+        (
+            re.compile(r"(\d+%?)".join(map(re.escape, said.split("{}"))).replace(r"\(s\)", "s?")),
+            clauses[said].format(r"\1"),
+        )
+        for said in sorted(clauses, key=len, reverse=True)
+    ]
+
+
 @cache
 def _sentences(language: str) -> list[_Sentence]:
     """The longest first, since a short one may be a part of it."""

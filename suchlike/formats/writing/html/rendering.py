@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from suchlike.formats.writing.html.messages import causes_in, reworded
+from suchlike.formats.writing.html.messages import causes_in, evidence_in, reworded
 from suchlike.formats.writing.terminal import printable
 
 LANGUAGES = {"en": "English", "zh": "中文"}
@@ -50,6 +50,7 @@ def environment(language: str = "en", *folders: Path) -> Environment:
     templates.filters["number"] = "{:,}".format
     templates.filters["said"] = lambda text: reworded(text, language)
     templates.filters["cause"] = lambda text: causes_in(text, language)
+    templates.filters["evidence"] = lambda text: evidence_in(text, language)
     templates.filters["field"] = field
     templates.filters["value"] = lambda cell: translated(_STOCK[cell]) if cell in _STOCK else cell
     return templates

@@ -66,4 +66,4 @@ class SynonymsExport(RunExport):
         if left := sum(pair.reason == INFLECTION for pair in above) * (not Filters.of(run).inflections):
             yield f"{left:,} pairs are left to the search engine's stemmer (--inflections adds them)."
         rest = f" of {found:,} judged (--all shows the rest)" if found > accepted else ""
-        yield f"Run {run.id}: {accepted:,} pairs accepted{rest}"
+        yield f"Run {run.id}: {accepted:,} {'pair' if accepted == 1 else 'pairs'} accepted{rest}"

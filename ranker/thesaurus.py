@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice, product
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from extractor.page import Indices
 from ranker.spelling import keys_of
-from ranker.synonyms.terms import Relation, is_unspaced, normal
+
+if TYPE_CHECKING:
+    from ranker.synonyms.terms import Relation
 
 # A search is tried in at most this many wordings, and a name in it has at most this many words or characters.
 MAX_WORDINGS, MAX_PIECES = 50, 12
@@ -19,7 +21,7 @@ class Rule(NamedTuple):
     """Equivalent names, or one that is typed and then the correction or narrower name that it leads to."""
 
     names: list[str]
-    relation: Relation = "equivalent"
+    relation: "Relation" = "equivalent"
 
 
 def cliques(pairs: Sequence[tuple[str, str]]) -> list[list[str]]:
@@ -85,6 +87,9 @@ class Thesaurus:
 
     def wordings(self, text: str) -> list[str]:
         """The text, and the same with a synonym for the longest name at each place."""
+        # Slow to import, and every expansion has a thesaurus, though few search with it.
+        from ranker.synonyms.terms import is_unspaced, normal
+
         pieces = [p for word in normal(text).split() for p in [*(word if is_unspaced(word) else [word]), " "]]
         choices, at = [], 0
         while at < len(pieces):

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from extractor.records.proposals import Spans, classes_of
+from extractor.records.proposals import Spans
 from extractor.records.stream import Stream
 from extractor.records.zones import Zones
 
@@ -106,9 +106,7 @@ class _Alignment:
         inside = stream.inside(element)
         label = LABEL.match(stream.fragments[inside[0]]) if 0 < len(inside) <= 4 else None
         is_title = stream.page.tags[element] == "a" or (label and stream.link(inside[0]))
-        return frozenset(
-            [*classes_of(stream, element), *([f"{label[1]}:"] if label and not is_title else [])]
-        )
+        return frozenset([*stream.classes(element), *([f"{label[1]}:"] if label and not is_title else [])])
 
     def _match(self, place: Place, elements: list[int], children: dict[int, list[int]], depth: int) -> None:
         """First those with the same marks, then those with some, then those that stand at the same place."""

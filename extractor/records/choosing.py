@@ -2,19 +2,23 @@
 
 import re
 import tomllib
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from heapq import nlargest
 from itertools import chain
 from math import log, log1p
+from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, median
+from typing import NamedTuple
 
 import numpy as np
 
 from extractor.page import Indices
 from extractor.records.columns import headings_above
-from extractor.records.proposals import Spans, classes_of
+from extractor.records.proposals import Spans
 from extractor.records.stream import Stream
 from extractor.records.zones import IN_MARGIN, Zones
 from extractor.tree import INLINE
@@ -41,6 +45,12 @@ ANCESTORS = 6
 Features = dict[str, float]
 
 
+class _Group(NamedTuple):
+    spans: Spans
+    mass: int
+    features: Features
+
+
 @cache
 def _weights() -> Features:
     return dict(tomllib.loads(WEIGHTS_FILE.read_text("utf-8"))["group"])
@@ -57,8 +67,8 @@ class Judge:
         self._stream, self._zones = stream, zones
         places, size = np.array(stream.positions, np.int64), len(stream.ends)
         lengths = np.diff(stream.starts) - 1
-        lengths[[n for n in range(len(stream)) if zones.is_unread(n)]] = 0
-        linked = np.array([stream.link(n) is not None for n in range(len(stream))], np.bool_)
+        lengths[zones.unread()[places]] = 0
+        linked = np.array(stream.links, np.bool_)
         counts = {
             "fragments": np.bincount(places, lengths > 0, size),
             "letters": np.bincount(places, lengths, size),
@@ -76,54 +86,33 @@ class Judge:
             blocks = np.where(inline[blocks], tree.parent[blocks], blocks)
         # The tag and depth of the block that each fragment is in, as one number.
         self._level = len(stream.page.tag_names)
-        self._places = tree.depth[blocks] * self._level + stream.page.symbols[blocks]
+        self._places: list[int] = (tree.depth[blocks] * self._level + stream.page.symbols[blocks]).tolist()
+        self._depths = tree.depth.data
 
     def judged(self, groups: Iterable[Spans]) -> dict[Spans, Features]:
         letters = self._sums["letters"].data
-        mass = {
-            spans: sum(min(FULL_LETTERS, letters[stop] - letters[start]) for start, stop in spans)
+        masses = {
+            spans: sum(n if (n := letters[b] - letters[a]) < FULL_LETTERS else FULL_LETTERS for a, b in spans)
             for spans in groups
         }
-        kept = sorted(filter(mass.__getitem__, mass), key=lambda spans: -mass[spans])[:MAX_GROUPS]
-        found = {spans: self._own(spans) for spans in kept}
-        sound = {spans: mass[spans] * own["regularity"] ** 2 * own["variety"] for spans, own in found.items()}
+        largest = nlargest(MAX_GROUPS, masses.items(), key=itemgetter(1))
+        kept = [_Group(spans, mass, self._own(spans)) for spans, mass in largest if mass]
+        sound = [mass * own["regularity"] ** 2 * own["variety"] for _, mass, own in kept]
         kin = defaultdict[object, set[tuple[int, int]]](set)
-        families = {span: self._family(*span) for span in set(chain.from_iterable(kept))}
+        families = {span: self._family(*span) for span in set(chain.from_iterable(one.spans for one in kept))}
         for span, family in families.items():
             kin[family].add(span)
-        best, tables = max(sound.values(), default=0) + 1, {spans: np.array(spans) for spans in kept}
-        for spans, own in found.items():
-            own["text_mass"] = log(mass[spans] / mass[kept[0]])
+        best = max(sound, default=0) + 1
+        for (spans, mass, own), regular_mass in zip(kept, sound, strict=True):
+            own["text_mass"] = log(mass / kept[0].mass)
             usual = median(stop - start for start, stop in spans)
             others = set().union(*(kin[key] for key in {families[span] for span in spans})) - set(spans)
             missed = sum(usual / LIKE_SIZE <= stop - start <= usual * LIKE_SIZE for start, stop in others)
             own["leaves_out_kin"] = (missed / (missed + len(spans))) ** 0.5
-            own["regular_mass"] = sound[spans] / best
+            own["regular_mass"] = regular_mass / best
             own["holds_a_list"] = own["part_of_records"] = own["part_of_a_list"] = own["part_of_a_run"] = 0.0
-        for outer, inner in ((one, other) for one in kept for other in kept if one is not other):
-            if inner[0][0] < outer[0][0] or inner[-1][1] > outer[-1][1]:
-                continue
-            holders = tables[outer][:, 0].searchsorted(tables[inner][:, 0], "right") - 1
-            if (tables[outer][holders, 1] < tables[inner][:, 1]).any():
-                continue
-            share = min(1.0, mass[inner] / mass[outer])
-            if len(inner) >= 1.8 * len(outer):
-                _raise(found[outer], "holds_a_list", share * found[inner]["regularity"] ** 2)
-            elif len(inner) == len(outer):
-                runs = found[outer]["several_siblings"] > found[inner]["several_siblings"]
-                _raise(
-                    found[inner],
-                    "part_of_a_run" if runs else "part_of_records",
-                    (1 - share) ** 0.5 * found[outer]["regularity"],
-                )
-            elif len(inner) < len(outer):
-                whole = found[outer]
-                _raise(
-                    found[inner],
-                    "part_of_a_list",
-                    whole["regularity"] * whole["unbroken"] * whole["one_class"],
-                )
-        return found
+        _relate(kept)
+        return {one.spans: one.features for one in kept}
 
     def _family(self, start: int, stop: int) -> object:
         """Equal for like elements in one parent, or in parents of one class."""
@@ -132,7 +121,12 @@ class Judge:
             return start, stop
         if stream.page.tags[parent] == "tbody":
             parent = stream.parents[parent]
-        return classes_of(stream, parent) or parent, stream.page.tags[start], classes_of(stream, start)[:1]
+        return stream.classes(parent) or parent, stream.page.tags[start], stream.classes(start)[:1]
+
+    def _shape(self, fragments: range, start: int) -> set[int]:
+        """The kinds of block that a record's texts are in, by their depth in it."""
+        top = self._depths[start] * self._level
+        return {place - top for place in set(self._places[fragments.start : fragments.stop])}
 
     def _own(self, spans: Spans) -> Features:
         stream, (starts, stops) = self._stream, np.array(spans).T
@@ -140,14 +134,11 @@ class Judge:
         letters, total = each["letters"], max(1, int(each["letters"].sum()))
         some = spans[:: len(spans) // SAMPLE + 1]
         sample = [stream.between(*span) for span in some]
-        shapes = [
-            set((self._places[own.start : own.stop] - stream.tree.depth[start] * self._level).tolist())
-            for own, (start, _) in zip(sample, some, strict=True)
-        ]
+        shapes = [self._shape(own, start) for own, (start, _) in zip(sample, some, strict=True)]
         uses = Counter(chain.from_iterable(shapes))
         usual = {path for path, count in uses.items() if 2 * count > len(shapes)}
         likeness = [len(shape & usual) / max(1, len(shape | usual)) for shape in shapes]
-        texts = [text for span in sample for text in stream.fragments[span.start : span.stop]]
+        texts = list(chain.from_iterable(stream.fragments[span.start : span.stop] for span in sample))
         first = spans[len(spans) // 2][0]
         worth = self._zones.worth_in(stream.parents[first])
         names = f"{stream.page.tags[first]} {stream.names(first)} {stream.names(stream.parents[first])}"
@@ -158,7 +149,7 @@ class Judge:
             f"{tag} {stream.names(e)}" for e in above if (tag := stream.page.tags[e]) not in ("body", "html")
         )
         sizes = np.log(stops - starts + 1)
-        kinds = Counter(classes_of(stream, start)[:1] for start, _ in spans)
+        kinds = Counter(stream.classes(start)[:1] for start, _ in spans)
         bare = (each["images"] == 0) & (each["headings"] == 0) & (each["values"] == 0)
         entries = bare * np.interp(letters, MENU_LETTERS, (1, 0)) * (2 * each["link letters"] > letters)
         reach = int(self._sums["letters"][stops[-1]] - self._sums["letters"][starts[0]])
@@ -172,7 +163,7 @@ class Judge:
             "one_fragment": float(fragments <= 1),
             "regularity": fmean(likeness),
             "least_regular": min(likeness),
-            "uneven_size": float(np.abs(sizes - np.median(sizes)).mean()),
+            "uneven_size": float(np.abs(sizes - median(sizes.tolist())).mean()),
             "one_class": max(kinds.values()) / len(spans),
             "one_parent": float(len({stream.parents[start] for start, _ in spans}) == 1),
             "table_rows": float(stream.page.tags[first] == "tr" and fragments > 1),
@@ -198,5 +189,24 @@ class Judge:
         }
 
 
-def _raise(features: Features, name: str, value: float) -> None:
-    features[name] = max(features[name], value)
+def _relate(groups: list[_Group]) -> None:
+    """Give each group the features that come of holding another, or of lying in one."""
+    for outer, outer_mass, whole in groups:
+        starts, stops = zip(*outer, strict=True)
+        for inner, inner_mass, part in groups:
+            if inner is outer or inner[0][0] < starts[0] or inner[-1][1] > stops[-1]:
+                continue
+            share = min(1.0, inner_mass / outer_mass)
+            if len(inner) >= 1.8 * len(outer):
+                own, name, value = whole, "holds_a_list", share * part["regularity"] ** 2
+            elif len(inner) == len(outer):
+                runs = whole["several_siblings"] > part["several_siblings"]
+                own, name = part, "part_of_a_run" if runs else "part_of_records"
+                value = (1 - share) ** 0.5 * whole["regularity"]
+            elif len(inner) < len(outer):
+                own, name = part, "part_of_a_list"
+                value = whole["regularity"] * whole["unbroken"] * whole["one_class"]
+            else:
+                continue
+            if value > own[name] and all(stop <= stops[bisect_right(starts, at) - 1] for at, stop in inner):
+                own[name] = value

@@ -9,7 +9,6 @@ from extractor.records.alignment import LABEL, Cell, Column, aligned
 from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Draft, Slots
 from extractor.records.columns import headings_above, span_of
 from extractor.records.listing import BlockGroup
-from extractor.records.proposals import classes_of
 from extractor.records.scanning import ScannedPage
 from extractor.records.stream import Stream
 from extractor.records.values.dates import iso_date
@@ -145,7 +144,7 @@ def _guessed(scanned: ScannedPage, column: Column, texts: list[str], *, may_be_t
             return meaning[0]
         if may_be_title and "title" in stream.names(element):
             return "title"
-        words = (re.split(r"__", one)[-1].strip("-_") for one in classes_of(stream, element))
+        words = (re.split(r"__", one)[-1].strip("-_") for one in stream.classes(element))
         if name := next((word for word in words if len(word) > 2 and not _LOOKS.search(word)), ""):
             return name
     kinds: dict[str, Callable[[str], object]] = {

@@ -15,7 +15,7 @@ import numpy as np
 
 from extractor.page import Indices
 from extractor.records.choosing import Features, Judge, merit
-from extractor.records.proposals import MAX_SIBLINGS, Spans, classes_of, proposed
+from extractor.records.proposals import MAX_SIBLINGS, Spans, proposed
 from extractor.records.stream import Stream
 from extractor.records.zones import IN_MARGIN, WHEN_HIDDEN, Zones
 from extractor.repeats import tandem_repeats
@@ -165,7 +165,7 @@ class Listing:
         pools: defaultdict[tuple[int, int, str], dict[int, Block]] = defaultdict(dict)
         paths = self._stream.tree.path
         for unit, blocks in self._repeats():
-            classes = [classes_of(self._stream, block.start) for block in blocks]
+            classes = [self._stream.classes(block.start) for block in blocks]
             name, count = next(iter(Counter(c for own in classes for c in own).most_common(1)), ("", 0))
             if count < COMMON_CLASS * len(blocks):
                 name = ""
@@ -176,7 +176,7 @@ class Listing:
                 name and unit == 1 and any(block.valued for block in pool.values())
             ):  # the last row of a grid may hold just one
                 like = [e for e in np.flatnonzero(paths == np.uint64(path)).tolist() if e not in pool]
-                starts = np.array([e for e in like if name in classes_of(self._stream, e)], np.int64)
+                starts = np.array([e for e in like if name in self._stream.classes(e)], np.int64)
                 pool.update((b.start, b) for b in self._likely(starts, self._stream.tree.end[starts]) if b)
         return list(map(self._alike, pools.values()))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -89,6 +90,12 @@ def _company(stream: Stream, amount: Amount) -> int:
     return len((before + stream.text[money.stop : min(stop, money.stop + most)]).encode())
 
 
+@lru_cache(1 << 12)
+def _called(names: str) -> tuple[bool, bool, bool]:
+    """Whether elements of these names are stressed, hold an earlier price, or hold another amount."""
+    return bool(_STRESS.search(names)), bool(_FORMER.search(names)), bool(_OTHER_AMOUNT.search(names))
+
+
 class Prices:
     def __init__(self, pack: Pack) -> None:
         self._current, self._earlier = pack.laid_out_as("price"), pack.laid_out_as("struck")
@@ -145,14 +152,14 @@ class Prices:
         tags, attributes = stream.page.tags, stream.page.attributes
         elements = [e for e in stream.around(last, 4) if stream.ends[e] - e < 40]
         own = [e for e in elements if len(stream.inside(e)) <= 2 * (last - amount.at + 1) + 1]
-        names = " ".join(map(stream.names, own))
+        stressed, former, aside = _called(" ".join(map(stream.names, own)))
         return Looks(
             _company(stream, amount),
             any(tags[e] in _STRUCK_TAGS or _STRUCK.search(attributes[e]) for e in own),
             any(self._called_price.search(stream.names(e)) for e in elements),
-            bool(_STRESS.search(names) or any(tags[e] in _STRESS_TAGS for e in own)),
-            bool(_FORMER.search(names)),
-            bool(_OTHER_AMOUNT.search(names)),
+            stressed or any(tags[e] in _STRESS_TAGS for e in own),
+            former,
+            aside,
         )
 
     def _judged(self, stream: Stream, amount: Amount) -> _Seen | None:
@@ -209,8 +216,8 @@ class Prices:
     def _is_rate(self, stream: Stream, money: Money) -> bool:
         """As in "$5 off", "€2/kg" or "$4.99 shipping"."""
         tail = stream.lower[money.stop : money.stop + MAX_COMPANY].partition("\n")[0]
-        tail = re.sub(r"\s*/\s*", "/", tail).lstrip()
-        hit = next(self._after.find(tail), None)
+        tail = (re.sub(r"\s*/\s*", "/", tail) if "/" in tail else tail).lstrip()
+        hit = next(self._after.find(tail), None) if tail else None
         return hit is not None and hit.start == 0 and not tail.startswith(":", hit.stop)
 
     def _paired(self, stream: Stream, amounts: list[_Seen]) -> list[_Seen]:

@@ -1,10 +1,10 @@
 """Generous proposals for the records of a page: any elements that are alike in place or in name."""
 
-import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import cache, lru_cache, partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import lt
 from statistics import median_low
 
 from extractor.records.stream import Stream
@@ -19,47 +19,61 @@ MIN_CELL_TAGS = 5
 _NEVER_RECORDS = frozenset(["option", "optgroup", "td", "th", "b", "i", "em", "strong", "label"])
 
 
-def classes_of(stream: Stream, element: int) -> tuple[str, ...]:
-    """Without their numbers, which tell one record from the next."""
-    return _without_numbers(stream.page.attributes[element].partition(' class="')[2].partition('"')[0])
-
-
-@lru_cache(1 << 12)
-def _without_numbers(classes: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(re.sub(r"\d+", "", classes).split()))
-
-
 def proposed(stream: Stream, elements: list[int]) -> Iterator[Spans]:
     """Groups among the `elements` that show text: siblings, cousins in a grid, and runs of siblings."""
-    tags, ends, paths = stream.page.tags, stream.ends, stream.tree.path.tolist()
-    children, places = defaultdict[int, list[int]](list), {}
-    siblings = defaultdict[tuple[object, ...], list[int]](list)
-    cousins = defaultdict[tuple[object, ...], list[int]](list)
-    classes_at = cache(partial(classes_of, stream))
-    family_sizes = Counter(map(stream.parents.__getitem__, elements))
+    tags, ends, parents = stream.page.tags, stream.ends, stream.parents
+    elements = [
+        e for e in elements if tags[e] != "tr" or (tags[parents[e]] != "thead" and "td" in tags[e : ends[e]])
+    ]
+    children = defaultdict[int, list[int]](list)
     for element in elements:
-        parent, tag, classes = stream.parents[element], tags[element], classes_at(element)
-        if tag == "tr" and (tags[parent] == "thead" or "td" not in tags[element : ends[element]]):
-            continue
-        places[element] = len(children[parent])
-        children[parent].append(element)
-        if tag == "td" and ends[element] - element > MIN_CELL_TAGS:
-            cousins[paths[element], classes].append(element)
-        if family_sizes[parent] > 1 and (tag in ("b", "strong") or tag not in _NEVER_RECORDS):
-            first = (tags[element + 1], tags[min(element + 2, len(tags) - 1)])
+        children[parents[element]].append(element)
+    siblings = _distinct(_siblings(stream, elements))
+    for alike in _distinct([*siblings, *_cousins(stream, elements)]):
+        stops = list(map(ends.__getitem__, alike))
+        if all(map(lt, stops, alike[1:])):
+            yield tuple(zip(alike, stops, strict=True))
+    for leaders in siblings:
+        family = children[parents[leaders[0]]]
+        if family[bisect_left(family, leaders[0]) + len(leaders) - 1] != leaders[-1]:
+            yield from _runs(stream, family, [bisect_left(family, leader) for leader in leaders])
+
+
+def _distinct(groups: Iterable[Sequence[int]]) -> list[tuple[int, ...]]:
+    return list(dict.fromkeys(tuple(own) for own in groups if len(own) > 1))
+
+
+def _siblings(stream: Stream, elements: list[int]) -> Iterable[list[int]]:
+    """Those of one parent and tag, and those among them that share classes or start alike."""
+    tags, last = stream.page.tags, len(stream.page.tags) - 1
+    kinds = [(stream.parents[element], tags[element]) for element in elements]
+    sizes = Counter(kinds)
+    groups = defaultdict[tuple[object, ...], list[int]](list)
+    for element, kind in zip(elements, kinds, strict=True):
+        if sizes[kind] > 1 and (kind[1] in ("b", "strong") or kind[1] not in _NEVER_RECORDS):
+            classes, first = stream.classes(element), (tags[element + 1], tags[min(element + 2, last)])
             for mark in (None, classes, ("starts", first), *classes[:MAX_CLASSES]):
-                siblings[parent, tag, mark].append(element)
-        if tag not in _NEVER_RECORDS:
-            cousins[paths[element], "in", classes_at(parent)[:1], classes[:1]].append(element)
-            for name in classes[:MAX_CLASSES]:
-                cousins[paths[element], name].append(element)
-                cousins[tag, name].append(element)
-    for alike in dict.fromkeys(tuple(own) for own in (*siblings.values(), *cousins.values()) if len(own) > 1):
-        if all(ends[one] < other for one, other in pairwise(alike)):
-            yield tuple((element, ends[element]) for element in alike)
-    for leaders in dict.fromkeys(tuple(own) for own in siblings.values() if len(own) > 1):
-        family = children[stream.parents[leaders[0]]]
-        yield from _runs(stream, family, [places[leader] for leader in leaders])
+                groups[kind, mark].append(element)
+    return groups.values()
+
+
+def _cousins(stream: Stream, elements: list[int]) -> Iterable[list[int]]:
+    """Those of one path or tag that share a class. Twins join the same groups, so they join together."""
+    tags, paths, classes_of = stream.page.tags, stream.tree.path.data, stream.classes
+    twins = defaultdict[tuple[int, str, tuple[str, ...], tuple[str, ...]], list[int]](list)
+    for e in elements:
+        if (tag := tags[e]) not in _NEVER_RECORDS or (tag == "td" and stream.ends[e] - e > MIN_CELL_TAGS):
+            twins[paths[e], tag, classes_of(e), classes_of(stream.parents[e])[:1]].append(e)
+    groups = defaultdict[tuple[object, ...], list[int]](list)
+    for (path, tag, classes, outer), own in twins.items():
+        if tag == "td":
+            groups[path, classes] += own
+            continue
+        groups[path, "in", outer, classes[:1]] += own
+        for name in classes[:MAX_CLASSES]:
+            groups[path, name] += own
+            groups[tag, name] += own
+    return map(sorted, groups.values())
 
 
 def _runs(stream: Stream, family: list[int], leaders: list[int]) -> Iterator[Spans]:

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
+from operator import mul
 from typing import NamedTuple
 
 from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Value, chance
@@ -72,7 +73,9 @@ class Scorer:
         self._weights = weights
 
     def odds(self, proposal: Proposal) -> float:
-        return self._weights["bias"] + sum(self._weights[k] * v for k, v in proposal.signs.items())
+        weights, signs = self._weights, proposal.signs
+        given: float = sum(map(mul, map(weights.__getitem__, signs), signs.values()))
+        return weights["bias"] + given
 
     def pooled(self, proposals: Iterable[Proposal], key: Callable[[Value], str]) -> list[Proposal]:
         """One proposal for each value, the best first, with the confidence that its signs give."""

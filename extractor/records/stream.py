@@ -25,6 +25,11 @@ def _finder(needles: tuple[str, ...]) -> BytesAhoCorasick:
     return BytesAhoCorasick([one.encode() for one in needles if one], MatchKind.LeftmostFirst)
 
 
+@lru_cache(1 << 12)
+def _without_numbers(classes: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.sub(r"\d+", "", classes).split()))
+
+
 class Stream:
     """`text` is all the fragments, with a tab between those of one line and a newline between lines.
 
@@ -51,7 +56,9 @@ class Stream:
         self.text = "".join(pieces)
         # A view gives plain integers as a list does, and costs nothing to make.
         self.parents, self.ends = self.tree.parent.data, self.tree.end.data
+        self._before = np.append(0, np.cumsum(lengths > 0)).data
         self._names: dict[str, str] = {}
+        self._classes: dict[str, tuple[str, ...]] = {}
 
     def __len__(self) -> int:
         return len(self.fragments)
@@ -62,10 +69,10 @@ class Stream:
 
     def at(self, offset: int) -> int:
         """The fragment that holds this offset of `text`."""
-        return min(max(0, bisect_right(self.starts, offset) - 1), len(self) - 1)
+        return bisect_right(self.starts, offset, 1, len(self.fragments)) - 1
 
     def inside(self, element: int) -> range:
-        return self.between(element, self.ends[element])
+        return range(self._before[element], self._before[self.ends[element]])
 
     def between(self, start: int, stop: int) -> range:
         """The fragments from one tag up to another."""
@@ -80,22 +87,24 @@ class Stream:
 
     def around(self, fragment: int, limit: int) -> list[int]:
         """The nearest elements around a fragment, innermost first."""
-        elements = [self.owners[fragment]]
-        while elements[-1] and len(elements) < limit:
-            elements.append(self.parents[elements[-1]])
+        elements = [element := self.owners[fragment]]
+        while element and (limit := limit - 1) > 0:
+            elements.append(element := self.parents[element])
         return elements
 
     def link(self, fragment: int) -> int | None:
-        return self._links[fragment] or None
+        return self.links[fragment] or None
 
     @cached_property
-    def _links(self) -> list[int]:
+    def links(self) -> list[int]:
+        """The link around each fragment, or 0."""
         is_link, elements = self.tree.named(frozenset("a")), np.array(self.owners, np.int64)
         links = np.zeros_like(elements)
         for _ in range(_LINK_REACH):
             links = np.where((links == 0) & is_link[elements], elements, links)
             elements = self.tree.parent[elements]
-        return list(links.tolist())
+        found: list[int] = links.tolist()
+        return found
 
     def names(self, element: int) -> str:
         """What the page's author called an element: its class, id and the like, in lower case."""
@@ -103,6 +112,14 @@ class Stream:
         if (names := self._names.get(attributes)) is None:
             names = self._names[attributes] = " ".join(_NAMING.findall(attributes)).lower()
         return names
+
+    def classes(self, element: int) -> tuple[str, ...]:
+        """Without their numbers, which tell one record from the next."""
+        attributes = self.page.attributes[element]
+        if (classes := self._classes.get(attributes)) is None:
+            written = attributes.partition(' class="')[2].partition('"')[0]
+            classes = self._classes[attributes] = _without_numbers(written)
+        return classes
 
     def mentioning(self, *needles: str) -> list[int]:
         """The elements whose attributes hold one of these strings."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from extractor.records.phrases import plain_phrases
 from extractor.records.stream import Stream
@@ -85,6 +86,10 @@ class Zones:
 
     def is_unread(self, fragment: int) -> bool:
         return bool(self._unread[self._stream.positions[fragment]])
+
+    def unread(self) -> NDArray[np.bool_]:
+        """For each place in the page, whether no reader sees it."""
+        return np.array(self._unread, np.bool_)
 
     def seen_in(self, element: int, fragments: range) -> list[int]:
         """Those of the fragments that a reader would see, if this element were shown."""

@@ -1,5 +1,6 @@
 """The command line. Commands translate and delegate, and import what they need only when they run."""
 
+import gc
 import os
 import sys
 from typing import Annotated, Any
@@ -11,6 +12,9 @@ from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, mark, run
 from suchlike.cli.options import group
 from suchlike.errors import SuchlikeError, UsageError
 from suchlike.jobs.registry import JOBS, job_named
+
+# New objects between two garbage collections. At Python's 700, imports alone cause hundreds of them.
+YOUNG_OBJECTS = 20_000
 
 
 class _Commands(TyperGroup):
@@ -63,6 +67,7 @@ def _options(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(YOUNG_OBJECTS)
     try:
         app(prog_name="suchlike")
     except SuchlikeError as error:

@@ -4,6 +4,7 @@ Scrapy's reactor runs once in a process, and a page can crash a parser. Neither 
 which may be a notebook or a Celery worker; nor is `multiprocessing` open to those.
 """
 
+import gc
 import json
 import os
 import pickle
@@ -109,6 +110,15 @@ def _take_stdin() -> IO[bytes]:
     return pipe
 
 
+def _loaded(pickled: str) -> Any:
+    """Unpickling imports the child's modules. They live as long as it does, so no collection visits them."""
+    gc.disable()
+    main = pickle.loads(bytes.fromhex(pickled))
+    gc.freeze()
+    gc.enable()
+    return main
+
+
 def reply(value: object) -> None:
     with suppress(OSError):
         sys.stdout.buffer.write(to_json(value).encode(errors="replace") + b"\n")
@@ -119,6 +129,6 @@ if __name__ == "__main__":
     try:
         with terminable():
             inbox = _orders()
-            pickle.loads(bytes.fromhex(next(inbox)))(inbox)
+            _loaded(next(inbox))(inbox)
     except Terminated:
         os._exit(TERMINATED)

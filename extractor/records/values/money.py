@@ -24,7 +24,9 @@ _SCALE = (
 _NUMBER = rf"(?P<whole>{_WHOLE})(?:(?:{_MARK})(?P<part>\d{{1,4}})|[.,:] ?[-–—]+)?(?<=[\d–—-])(?:{_SCALE})?"
 _NOT_MONEY = r"(?![.,]?\d| ?[%％折])"
 _AFTER = re.compile(rf"[ \t\n:]{{0,2}}{_NUMBER}{_NOT_MONEY}")
-_BEFORE = re.compile(rf"(?<![\d.,a-zA-Z]){_NUMBER}[ \t\n]?\Z")
+_BEFORE = re.compile(rf"(?=[\d.,])(?<![\d.,a-zA-Z]){_NUMBER}[ \t\n]?\Z")
+# How any match of that ends, which is far quicker to test.
+_ENDS_A_NUMBER = re.compile(r"[\d–—kKn万萬만亿億억-][ \t\n]?\Z")
 _BARE = re.compile(rf"\W{{0,2}}?{_NUMBER}{_NOT_MONEY}")
 # After a few words, or an unknown sign, only cents or thousands show that a number is the price.
 _AFTER_WORDS = re.compile(
@@ -74,7 +76,9 @@ def amounts_in(text: str, lower: str, locale: Locale) -> Iterator[Money]:
     for start, stop, sign in signs.phrases.find(lower):
         if start < taken or not signs.is_sign(text[start:stop], sign):
             continue
-        before = _BEFORE.search(text, max(taken, start - _LONGEST_NUMBER), start)
+        before = _ENDS_A_NUMBER.search(text, max(0, start - 2), start) and _BEFORE.search(
+            text, max(taken, start - _LONGEST_NUMBER), start
+        )
         after = None if signs.only_follows(sign) else _AFTER.match(text, stop)
         if not (before or after):
             continue

@@ -44,7 +44,7 @@ def learn(examples: Sequence[TypedPage], records: str = "auto") -> Wrapper:
         if (fault := _fault(one.page, name, typed, outlines[one.page].whole))
     ]
     if faults:
-        raise NotLearnt(" ".join(faults[:5]) + " Type each value as the page shows it; scripts are not run.")
+        raise NotLearnt(" ".join(faults[:5]) + " Type each value as the page shows it.")
     roots = [0 if records == "one" else _entry(outlines[one.page], one.values, records) for one in examples]
     if not all(roots):
         if records == "many":

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MAX_WORDINGS, MAX_PIECES = 50, 12
 
 
-class Rule(NamedTuple):
+class SynonymRule(NamedTuple):
     """Equivalent names, or one that is typed and then the correction or narrower name that it leads to."""
 
     names: list[str]
@@ -53,7 +53,7 @@ class Thesaurus:
                 self._groups[key].append(keyed)
 
     @classmethod
-    def for_search(cls, rules: Sequence[Rule]) -> Self:
+    def for_search(cls, rules: Sequence[SynonymRule]) -> Self:
         """One in which corrections and narrower names do not lead back."""
         thesaurus = cls(rule.names for rule in rules if rule.relation == "equivalent")
         one_way = [rule.names for rule in rules if rule.relation != "equivalent"]

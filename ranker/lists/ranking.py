@@ -128,7 +128,10 @@ class Ranking:
         weights[np.isin(found.key, found.key[found.seeds])] += 2 * weights.max()
         weights[found.seeds] += np.where(is_typed[found.seeds], 0, weights.max())
         spellings, spelling_starts = self._grouped(graph.entity[found.key], weights)
-        entries, entry_starts = self._grouped(graph.members, purity.astype(np.float32)[graph.lists])
+        # Of lists that are as pure, the first by address comes first, wherever the pages are kept.
+        by_address = np.argsort(np.argsort(np.array(found.sources, object)))[found.page_of]
+        places = np.argsort(np.lexsort((by_address, -purity.round(6)))).astype(np.int32)
+        entries, entry_starts = self._grouped(graph.members, -places[graph.lists])
         names = list(map(found.spellings.__getitem__, spellings.tolist()))
         for entity in self.order.tolist():
             own = names[spelling_starts[entity] : spelling_starts[entity + 1]]

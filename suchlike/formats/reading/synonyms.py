@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from extractor.names import fold, tidy
-from ranker.thesaurus import Rule
+from ranker.thesaurus import SynonymRule
 from suchlike.errors import UsageError, require
 from suchlike.formats.reading.columns import HeadedTable, read_table
 from suchlike.formats.reading.tables import read_rows
@@ -53,12 +53,12 @@ def read_synonyms(path: str | os.PathLike[str] | None) -> list[list[str]]:
     return [rule.names for rule in read_rules(path) if rule.relation != "narrower"]
 
 
-def read_rules(path: str | os.PathLike[str] | None) -> list[Rule]:
+def read_rules(path: str | os.PathLike[str] | None) -> list[SynonymRule]:
     """The rules of a Solr file, or of an export of `synonyms`, less the pairs that it rejects."""
     if path is None:
         return []
     rules = [
-        Rule(group, relation)
+        SynonymRule(group, relation)
         for names, relation in _rules(Path(path))
         if len(group := [name for raw in names if (name := tidy(printable(raw)))]) > 1
     ]
@@ -72,7 +72,7 @@ def read_rules(path: str | os.PathLike[str] | None) -> list[Rule]:
     return rules
 
 
-def _rules(path: Path) -> Iterator[Rule]:
+def _rules(path: Path) -> Iterator[SynonymRule]:
     rows = [row for row in read_rows(path, max_bytes=MAX_FILE_BYTES, separators="") if row.text[:1] != "#"]
     lines = [row.text for row in rows]
     first = lines[0] if lines else ""
@@ -86,15 +86,15 @@ def _rules(path: Path) -> Iterator[Rule]:
         yield from chain.from_iterable(map(_from_solr, lines))
 
 
-def _pair_rule(a: str, b: str, relation: object, direction: object) -> Rule:
+def _pair_rule(a: str, b: str, relation: object, direction: object) -> SynonymRule:
     if relation not in ("correction", "narrower"):
-        return Rule([a, b])
-    return Rule(
+        return SynonymRule([a, b])
+    return SynonymRule(
         [b, a] if direction == "b to a" else [a, b], "narrower" if relation == "narrower" else "correction"
     )
 
 
-def _from_table(table: HeadedTable) -> Iterator[Rule]:
+def _from_table(table: HeadedTable) -> Iterator[SynonymRule]:
     """Pairs under a and b, a term and a list of its synonyms, or a group on each row."""
     if table.columns.keys() >= {"a", "b"}:
         is_labelled, is_list = "label" in table.columns, table.heading("b").lower() != "b"
@@ -104,17 +104,17 @@ def _from_table(table: HeadedTable) -> Iterator[Rule]:
             if is_labelled and not label:
                 continue
             if is_list:
-                yield Rule([a, *re.split("[,，、;；|]", b)])
+                yield SynonymRule([a, *re.split("[,，、;；|]", b)])
             else:
                 yield _pair_rule(a, b, cells[line].get("relation"), cells[line].get("direction"))
         return
     for row in table.rows:
         is_labelled = len(row.cells) == 3 and row.cells[2] in ("0", "1")
         require(not is_labelled, f'{table.path}, line {row.line}: head the columns "a", "b" and "label".')
-        yield Rule(row.cells)
+        yield SynonymRule(row.cells)
 
 
-def _from_solr(line: str) -> list[Rule]:
+def _from_solr(line: str) -> list[SynonymRule]:
     """In "a, b => c", each name on the left leads to each on the right: a narrower one if it is kept too."""
     sides = [[""]]
     for escaped, mark, character in _SOLR_PIECE.findall(re.sub(r"(?<!\\)[\t，、]", ",", line)):
@@ -124,19 +124,19 @@ def _from_solr(line: str) -> list[Rule]:
             sides[-1].append("")
         sides[-1][-1] += escaped + character
     if len(sides) == 1:
-        return [Rule(sides[0])]
+        return [SynonymRule(sides[0])]
     typed, found = (
         {tidy(name).casefold(): name for name in side[:MAX_GROUP]} for side in (sides[0], sides[-1])
     )
     return [
-        Rule([a, b], "narrower" if key in found and other not in typed else "correction")
+        SynonymRule([a, b], "narrower" if key in found and other not in typed else "correction")
         for key, a in typed.items()
         for other, b in found.items()
         if key != other
     ]
 
 
-def _from_json(path: Path, text: str) -> Iterator[Rule]:
+def _from_json(path: Path, text: str) -> Iterator[SynonymRule]:
     decoder, at = json.JSONDecoder(), 0
     try:
         while at < len(text):

@@ -14,7 +14,7 @@ from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import machine_money
 from ranker.records.matching import SAME_CODE, SAME_DESCRIPTION, Sighting
-from ranker.thesaurus import MAX_WORDINGS, Rule, Thesaurus
+from ranker.thesaurus import MAX_WORDINGS, SynonymRule, Thesaurus
 from ranker.words import words_of
 from suchlike.errors import require
 from suchlike.jobs.catalogue.entries import NO_PRICE, in_field, rank_of
@@ -43,7 +43,7 @@ class Query:
     currency: str | None = None
     since: str | None = None
     until: str | None = None
-    synonyms: list[Rule] = field(default_factory=list)
+    synonyms: list[SynonymRule] = field(default_factory=list)
     beginnings: tuple[str, ...] = ()
 
     def loosened(self, store: Store) -> Self:

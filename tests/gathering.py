@@ -20,7 +20,7 @@ def found(source, fields, seen=1.0, url=None, asked=None, text=None):
 
 
 def mined(store, pages, cluster=False):
-    request = ExtractRequest.checked({"pages": ["https://shop.example/"], "pack": "book"}, Caller("python"))
+    request = ExtractRequest.checked({"pages": [__file__], "pack": "book"}, Caller("python"))
     run = store.runs.add("extract", request.model_dump(), cluster=cluster)
     for some in batched(pages):
         store.findings.save(run, {entry_id(run.id, repr(page)): pack(page) for page in some})

@@ -11,7 +11,7 @@ from ranker.records.pairs import OfferPairs
 from ranker.records.traits import Traits, differ, swap_a_word
 
 # A pair this likely may join two groups, if all the pairs between them are this likely on average.
-SURE, AVERAGE = 0.2, 0.1
+SURE, AVERAGE = 0.3, 0.1
 # A pair this likely that joins nothing waits for review.
 DOUBTFUL = 0.1
 # An offer that fits two identified items within this of each other joins neither.

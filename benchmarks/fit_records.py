@@ -20,7 +20,7 @@ from extractor.records.scanning import CompiledPack, ScannedPage
 from extractor.records.scorer import MEANINGS, WEIGHTS_FILE, Scorer
 from extractor.records.single import Single
 from ranker.records.templates import Templates
-from suchlike.engine.jobs import Document
+from suchlike.engine.document import Document
 from suchlike.jobs.extract.reading import read_page
 from suchlike.jobs.extract.settling import records_of
 

@@ -16,7 +16,7 @@ from extractor.records.pack import pack_of
 from extractor.records.reading import read
 from extractor.records.scanning import CompiledPack
 from ranker.records.templates import Templates
-from suchlike.engine.jobs import Document
+from suchlike.engine.document import Document
 from suchlike.jobs.extract.reading import read_page
 from suchlike.jobs.extract.settling import records_of
 

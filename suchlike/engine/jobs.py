@@ -1,28 +1,13 @@
 """What the engine needs of a job: how a page is read, and how the findings are gathered."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from suchlike.engine.document import Document
 from suchlike.store import Store
 from suchlike.store.links import Link
 from suchlike.store.runs import Run
-
-
-@dataclass(frozen=True)
-class Document:
-    """A decoded page. `source` is its path, or its URL after redirects, and `site` its host if known.
-
-    `asked` is the URL before redirects, and `seen` the time at which the page was so.
-    """
-
-    source: str
-    site: str
-    markup: str
-    asked: str
-    seen: float
-    headers: Mapping[str, str] = field(default_factory=dict)
-    charset: str = "utf-8"
 
 
 class Found(NamedTuple):

@@ -14,10 +14,11 @@ from extractor.decoding import decode
 from extractor.markup import BlockedPage, UnreadablePage, check_html
 from suchlike.engine.collect.arrivals import failure_for_now
 from suchlike.engine.collect.files import modified, read_file
+from suchlike.engine.collect.links import address, same_site_links
 from suchlike.engine.collect.sitemaps import read_sitemap
-from suchlike.engine.collect.targets import address, same_site_links
 from suchlike.engine.collect.waves import Finds, note_leads
-from suchlike.engine.jobs import Document, Reader
+from suchlike.engine.document import Document
+from suchlike.engine.jobs import Reader
 from suchlike.engine.sources import Sources
 from suchlike.errors import LeaseLost, RefusedWrite, StoreError
 from suchlike.store import Store

@@ -9,8 +9,9 @@ from itertools import chain, zip_longest
 
 from crawler.items import Search
 from crawler.urls import without_password
+from suchlike.engine.collect.links import address
 from suchlike.engine.collect.spider_process import run_spider
-from suchlike.engine.collect.targets import add_urls, address, budget_left
+from suchlike.engine.collect.targets import add_urls, budget_left
 from suchlike.engine.sources import Sources
 from suchlike.errors import SuchlikeError
 from suchlike.store import Store

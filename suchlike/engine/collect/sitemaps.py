@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from crawler.urls import host, without_session
 from extractor.markup import UnreadablePage
-from suchlike.engine.collect.targets import MAX_URL_LENGTH, address
+from suchlike.engine.collect.links import MAX_URL_LENGTH, address
 
 # The limits of sitemaps.org.
 MAX_BYTES, MAX_ENTRIES = 50 * 2**20, 50_000

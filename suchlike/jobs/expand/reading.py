@@ -10,7 +10,8 @@ from extractor.lists.mining import mine, mine_as_published
 from extractor.names import fold
 from extractor.page import Page
 from ranker.thesaurus import Thesaurus
-from suchlike.engine.jobs import Document, Found
+from suchlike.engine.document import Document
+from suchlike.engine.jobs import Found
 from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.store.packing import digest
 from suchlike.store.runs import Run

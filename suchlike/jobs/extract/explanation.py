@@ -9,7 +9,7 @@ from extractor.records.candidates import MIN_CONFIDENCE, Candidate
 from extractor.records.pack import ANY, Pack
 from extractor.records.reading import read, weighed
 from extractor.records.scanning import CompiledPack, ScannedPage
-from suchlike.engine.jobs import Document
+from suchlike.engine.document import Document
 from suchlike.engine.mining import load
 from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.jobs.extract.outcome import records_in

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from suchlike.engine.jobs import Answer, Document, Found, Stages
+from suchlike.engine.document import Document
+from suchlike.engine.jobs import Answer, Found, Stages
 from suchlike.jobs.extract import gathering, reading, wrapped
 from suchlike.jobs.extract.export import ExtractExport
 from suchlike.jobs.extract.request import ExtractRequest

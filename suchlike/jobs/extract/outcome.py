@@ -7,7 +7,7 @@ from typing import Any
 from extractor.markup import MAX_PAGE_BYTES, UnreadablePage, check_html
 from extractor.records.example.wrapper import Wrapper, is_learnt
 from ranker.records.templates import Templates
-from suchlike.engine.jobs import Document
+from suchlike.engine.document import Document
 from suchlike.engine.reports import collected
 from suchlike.errors import SuchlikeError
 from suchlike.jobs.extract import wrapped

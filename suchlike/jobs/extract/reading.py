@@ -18,8 +18,9 @@ from extractor.records.notices import notice_of
 from extractor.records.pack import ANY, pack_of
 from extractor.records.reading import read
 from extractor.records.scanning import CompiledPack
-from suchlike.engine.collect.targets import MAX_URL_LENGTH, links_in
-from suchlike.engine.jobs import Document, Found
+from suchlike.engine.collect.links import MAX_URL_LENGTH, links_in
+from suchlike.engine.document import Document
+from suchlike.engine.jobs import Found
 from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.jobs.extract.shop.addresses import address_parts
 from suchlike.jobs.extract.shop.leads import list_leads, shop_leads

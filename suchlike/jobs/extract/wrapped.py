@@ -15,8 +15,9 @@ from crawler.urls import normalised
 from extractor.records.example.spots import Outline
 from extractor.records.example.voting import is_alike, records
 from extractor.records.example.wrapper import Wrapper, is_learnt
-from suchlike.engine.collect.targets import MAX_URL_LENGTH
-from suchlike.engine.jobs import Answer, Document, Found
+from suchlike.engine.collect.links import MAX_URL_LENGTH
+from suchlike.engine.document import Document
+from suchlike.engine.jobs import Answer, Found
 from suchlike.engine.reports import has_unread_pages, why_no_pages
 from suchlike.errors import SuchlikeError
 from suchlike.jobs.extract.examples import learnt

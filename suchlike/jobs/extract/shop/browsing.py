@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 from urllib.parse import urljoin
 
-from suchlike.engine.collect.targets import is_followable
+from suchlike.engine.collect.links import is_followable
 from suchlike.jobs.extract.shop.addresses import Address, address_parts, is_view_key
 from suchlike.jobs.extract.shop.languages import language_of, translations
 from suchlike.jobs.extract.shop.lists import ShopList, lists_of

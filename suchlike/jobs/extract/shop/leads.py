@@ -19,8 +19,8 @@ from extractor.names import fold
 from extractor.records.candidates import Draft
 from extractor.records.notices import Notice
 from extractor.records.pack import Pack
-from suchlike.engine.collect import targets
-from suchlike.engine.jobs import Document
+from suchlike.engine.collect import links as targets
+from suchlike.engine.document import Document
 from suchlike.jobs.extract.shop.paging import loads_more, onward_links, stated_count
 from suchlike.jobs.extract.shop.searching import keep_results, search_urls
 

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from extractor.embedded import MAX_DEPTH, objects_in
 from suchlike.engine.collect.actions import is_action
-from suchlike.engine.collect.targets import is_on_site
+from suchlike.engine.collect.links import is_on_site
 from suchlike.jobs.extract.shop.forms import HtmlForm, forms_in, type_of
 from suchlike.jobs.extract.shop.no_results import says_nothing
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import suchlike
-from suchlike.engine.collect.targets import same_site_links
+from suchlike.engine.collect.links import same_site_links
 from tests.harness import PLANETS, ROOT, listing, searxng
 from tests.harness import suchlike as command
 from tests.servers import Reply, Server, redirect

@@ -4,7 +4,7 @@ import pytest
 
 import suchlike
 from extractor.markup import parse
-from suchlike.engine.collect.targets import same_site_links
+from suchlike.engine.collect.links import same_site_links
 from suchlike.jobs.extract.shop.searching import search_urls
 from tests.harness import suchlike_json
 from tests.servers import Reply, Server, redirect

@@ -22,7 +22,7 @@ from extractor.records.single import Single
 from ranker.records.templates import Templates
 from suchlike.engine.document import Document
 from suchlike.jobs.extract.reading import read_page
-from suchlike.jobs.extract.settling import records_of
+from suchlike.jobs.extract.records import records_of
 
 TASKS = ("books", "products")
 RIDGE = 0.4

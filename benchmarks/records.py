@@ -18,7 +18,7 @@ from extractor.records.scanning import CompiledPack
 from ranker.records.templates import Templates
 from suchlike.engine.document import Document
 from suchlike.jobs.extract.reading import read_page
-from suchlike.jobs.extract.settling import records_of
+from suchlike.jobs.extract.records import records_of
 
 sys.path.append(str(Path(sys.argv[1], "tools")))
 import score

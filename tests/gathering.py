@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from extractor.records.candidates import Candidate, Draft
-from suchlike.engine.performing import perform
 from suchlike.engine.requests import Caller
-from suchlike.jobs.extract.gathering import gather, gather_part
+from suchlike.engine.steps import take_step
+from suchlike.engine.tasks import perform
+from suchlike.jobs.extract.job import EXTRACT
 from suchlike.jobs.extract.reading import PageRecords
 from suchlike.jobs.extract.request import ExtractRequest
+from suchlike.jobs.registry import stages_of
 from suchlike.store.database import batched
-from suchlike.store.frontier import RunPage, entry_id
+from suchlike.store.frontier import FrontierEntry, entry_id
 from suchlike.store.leases import new_holder
 from suchlike.store.packing import pack
 
@@ -24,24 +26,25 @@ def mined(store, pages, cluster=False):
     run = store.runs.add("extract", request.model_dump(), cluster=cluster)
     for some in batched(pages):
         store.findings.save(run, {entry_id(run.id, repr(page)): pack(page) for page in some})
-        items = (
-            RunPage(entry_id(run.id, page.asked), run.id, page.asked, page.site, "mined") for page in some
+        entries = (
+            FrontierEntry(entry_id(run.id, page.asked), run.id, page.asked, page.site, "mined")
+            for page in some
         )
         store.frontier.add(
-            replace(item, seen=page.seen, final=page.source) for item, page in zip(items, some, strict=True)
+            replace(entry, seen=page.seen, final=page.source)
+            for entry, page in zip(entries, some, strict=True)
         )
     store.runs.move(run.id, ["preparing"], "running")
     return run.id
 
 
 def go_on(store, run_id):
-    """Do what one process must, and say whether that ended the run."""
-    if answer := gather(store, run := store.runs.next_epoch(store.runs.get(run_id))):
-        store.rows.publish(run, answer.rows, answer.outcome)
-    return bool(answer)
+    """Take the run's next step, and say whether that ended it."""
+    take_step(store, store.runs.get(run_id), EXTRACT.work)
+    return not store.runs.is_running(run_id)
 
 
 def work(store, run_id):
     """Do parts until none is free."""
     while tasks := store.tasks.free(run_id, 1):
-        perform(store, tasks[0].id, new_holder(), lambda store, run, task: gather_part(store, run, task.part))
+        perform(store, tasks[0].id, new_holder(), stages_of)

@@ -13,6 +13,7 @@ import pytest
 
 from suchlike.cli import main
 from suchlike.engine.children import reply
+from suchlike.engine.jobs import Answer, JobState, Parts
 from suchlike.engine.requests import Caller
 from suchlike.jobs.registry import job_named
 from tests.servers import Reply
@@ -137,6 +138,12 @@ def children_named(pid, module):
     return [child for child in descendants(pid) if module in _read(Path(f"/proc/{child}/cmdline"))]
 
 
-def note_process(store, run, part):
-    """Gathers a part by saying which process did."""
-    Path(part).write_text(str(os.getpid()))
+def ask_for_parts(store, run):
+    """A job's step, whose answer is the processes that gathered its parts in the folder $PARTS."""
+    if not (parts := list(Path(os.environ["PARTS"]).glob("part*"))):
+        return Parts(JobState(), range(9))
+    return Answer([(True, int(part.read_text())) for part in parts])
+
+
+def note_process(store, run, number):
+    Path(os.environ["PARTS"], f"part{number}").write_text(str(os.getpid()))

@@ -2,17 +2,16 @@
 
 import random
 import time
-from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urljoin, urlsplit
 
 from crawler.items import Fetched, Missed
 from suchlike.engine.collect.arrivals import Arrival, record
-from suchlike.engine.performing import perform
 from suchlike.engine.planner import advance, prepare
 from suchlike.engine.requests import Caller
-from suchlike.engine.stages import do
+from suchlike.engine.tasks import perform
 from suchlike.jobs.extract.job import EXTRACT
+from suchlike.jobs.registry import stages_of
 from suchlike.store.leases import new_holder
 
 
@@ -33,9 +32,9 @@ def work_through(store, run, draw):
         queued = sorted(store.frontier.scan(run.id, state="queued"), key=lambda page: page.source)
         draw.shuffle(queued)
         record(store, [_arrival(page) for page in queued], private=True)
-        store.lanes.clear(run.id)
+        store.slots.clear(run.id)
         for task in store.tasks.free(run.id, 100):
-            perform(store, task.id, new_holder(), partial(do, stages=EXTRACT.work))
+            perform(store, task.id, new_holder(), stages_of)
 
 
 def _arrival(page):

@@ -148,48 +148,49 @@ def reason_for(one: Traits, other: Traits) -> str:
 
 def starting_groups(
     offers: Mapping[str, Traits],
-    kins: Mapping[str, str],
+    match_keys: Mapping[str, str],
     chosen: Mapping[str, str],
     taken: Collection[str],
     renamed: Callable[[str], str],
 ) -> dict[str, str]:
-    """An offer starts where a user put it, or else where they put its kin, or else in its kin's own group.
+    """An offer starts where a user put it, or else where they put others of its match key, or else in that
+    key's own group.
 
-    A user's item may have `taken` its name from a kin that has since left it. That kin's group is `renamed`.
+    A user's item may have `taken` its name from a key that has since left it. That key's group is `renamed`.
     """
-    kins = _divided(offers, kins, renamed)
+    match_keys = _divided(offers, match_keys, renamed)
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     codes: defaultdict[str, set[str]] = defaultdict(set)
-    for offer in kins.keys() & chosen.keys():
-        votes[kins[offer]][chosen[offer]] += 1
+    for offer in match_keys.keys() & chosen.keys():
+        votes[match_keys[offer]][chosen[offer]] += 1
         codes[chosen[offer]] |= offers[offer].codes
 
-    def home(kin: str, own: frozenset[str]) -> str:
+    def home(key: str, own: frozenset[str]) -> str:
         # What the user said of an offer without a code does not bring in another code.
-        if items := [item for item in votes.get(kin, ()) if not (own and codes[item]) or own & codes[item]]:
-            return min(items, key=lambda item: (item != kin, -votes[kin][item], item))
-        while kin in taken:
-            kin = renamed(kin)
-        return kin
+        if items := [item for item in votes.get(key, ()) if not (own and codes[item]) or own & codes[item]]:
+            return min(items, key=lambda item: (item != key, -votes[key][item], item))
+        while key in taken:
+            key = renamed(key)
+        return key
 
-    return {offer: chosen.get(offer) or home(kin, offers[offer].codes) for offer, kin in kins.items()}
+    return {offer: chosen.get(offer) or home(key, offers[offer].codes) for offer, key in match_keys.items()}
 
 
 def _divided(
-    offers: Mapping[str, Traits], kins: Mapping[str, str], renamed: Callable[[str], str]
+    offers: Mapping[str, Traits], match_keys: Mapping[str, str], renamed: Callable[[str], str]
 ) -> dict[str, str]:
-    """Offers that belie their code are kins of their own. The most offers keep the name."""
+    """Offers that belie their code have keys of their own. The most offers keep the name."""
     parts: defaultdict[str, list[list[str]]] = defaultdict(list)
-    for offer, kin in sorted(kins.items()):
-        for part in parts[kin][:MAX_MEMBERS]:
+    for offer, key in sorted(match_keys.items()):
+        for part in parts[key][:MAX_MEMBERS]:
             if not any(belie_their_code(offers[offer], offers[mate]) for mate in part[:MAX_MEMBERS]):
                 part.append(offer)
                 break
         else:
-            parts[kin].append([offer])
+            parts[key].append([offer])
     divided: dict[str, str] = {}
-    for kin, own in parts.items():
+    for key, own in parts.items():
         for part in sorted(own, key=len, reverse=True):
-            divided |= dict.fromkeys(part, kin)
-            kin = renamed(f"{kin} divided") if own[1:] else kin
+            divided |= dict.fromkeys(part, key)
+            key = renamed(f"{key} divided") if own[1:] else key
     return divided

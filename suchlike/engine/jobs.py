@@ -1,8 +1,10 @@
-"""What the engine needs of a job: how a page is read, and how the findings are gathered."""
+"""What the engine needs of a job: how a page is read, and what comes next once all pages in hand are."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict
 
 from suchlike.engine.document import Document
 from suchlike.store import Store
@@ -13,12 +15,40 @@ from suchlike.store.runs import Run
 class Found(NamedTuple):
     """A page's findings, as dataclasses or JSON values. Pages with one `key` count once.
 
-    `leads` are kept for the job's `steer`, even if the findings are None.
+    Its `navigation` is kept for choosing the next round, even if the findings are None.
     """
 
     key: str
     findings: object
-    leads: object = None
+    navigation: object = None
+
+
+class JobState(BaseModel):
+    """What a job remembers from one step to the next. A new run has each field's default."""
+
+    model_config = ConfigDict(frozen=True)
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        return cls.model_validate(run.job_state)
+
+
+@dataclass(frozen=True)
+class Round:
+    """More pages: the results of `queries`, each with its quota; `links`; and entries to mine again."""
+
+    state: JobState = field(default_factory=JobState)
+    queries: Mapping[str, int] = field(default_factory=dict)
+    links: Sequence[Link] = ()
+    mine_again: Iterable[str] = ()
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The job's `gather` is to be called for each of these numbers, in any order and in parallel."""
+
+    state: JobState
+    numbers: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -29,18 +59,19 @@ class Answer:
     outcome: object = None
 
 
+Step = Round | Parts | Answer
 Reader = Callable[[Run], Callable[[Document], Found | None]]
-GatherPart = Callable[[Store, Run, Any], None]
+Gather = Callable[[Store, Run, int], None]
 
 
 @dataclass(frozen=True)
 class Stages:
-    """`reader` is sent to mining processes, so it must be a module's function. `gather` gives the answer, or
-    None if it has given the run more to do. That may be "gather" tasks, for which `gather_part` is called in
-    parallel, so it too must be a module's function. Before that, `steer` may choose another wave of links.
+    """`step` is asked whenever the run has nothing left to do, until it gives the answer. It may be asked
+    twice.
+
+    They are sent to other processes, so all must be modules' functions.
     """
 
     reader: Reader
-    gather: Callable[[Store, Run], Answer | None]
-    gather_part: GatherPart | None = None
-    steer: Callable[[Store, Run], list[Link]] | None = None
+    step: Callable[[Store, Run], Step]
+    gather: Gather | None = None

@@ -12,11 +12,11 @@ from w3lib.encoding import html_encoding
 from crawler.urls import host
 from extractor.decoding import decode
 from extractor.markup import BlockedPage, UnreadablePage, check_html
+from suchlike.engine.collect.admission import LinkCollector
 from suchlike.engine.collect.arrivals import failure_for_now
 from suchlike.engine.collect.files import modified, read_file
 from suchlike.engine.collect.links import address, same_site_links
 from suchlike.engine.collect.sitemaps import read_sitemap
-from suchlike.engine.collect.waves import Finds, note_leads
 from suchlike.engine.document import Document
 from suchlike.engine.jobs import Reader
 from suchlike.engine.sources import Sources
@@ -30,7 +30,7 @@ from suchlike.store.frontier import (
     MAX_ATTEMPTS,
     MISSING,
     REFUSED,
-    RunPage,
+    FrontierEntry,
     entry_id,
     failure,
 )
@@ -52,67 +52,68 @@ def mine(store: Store, run: Run, task: Task, *, reader: Reader) -> None:
     If a process has died on this batch, each page is mined alone with its tries counted beforehand,
     which finds the culprit and spares its batch-mates.
     """
-    items = [item for item in store.frontier.get(task.part) if item.state == "ready"]
+    entries = [entry for entry in store.frontier.get(task.part) if entry.state == "ready"]
     if not task.attempts:
-        _mine_together(store, run, reader, items)
+        _mine_together(store, run, reader, entries)
         return
-    for item in items:
-        if 1 + item.attempts >= MAX_ATTEMPTS:
-            store.frontier.change("ready", {item.id: failure(CRASHED)})
+    for entry in entries:
+        if 1 + entry.attempts >= MAX_ATTEMPTS:
+            store.frontier.change("ready", {entry.id: failure(CRASHED)})
         else:
-            store.frontier.change("ready", {item.id: {"attempts": item.attempts + 1}})
+            store.frontier.change("ready", {entry.id: {"attempts": entry.attempts + 1}})
             try:
-                _mine_together(store, run, reader, [item])
+                _mine_together(store, run, reader, [entry])
             except BaseException:
                 # Only a try that ends in death counts.
-                store.frontier.change("ready", {item.id: {"attempts": item.attempts}})
+                store.frontier.change("ready", {entry.id: {"attempts": entry.attempts}})
                 raise
 
 
-def load(item: RunPage, page: StoredPage | None) -> Document:
-    if item.file:
-        seen = modified(item.file)
-        document = Document(item.source, item.site, decode(read_file(item.file)), item.source, seen)
+def load(entry: FrontierEntry, page: StoredPage | None) -> Document:
+    if entry.file:
+        seen = modified(entry.file)
+        document = Document(entry.source, entry.host, decode(read_file(entry.file)), entry.source, seen)
     elif page:
         markup = decode(page.body, page.headers.get("content-type"))
-        site = host(page.final_url) or item.site
+        site = host(page.final_url) or entry.host
         charset = html_encoding(page.headers.get("content-type"), page.body)
-        source = page.final_url.partition("#")[0] if item.origin != "file" else page.final_url
-        document = Document(source, site, markup, item.source, item.seen or 0.0, page.headers, charset)
+        source = page.final_url.partition("#")[0] if entry.origin != "file" else page.final_url
+        document = Document(source, site, markup, entry.source, entry.seen or 0.0, page.headers, charset)
     else:
         raise UnreadablePage("no longer stored")
     check_html(document.markup)
     return document
 
 
-def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage]) -> None:
+def _mine_together(store: Store, run: Run, reader: Reader, entries: list[FrontierEntry]) -> None:
     read, follow = reader(run), Sources.of(run).follow
-    finds = Finds(store, run)
+    collector = LinkCollector(store, run)
     findings: dict[str, bytes] = {}
+    navigation: dict[str, bytes] = {}
     changes: dict[str, Row] = {}
-    for item, page in zip(items, store.pages.each([item.page for item in items]), strict=True):
+    for entry, page in zip(entries, store.pages.each([entry.page for entry in entries]), strict=True):
         try:
-            if page and item.is_sitemap:
-                note_leads(store, run.id, item.id, read_sitemap(page.body, item.source))
-                changes[item.id] = {"state": "mined", "attempts": 0, "final": page.final_url}
+            if page and entry.role == "sitemap":
+                navigation[entry.id] = _blob(read_sitemap(page.body, entry.source))
+                changes[entry.id] = {"state": "mined", "attempts": 0, "final": page.final_url}
                 continue
-            document = load(item, page)
+            document = load(entry, page)
             with _time_limit():
                 found = read(document)
-                follows = item.depth < follow and item.origin != "file"
+                follows = entry.depth < follow and entry.origin != "file" and entry.role != "recheck"
                 links = (
                     same_site_links(document.markup, document.source, page.headers)
                     if page and follows
                     else []
                 )
-            finds.add([Link(address(url), item.depth + 1, priority=item.depth + 1) for url in links])
-            if found and found.leads:
-                note_leads(store, run.id, item.id, found.leads)
+            collector.add(
+                [Link(address(url), "link", entry.depth + 1, priority=entry.depth + 1) for url in links]
+            )
+            if found and found.navigation:
+                navigation[entry.id] = _blob(found.navigation)
             if found and found.findings is not None:
-                if len(packed := pack(found.findings)) > MAX_BLOB_BYTES:
-                    raise UnreadablePage("too large")
-                findings[entry_id(run.id, found.key)] = packed
-            changes[item.id] = {
+                findings[entry_id(run.id, found.key)] = _blob(found.findings)
+            changes[entry.id] = {
                 "state": "mined",
                 "attempts": 0,
                 "seen": document.seen,
@@ -120,21 +121,28 @@ def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage])
             }
             if LACKS_DATA_HEADER in document.headers and (not found or found.findings is None):
                 cause = document.headers[LACKS_DATA_HEADER]
-                changes[item.id] |= failure(cause) if cause in MISSING else {"cause": LACKS_DATA}
+                changes[entry.id] |= failure(cause) if cause in MISSING else {"cause": LACKS_DATA}
         except BlockedPage as error:
-            changes[item.id] = failure_for_now(store, item, str(error))
+            changes[entry.id] = failure_for_now(store, entry, str(error))
         except UnreadablePage as error:
-            changes[item.id] = failure(str(error))
+            changes[entry.id] = failure(str(error))
         except RefusedWrite:
-            changes[item.id] = failure(REFUSED)
+            changes[entry.id] = failure(REFUSED)
         except (StoreError, LeaseLost):
             raise
         except Exception as error:
-            logger.info("Could not mine %s", item.source, exc_info=True)
-            changes[item.id] = failure(f"mining error ({type(error).__name__})")
-    finds.prune()
+            logger.info("Could not mine %s", entry.source, exc_info=True)
+            changes[entry.id] = failure(f"mining error ({type(error).__name__})")
+    collector.prune()
+    store.navigation.save(run.id, navigation)
     store.findings.save(run, findings)
     store.frontier.change("ready", changes)
+
+
+def _blob(value: object) -> bytes:
+    if len(blob := pack(value)) > MAX_BLOB_BYTES:
+        raise UnreadablePage("too large")
+    return blob
 
 
 @contextmanager

@@ -2,11 +2,11 @@
 
 import time
 
+from suchlike.engine.collect.admission import admit
 from suchlike.engine.collect.arrivals import reuse
 from suchlike.engine.collect.files import add_files
 from suchlike.engine.collect.search import add_searches
 from suchlike.engine.collect.targets import add_urls, enforce_budget
-from suchlike.engine.collect.waves import admit
 from suchlike.engine.sources import Sources
 from suchlike.errors import RefusedWrite
 from suchlike.store import Store
@@ -26,13 +26,12 @@ def prepare(store: Store, run: Run) -> None:
     sources = Sources.of(run)
     try:
         add_files(store, run.id, sources.pages, upload=run.cluster)
-        add_urls(store, run.id, sources.urls)
+        add_urls(store, run, sources.urls)
         add_searches(store, run, sources.queries if sources.engines else {})
     except RefusedWrite as error:
         store.runs.stop(run.id, "failed", str(error))
         return
-    store.runs.begin_round(run.id, 1)
-    store.runs.move(run.id, ["preparing"], "running")
+    store.runs.set_running(run.id)
 
 
 def most_waiting(held: int) -> int:
@@ -56,7 +55,7 @@ def _has_room(store: Store, run_id: str) -> bool:
     first = store.tasks.first(run_id)
     if first and first.stage != "mine":
         return False
-    if not store.lanes.of_run(run_id, 1) and (not first or store.frontier.ids(run_id, "queued", 1)):
+    if not store.slots.of_run(run_id, 1) and (not first or store.frontier.ids(run_id, "queued", 1)):
         return True
     return bool(_next_batches(store, run_id, store.tasks.of_run(run_id)))
 
@@ -66,7 +65,7 @@ def _plan(store: Store, run_id: str) -> None:
     tasks = store.tasks.of_run(run_id)
     if any(task.stage != "mine" for task in tasks):
         return
-    if not store.lanes.of_run(run_id, 1):
+    if not store.slots.of_run(run_id, 1):
         run = store.runs.get(run_id)
         if not tasks and any(search.outcome is None for search in store.searches.of_run(run_id)):
             _keep_to_budget(store, run)
@@ -76,10 +75,10 @@ def _plan(store: Store, run_id: str) -> None:
             if store.links.best(run_id, 1):
                 admit(store, run)
             if not _has_pages_left(store, run_id):
-                store.tasks.add(run_id, "rank", [None])
+                store.tasks.add(run_id, "step", [run.round])
                 return
         if store.frontier.ids(run_id, "queued", 1):
-            _open_lanes(store, run)
+            _open_slots(store, run)
     store.tasks.add(run_id, "mine", _next_batches(store, run_id, tasks))
 
 
@@ -92,7 +91,7 @@ def _keep_to_budget(store: Store, run: Run) -> None:
         enforce_budget(store, run.id, budget)
 
 
-def _open_lanes(store: Store, run: Run) -> None:
+def _open_slots(store: Store, run: Run) -> None:
     _keep_to_budget(store, run)
     sources = Sources.of(run)
     fresh_after = min(run.created, time.time() - sources.max_age * 3600)
@@ -100,10 +99,10 @@ def _open_lanes(store: Store, run: Run) -> None:
     reuse(
         store, store.frontier.part(run.id, BATCH, state="queued"), fresh_after, private=sources.allow_private
     )
-    sites = store.frontier.tally(run.id, "site", state="queued")
-    store.lanes.open(run, sites, fresh_after, private=sources.allow_private)
+    hosts = store.frontier.tally(run.id, "host", state="queued")
+    store.slots.open(run, hosts, fresh_after, private=sources.allow_private)
     if not store.runs.is_running(run.id):
-        store.lanes.clear(run.id)  # it was stopped meanwhile, and they would call for workers for ever
+        store.slots.clear(run.id)  # it was stopped meanwhile, and they would call for workers for ever
 
 
 def _next_batches(store: Store, run_id: str, tasks: list[Task]) -> list[list[str]]:

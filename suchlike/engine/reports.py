@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
 
 from crawler import engines
 from crawler.browser.setup import NEEDS_BROWSER, REMEDY
@@ -15,11 +15,10 @@ from suchlike.engine.sources import Sources
 from suchlike.engine.waiting import is_unattended
 from suchlike.results import Collected, FailedPage, SearchReport
 from suchlike.store import Store
-from suchlike.store.database import Between, OneOf
-from suchlike.store.frontier import MISSING, RECHECK, RunPage
+from suchlike.store.database import OneOf
+from suchlike.store.frontier import MISSING, FrontierEntry, Role
 from suchlike.store.runs import Run
 from suchlike.store.searches import ANSWERED, StoredSearch
-from suchlike.store.tasks import Stage
 
 _ADVICE = {
     "private address": "Such addresses need a new run with --allow-private (in a concept file, "
@@ -39,18 +38,19 @@ _FINAL = {
     "not http(s)",
     "private address",
 }
+_NOT_SITEMAPS = OneOf([role for role in get_args(Role) if role != "sitemap"])
 _UNREAD = OneOf(["failed", "queued"])
 # A shop need have no robots.txt or sitemap.xml, and many servers refuse a file that they lack.
-_GUESSED: dict[str, Any] = {"depth": -1, "cause": OneOf([*MISSING, "HTTP 401", "HTTP 403"])}
+_GUESSED: dict[str, Any] = {"role": "sitemap", "depth": 0, "cause": OneOf([*MISSING, "HTTP 401", "HTTP 403"])}
 # Nor is it a failure that a page which nothing links to any more says that it is gone.
-_CONFIRMED: dict[str, Any] = {"depth": RECHECK, "cause": OneOf(MISSING)}
+_CONFIRMED: dict[str, Any] = {"role": "recheck", "cause": OneOf(MISSING)}
 
 
 @dataclass(frozen=True)
 class Progress:
     """`stage` is that of the tasks in hand, and `pages` counts the run's pages by state."""
 
-    stage: Stage | None
+    stage: str | None
     pages: Counter[str]
 
 
@@ -70,8 +70,9 @@ class RunLine:
 
 def progress(store: Store, run_id: str) -> Progress:
     task = store.tasks.first(run_id)
-    stage = "crawl" if store.lanes.of_run(run_id, 1) else task.stage if task else None
-    return Progress(stage, store.frontier.tally(run_id, "state"))
+    stage = "crawl" if store.slots.of_run(run_id, 1) else task.stage if task else None
+    # To users, a job's steps are its ranking, as their queue is.
+    return Progress("rank" if stage == "step" else stage, store.frontier.tally(run_id, "state"))
 
 
 def state_of(store: Store, run: Run) -> str:
@@ -111,12 +112,14 @@ def collected(store: Store, run_id: str) -> Collected:
         store.frontier.part(run_id, MAX_FAILURES_NAMED, state="failed", cause=named) if named.values else []
     )
     failures = {
-        item.id: FailedPage(item.source, item.cause or "", False)
-        for item in others
-        if not (is_wrong_guess(item) or (item.depth == RECHECK and item.cause in MISSING))
+        entry.id: FailedPage(entry.source, entry.cause or "", False)
+        for entry in others
+        if not (is_wrong_guess(entry) or (entry.role == "recheck" and entry.cause in MISSING))
     }
     failures |= {
-        item.id: FailedPage(item.source, item.cause or "", True) for item in again if not is_wrong_guess(item)
+        entry.id: FailedPage(entry.source, entry.cause or "", True)
+        for entry in again
+        if not is_wrong_guess(entry)
     }
     return Collected(
         fetched=read["fetched"],
@@ -143,8 +146,8 @@ def _causes(store: Store, run_id: str) -> dict[str, int]:
     return {cause: n for cause, n in causes.items() if cause}
 
 
-def is_wrong_guess(item: RunPage) -> bool:
-    return item.depth == _GUESSED["depth"] and item.cause in _GUESSED["cause"].values
+def is_wrong_guess(entry: FrontierEntry) -> bool:
+    return (entry.role, entry.depth) == ("sitemap", 0) and entry.cause in _GUESSED["cause"].values
 
 
 def retried(store: Store, run_id: str) -> dict[str, Any]:
@@ -171,7 +174,7 @@ def can_improve(store: Store, run: Run) -> bool:
 
 def why_no_pages(store: Store, run: Run) -> str | None:
     """Why the run could not do its job, if that is so."""
-    if store.frontier.part(run.id, 1, state=OneOf(["mined", "ready"]), depth=Between(above=-1)):
+    if store.frontier.part(run.id, 1, state=OneOf(["mined", "ready"]), role=_NOT_SITEMAPS):
         return None
     report = collected(store, run.id)
     if report.failed:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from crawler.pace import Pace
 from suchlike.errors import StoreError
 from suchlike.store import Store
-from suchlike.store.lanes import Lane
 from suchlike.store.runs import Run
+from suchlike.store.slots import Slot
 from suchlike.store.tasks import QUEUE_OF
 
 # A run with more hosts than this left to crawl is not held up by any one of them.
-FEW_LANES = 20
+FEW_SLOTS = 20
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,14 @@ def is_driven(store: Store, run_id: str) -> bool:
 def queues_needed(store: Store, run_id: str) -> list[str]:
     task = store.tasks.first(run_id)
     return sorted(
-        {*["crawl"] * len(store.lanes.of_run(run_id, 1)), *([QUEUE_OF[task.stage]] if task else [])}
+        {*["crawl"] * len(store.slots.of_run(run_id, 1)), *([QUEUE_OF[task.stage]] if task else [])}
     )
 
 
 def is_unattended(store: Store, run_id: str) -> bool:
     """Whether the run has work, and no process is doing any."""
     return bool(queues_needed(store, run_id)) and not (
-        store.tasks.held(run_id) or store.lanes.in_hand(run_id) or is_driven(store, run_id)
+        store.tasks.held(run_id) or store.slots.in_hand(run_id) or is_driven(store, run_id)
     )
 
 
@@ -66,19 +66,19 @@ def _why(store: Store, run: Run) -> Wait | None:
                     "No live worker serves the {queue} queue. Start `suchlike worker`.",
                     {"queue": queue},
                 )
-    for lane in store.lanes.held(run.id, 1):
-        if lane.trouble:
-            return _for_store(lane.trouble)
+    for slot in store.slots.held(run.id, 1):
+        if slot.trouble:
+            return _for_store(slot.trouble)
     if is_unattended(store, run.id):
         if not run.cluster:
             return Wait("stopped", "No process is working on it. Resume it to go on.")
         has_company = len(store.runs.on_cluster()) > 1
         return Wait("turn", "It waits for its turn among other runs.") if has_company else None
-    lanes = store.lanes.of_run(run.id, FEW_LANES + 1)
-    if not 0 < len(lanes) <= FEW_LANES:
+    slots = store.slots.of_run(run.id, FEW_SLOTS + 1)
+    if not 0 < len(slots) <= FEW_SLOTS:
         return None
-    states = store.hosts.states([lane.site for lane in lanes])
-    waits = [_for_host(lane, *states[lane.site]) if lane.site in states else None for lane in lanes]
+    states = store.hosts.states([slot.host for slot in slots])
+    waits = [_for_host(slot, *states[slot.host]) if slot.host in states else None for slot in slots]
     return waits[0] if all(waits) else None
 
 
@@ -86,8 +86,8 @@ def _for_store(error: str) -> Wait:
     return Wait("store", "Fetching is paused until the store works again. {error}", {"error": error})
 
 
-def _for_host(lane: Lane, holder: str | None, pace: Pace) -> Wait | None:
-    host = {"host": lane.site}
+def _for_host(slot: Slot, holder: str | None, pace: Pace) -> Wait | None:
+    host = {"host": slot.host}
     if (seconds := pace.held_until - time.time()) > 0:
         left = {"seconds": str(math.ceil(seconds))}
         return Wait("retry-after", "{host} asked to be left alone for another {seconds} s.", host | left)
@@ -97,6 +97,6 @@ def _for_host(lane: Lane, holder: str | None, pace: Pace) -> Wait | None:
             "{host} asks for {seconds} s between requests.",
             host | {"seconds": f"{pace.gap:g}"},
         )
-    if holder and lane.holder and holder != lane.holder:
+    if holder and slot.holder and holder != slot.holder:
         return Wait("host", "It takes turns on {host} with other runs.", host)
     return None

@@ -10,7 +10,7 @@ from suchlike.engine.jobs import Answer, Stages
 from suchlike.engine.requests import Request
 from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.formats.writing.formats import Export
-from suchlike.jobs.entries import Comparable
+from suchlike.jobs.comparables import Comparable
 from suchlike.store import Store
 from suchlike.store.marks import Mark, MarkKind
 from suchlike.store.runs import Run

@@ -13,12 +13,12 @@ from suchlike.store.deliveries import Deliveries
 from suchlike.store.fencing import Fence
 from suchlike.store.frontier import Frontier
 from suchlike.store.hosts import Hosts
-from suchlike.store.lanes import Lanes
 from suchlike.store.leases import Leases
 from suchlike.store.links import Links
 from suchlike.store.marks import Marks
 from suchlike.store.matches import Matches
 from suchlike.store.migrations import bring_up_to_date
+from suchlike.store.navigation import StoredNavigation
 from suchlike.store.outputs import Findings, ResultRows
 from suchlike.store.pages import Pages
 from suchlike.store.pairs import StoredPairs
@@ -26,6 +26,7 @@ from suchlike.store.pending import Pending
 from suchlike.store.postings import StoredIndex
 from suchlike.store.runs import Runs
 from suchlike.store.searches import Searches
+from suchlike.store.slots import Slots
 from suchlike.store.sqlite import SqliteDatabase
 from suchlike.store.tasks import Tasks
 from suchlike.store.visits import Visits
@@ -52,10 +53,11 @@ class Store:
         self.searches = Searches(self.database)
         self.frontier = Frontier(self.database)
         self.links = Links(self.database)
-        self.lanes = Lanes(self.database)
+        self.slots = Slots(self.database)
         self.hosts = Hosts(self.database)
         self.pages = Pages(self.database)
         self.findings = Findings(self.database)
+        self.navigation = StoredNavigation(self.database)
         self.rows = ResultRows(self.database)
         self.tasks = Tasks(database, self.fence)
         self.concepts = Concepts(self.database)

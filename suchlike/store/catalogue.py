@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from suchlike.store.database import Between, Database, OneOf, Row, Where, batched
+from suchlike.store.database import Between, Database, OneOf, Row, Table, Where, batched
 from suchlike.store.packing import to_json
-from suchlike.store.schema import ALIASES, CATALOGUE, META, OFFERS, PACKS, Table
+from suchlike.store.schema import ALIASES, CATALOGUE, META, OFFERS, PACKS
 
 _EPOCH = {"id": "catalogue epoch"}
 
 
 class StoredOffer(NamedTuple):
-    """Offers of one `block` are compared to find their `kin`: those with an equal code or description.
+    """Offers of one `block` are compared, and those with an equal code or description get one `match_key`.
 
-    An `item` is one kin or several, and `reason` says what else brought the offer into it.
+    An `item` has one such key or several, and `reason` says what else brought the offer into it.
     `link_due` is the epoch at which it was described anew, 0 once it is linked, and None if it was stored
     by a release that kept no index.
     """
@@ -25,7 +25,7 @@ class StoredOffer(NamedTuple):
     block: str
     data: Any
     pack: str
-    kin: str
+    match_key: str
     reason: str = ""
     epoch: int | None = None
     link_due: int | None = None
@@ -48,7 +48,9 @@ class Catalogue:
                 return int(last["value"]) + 1
 
     def offers(self, column: str, values: Iterable[str]) -> list[StoredOffer]:
-        """Those with one of these values for their id, item, kin, block, page, asked address or listing."""
+        """Those with one of these values for their id, item, match key, block, page, asked address or
+        listing.
+        """
         return sorted(map(_offer, self._among(OFFERS, column, values)), key=lambda offer: offer.id)
 
     def ids_of_pack(self, pack: str) -> list[str]:
@@ -116,11 +118,17 @@ class Catalogue:
         return wanted == {row["id"]: row[column] for row in self._among(table, "id", wanted, (column,))}
 
     def move_offers(self, epoch: int, offers: Iterable[StoredOffer]) -> None:
-        """Give those that have not changed meanwhile their `item`, `kin`, `reason` and `link_due`."""
+        """Give those that have not changed meanwhile their `item`, `match_key`, `reason` and `link_due`."""
         changes: list[tuple[Where, Row]] = [
             (
                 {"id": o.id, "epoch": o.epoch},
-                {"item": o.item, "kin": o.kin, "reason": o.reason, "link_due": o.link_due, "epoch": epoch},
+                {
+                    "item": o.item,
+                    "match_key": o.match_key,
+                    "reason": o.reason,
+                    "link_due": o.link_due,
+                    "epoch": epoch,
+                },
             )
             for o in offers
         ]

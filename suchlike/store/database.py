@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from suchlike.store.fencing import Fence
-from suchlike.store.schema import Table
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -17,6 +16,17 @@ Where = Mapping[str, object]
 BATCH = 500
 # Free space that a copy asks for, in stores: its own, and some for the upgrade that follows.
 ROOM_FOR_A_COPY = 1.2
+
+
+@dataclass(frozen=True)
+class Table:
+    """A column called `words` holds words with spaces between, and is indexed for `Has`. In a table with
+    an `epoch` column, a row is never replaced by one of an earlier epoch.
+    """
+
+    name: str
+    columns: dict[str, type]
+    indexes: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +67,14 @@ class Database(ABC):
     @abstractmethod
     def create(self, tables: Sequence[Table]) -> None:
         """Make whichever of these tables, their columns and their indexes are missing."""
+
+    @abstractmethod
+    def drop(self, table: Table) -> None:
+        """Remove the table, if it is there."""
+
+    @abstractmethod
+    def rename_column(self, table: Table, old: str, new: str) -> None:
+        """Unless that is done. The table's indexes on the old column go."""
 
     @abstractmethod
     def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
@@ -132,6 +150,12 @@ class FencedDatabase(Database):
 
     def create(self, tables: Sequence[Table]) -> None:
         self._checked().create(tables)
+
+    def drop(self, table: Table) -> None:
+        self._checked().drop(table)
+
+    def rename_column(self, table: Table, old: str, new: str) -> None:
+        self._checked().rename_column(table, old, new)
 
     def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
         self._checked().write(table, rows, replace=replace)

@@ -4,22 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from suchlike.store.database import Between, Database, OneOf, Row, batched
-from suchlike.store.frontier import entry_id
+from suchlike.store.frontier import Role, entry_id
 from suchlike.store.schema import LINKS
+
+LAST_PRIORITY = 999_999
 
 
 @dataclass(frozen=True)
 class Link:
-    """`priority` is from 0, the best, to 999,999."""
+    """`priority` is from 0, the best. All from `LAST_PRIORITY` on are alike."""
 
     url: str
-    depth: int
-    priority: int
+    role: Role = "link"
+    depth: int = 0
+    priority: int = 0
 
 
 def place_of(run_id: str, link: Link) -> str:
     """Links sort by priority and then by id, whatever order they were found in."""
-    return f"{link.priority:06}/{entry_id(run_id, link.url)}/{link.depth:02}"
+    return f"{min(link.priority, LAST_PRIORITY):06}/{entry_id(run_id, link.url)}/{link.depth:02}"
 
 
 class Links:
@@ -50,7 +53,7 @@ class Links:
 
     def best(self, run_id: str, limit: int) -> list[Link]:
         rows = self._database.find(LINKS, {"run": run_id}, order="place", limit=limit)
-        return [Link(row["url"], row["depth"], row["priority"]) for row in rows]
+        return [Link(row["url"], row["role"], row["depth"], row["priority"]) for row in rows]
 
     def remove(self, run_id: str, links: Sequence[Link]) -> None:
         self._database.delete(LINKS, {"id": OneOf([entry_id(run_id, link.url) for link in links])})

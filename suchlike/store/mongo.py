@@ -9,8 +9,7 @@ from urllib.parse import parse_qsl
 
 from suchlike.errors import RefusedWrite, StoreError, UsageError
 from suchlike.settings import redacted
-from suchlike.store.database import ROOM_FOR_A_COPY, Between, Database, Has, OneOf, Row, Where
-from suchlike.store.schema import Table
+from suchlike.store.database import ROOM_FOR_A_COPY, Between, Database, Has, OneOf, Row, Table, Where
 
 # Importing pymongo warns about its own use of cryptography, which a user can do nothing about.
 with warnings.catch_warnings(action="ignore"):
@@ -72,6 +71,17 @@ class MongoDatabase(Database):
                 wanted = [*table.indexes, *[("words",)] * ("words" in table.columns)]
                 indexes = [IndexModel([(_field(column), 1) for column in index]) for index in wanted]
                 self._database[table.name].create_indexes(indexes)
+
+    def drop(self, table: Table) -> None:
+        with self._guarded():
+            self._database.drop_collection(table.name)
+
+    def rename_column(self, table: Table, old: str, new: str) -> None:
+        collection = self._database[table.name]
+        with self._guarded(), timeout(COPY_SECONDS):
+            for index in [index["name"] for index in collection.list_indexes() if old in index["key"]]:
+                collection.drop_index(index)
+            collection.update_many({old: {"$exists": True}}, {"$rename": {old: new}})
 
     def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
         documents = [

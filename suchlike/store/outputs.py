@@ -16,7 +16,7 @@ class Findings:
         self._database = database
 
     def save(self, run: Run, packed: Mapping[str, bytes]) -> None:
-        """Keep packed findings by item id. Mining a page again replaces them, unless in an earlier round."""
+        """Keep packed findings by entry id. Mining a page again replaces them, unless in an earlier round."""
         rows = [{"id": id_, "run": run.id, "data": data, "epoch": run.round} for id_, data in packed.items()]
         self._database.write(FINDINGS, rows, replace=True)
 

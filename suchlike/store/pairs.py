@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from suchlike.store.database import Database, OneOf, Row, batched
+from suchlike.store.database import Database, OneOf, Row, Table, batched
 from suchlike.store.packing import digest
-from suchlike.store.schema import PAIRS, SHARES, Table
+from suchlike.store.schema import PAIRS, SHARES
 
 # Two offers, their sites, and their match weight.
 PairRow = tuple[str, str, str, str, float]

@@ -8,7 +8,7 @@ from suchlike.store.database import Between, OneOf, batched
 from suchlike.store.runs import Run
 from suchlike.store.schema import FRONTIER, PAGES
 
-# A page is stored a moment before its item points at it, so a new page may only look unused.
+# A page is stored a moment before its entry points at it, so a new page may only look unused.
 SETTLING_SECONDS = 60.0
 
 

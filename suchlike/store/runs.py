@@ -13,16 +13,18 @@ from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.deliveries import Deliveries
 from suchlike.store.packing import to_json
 from suchlike.store.schema import (
+    CHECKPOINTS,
     DELIVERIES,
     FINDINGS,
     FRONTIER,
-    LANES,
     LINKS,
     MARKS,
-    NOTES,
+    NAVIGATION,
     ROWS,
     RUNS,
     SEARCHES,
+    SHUFFLE,
+    SLOTS,
     TASKS,
 )
 
@@ -36,10 +38,11 @@ ANSWERS_IN_A_DIFF = 2
 
 @dataclass(frozen=True)
 class Run:
-    """`spec` is the request, `work` the job's notes on its way, and `outcome` what it says of its answer.
+    """`spec` is the request, `job_state` what the job remembers between steps, and `outcome` what it says of
+    its answer.
 
     `answer` is the key of its rows. It stays while the run is ranked again, until a new one is finished.
-    `epoch` rises each time a process takes on the ranking, and only the latest may write.
+    `epoch` rises each time a process takes a step, and only the latest may write.
     `round` is 0 until it has been prepared. A `cluster` run has all its pages in the store, so any worker
     can take it on.
     """
@@ -55,7 +58,7 @@ class Run:
     spec: dict[str, Any]
     outcome: dict[str, Any]
     error: str | None
-    work: dict[str, Any]
+    job_state: dict[str, Any]
     epoch: int
     answer: str | None
     about: str
@@ -83,7 +86,7 @@ class Runs:
         run = Run(
             run_id, job, concept, "preparing", 0, cluster, time.time(), None, {}, {}, None, {}, 0, None, name
         )
-        row = vars(run) | {"cluster": int(cluster), "spec": to_json(spec), "outcome": "{}", "work": "{}"}
+        row = vars(run) | {"cluster": int(cluster), "spec": to_json(spec), "outcome": "{}", "job_state": "{}"}
         self._database.write(RUNS, [row], replace=False)
         return _run(row)
 
@@ -126,16 +129,24 @@ class Runs:
         values = {"state": new, "finished": finished, "error": error}
         return bool(self._database.update(RUNS, {"id": run_id, "state": OneOf(old)}, values))
 
-    def begin_round(self, run_id: str, number: int) -> None:
-        self._database.update(RUNS, {"id": run_id, "round": Between(below=number)}, {"round": number})
+    def set_running(self, run_id: str) -> None:
+        """Begin the first round of a run that is prepared."""
+        self._database.update(RUNS, {"id": run_id, "round": 0}, {"round": 1})
+        self.move(run_id, ["preparing"], "running")
 
     def next_epoch(self, run: Run) -> Run:
-        """Become the only process that may change the run's work and answer."""
+        """Become the only process that may change the job's state and answer."""
         self._change(run, {"epoch": run.epoch + 1})
         return replace(run, epoch=run.epoch + 1)
 
-    def note(self, run: Run, work: object) -> None:
-        self._change(run, {"work": to_json(work)})
+    def save_state(self, run: Run, job_state: dict[str, Any], round_: int) -> Run:
+        self._change(run, {"job_state": to_json(job_state), "round": round_})
+        return replace(run, job_state=job_state, round=round_)
+
+    def drop_scratch(self, first: str, last: str) -> None:
+        """Remove the checkpoints and shuffles whose names start with `first`, `last` or anything between."""
+        for table in (CHECKPOINTS, SHUFFLE):
+            self._database.delete(table, {"id": Between(first, f"{last}~")})
 
     def conclude(self, run: Run, answer: str, outcome: object) -> None:
         """End the run with this answer, in one step."""
@@ -152,7 +163,7 @@ class Runs:
         answered = {"id": run_id, "state": OneOf(GOING), "answer": ANSWERED}
         values = {"state": "done", "finished": time.time(), "error": note}
         ended = bool(self._database.update(RUNS, answered, values)) or self.move(run_id, GOING, state, error)
-        self._database.delete(LANES, {"run": run_id})
+        self._database.delete(SLOTS, {"run": run_id})
         return ended
 
     def cancel(self, run_id: str) -> bool:
@@ -190,14 +201,15 @@ class Runs:
         emptied = {"state": "cancelled", "finished": time.time(), "answer": None}
         self._database.update(RUNS, {"id": run_id}, emptied)
         self._database.delete(ROWS, {"run": Between(run_id, f"{run_id}~")})
-        for table in (TASKS, NOTES, LANES, LINKS, FINDINGS, FRONTIER, SEARCHES):
+        for table in (TASKS, NAVIGATION, SLOTS, LINKS, FINDINGS, FRONTIER, SEARCHES):
             self._database.delete(table, {"run": run_id})
+        self.drop_scratch(run_id, run_id)
         self._database.delete(MARKS, {"scope": run_id})
         self._database.delete(DELIVERIES, {"id": run_id})
         self._database.delete(RUNS, {"id": run_id})
 
 
 def _run(row: Row) -> Run:
-    decoded: Row = {name: json.loads(row[name]) for name in ("spec", "outcome", "work")}
+    decoded: Row = {name: json.loads(row[name]) for name in ("spec", "outcome", "job_state")}
     decoded["cluster"] = bool(row["cluster"])
     return Run(**row | decoded)

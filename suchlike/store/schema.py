@@ -1,18 +1,6 @@
 """The tables of a store. Every row also has a text `id`, its key."""
 
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Table:
-    """A column called `words` holds words with spaces between, and is indexed for `Has`. In a table with
-    an `epoch` column, a row is never replaced by one of an earlier epoch.
-    """
-
-    name: str
-    columns: dict[str, type]
-    indexes: tuple[tuple[str, ...], ...] = ()
-
+from suchlike.store.database import Table
 
 META = Table("meta", {"value": int})
 RUNS = Table(
@@ -23,7 +11,7 @@ RUNS = Table(
         "spec": str,
         "outcome": str,
         "error": str,
-        "work": str,
+        "job_state": str,
         "epoch": int,
         "answer": str,
         "about": str,
@@ -37,21 +25,23 @@ SEARCHES = Table(
     (("run", "id"), ("key", "searched")),
 )
 FRONTIER = Table(
-    "items",
-    {"run": str, "source": str, "site": str, "priority": int, "depth": int, "state": str}
-    | {"origin": str, "page": str, "file": str, "cause": str, "attempts": int, "seen": float, "final": str}
-    | {"collected": float, "ended": float},
+    "frontier",
+    {"run": str, "source": str, "host": str, "role": str, "round": int, "depth": int, "priority": int}
+    | {"state": str, "origin": str, "page": str, "file": str, "cause": str, "attempts": int, "seen": float}
+    | {"final": str, "collected": float, "ended": float},
     (
-        *(("run", "id"), ("run", "state", "id"), ("run", "state", "site", "priority"), ("page",)),
+        *(("run", "id"), ("run", "state", "id"), ("run", "state", "host", "priority"), ("page",)),
         *(("run", "collected"), ("run", "state", "ended")),
     ),
 )
 LINKS = Table(
-    "links", {"run": str, "url": str, "depth": int, "priority": int, "place": str}, (("run", "place"),)
+    "links",
+    {"run": str, "url": str, "role": str, "depth": int, "priority": int, "place": str},
+    (("run", "place"),),
 )
-LANES = Table(
-    "lanes",
-    {"run": str, "site": str, "private": int, "cluster": int, "fresh_after": float}
+SLOTS = Table(
+    "slots",
+    {"run": str, "host": str, "private": int, "cluster": int, "fresh_after": float}
     | {"holder": str, "until": float, "failed_for": float, "trouble": str},
     (("run", "private", "until"), ("holder",), ("cluster", "id")),
 )
@@ -70,7 +60,10 @@ ROWS = Table(
     {"run": str, "accepted": int, "data": str},
     (("run", "id"), ("run", "accepted", "id")),
 )
-NOTES = Table("notes", {"run": str, "topic": str, "data": bytes}, (("run", "topic", "id"),))
+NAVIGATION = Table("navigation", {"run": str, "data": bytes}, (("run", "id"),))
+# The ids of these two start with their run's.
+CHECKPOINTS = Table("checkpoints", {"data": bytes, "rest": str})
+SHUFFLE = Table("shuffle", {"data": bytes})
 TASKS = Table(
     "tasks",
     {"run": str, "stage": str, "part": str, "holder": str, "until": float, "attempts": int, "sent": float},
@@ -84,9 +77,9 @@ DELIVERIES = Table(
 OFFERS = Table(
     "offers",
     {"item": str, "block": str, "data": str, "page": str, "asked": str, "listing": str, "epoch": int}
-    | {"pack": str, "site": str, "kin": str, "reason": str, "link_due": int},
+    | {"pack": str, "site": str, "match_key": str, "reason": str, "link_due": int},
     (
-        *(("item",), ("block",), ("page",), ("asked",), ("listing",), ("kin",)),
+        *(("item",), ("block",), ("page",), ("asked",), ("listing",), ("match_key",)),
         *(("pack", "id"), ("pack", "site"), ("pack", "link_due")),
     ),
 )
@@ -136,13 +129,15 @@ TABLES = (
     SEARCHES,
     FRONTIER,
     LINKS,
-    LANES,
+    SLOTS,
     HOSTS,
     ROBOTS,
     PAGES,
     FINDINGS,
     ROWS,
-    NOTES,
+    NAVIGATION,
+    CHECKPOINTS,
+    SHUFFLE,
     TASKS,
     LEASES,
     CONCEPTS,

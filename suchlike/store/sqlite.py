@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from suchlike.errors import RefusedWrite, StoreError
-from suchlike.store.database import Between, Database, Has, OneOf, Row, Where, batched
+from suchlike.store.database import Between, Database, Has, OneOf, Row, Table, Where, batched
 from suchlike.store.files import copy_store, create_privately, make_private
-from suchlike.store.schema import Table
 
 BUSY_SECONDS = 60
 # A scan fills the cache, so a large one would grow with the run. The system caches the file anyway.
@@ -99,10 +98,24 @@ class SqliteDatabase(Database):
         return [
             f'ALTER TABLE {table.name} ADD COLUMN "{name}" {_TYPES[kind]}'
             for table in tables
-            if (known := {row[1] for row in self._select(f"PRAGMA table_info({table.name})")})
+            if (known := self._columns(table))
             for name, kind in table.columns.items()
             if name not in known
         ]
+
+    def drop(self, table: Table) -> None:
+        with self._transaction() as connection:
+            connection.execute(f"DROP TABLE IF EXISTS {table.name}")
+
+    def rename_column(self, table: Table, old: str, new: str) -> None:
+        with self._transaction() as connection:
+            if new not in self._columns(table):
+                for index in (index for index in table.indexes if old in index):
+                    connection.execute(f"DROP INDEX IF EXISTS {'_'.join((table.name, *index))}")
+                connection.execute(f'ALTER TABLE {table.name} RENAME COLUMN "{old}" TO "{new}"')
+
+    def _columns(self, table: Table) -> set[str]:
+        return {row[1] for row in self._select(f"PRAGMA table_info({table.name})")}
 
     def write(self, table: Table, rows: Sequence[Row], *, replace: bool) -> None:
         columns = ["id", *table.columns]

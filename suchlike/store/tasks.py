@@ -13,21 +13,25 @@ from suchlike.store.leases import new_holder
 from suchlike.store.packing import to_json
 from suchlike.store.schema import TASKS
 
-# Crawling is a stage, but has no tasks: its work is in the lanes.
-Stage = Literal["search", "crawl", "mine", "gather", "rank"]
+# Crawling is a stage, but has no tasks: its work is in the slots.
+Stage = Literal["search", "crawl", "mine", "step", "gather"]
 QUEUES = ("crawl", "mine", "rank")
 QUEUE_OF: dict[Stage, str] = {
     "search": "crawl",
     "crawl": "crawl",
     "mine": "mine",
+    "step": "rank",
     "gather": "rank",
-    "rank": "rank",
 }
 
 
 @dataclass(frozen=True)
 class Task:
-    """For mining, `part` is a list of item ids. `attempts` counts earlier claims."""
+    """`part` is the frontier entries to mine, the number of a part to gather, or the round that a step
+    follows.
+
+    `attempts` counts earlier claims.
+    """
 
     id: str
     run: str

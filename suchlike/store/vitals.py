@@ -25,8 +25,8 @@ def mined_since(database: Database, run_id: str, since: float) -> int:
 def latest_failures(database: Database, run_id: str, limit: int) -> Counter[tuple[str, str]]:
     """By host and cause."""
     where = {"run": run_id, "state": "failed"}
-    rows = database.find(FRONTIER, where, columns=("site", "cause"), order="-ended", limit=limit)
-    return Counter((row["site"] or "", row["cause"] or "") for row in rows)
+    rows = database.find(FRONTIER, where, columns=("host", "cause"), order="-ended", limit=limit)
+    return Counter((row["host"] or "", row["cause"] or "") for row in rows)
 
 
 def tasks_of(database: Database, run_id: str) -> list[Row]:

@@ -32,8 +32,8 @@ _GAUGES = {
     "workers": ("Live workers that serve the queue.", "queue"),
     "beats": ("Live beat processes.",),
     "concepts_overdue": ("Concepts that should have started over a minute ago.",),
-    "queue_depth": ("Tasks, and lanes to crawl, that no process has taken up.", "queue"),
-    "tasks_in_hand": ("Tasks, and lanes to crawl, that a process is doing.", "queue"),
+    "queue_depth": ("Tasks, and slots to crawl, that no process has taken up.", "queue"),
+    "tasks_in_hand": ("Tasks, and slots to crawl, that a process is doing.", "queue"),
     "oldest_task_age_seconds": ("Time since the oldest waiting task was sent.", "queue"),
     "run_info": ("An unfinished run.", "run", "kind", "concept"),
     "run_pages": ("The run's pages.", "run", "state"),
@@ -84,14 +84,14 @@ class Metrics(Collector):
         yield "concepts_overdue", vitals.concepts_due_before(store.database, now - OVERDUE_SECONDS)
         runs = store.runs.newest(state=OneOf(GOING))
         tasks = [task for run in runs for task in vitals.tasks_of(store.database, run.id)]
-        backlogs = [store.lanes.backlog(run.id) for run in runs]
+        backlogs = [store.slots.backlog(run.id) for run in runs]
         for queue in QUEUES:
-            lanes = backlogs if queue == QUEUE_OF["crawl"] else []
+            slots = backlogs if queue == QUEUE_OF["crawl"] else []
             own = [task for task in tasks if QUEUE_OF[task["stage"]] == queue]
             sent = [task["sent"] for task in own if task["until"] < now]
             yield "workers", presence.live(store, queue), queue
-            yield "queue_depth", len(sent) + sum(free for free, _ in lanes), queue
-            yield "tasks_in_hand", len(own) - len(sent) + sum(held for _, held in lanes), queue
+            yield "queue_depth", len(sent) + sum(free for free, _ in slots), queue
+            yield "tasks_in_hand", len(own) - len(sent) + sum(held for _, held in slots), queue
             yield "oldest_task_age_seconds", max(0, now - min(filter(None, sent), default=now)), queue
         self._counted = {run_id: kept for run_id, kept in self._counted.items() if kept[0] > now}
         for run in runs[:MAX_RUNS]:

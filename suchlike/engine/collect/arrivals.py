@@ -7,33 +7,35 @@ from crawler.items import Fetched, Missed, Target, Unchanged
 from suchlike.errors import RefusedWrite
 from suchlike.store import Store
 from suchlike.store.database import Row
-from suchlike.store.frontier import REFUSED, RunPage, arrival, failure
+from suchlike.store.frontier import REFUSED, FrontierEntry, arrival, failure
 from suchlike.store.pages import StoredPage
 
 
 class Arrival(NamedTuple):
-    """`item` is the id of the run's page, if a run asked for it."""
+    """`entry` is the id of the run's page, if a run asked for it."""
 
-    item: str | None
+    entry: str | None
     seen: float
     outcome: Fetched | Unchanged | Missed
 
 
 def reuse(
-    store: Store, items: Sequence[RunPage], fresh_after: float, *, private: bool
-) -> dict[RunPage, Target]:
-    """Give items their fresh copies. The rest are returned, each with what to ask its server."""
-    copies = store.pages.copies([item.source for item in items], private=private)
+    store: Store, entries: Sequence[FrontierEntry], fresh_after: float, *, private: bool
+) -> dict[FrontierEntry, Target]:
+    """Give entries their fresh copies. The rest are returned, each with what to ask its server."""
+    copies = store.pages.copies([entry.source for entry in entries], private=private)
     reused, targets = {}, {}
-    for item in items:
-        copy = copies.get(item.source)
+    for entry in entries:
+        copy = copies.get(entry.source)
         if copy and copy.checked > fresh_after:
-            reused[item.id] = arrival(copy.id, "reused", copy.checked)
+            reused[entry.id] = arrival(copy.id, "reused", copy.checked)
         elif copy:
             validators = copy.headers.get("etag"), copy.headers.get("last-modified")
-            targets[item] = Target(item.source, *validators, copy.final_url, html_only=not item.is_sitemap)
+            targets[entry] = Target(
+                entry.source, *validators, copy.final_url, html_only=entry.role != "sitemap"
+            )
         else:
-            targets[item] = Target(item.source, html_only=not item.is_sitemap)
+            targets[entry] = Target(entry.source, html_only=entry.role != "sitemap")
     store.frontier.change("queued", reused)
     return targets
 
@@ -45,11 +47,11 @@ def held(store: Store, url: str, *, private: bool) -> Fetched | None:
     return Fetched(url, page.final_url, page.headers, page.body) if page else None
 
 
-def failure_for_now(store: Store, item: RunPage, cause: str) -> Row:
+def failure_for_now(store: Store, entry: FrontierEntry, cause: str) -> Row:
     """The change that fails a page which did arrive. A download is not reused, and resuming asks for it."""
-    if item.origin == "file":
+    if entry.origin == "file":
         return failure(cause) | {"final": None}
-    store.pages.discard(item.page)
+    store.pages.discard(entry.page)
     return failure(cause) | {"final": None, "origin": None}
 
 
@@ -74,12 +76,12 @@ def _write(store: Store, arrivals: Sequence[Arrival], private: bool) -> None:
         copies = store.pages.copies(unchanged, private=private)
         store.pages.confirm([copy.id for copy in copies.values()])
     changes: dict[str | None, Row] = {}
-    for item, seen, outcome in arrivals:
+    for entry, seen, outcome in arrivals:
         if isinstance(outcome, Missed):
-            changes[item] = failure(outcome.cause) | {"seen": seen}
+            changes[entry] = failure(outcome.cause) | {"seen": seen}
         elif isinstance(outcome, Fetched):
             page_id = next(page_ids)
-            changes[item] = arrival(page_id, "fetched", seen) if page_id else failure("too large")
+            changes[entry] = arrival(page_id, "fetched", seen) if page_id else failure("too large")
         elif copy := copies.get(outcome.url):
-            changes[item] = arrival(copy.id, "reused", seen)
-    store.frontier.change("queued", {item: row for item, row in changes.items() if item})
+            changes[entry] = arrival(copy.id, "reused", seen)
+    store.frontier.change("queued", {entry: row for entry, row in changes.items() if entry})

@@ -13,7 +13,7 @@ from extractor.markup import MAX_PAGE_BYTES, UnreadablePage
 from suchlike.errors import SuchlikeError
 from suchlike.store import Store
 from suchlike.store.database import batched
-from suchlike.store.frontier import RunPage, entry_id
+from suchlike.store.frontier import FrontierEntry, entry_id
 from suchlike.store.packing import digest
 from suchlike.store.pages import StoredPage
 
@@ -26,23 +26,23 @@ _HOST_NAME = re.compile(r"([\w-]+\.)+[a-z]{2,}([:+]\d+)?|[\d.]{7,15}([:+]\d+)?")
 # Pages are held in memory until their batch is stored.
 _UPLOAD_BATCH = 25
 
-Entry = tuple[RunPage, StoredPage | None]
+Entry = tuple[FrontierEntry, StoredPage | None]
 
 
 def add_files(store: Store, run_id: str, uris: list[str], *, upload: bool) -> None:
-    """Make an item of each page under these paths. With `upload`, the bytes go into the store too."""
-    archives: dict[Path, RunPage] = {}
+    """Make an entry of each page under these paths. With `upload`, the bytes go into the store too."""
+    archives: dict[Path, FrontierEntry] = {}
     for uri in uris:
         root = path_of(uri)
         if not root.exists():
             raise SuchlikeError(f"Run {run_id} has yet to read {root}. Resume it on a machine that has that.")
         plain = []
         for path in _walk(root):
-            item = _file_item(run_id, path, root)
-            if item.state == "ready" and _ARCHIVE.search(path.name.lower()):
-                archives[path] = item
+            entry = _file_entry(run_id, path, root)
+            if entry.state == "ready" and _ARCHIVE.search(path.name.lower()):
+                archives[path] = entry
             else:
-                plain.append(item)
+                plain.append(entry)
         if upload:
             _store(store, map(_loaded, plain))
         else:
@@ -89,35 +89,37 @@ def _walk(root: Path) -> Iterator[Path]:
                 yield path
 
 
-def _file_item(run_id: str, path: Path, root: Path) -> RunPage:
+def _file_entry(run_id: str, path: Path, root: Path) -> FrontierEntry:
     source = str(path).encode("utf-8", "backslashreplace").decode()
     # wget and its like save each site in a folder named for its host.
     folders = path.parent.parts[len(root.parts) - (2 if path == root else 1) :]
     site = next((name for name in map(str.lower, folders) if _HOST_NAME.fullmatch(name)), "")
-    item = RunPage(entry_id(run_id, source), run_id, source, site, "ready", origin="file", file=path.as_uri())
+    entry = FrontierEntry(
+        entry_id(run_id, source), run_id, source, site, "ready", origin="file", file=path.as_uri()
+    )
     try:
-        item = replace(item, seen=modified(path.as_uri()))
+        entry = replace(entry, seen=modified(path.as_uri()))
     except UnreadablePage as error:
-        return _failed(replace(item, seen=time.time()), str(error))
+        return _failed(replace(entry, seen=time.time()), str(error))
     if not path.is_file():
-        return _failed(item, "unreadable file")
-    return _failed(item, "not HTML") if _NOT_A_PAGE.search(path.name.lower()) else item
+        return _failed(entry, "unreadable file")
+    return _failed(entry, "not HTML") if _NOT_A_PAGE.search(path.name.lower()) else entry
 
 
-def _failed(item: RunPage, cause: str) -> RunPage:
-    return replace(item, state="failed", cause=cause)
+def _failed(entry: FrontierEntry, cause: str) -> FrontierEntry:
+    return replace(entry, state="failed", cause=cause)
 
 
-def _loaded(item: RunPage) -> Entry:
-    if item.state == "failed" or not item.file:
-        return item, None
+def _loaded(entry: FrontierEntry) -> Entry:
+    if entry.state == "failed" or not entry.file:
+        return entry, None
     try:
-        return item, StoredPage(item.source, item.source, {}, read_file(item.file))
+        return entry, StoredPage(entry.source, entry.source, {}, read_file(entry.file))
     except UnreadablePage as error:
-        return _failed(item, str(error)), None
+        return _failed(entry, str(error)), None
 
 
-def _archived(run_id: str, archives: dict[Path, RunPage]) -> Iterator[Entry]:
+def _archived(run_id: str, archives: dict[Path, FrontierEntry]) -> Iterator[Entry]:
     from suchlike.engine.collect.warc import Damage, captures
 
     for found in captures(list(archives)):
@@ -127,20 +129,20 @@ def _archived(run_id: str, archives: dict[Path, RunPage]) -> Iterator[Entry]:
         # An archive may hold several versions of one URL, and the same version at several dates.
         url, version = found.url, digest(found.date, found.status, found.body)
         id_ = entry_id(run_id, url + version)
-        item = RunPage(id_, run_id, url, host(url), "ready", origin="file", seen=found.seen)
+        entry = FrontierEntry(id_, run_id, url, host(url), "ready", origin="file", seen=found.seen)
         if found.status not in ("", "200"):
-            yield _failed(item, f"HTTP {found.status}"), None
+            yield _failed(entry, f"HTTP {found.status}"), None
         elif found.fault:
-            yield _failed(item, found.fault), None
+            yield _failed(entry, found.fault), None
         else:
-            yield item, StoredPage(url, url, found.headers, found.body)
+            yield entry, StoredPage(url, url, found.headers, found.body)
 
 
 def _store(store: Store, entries: Iterator[Entry]) -> None:
     for batch in batched(entries, _UPLOAD_BATCH):
         ids = iter(store.pages.save([page for _, page in batch if page], downloaded=False))
-        store.frontier.add([_in_store(item, next(ids)) if page else item for item, page in batch])
+        store.frontier.add([_in_store(entry, next(ids)) if page else entry for entry, page in batch])
 
 
-def _in_store(item: RunPage, page_id: str | None) -> RunPage:
-    return replace(item, page=page_id, file=None) if page_id else _failed(item, "too large")
+def _in_store(entry: FrontierEntry, page_id: str | None) -> FrontierEntry:
+    return replace(entry, page=page_id, file=None) if page_id else _failed(entry, "too large")

@@ -56,7 +56,7 @@ def search(store: Store, run: Run) -> None:
     urls = _interleaved([_interleaved(lists)[: key[1]] for key, lists in by_query.items() if key not in done])
     if sources.budget:
         urls = store.frontier.unknown(run.id, urls)[: max(0, budget_left(store, run.id, sources.budget))]
-    add_urls(store, run.id, map(address, urls))
+    add_urls(store, run, map(address, urls))
     store.searches.save([replace(s, urls=[]) for s in searches if s.urls and not s.key], replace=True)
 
 

@@ -5,19 +5,21 @@ from collections.abc import Iterable
 from crawler.urls import host
 from suchlike.store import Store
 from suchlike.store.database import Between
-from suchlike.store.frontier import RunPage, entry_id, failure
+from suchlike.store.frontier import FrontierEntry, entry_id, failure
 from suchlike.store.links import Link
+from suchlike.store.runs import Run
 
 OVER_BUDGET = "over the page budget"
 
 
-def add_urls(store: Store, run_id: str, urls: Iterable[str]) -> None:
-    store.frontier.add(queued(run_id, Link(url, 0, 0)) for url in urls)
+def add_urls(store: Store, run: Run, urls: Iterable[str]) -> None:
+    store.frontier.add(queued(run, Link(url, "start")) for url in urls)
 
 
-def queued(run_id: str, link: Link) -> RunPage:
-    return RunPage(
-        entry_id(run_id, link.url), run_id, link.url, host(link.url), "queued", link.priority, link.depth
+def queued(run: Run, link: Link) -> FrontierEntry:
+    id_, round_ = entry_id(run.id, link.url), max(1, run.round)
+    return FrontierEntry(
+        id_, run.id, link.url, host(link.url), "queued", link.role, round_, link.depth, link.priority
     )
 
 

@@ -62,7 +62,7 @@ class Desk:
 
     async def put(self, run_id: str, arrival: Arrival) -> None:
         self._waiting.append((run_id, arrival))
-        self.unwritten.add(arrival.item)
+        self.unwritten.add(arrival.entry)
         self._waiting_bytes += len(arrival.outcome.body) if isinstance(arrival.outcome, Fetched) else 0
         if self._waiting_bytes > MAX_WAITING_BYTES or len(self._waiting) > MAX_WAITING_PAGES:
             await self.flush()
@@ -73,7 +73,7 @@ class Desk:
             batch, self._waiting, self._waiting_bytes = self._waiting, [], 0
             if batch:
                 await self.call(record, self.store, [arrival for _, arrival in batch], private=self.private)
-                self.unwritten -= {arrival.item for _, arrival in batch}
+                self.unwritten -= {arrival.entry for _, arrival in batch}
                 reply({"moved": sorted({run_id for run_id, _ in batch})})
 
     async def keep_writing(self) -> None:

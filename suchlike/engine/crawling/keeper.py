@@ -46,7 +46,7 @@ class Keeper:
         elif len(self._deaths) >= MAX_ATTEMPTS:
             last_words, self._deaths = self._deaths[-1], []
             raise SuchlikeError(f"The crawl process ended early: {last_words[:300] or 'it was killed'}")
-        elif any(self._store.lanes.free(run_id, 1, private=int(self._private)) for run_id in run_ids):
+        elif any(self._store.slots.free(run_id, 1, private=int(self._private)) for run_id in run_ids):
             errors, holder = tempfile.TemporaryFile(), new_holder()  # noqa: SIM115 (the listener closes it)
             self._child, self._last_heard = Child(serve, errors), time.monotonic()
             self._child.send(
@@ -68,8 +68,8 @@ class Keeper:
         reading: set[str] = set()
         while news := child.receive():
             self._last_heard = time.monotonic()
-            if item := news.get("reading"):
-                reading.add(item)
+            if entry := news.get("reading"):
+                reading.add(entry)
             reading.discard(news.get("through"))
             self._pass_on(news)
         is_orderly = child.wait()
@@ -84,7 +84,7 @@ class Keeper:
                 self._deaths += [] if reading else [said.rpartition("\n")[2]]
                 self._blame(sorted(reading))
             self._store.hosts.release(holder)
-            self._store.lanes.release(holder)
+            self._store.slots.release(holder)
 
     def _pass_on(self, news: dict[str, Any]) -> None:
         counts: Counter[str] = Counter()
@@ -106,10 +106,10 @@ class Keeper:
 
     def _blame(self, ids: list[str]) -> None:
         changes = {
-            item.id: failure(CRASHED) | {"attempts": 0}
-            if item.attempts + 1 >= MAX_ATTEMPTS
-            else {"attempts": item.attempts + 1}
-            for item in self._store.frontier.get(ids)
+            entry.id: failure(CRASHED) | {"attempts": 0}
+            if entry.attempts + 1 >= MAX_ATTEMPTS
+            else {"attempts": entry.attempts + 1}
+            for entry in self._store.frontier.get(ids)
         }
         self._store.frontier.change("queued", changes)
 

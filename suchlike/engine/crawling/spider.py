@@ -1,4 +1,4 @@
-"""The spider of the crawl child. It takes lanes for each run in turn, until it is told to stop."""
+"""The spider of the crawl child. It takes slots for each run in turn, until it is told to stop."""
 
 import asyncio
 import logging
@@ -24,8 +24,8 @@ from suchlike.store.fencing import LEASE_SECONDS, MARGIN_SECONDS, RENEW_SECONDS
 
 POLL_SECONDS = 0.1
 # Shared out among the runs. A few are taken at a time, which leaves some for other workers.
-MAX_LANES = 256
-LANES_AT_A_TIME = 32
+MAX_SLOTS = 256
+SLOTS_AT_A_TIME = 32
 # A process that has met so many hosts, or lived so long, makes way for a new one. That bounds all that
 # it keeps for each host, and the age of the addresses that it has pinned.
 MAX_HOSTS = 10_000
@@ -89,15 +89,15 @@ class FrontierSpider(Spider):
         await desk.call(desk.store.hosts.forget_old)
         while time.monotonic() < retires and len(self.commons.hosts) < MAX_HOSTS:
             run_ids = [self._run_id] if self._run_id else await desk.call(desk.store.runs.on_cluster)
-            held = Counter(one.lane.run for one in self._slices)
+            held = Counter(one.slot.run for one in self._slices)
             for run_id in run_ids:
-                share = max(1, MAX_LANES // len(held.keys() | {run_id}))
-                room = min(LANES_AT_A_TIME, share - held[run_id])
+                share = max(1, MAX_SLOTS // len(held.keys() | {run_id}))
+                room = min(SLOTS_AT_A_TIME, share - held[run_id])
                 if room > 0 and not (desk.trouble or self._stopping.is_set()):
-                    for lane in await desk.call(
-                        desk.store.lanes.take, run_id, desk.holder, room, private=desk.private
+                    for slot in await desk.call(
+                        desk.store.slots.take, run_id, desk.holder, room, private=desk.private
                     ):
-                        self._slices.add(one := Slice(self.crawler, desk, lane, self._one_suspect, scripted))
+                        self._slices.add(one := Slice(self.crawler, desk, slot, self._one_suspect, scripted))
                         self._spawn(self._work(one))
             await asyncio.sleep(POLL_SECONDS)
         self._stopping.set()
@@ -113,11 +113,11 @@ class FrontierSpider(Spider):
             await asyncio.sleep(RENEW_SECONDS / 3)
             await self.commons.renew()
             if slices := list(self._slices):
-                ids, until = [one.lane.id for one in slices], time.time() + LEASE_SECONDS
-                kept = await desk.call(desk.store.lanes.renew, desk.holder, ids, until, desk.trouble)
+                ids, until = [one.slot.id for one in slices], time.time() + LEASE_SECONDS
+                kept = await desk.call(desk.store.slots.renew, desk.holder, ids, until, desk.trouble)
                 for one in slices:
                     one.safe_until = until - MARGIN_SECONDS
-                    one.errand.is_withdrawn |= one.lane.id not in kept
+                    one.errand.is_withdrawn |= one.slot.id not in kept
 
     async def _close(self) -> None:
         self.commons.is_closing = True

@@ -12,11 +12,10 @@ from suchlike import settings
 from suchlike.engine.children import Child
 from suchlike.engine.crawling.keeper import Keeper
 from suchlike.engine.jobs import Stages
-from suchlike.engine.performing import perform
 from suchlike.engine.planner import advance
 from suchlike.engine.runners.miner import do_tasks
 from suchlike.engine.sources import Sources
-from suchlike.engine.stages import PARALLEL, do
+from suchlike.engine.tasks import PARALLEL, perform
 from suchlike.engine.waiting import driver_lease
 from suchlike.errors import RefusedWrite, StoreError, SuchlikeError
 from suchlike.store import Store
@@ -76,7 +75,7 @@ class _Driver:
         given = {task_id for task_id, _ in self._busy.values()}
         tasks = [task for task in store.tasks.free(run_id, len(self._miners)) if task.id not in given]
         if tasks and tasks[0].stage not in PARALLEL:
-            perform(store, tasks[0].id, new_holder(), partial(do, stages=self._stages))
+            perform(store, tasks[0].id, new_holder(), lambda _: self._stages)
             return
         idle = [miner for miner in self._miners if miner not in self._busy]
         for miner, task in zip(idle, (task for task in tasks if task.stage in PARALLEL), strict=False):
@@ -98,7 +97,7 @@ class _Miner:
     """One child process, started when first needed and again if a page kills it."""
 
     def __init__(self, store: Store, stages: Stages) -> None:
-        self._main = partial(do_tasks, stages.reader, stages.gather_part)
+        self._main = partial(do_tasks, stages)
         self._store = store
         self._holder = new_holder()
         self._child: Child | None = None

@@ -55,9 +55,7 @@ def decide(store: Store, decision: Decision, names: Sequence[str]) -> list[str]:
         store.matches.decide(name, of_pack[name], separations)
         if decision == "reset":
             store.matches.forget(offer.id for offer in offers)
-        merging.match(0)
-        merging.link()
-        merging.describe(0)
+        merging.finish()
     now = {offer.id: offer.item for offer in store.catalogue.offers("id", {offer.id for offer in offers})}
     return list(dict.fromkeys(now[offer.id] for offer in offers if now.get(offer.id)))
 

@@ -41,7 +41,7 @@ def stored_pack(store: Store, name: str) -> Pack:
 
 
 class Relinking:
-    """Links the offers that are `due`, and the offers, items and kins that `keys` name.
+    """Links the offers that are `due`, and the offers, items and match keys that `keys` name.
 
     `moves` are the offers that must change, each after the item that it leaves. Once they have, `save`.
     Until then the stored pairs are the old ones, so a second attempt finds the same neighbourhood.
@@ -91,7 +91,7 @@ class Relinking:
         return {
             *holders_of(self._store, PRODUCT, {code for code, _ in keys}),
             # These have no postings yet if an earlier release stored them.
-            *self._store.catalogue.ids("kin", (digest(PRODUCT, code_key(*key)) for key in keys)),
+            *self._store.catalogue.ids("match_key", (digest(PRODUCT, code_key(*key)) for key in keys)),
             *(offer.id for offer in self._offers.of_other_packs.values() if offer.pack == PRODUCT),
         }
 
@@ -146,11 +146,13 @@ class Relinking:
         while new or names:
             offers.read(new)
             found |= (new := new & offers.stored.keys())
-            names |= {name for offer in new for name in (offers.stored[offer].item, offers.stored[offer].kin)}
+            names |= {
+                name for offer in new for name in (offers.stored[offer].item, offers.stored[offer].match_key)
+            }
             names |= {offers.chosen[offer] for offer in new & offers.chosen.keys()}
             names |= {_renamed(name) for name in names if name in decided}
             names -= asked
-            new = catalogue.ids("item", names) | catalogue.ids("kin", names)
+            new = catalogue.ids("item", names) | catalogue.ids("match_key", names)
             new = new.union(*(decided.get(name, ()) for name in names)) - found
             asked, names = asked | names, set()
         return found
@@ -170,8 +172,8 @@ class Relinking:
         fixed = self._with_mates(reached - free) & offers.traits.keys() - free
         decided = (offer for offer in offers.of_other_packs.values() if offer.reason == DECIDED)
         taken = {offers.chosen[o] for o in free & offers.chosen.keys()} | {offer.item for offer in decided}
-        kins = {offer: offers.stored[offer].kin for offer in free}
-        groups = starting_groups(offers.traits, kins, offers.chosen, taken, _renamed)
+        match_keys = {offer: offers.stored[offer].match_key for offer in free}
+        groups = starting_groups(offers.traits, match_keys, offers.chosen, taken, _renamed)
         groups |= {offer: offers.stored[offer].item for offer in fixed}
         linking = Linking(offers.traits, groups, self._separations)
         linking.join_by_codes()
@@ -188,14 +190,16 @@ class Relinking:
 
     def _books(self, groups: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         traits, settled = self._offers.traits, set(self._offers.chosen.values())
-        kins = {
+        match_keys = {
             digest(BOOK, code_key(code, traits[offer].condition)): group
             for offer, group in groups.items()
             for code in traits[offer].codes
             if code.startswith(("978", "979")) and group not in settled
         }
         return (
-            (kins[book.kin], book.item) for book in self._store.catalogue.offers("kin", kins) if book.item
+            (match_keys[book.match_key], book.item)
+            for book in self._store.catalogue.offers("match_key", match_keys)
+            if book.item
         )
 
     def _moves(self, linking: Linking, items: Mapping[str, str]) -> Iterator[tuple[str, StoredOffer]]:
@@ -212,8 +216,8 @@ class Relinking:
                 yield offer.item, offer._replace(item=item, reason=reason)
 
 
-def _renamed(kin: str) -> str:
-    return digest(kin, "apart")
+def _renamed(match_key: str) -> str:
+    return digest(match_key, "apart")
 
 
 def _ends(pairs: Iterable[OfferPair | LikelyPair]) -> set[str]:

@@ -10,21 +10,21 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from extractor.records.pack import Pack
 from ranker.records import matching
 from ranker.records.sightings import Sighting
 from ranker.records.traits import traits_of
-from suchlike.jobs.catalogue.entries import rows_of
 from suchlike.jobs.catalogue.links import PRODUCT, Relinking, stored_pack
 from suchlike.jobs.catalogue.offers import Changes
+from suchlike.jobs.catalogue.rows import rows_of
 from suchlike.store import Store
 from suchlike.store.catalogue import StoredOffer
+from suchlike.store.checkpoints import Checkpoint
 from suchlike.store.database import Row, batched
 from suchlike.store.leases import new_holder
 from suchlike.store.matches import REMOVED
-from suchlike.store.notes import Notes
 from suchlike.store.packing import digest, to_json
 from suchlike.store.pending import Kind
 from suchlike.store.visits import Visit
@@ -35,6 +35,14 @@ T = TypeVar("T")
 MAX_BLOCK = 300
 # Sightings, visits or items that are held and written together.
 BATCH = 2500
+
+
+class Snapshot(NamedTuple):
+    """Offers and aliases as they were read."""
+
+    epoch: int
+    offers: dict[str, StoredOffer]
+    aliases: dict[str, str]
 
 
 @contextmanager
@@ -59,14 +67,15 @@ def merge(store: Store, pack: Pack, sightings: Iterable[Sighting], visits: Itera
     for batch in batched(sightings, BATCH):
         merging.take_sightings(batch)
     merging.take_visits(visits)
-    merging.match(0)
-    merging.link()
-    merging.describe(0)
+    merging.finish()
 
 
 @dataclass(frozen=True)
 class Merging:
-    """The steps, in order. Each must be done for all `shards` before the next begins."""
+    """`begin`, take the news, and `finish`.
+
+    What is pending is worked off in `shards`, which bounds memory.
+    """
 
     store: Store
     pack: Pack
@@ -85,23 +94,21 @@ class Merging:
                 catalogue.save_pack(name, kinds, definition)
         self.store.pending.adopt(self._owner)
 
-    def take_sightings(self, sightings: list[Sighting], notes: Notes | None = None, part: int = 0) -> None:
+    def take_sightings(
+        self, sightings: list[Sighting], first_read: Checkpoint[Snapshot] | None = None
+    ) -> None:
         """Those that may be of one offer must come together.
 
-        Which offers are one depends on what was known before. So the first attempt at a `part` keeps what it
-        read in the `notes`, and any other starts from that, and writes the same.
+        Which offers are one depends on what was known before. So a first attempt keeps what it read, and any
+        other starts from that, and writes the same.
         """
         catalogue, title = self.store.catalogue, self.pack.title
         ordered = sorted(sightings, key=lambda one: (str(one.fields.get(title)), one.source, one.seen))
         (changes := Changes(self.store, self.pack)).read_for(ordered)
         first = epoch = catalogue.next_epoch()
-        if notes:
-            offers, aliases = list(changes.before.values()), list(changes.aliases_before.items())
-            notes.write(part, {f"offers {epoch}": offers, f"aliases {epoch}": aliases})
-            notes.define([(name := f"first at {part}", str(epoch))])
-            if (first := int(notes.look_up([name]).get(name, epoch))) != epoch:
-                changes.before = {row[0]: StoredOffer(*row) for row in notes.read(f"offers {first}")}
-                changes.aliases_before = dict(notes.read(f"aliases {first}"))
+        if first_read:
+            read = Snapshot(epoch, changes.before, changes.aliases_before)
+            first, changes.before, changes.aliases_before = first_read.first(read)
         changes.take_sightings(ordered)
         if not self._save(changes, first):
             self.change(_take_afresh, ordered)
@@ -113,8 +120,15 @@ class Merging:
             self.store.visits.save(some)
             self.change(Changes.take_visits, some)
 
+    def finish(self) -> None:
+        for shard in range(self.shards):
+            self.match(shard)
+        self.link()
+        for shard in range(self.shards):
+            self.describe(shard)
+
     def match(self, shard: int) -> None:
-        """Give the offers of each pending block their kin."""
+        """Give the offers of each pending block their match keys."""
         with self.store.pending.taken(self._owner, "block", shard) as blocks:
             self._match(self.pack, blocks)
 
@@ -123,21 +137,24 @@ class Merging:
             while some:
                 epoch = self.store.catalogue.next_epoch()
                 moves = list(_moves(pack, self._compared(pack, some)))
-                self._give_kins(epoch, moves)
+                self._give_match_keys(epoch, moves)
                 some = sorted({offer.block for offer, _ in moves})
 
-    def _give_kins(self, epoch: int, moves: list[tuple[StoredOffer, str]]) -> None:
+    def _give_match_keys(self, epoch: int, moves: list[tuple[StoredOffer, str]]) -> None:
         self._note("item", (item for offer, new in moves for item in (offer.item, new)))
-        self.ask_for_links(name for offer, _ in moves for name in (offer.item, offer.kin))
-        moved = (o._replace(item=o.item and new, kin=new, link_due=epoch) for o, new in moves)
+        self.ask_for_links(name for offer, _ in moves for name in (offer.item, offer.match_key))
+        moved = (o._replace(item=o.item and new, match_key=new, link_due=epoch) for o, new in moves)
         self.store.catalogue.move_offers(epoch, moved)
 
     def ask_for_links(self, keys: Iterable[str]) -> None:
-        """For these offers, items or kins. An offer that is described anew is linked without being named."""
+        """For these offers, items or match keys.
+
+        An offer that is described anew is linked without being named.
+        """
         self.store.pending.add(self._owner, "link", filter(None, keys), 1)
 
     def link(self) -> None:
-        """Join kins into items, around the offers that have changed."""
+        """Join offers into items, around the offers that have changed."""
         with self.store.pending.taken(self._owner, "link", 0) as keys:
             has_matched = self._link(self.pack, keys)
         if has_matched:
@@ -164,12 +181,12 @@ class Merging:
         return has_matched or bool(unindexed)
 
     def _match_again(self, pack: Pack, ids: list[str]) -> None:
-        """An earlier release may have taken them for kin on less evidence."""
+        """An earlier release may have given them one key on less evidence."""
         blocks = set()
         for some in batched(ids, BATCH):
             epoch, offers = self.store.catalogue.next_epoch(), self.store.catalogue.offers("id", some)
             blocks |= {offer.block for offer in offers if offer.block}
-            self._give_kins(epoch, list(_moves(pack, ([offer] for offer in offers if not offer.block))))
+            self._give_match_keys(epoch, list(_moves(pack, ([offer] for offer in offers if not offer.block))))
         self._match(pack, sorted(blocks))
 
     def _move(self, moves: list[tuple[str, StoredOffer]]) -> None:
@@ -225,7 +242,7 @@ class Merging:
         self._note("block", (offer.block for offer in touched))
         self._note("item", (offer.item for offer in touched))
         left = [*absorbed, *(before[o.id] for o in after if o.link_due == epoch and o.id in before)]
-        self.ask_for_links(name for offer in left for name in (offer.id, offer.item, offer.kin))
+        self.ask_for_links(name for offer in left for name in (offer.id, offer.item, offer.match_key))
         # An offer that absorbs another is always written, so that two writers cannot each remove the other's.
         changed = (
             o for o in after if absorbed or o.id not in before or to_json(o[:4]) != to_json(before[o.id][:4])
@@ -238,15 +255,15 @@ class Merging:
         )
 
     def _placed(self, sighting: Sighting, known: StoredOffer | None) -> StoredOffer:
-        """An offer that stays in its block keeps its kin until the block is matched."""
+        """An offer that stays in its block keeps its match key until the block is matched."""
         pack = self.pack
         own = matching.signature(pack, sighting)
         block = (key := matching.block_of(own)) and digest(pack.name, key)
-        kin = digest(pack.name, matching.alone(pack, sighting, own))
-        if known and known.block == block and (block or known.kin == kin):
+        match_key = digest(pack.name, matching.alone(pack, sighting, own))
+        if known and known.block == block and (block or known.match_key == match_key):
             return known._replace(data=sighting)
-        item = REMOVED if known and known.item == REMOVED else kin
-        return StoredOffer(sighting.id, item, block, sighting, pack.name, kin)
+        item = REMOVED if known and known.item == REMOVED else match_key
+        return StoredOffer(sighting.id, item, block, sighting, pack.name, match_key)
 
     def _compared(self, pack: Pack, blocks: list[str]) -> Iterator[list[StoredOffer]]:
         catalogue, members = self.store.catalogue, defaultdict(list)
@@ -263,18 +280,18 @@ class Merging:
 
 
 def _moves(pack: Pack, blocks: Iterable[list[StoredOffer]]) -> Iterator[tuple[StoredOffer, str]]:
-    """The offers that belong to another kin than they have, each with that kin."""
+    """The offers that should have another match key, each with that key."""
     for offers in blocks:
         sightings = (Sighting(**offer.data) for offer in offers)
         keys = matching.items_of(pack, [(one, matching.signature(pack, one)) for one in sightings])
         for offer, key in zip(offers, keys, strict=True):
-            if (kin := digest(pack.name, key)) != offer.kin:
-                yield offer, kin
+            if (match_key := digest(pack.name, key)) != offer.match_key:
+                yield offer, match_key
 
 
 def _says_more(pack: Pack, offer: StoredOffer, known: StoredOffer | None) -> bool:
     """Of what the offer is. Prices and stock change daily, and are not worth linking it again for."""
-    if not known or offer.kin != known.kin or offer.data.gone != known.data["gone"]:
+    if not known or offer.match_key != known.match_key or offer.data.gone != known.data["gone"]:
         return True
     if offer.data.fields == known.data["fields"]:
         return False

@@ -19,7 +19,7 @@ from ranker.records.sightings import Sighting
 from ranker.thesaurus import MAX_WORDINGS, SynonymRule, Thesaurus
 from ranker.words import words_of
 from suchlike.errors import require
-from suchlike.jobs.catalogue.entries import NO_PRICE, in_field, rank_of
+from suchlike.jobs.catalogue.rows import NO_PRICE, in_field, rank_of
 from suchlike.results import Item, Offer, PriceChange, iso_time
 from suchlike.store import Store
 from suchlike.store.catalogue import StoredOffer
@@ -130,7 +130,7 @@ def every(store: Store, query: Query) -> Iterator[Item]:
 
 def item_by_id(store: Store, item: str) -> Item | None:
     """The id of an item that has joined another leads to that one."""
-    for id_ in (item, *(offer.item for offer in store.catalogue.offers("kin", [item])[:1])):
+    for id_ in (item, *(offer.item for offer in store.catalogue.offers("match_key", [item])[:1])):
         if rows := store.catalogue.items({"id": Between(f"{id_}.", f"{id_}/~"), "item": id_, "main": 1}, 1):
             return _with_offers(store, rows)[0]
     return None
@@ -197,7 +197,7 @@ def _item(item: str, data: dict[str, Any], stored: list[StoredOffer]) -> Item:
 def _reason(offer: StoredOffer) -> str:
     values = [value for value in offer.data["fields"].values() if isinstance(value, str) and len(value) < 100]
     keys = (code_key(value, condition) for condition in CONDITIONS for value in values)
-    is_coded = any(digest(offer.pack, key) == offer.kin for key in keys)
+    is_coded = any(digest(offer.pack, key) == offer.match_key for key in keys)
     return offer.reason or (SAME_CODE if is_coded else SAME_DESCRIPTION)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from extractor.names import fold
-from suchlike.jobs.entries import Comparable
+from suchlike.jobs.comparables import Comparable
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 _OF_A_VARIANT = ("current_price", "availability")

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from suchlike.engine.reports import state_of
 from suchlike.errors import UsageError
+from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.concepts.comparing import ChangedValue
 from suchlike.jobs.concepts.last_known import answers_before, last_known, step
-from suchlike.jobs.entries import Comparable
 from suchlike.store import Store
 from suchlike.store.concepts import Concept
 from suchlike.store.runs import ANSWERED, Run

@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crawler.urls import normalised
+from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.concepts.comparing import ChangedValue, differences, paired, updated
-from suchlike.jobs.entries import Comparable
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
+from suchlike.store.checkpoints import Checkpoint
 from suchlike.store.database import Between
-from suchlike.store.notes import Notes
 from suchlike.store.runs import ANSWERED, Run
 
 
@@ -47,7 +47,9 @@ def answers_before(store: Store, run: Run, limit: int | None = None) -> list[Run
 
 def last_known(store: Store, run: Run) -> Known:
     runs = [run]
-    while not (known := _kept(store, runs[-1])) and (earlier := answers_before(store, runs[-1], 1)):
+    while not (known := _checkpoint(store, runs[-1]).get()) and (
+        earlier := answers_before(store, runs[-1], 1)
+    ):
         runs += earlier
     old = runs.pop()
     if not known:
@@ -56,7 +58,7 @@ def last_known(store: Store, run: Run) -> Known:
     for new in reversed(runs):
         known, old = step(store, known, old, new).known, new
     if runs:
-        _keep(store, run, known)
+        _checkpoint(store, run).keep(known)
     return known
 
 
@@ -104,30 +106,15 @@ def _seen_again(store: Store, old: Run, new: Run) -> set[str]:
 
     After a retry that failed or was cancelled, its pages are no longer those of its answer.
     """
-    items = (
-        item
-        for item in store.frontier.scan(new.id)
-        if item.was_seen and not (new.error or new.state != "done")
+    entries = (
+        entry
+        for entry in store.frontier.scan(new.id)
+        if entry.was_seen and not (new.error or new.state != "done")
     )
-    seen = {normalised(url) for item in items for url in (item.source, item.final) if url}
-    moved = (item for item in store.frontier.scan(old.id) if normalised(item.source) in seen)
-    return seen | {normalised(item.final) for item in moved if item.final}
+    seen = {normalised(url) for entry in entries for url in (entry.source, entry.final) if url}
+    moved = (entry for entry in store.frontier.scan(old.id) if normalised(entry.source) in seen)
+    return seen | {normalised(entry.final) for entry in moved if entry.final}
 
 
-def _notes(store: Store, run: Run) -> Notes:
-    # The key sorts after those of gatherings, which clear all before them.
-    return Notes(store.database, run.id, f"{run.id}~{run.answer}")
-
-
-def _keep(store: Store, run: Run, known: Known) -> None:
-    """The count goes last, and so says that the rest is there."""
-    _notes(store, run).write(0, {"things": known.things, "unseen": known.unseen})
-    _notes(store, run).write(0, {"partial": [known.partial]})
-
-
-def _kept(store: Store, run: Run) -> Known | None:
-    notes = _notes(store, run)
-    if (partial := next(notes.read("partial"), None)) is None:
-        return None
-    things, unseen = ([Comparable(**one) for one in notes.read(topic)] for topic in ("things", "unseen"))
-    return Known(things, unseen, partial)
+def _checkpoint(store: Store, run: Run) -> Checkpoint[Known]:
+    return Checkpoint(store.database, f"{run.id}/known/{run.answer}", Known)

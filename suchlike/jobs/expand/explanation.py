@@ -14,10 +14,10 @@ from ranker.lists.ranking import GOOD_SHARE, Ranking
 from ranker.spelling import keys_of
 from suchlike.engine.mining import load
 from suchlike.errors import require
-from suchlike.jobs.expand.gathering import findings, ranking_of
 from suchlike.jobs.expand.marking import sites_of
 from suchlike.jobs.expand.outcome import ExpandOutcome, has_wrong_sources, instances_of
 from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.jobs.expand.steps import findings, ranking_of
 from suchlike.jobs.marks import list_id
 from suchlike.results import Instance
 from suchlike.store import Store
@@ -177,9 +177,9 @@ def _lists(ranking: Ranking, sites: Mapping[str, str], entity: int, judged: bool
 
 def _mentions(store: Store, run: Run, name: str) -> Iterator[str]:
     keys = list(map(fold, in_both_scripts(name)))
-    for item in islice(store.frontier.scan(run.id, state="mined"), MAX_PAGES_SEARCHED):
+    for entry in islice(store.frontier.scan(run.id, state="mined"), MAX_PAGES_SEARCHED):
         try:
-            document = load(item, next(iter(store.pages.each([item.page]))))
+            document = load(entry, next(iter(store.pages.each([entry.page]))))
             text = "\0".join(Page(document.markup).keys)
         except UnreadablePage:
             continue

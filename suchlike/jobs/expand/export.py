@@ -8,12 +8,12 @@ from crawler.urls import normalised
 from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Cell, Sheet
 from suchlike.formats.writing.terminal import printable
-from suchlike.jobs.entries import Comparable
+from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.expand import rounds
-from suchlike.jobs.expand.gathering import graph_of
 from suchlike.jobs.expand.gazetteers import write_jieba, write_names, write_spacy
 from suchlike.jobs.expand.marks import verdict_on
 from suchlike.jobs.expand.outcome import ExpandOutcome, accepted_count, expansion_of, has_wrong_sources
+from suchlike.jobs.expand.steps import graph_of
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.results import Expansion, Instance
 from suchlike.store.marks import Mark

@@ -2,10 +2,10 @@
 
 from suchlike.engine.jobs import Stages
 from suchlike.jobs.expand.export import ExpandExport
-from suchlike.jobs.expand.gathering import gather
 from suchlike.jobs.expand.marking import set_mark
 from suchlike.jobs.expand.reading import reader
 from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.jobs.expand.steps import step
 from suchlike.jobs.job import Job
 
-EXPAND = Job("expand", ExpandRequest, Stages(reader, gather), ExpandExport, set_mark)
+EXPAND = Job("expand", ExpandRequest, Stages(reader, step), ExpandExport, set_mark)

@@ -10,9 +10,9 @@ from ranker.lists.sites import owner
 from ranker.spelling import keys_of
 from suchlike.errors import UsageError, require
 from suchlike.jobs.expand.corrections import corrections_of
-from suchlike.jobs.expand.gathering import findings
 from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.jobs.expand.steps import findings
 from suchlike.jobs.marks import checked_names, keep, list_id
 from suchlike.store import Store
 from suchlike.store.marks import Mark, MarkKind, mark_key

@@ -12,7 +12,7 @@ from extractor.page import Page
 from ranker.thesaurus import Thesaurus
 from suchlike.engine.document import Document
 from suchlike.engine.jobs import Found
-from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.jobs.expand.request import ExpandRequest, ExpandState
 from suchlike.store.packing import digest
 from suchlike.store.runs import Run
 
@@ -22,11 +22,8 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
     if not request.seeds:
         return lambda page: _keyed(page, described_lists(page.markup, request.kind, page.source, page.site))
     seeds = set(map(fold, request.seeds))
-    anchors = Anchors(
-        Thesaurus(request.synonyms).with_others(request.seeds),
-        run.work.get("trusted", []),
-        run.work.get("tried", 0),
-    )
+    state = ExpandState.of(run)
+    anchors = Anchors(Thesaurus(request.synonyms).with_others(request.seeds), state.trusted, state.tried)
 
     def read(document: Document) -> Found | None:
         if request.method == "default":

@@ -9,10 +9,10 @@ from suchlike.formats.writing.formats import as_text
 from suchlike.formats.writing.html.rendering import environment
 from suchlike.jobs.expand.drawing import drawing_of
 from suchlike.jobs.expand.explanation import explained
-from suchlike.jobs.expand.gathering import ranking_of
 from suchlike.jobs.expand.marking import sites_of
 from suchlike.jobs.expand.outcome import ExpandOutcome, accepted_count
 from suchlike.jobs.expand.plot import plot_of
+from suchlike.jobs.expand.steps import ranking_of
 from suchlike.results import Instance
 from suchlike.store import Store
 from suchlike.store.frontier import State

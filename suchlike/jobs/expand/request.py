@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, ValidationInfo, model_validator
 
 from extractor.names import fold, tidy
 from ranker.spelling import keys_of
+from suchlike.engine.jobs import JobState
 from suchlike.engine.requests import Option, caller_of, listed, located, lowered
 from suchlike.engine.sources import MAX_AGE, QUERIES, Queries, Sources, Texts, query_from
 from suchlike.errors import require
@@ -37,6 +38,14 @@ def _groups(given: object, info: ValidationInfo) -> object:
 
 
 Names = Annotated[list[str], BeforeValidator(_names, Texts)]
+
+
+class ExpandState(JobState):
+    """`seeds` were found for the kind. Every page has been searched for the first `tried` `trusted` names."""
+
+    seeds: list[str] = []
+    trusted: list[str] = []
+    tried: int = 0
 
 
 class ExpandRequest(Sources):
@@ -140,7 +149,8 @@ class ExpandRequest(Sources):
     @classmethod
     def of(cls, run: Run) -> Self:
         """With the seeds that were found for its kind, if it was given none."""
-        return cls.model_construct(**run.spec | {"seeds": run.spec["seeds"] or run.work.get("seeds", [])})
+        found: dict[str, Any] = {"seeds": run.spec["seeds"] or ExpandState.of(run).seeds}
+        return cls.model_construct(**run.spec | found)
 
     def default_queries(self) -> list[str]:
         if not self.seeds:

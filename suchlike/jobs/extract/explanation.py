@@ -14,12 +14,12 @@ from suchlike.engine.mining import load
 from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.jobs.extract.outcome import records_in
 from suchlike.jobs.extract.reading import compiled_pack
+from suchlike.jobs.extract.records import MAX_RAW
 from suchlike.jobs.extract.request import ExtractRequest
-from suchlike.jobs.extract.settling import MAX_RAW
 from suchlike.jobs.extract.wrapped import is_wrapped
 from suchlike.results import FieldValue, Record, iso_time
 from suchlike.store import Store
-from suchlike.store.frontier import RunPage, entry_id
+from suchlike.store.frontier import FrontierEntry, entry_id
 from suchlike.store.runs import Run
 
 MAX_SHOWN = 8
@@ -143,7 +143,7 @@ def _title(pack: Pack, record: Record) -> str:
     return str(record.fields.get(pack.title) or "")
 
 
-def _named(store: Store, run: Run, pack: Pack, which: str) -> tuple[Record | None, RunPage]:
+def _named(store: Store, run: Run, pack: Pack, which: str) -> tuple[Record | None, FrontierEntry]:
     """The record and its page, or a page that gave none."""
     exact: list[tuple[int, Record]] = []
     partly: list[tuple[int, Record]] = []
@@ -174,7 +174,7 @@ def _is_at(which: str, source: str) -> bool:
     return source == which or source.endswith("/" + which.removeprefix("./"))
 
 
-def _page(store: Store, run: Run, source: str) -> RunPage:
+def _page(store: Store, run: Run, source: str) -> FrontierEntry:
     entries = store.frontier.get([entry_id(run.id, source)]) or (
         one
         for one in store.frontier.scan(run.id)

@@ -11,10 +11,10 @@ from extractor.records.values.kinds import KINDS
 from ranker.records.sightings import Sighting
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.catalogue.offers import offers_at
-from suchlike.jobs.entries import Comparable
+from suchlike.jobs.comparables import Comparable
+from suchlike.jobs.extract.comparables import is_catalogued, things_in
 from suchlike.jobs.extract.outcome import coverage_of, extraction_of, records_in
 from suchlike.jobs.extract.shop.coverage import DOUBTS, said
-from suchlike.jobs.extract.things import is_catalogued, things_in
 from suchlike.jobs.extract.wrapped import is_wrapped, save
 from suchlike.jobs.job import RunExport
 from suchlike.results import Extraction, Record

@@ -12,8 +12,8 @@ from suchlike.engine.reports import collected
 from suchlike.errors import SuchlikeError
 from suchlike.jobs.extract import wrapped
 from suchlike.jobs.extract.reading import compiled_pack, read_page
+from suchlike.jobs.extract.records import records_of
 from suchlike.jobs.extract.request import ExtractRequest
-from suchlike.jobs.extract.settling import records_of
 from suchlike.results import Collected, Evidence, Extraction, Record, ShopCoverage
 from suchlike.store import Store
 from suchlike.store.runs import Run

@@ -17,13 +17,13 @@ from extractor.records.example.voting import is_alike, records
 from extractor.records.example.wrapper import Wrapper, is_learnt
 from suchlike.engine.collect.links import MAX_URL_LENGTH
 from suchlike.engine.document import Document
-from suchlike.engine.jobs import Answer, Found
+from suchlike.engine.jobs import Answer, Found, JobState, Round
 from suchlike.engine.reports import has_unread_pages, why_no_pages
 from suchlike.errors import SuchlikeError
 from suchlike.jobs.extract.examples import learnt
 from suchlike.jobs.extract.reading import refuse_if_blocked, site_of
+from suchlike.jobs.extract.records import MAX_RAW
 from suchlike.jobs.extract.request import ExtractRequest
-from suchlike.jobs.extract.settling import MAX_RAW
 from suchlike.results import Evidence, Record, iso_time
 from suchlike.store import Store
 from suchlike.store.frontier import entry_id
@@ -51,13 +51,19 @@ class WrappedOutcome:
     partial: bool
 
 
+class Learnt(JobState):
+    """What an example of URLs has taught, once its pages are fetched."""
+
+    pack: dict[str, Any] | None = None
+
+
 def is_wrapped(run: Run) -> bool:
     return bool(run.spec.get("example")) or is_learnt(run.spec.get("pack"))
 
 
 def reader(run: Run) -> Callable[[Document], Found | None]:
     request = ExtractRequest.of(run)
-    pack = request.pack or run.work.get("pack")
+    pack = request.pack or Learnt.of(run).pack
     wrapper = Wrapper.model_validate(pack) if pack else None
     wanted = {row["page"] for row in request.example or ()}
 
@@ -96,16 +102,13 @@ def read_page(wrapper: Wrapper, document: Document) -> WrappedPage:
     return WrappedPage(source, document.seen, is_alike(wrapper, outline), found)
 
 
-def gather(store: Store, run: Run) -> Answer | None:
+def step(store: Store, run: Run) -> Round | Answer:
     request = ExtractRequest.of(run)
-    if request.example and run.round < 2:
-        if not run.work:
-            store.runs.note(run, {"pack": _learnt_from_urls(store, run, request).values()})
-        store.frontier.change_all(run.id, {"state": "mined"}, {"state": "ready"})
-        store.runs.begin_round(run.id, 2)
-        return None
+    if request.example and not Learnt.of(run).pack:
+        mined = (entry.id for entry in store.frontier.scan(run.id, state="mined"))
+        return Round(Learnt(pack=_learnt_from_urls(store, run, request).values()), mine_again=mined)
     store.findings.drop_before(run.id, run.round)
-    wrapper = Wrapper.model_validate(request.pack or run.work["pack"])
+    wrapper = Wrapper.model_validate(request.pack or Learnt.of(run).pack)
     heads, found, alike = [], Counter[str](), 0
     for id_, page in store.findings.each(store.findings.ids(run.id)):
         heads.append((page["source"], page["seen"], id_))
@@ -153,7 +156,7 @@ def _learnt_from_urls(store: Store, run: Run, request: ExtractRequest) -> Wrappe
     markups = {ids[id_]: markup for id_, markup in store.findings.each(ids)}
     for id_, url in ids.items():
         if url not in markups:
-            cause = next((item.cause for item in store.frontier.get([id_])), None)
+            cause = next((entry.cause for entry in store.frontier.get([id_])), None)
             problem = f"The example's page {url} could not be read ({cause})."
             raise SuchlikeError(" ".join(filter(None, [problem, why_no_pages(store, run)])))
     return learnt(rows, markups, request.records)

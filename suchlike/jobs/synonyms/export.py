@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Sheet
-from suchlike.jobs.entries import Comparable
+from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.jobs.synonyms.marks import key_of
 from suchlike.jobs.synonyms.outcome import INFLECTION, SynonymsOutcome, pairs_of, synonyms_of

@@ -7,11 +7,11 @@ from suchlike.jobs.synonyms.marks import set_mark
 from suchlike.jobs.synonyms.request import SynonymsRequest
 
 
-def _gather(request: SynonymsRequest) -> Answer:
+def _answer(request: SynonymsRequest) -> Answer:
     # SciPy is slow to import, which showing an old answer should not cost.
-    from suchlike.jobs.synonyms.gathering import gather
+    from suchlike.jobs.synonyms.answer import answer_to
 
-    return gather(request)
+    return answer_to(request)
 
 
-SYNONYMS = Job("synonyms", SynonymsRequest, _gather, SynonymsExport, set_mark)
+SYNONYMS = Job("synonyms", SynonymsRequest, _answer, SynonymsExport, set_mark)

@@ -4,17 +4,15 @@ A format is reached by a list of steps. Each may be done twice, so after a kill 
 store starts again at the step that was under way. New tables, columns and indexes need no step.
 """
 
-from collections.abc import Callable
-
 from suchlike.errors import LeaseLost, StoreError
 from suchlike.store.database import Database
 from suchlike.store.leases import Leases
-from suchlike.store.migrations import format_2, format_3
+from suchlike.store.migrations import format_2, format_3, frozen
 from suchlike.store.migrations.backup import back_up
 from suchlike.store.schema import LEASES, META, TABLES
 
-# The steps to format 2, to format 3, and so on. A released list never changes.
-MIGRATIONS: list[list[Callable[[Database], None]]] = [format_2.STEPS, format_3.STEPS]
+# The tables and steps for reaching format 2, format 3, and so on. Released ones never change.
+MIGRATIONS = [(frozen.TABLES, format_2.STEPS), (format_3.TABLES, format_3.STEPS)]
 FORMAT_VERSION = 1 + len(MIGRATIONS)
 
 
@@ -61,9 +59,10 @@ def _migrate(database: Database, version: int, step: int | None) -> None:
         database.write(META, [{"id": f"step to {version + 1}", "value": 0}], replace=False)
         database.update(META, {"id": "format", "value": version}, {"value": version + 1})
     else:
-        database.create(TABLES)
+        tables, steps = MIGRATIONS[version - 2]
+        database.create(tables)
         progress = {"id": f"step to {version}"}
-        for number, change in list(enumerate(MIGRATIONS[version - 2]))[step:]:
+        for number, change in list(enumerate(steps))[step:]:
             change(database)
             database.update(META, progress, {"value": number + 1})
         database.delete(META, progress)

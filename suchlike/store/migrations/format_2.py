@@ -1,4 +1,4 @@
-"""From format 1 to format 2. It works on plain rows, so that later changes to the jobs cannot alter it."""
+"""From format 1 to format 2."""
 
 import json
 from collections import Counter, defaultdict
@@ -7,11 +7,8 @@ from decimal import Decimal
 from typing import Any
 from urllib.parse import unquote
 
-from crawler.urls import without_tracking
-from suchlike.store.concepts import concept_id
-from suchlike.store.database import Database, OneOf, Row, Where, batched
-from suchlike.store.packing import digest, pack, to_json, unpack
-from suchlike.store.schema import (
+from suchlike.store.database import Database, OneOf, Row, Table, Where, batched
+from suchlike.store.migrations.frozen import (
     ALIASES,
     CATALOGUE,
     CONCEPTS,
@@ -25,7 +22,12 @@ from suchlike.store.schema import (
     RUNS,
     SEARCHES,
     TASKS,
-    Table,
+    concept_id,
+    digest,
+    from_blob,
+    to_blob,
+    to_json,
+    without_tracking,
 )
 
 _WORKING_STATE = ("round", "trusted", "queries")
@@ -86,9 +88,9 @@ def _date_records(database: Database) -> None:
         }
 
         def change(row: Row, items: dict[str, Row] = items, created: float = run["created"]) -> Row:
-            found = unpack(row["data"])
+            found = from_blob(row["data"])
             item = items.get(found["source"], {"seen": created, "source": found["source"]})
-            return {"data": pack(found | {"seen": item["seen"], "asked": item["source"]}), "epoch": 0}
+            return {"data": to_blob(found | {"seen": item["seen"], "asked": item["source"]}), "epoch": 0}
 
         _rewrite(database, FINDINGS, {"run": run["id"], "epoch": None}, ("data",), change)
 

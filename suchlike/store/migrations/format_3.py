@@ -1,20 +1,43 @@
-"""From format 2 to format 3. It works on plain rows, so that later changes to the jobs cannot alter it."""
+"""From format 2 to format 3."""
 
 import json
 import math
 from collections.abc import Callable
 
-from crawler.urls import normalised, without_tracking
-from suchlike.store.database import Between, Database, OneOf, Row, Where, batched
-from suchlike.store.packing import digest, to_json
-from suchlike.store.schema import ALIASES, DECISIONS, OFFERS, RUNS, VISITS, Table
+from suchlike.store.database import Between, Database, OneOf, Row, Table, Where, batched
+from suchlike.store.migrations import frozen
+from suchlike.store.migrations.frozen import (
+    ALIASES,
+    LANES,
+    NOTES,
+    TASKS,
+    digest,
+    from_blob,
+    normalised,
+    to_blob,
+    to_json,
+    without_tracking,
+)
 
-_OLD_VISITS = Table(VISITS.name, {"read": float, "missing": float})
+# Only the columns that the steps use, of the tables to which they add no rows.
+OFFERS = Table("offers", {"pack": str, "page": str, "data": str})
+RUNS = Table("runs", {"job": str, "round": int, "spec": str, "outcome": str})
+LINKS = Table("links", {"run": str, "role": str, "depth": int})
+DECISIONS = Table("decisions", {"separations": str})
+VISITS = Table("visits", {"gave": float, "missing": float, "suspected": float})
+NAVIGATION = Table("navigation", {"run": str, "data": bytes})
+FRONTIER = Table(
+    "frontier",
+    {name: kind for name, kind in frozen.FRONTIER.columns.items() if name != "site"}
+    | {"host": str, "role": str, "round": int},
+    (("run", "id"),),
+)
+TABLES = (OFFERS, RUNS, LINKS, DECISIONS, VISITS, NAVIGATION, FRONTIER)
+
 _NEVER = {"gave": 0.0, "missing": 0.0, "suspected": 0.0}
 
 
 def _fill_in_visits(database: Database) -> None:
-    database.create([_OLD_VISITS])
     database.update(VISITS, {"gave": None}, {"gave": 0.0, "suspected": 0.0})
 
 
@@ -23,7 +46,9 @@ def _date_departures(database: Database) -> None:
     for rows in batched(database.scan(OFFERS, {}, columns=("data",))):
         offers = {row["id"]: json.loads(row["data"]) for row in rows}
         gone = {id_: one for id_, one in offers.items() if one["gone"] and "absences" not in one}
-        found = database.find(_OLD_VISITS, {"id": OneOf([a for one in gone.values() for a in _visited(one)])})
+        found = database.find(
+            frozen.VISITS, {"id": OneOf([a for one in gone.values() for a in _visited(one)])}
+        )
         times = {row["id"]: max(row["read"] or 0.0, row["missing"]) for row in found}
         raised = [(one["listing"], "gave", one["seen"]) for one in offers.values() if one.get("listing")]
         changes: list[tuple[Where, Row]] = []
@@ -69,14 +94,73 @@ def _readdress(database: Database, offer: Row, address: str) -> None:
     database.update(OFFERS, {"id": offer["id"]}, page | {"data": to_json(data)})
 
 
-def _gather_afresh(database: Database) -> None:
-    """The phases of a gathering have changed, so one that was under way starts again."""
-    for run in database.scan(RUNS, {"job": "extract"}, columns=("work", "outcome")):
-        work, outcome = json.loads(run["work"]), json.loads(run["outcome"])
+def _rename_columns(database: Database) -> None:
+    database.rename_column(frozen.RUNS, "work", "job_state")
+    database.rename_column(frozen.OFFERS, "kin", "match_key")
+
+
+def _give_pages_their_roles(database: Database) -> None:
+    """In the reading of a shop, a page's depth was its role, and its priority its round."""
+    database.create([frozen.FRONTIER])
+    for run in database.scan(RUNS, {}):
+        is_shop, rounds = bool(json.loads(run["spec"]).get("site")), run["round"]
+        for rows in batched(database.scan(frozen.FRONTIER, {"run": run["id"]})):
+            entries = [
+                row
+                | {"host": row["site"], "round": 1}
+                | _role(row["depth"], is_shop)
+                | ({"round": row["priority"] + 1, "priority": 0} if is_shop else {})
+                for row in rows
+            ]
+            database.write(FRONTIER, entries, replace=False)
+            rounds = max(rounds, *(entry["round"] for entry in entries))
+        waiting = {"run": run["id"], "role": None}
+        for (depth,) in database.tally(LINKS, waiting, "depth"):
+            database.update(LINKS, waiting | {"depth": depth}, _role(depth, is_shop))
+        if is_shop and run["round"]:
+            has_next = bool(database.count(LINKS, {"run": run["id"]}))
+            database.update(RUNS, {"id": run["id"]}, {"round": rounds + has_next})
+
+
+def _role(depth: int, is_shop: bool) -> Row:
+    if depth < 0:
+        return {"role": "sitemap", "depth": -depth - 1}
+    if is_shop:
+        return {"role": ("start", "link", "results")[depth], "depth": 0}
+    return {"role": "link" if depth else "start", "depth": depth}
+
+
+def _keep_navigation_by_page(database: Database) -> None:
+    database.create([NOTES])
+    for rows in batched(database.scan(NOTES, {})):
+        moved = [
+            {"id": page, "run": row["run"], "data": to_blob(navigation)}
+            for row in rows
+            if row["topic"] == f"{row['run']}~/leads"
+            for page, navigation in from_blob(row["data"])
+        ]
+        database.write(NAVIGATION, moved, replace=True)
+
+
+def _type_job_states(database: Database) -> None:
+    """A gathering that was under way starts again. A round that was asked for and not begun, begins."""
+    runs = Table(RUNS.name, RUNS.columns | {"job_state": str})
+    for run in database.scan(runs, {}):
+        state, outcome = json.loads(run["job_state"]), json.loads(run["outcome"])
         if "inconclusive" in outcome:
             outcome["partial"] = bool(outcome.pop("inconclusive"))
-        values = {"work": to_json({} if "phase" in work else work), "outcome": to_json(outcome)}
-        database.update(RUNS, {"id": run["id"]}, values)
+        if (asked := state.get("round", 2 if "pack" in state else 0)) > run["round"]:
+            database.update(FRONTIER, {"run": run["id"], "state": "mined"}, {"state": "ready"})
+        kept = {name: state[name] for name in ("seeds", "trusted", "tried", "pack") if name in state}
+        values = {"job_state": to_json(kept), "round": max(asked, run["round"]), "outcome": to_json(outcome)}
+        database.update(runs, {"id": run["id"]}, values)
+    database.delete(TASKS, {"stage": OneOf(["rank", "gather"])})
+
+
+def _drop_old_tables(database: Database) -> None:
+    """The planner opens slots for whatever is still queued."""
+    for table in (frozen.FRONTIER, NOTES, LANES):
+        database.drop(table)
 
 
 def _separate_decided_items(database: Database) -> None:
@@ -88,6 +172,10 @@ STEPS: list[Callable[[Database], None]] = [
     _fill_in_visits,
     _date_departures,
     _drop_session_ids,
-    _gather_afresh,
+    _rename_columns,
+    _give_pages_their_roles,
+    _keep_navigation_by_page,
+    _type_job_states,
+    _drop_old_tables,
     _separate_decided_items,
 ]

@@ -24,7 +24,7 @@ def test_resume_finishes_an_interrupted_crawl_without_fetching_stored_pages_agai
         process.send_signal(sent)
         notes = process.communicate()[1].decode()
         wait_until(lambda: not any(map(alive, children)))
-        assert not store.lanes.held(run.id, 1) and not store.tasks.held(run.id)
+        assert not store.slots.held(run.id, 1) and not store.tasks.held(run.id)
         stored = [
             item.source.removeprefix(site.origin) for item in store.frontier.scan(run.id, origin="fetched")
         ]

@@ -10,7 +10,7 @@ import pytest
 from suchlike.errors import LeaseLost, StoreError, UsageError
 from suchlike.store import Store, schema
 from suchlike.store.database import Between, OneOf
-from suchlike.store.frontier import RunPage, entry_id, failure
+from suchlike.store.frontier import FrontierEntry, entry_id, failure
 from suchlike.store.migrations import FORMAT_VERSION
 from suchlike.store.packing import pack
 from suchlike.store.pages import StoredPage
@@ -22,7 +22,7 @@ PAGE = StoredPage(
 
 
 def item(run_id, source, state="queued"):
-    return RunPage(entry_id(run_id, source), run_id, source, "a.example", state)
+    return FrontierEntry(entry_id(run_id, source), run_id, source, "a.example", state)
 
 
 def test_conditions_order_and_paging(store):

@@ -10,7 +10,7 @@ from suchlike.engine.collect.targets import OVER_BUDGET
 from suchlike.engine.vitals import FAILURES_LISTED
 from suchlike.engine.waiting import driver_lease
 from suchlike.jobs.registry import job_named
-from suchlike.store.frontier import RunPage, arrival, entry_id, failure
+from suchlike.store.frontier import FrontierEntry, arrival, entry_id, failure
 from suchlike.store.schema import RUNS
 from suchlike.web import metrics
 from suchlike.web.app import make_app
@@ -22,7 +22,8 @@ ODD = '<b>"odd"\n'
 
 def add_pages(store, run, hosts):
     pages = [
-        RunPage(entry_id(run.id, f"{h}/{n}"), run.id, f"{h}/{n}", h, "queued") for n, h in enumerate(hosts)
+        FrontierEntry(entry_id(run.id, f"{h}/{n}"), run.id, f"{h}/{n}", h, "queued")
+        for n, h in enumerate(hosts)
     ]
     store.frontier.add(pages)
     return [page.id for page in pages]
@@ -90,7 +91,7 @@ def test_every_front_end_tells_pace_time_left_failures_and_the_wait(run, client)
 def test_a_run_that_another_process_crawls_is_not_shown_as_stopped(either_store, run, client):
     either_store.database.update(RUNS, {"id": run.id}, {"cluster": 0})
     either_store.tasks.clear(run.id)
-    either_store.lanes.open(run, ["a.example"], 0.0, private=False)
+    either_store.slots.open(run, ["a.example"], 0.0, private=False)
     with either_store.leases.hold([driver_lease(run.id) + "one"]):
         assert client.get(f"/api/runs/{run.id}").json()["state"] == "running"
     assert client.get(f"/api/runs/{run.id}").json()["state"] == "stopped"
@@ -100,8 +101,8 @@ def test_metrics_need_the_token_and_outlast_the_broker(either_store, run, client
     assert client.get("/metrics", headers={"Authorization": ""}).status_code == 401
     either_store.concepts.save("late", {}, time.time() - 600)
     monkeypatch.setenv("SUCHLIKE_BROKER", f"redis://127.0.0.1:{closed_port}/0")
-    either_store.lanes.open(run, ["a.example", "b.example", "c.example"], 0.0, private=False)
-    either_store.lanes.take(run.id, "a crawler", 1, private=False)
+    either_store.slots.open(run, ["a.example", "b.example", "c.example"], 0.0, private=False)
+    either_store.slots.take(run.id, "a crawler", 1, private=False)
     with either_store.leases.hold(["live/rank/one"]):
         found = scrape(client)
     expected = {

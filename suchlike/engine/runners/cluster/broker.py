@@ -19,7 +19,8 @@ from suchlike.store.runs import Run
 from suchlike.store.tasks import QUEUE_OF, QUEUES, Task
 
 _SENT = "suchlike_sent"
-LANES_LIST = "lanes"
+# Deployed autoscalers know it by this name.
+SLOTS_LIST = "lanes"
 _UNTRUSTED = (
     "SUCHLIKE_BROKER must name the host as its certificate does. "
     "For a private authority, add ?ssl_ca_certs=FILE or set SSL_CERT_FILE."
@@ -103,12 +104,12 @@ def report_crawling(run: Run, done: str) -> None:
         )
 
 
-def show_lanes(count: int) -> None:
-    """Keep a list as long as there are lanes to crawl, for an autoscaler to measure."""
+def show_slots(count: int) -> None:
+    """Keep a list as long as there are slots to crawl, for an autoscaler to measure."""
     with _guarded(), celery_app().connection_for_write() as connection:
         connection.ensure_connection(max_retries=0)
-        steps = connection.default_channel.client.pipeline().delete(LANES_LIST)
-        (steps.rpush(LANES_LIST, *[0] * count) if count else steps).execute()
+        steps = connection.default_channel.client.pipeline().delete(SLOTS_LIST)
+        (steps.rpush(SLOTS_LIST, *[0] * count) if count else steps).execute()
 
 
 def oldest_waiting() -> dict[str, float]:

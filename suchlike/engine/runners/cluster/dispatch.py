@@ -15,7 +15,7 @@ SWEEP_SECONDS = LEASE_SECONDS / 5
 DELIVERY_SECONDS = LEASE_SECONDS * 2 / 3
 MAX_SENT_AGAIN = 2000
 # Enough to call for more crawl workers than anyone runs.
-MAX_LANES_SHOWN = 10_000
+MAX_SLOTS_SHOWN = 10_000
 
 
 def move_on(store: Store, run_id: str) -> None:
@@ -50,5 +50,5 @@ def sweep(store: Store) -> None:
             if task := store.tasks.first(run.id):
                 lost = Between(0.0, min(now - DELIVERY_SECONDS, heads.get(QUEUE_OF[task.stage], now)))
                 broker.send(store, run, store.tasks.free(run.id, MAX_SENT_AGAIN, sent=lost))
-        broker.show_lanes(store.lanes.on_cluster(MAX_LANES_SHOWN))
+        broker.show_slots(store.slots.on_cluster(MAX_SLOTS_SHOWN))
         store.leases.forget_lapsed()

@@ -18,12 +18,11 @@ from celery.worker import state as worker_state
 from suchlike.engine.children import GRACE_SECONDS
 from suchlike.engine.jobs import Stages
 from suchlike.engine.logs import start_logging
-from suchlike.engine.performing import perform
 from suchlike.engine.runners.cluster import broker, presence
 from suchlike.engine.runners.cluster.crawling import crawl_until
 from suchlike.engine.runners.cluster.dispatch import move_on, sweep
-from suchlike.engine.stages import do
 from suchlike.engine.stopping import Terminated, terminable
+from suchlike.engine.tasks import perform
 from suchlike.errors import BrokerError, SuchlikeError
 from suchlike.store import Store
 from suchlike.store.leases import new_holder
@@ -113,13 +112,10 @@ def _store() -> Store:
 def _do(task_id: str, concept: str, run: str) -> str:
     store, duties = _store(), current_app.conf.suchlike_duties
 
-    def do_stage(store: Store, run: Run, task: Task) -> None:
-        do(store, run, task, stages=duties.stages_of(run.job))
-
     task, idle = None, "nothing left to do"
     try:
         with terminable():
-            task = perform(store, task_id, new_holder(), do_stage)
+            task = perform(store, task_id, new_holder(), duties.stages_of)
     except Terminated:
         idle = "handed back"
     try:
@@ -142,7 +138,7 @@ def _result(store: Store, duties: Duties, task: Task) -> str:
         return f"mined {len(task.part)} pages"
     if task.stage == "gather":
         return "gathered a part"
-    return "searched" if task.stage == "search" else f"ranked; round {run.round} follows"
+    return "searched" if task.stage == "search" else f"round {run.round} goes on"
 
 
 def _crawled(done: str, concept: str, run: str) -> str:

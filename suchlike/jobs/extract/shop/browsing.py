@@ -10,16 +10,15 @@ from suchlike.engine.collect.links import is_followable
 from suchlike.jobs.extract.shop.addresses import Address, address_parts, is_view_key
 from suchlike.jobs.extract.shop.languages import language_of, translations
 from suchlike.jobs.extract.shop.lists import ShopList, lists_of
-from suchlike.jobs.extract.shop.stocktaking import START, Mention, ShopPage, products_of
-from suchlike.store.frontier import RECHECK
+from suchlike.jobs.extract.shop.products import Mention, ShopPage, products_of
 from suchlike.store.packing import digest
 
 # A `view` is a list's address with more parameters, and a `part` one with a longer path, where the list
 # was read to its end. What is `aside`, such as a blog or a second address of a product, seldom has new goods.
-Role = Literal["plain", "aside", "view", "part"]
+Relation = Literal["plain", "aside", "view", "part"]
 
 # A pattern may have so many pages that give nothing new. At the top level, all kinds of page look alike.
-TRIALS: dict[Role, int] = {"plain": 6, "aside": 2, "view": 1, "part": 3}
+TRIALS: dict[Relation, int] = {"plain": 6, "aside": 2, "view": 1, "part": 3}
 TOP_TRIAL = 20
 # Each page that does give something pays for so many more.
 CREDIT = 6
@@ -35,7 +34,7 @@ _DEPARTMENT_KEYS = frozenset(
     ["c", "cat", "category", "category_id", "cid", "cpath", "collection", "id", "path"]
 )
 
-# Every wave asks again about every address of the sitemaps.
+# Every round asks again about every address of the sitemaps.
 _is_followable = lru_cache(2**17)(is_followable)
 
 
@@ -45,9 +44,9 @@ def sitemaps_of(home: str, maps: dict[str, ShopPage]) -> tuple[list[ShopPage], d
     unread: dict[str, int] = {}
     for root in _SITEMAP_ROOTS:
         level = [urljoin(home, root)]
-        for depth in range(1, MAX_SITEMAP_LEVELS + 1):
+        for depth in range(MAX_SITEMAP_LEVELS):
             level = [url for url in dict.fromkeys(level) if url not in read][: MAX_SITEMAPS - len(read)]
-            unread |= {url: -depth for url in level if url not in maps}
+            unread |= {url: depth for url in level if url not in maps}
             read |= {url: maps[url] for url in level if url in maps}
             level = [url for one in level if one in maps for url in maps[one].leads.sitemaps]
         if unread or any(page.leads.pages for page in read.values()):
@@ -60,11 +59,11 @@ class Browsing:
 
     def __init__(self, pages: list[ShopPage], start: ShopPage, sitemaps: list[ShopPage]) -> None:
         self._requests, self._start = len(pages), start
-        pages = [page for page in pages if not page.item.is_sitemap]
+        pages = [page for page in pages if page.entry.role != "sitemap"]
         mapped = {
             url for one in sitemaps for url in one.leads.pages if _is_followable(url, start.url, vouched=True)
         }
-        linked = {url for page in pages if page.item.depth != RECHECK for url in page.leads.pages}
+        linked = {url for page in pages if page.entry.role != "recheck" for url in page.leads.pages}
         self.language = language_of(start)
         self.translations, self._probes = translations(start, pages, linked | mapped)
         # Another language's addresses serve only if the sitemaps have none in the shop's own.
@@ -74,18 +73,22 @@ class Browsing:
         self.pages = [
             page
             for page in pages
-            if page.item.depth in (START, RECHECK)
-            or page.item.source in self.mapped
-            or self._ours({page.item.source})
+            if page.entry.role in ("start", "recheck")
+            or page.entry.source in self.mapped
+            or self._ours({page.entry.source})
         ]
         self.products = products_of(self.pages, searched=False)
         self.lists = lists_of(self.pages)
-        self._asked = {page.item.source for page in pages}
-        self._known = {address_parts(url).neutral for one in self.pages for url in (one.item.source, one.url)}
+        self._asked = {page.entry.source for page in pages}
+        self._known = {
+            address_parts(url).neutral for one in self.pages for url in (one.entry.source, one.url)
+        }
         self._finders: dict[str, str] = {}
         for page in reversed(self.pages):
             if address_parts(page.url).language not in self.translations:
-                self._finders |= dict.fromkeys(set(page.leads.pages) - set(page.leads.variants), page.item.id)
+                self._finders |= dict.fromkeys(
+                    set(page.leads.pages) - set(page.leads.variants), page.entry.id
+                )
         owns = [one for product in self.products for one in product if not one.ware.card]
         self._own = {one.page.url for one in owns}
         self._tails = Counter(address_parts(url).tail for url in self._own if address_parts(url).tail != "?")
@@ -102,7 +105,7 @@ class Browsing:
             if not one.breaks:
                 self._whole[address_parts(one.url).path].append(address_parts(one.url))
 
-    def next_wave(self) -> list[str]:
+    def next_round(self) -> list[str]:
         """Other views wait until all else is read, or they would seem to give what paging gives anyway."""
         cards = (
             next((one.ware.url for one in product if one.ware.url in self._finders), "")
@@ -110,11 +113,11 @@ class Browsing:
             if product[0].ware.card and not any(self._is_known(one.ware.url) for one in product)
         )
         priced = (url for page in self.pages if not page.cards for url in page.leads.priced if page.is_list)
-        sure = [*filter(None, cards), *(url for url in self._unread(priced) if self.role(url) == "plain")]
+        sure = [*filter(None, cards), *(url for url in self._unread(priced) if self.relation(url) == "plain")]
         tails = {address_parts(url).tail for url in sure}
         sure += [url for one in self.lists if self._is_followed(one) for url in one.unasked]
         links = [url for url in self.unread if address_parts(url).tail not in tails]
-        plain = [url for url in links if self.role(url) == "plain"]
+        plain = [url for url in links if self.relation(url) == "plain"]
         foreign = [
             url for url in plain if url in self.mapped and address_parts(url).language != self.language
         ]
@@ -124,9 +127,9 @@ class Browsing:
             sure + self._tried([url for url in plain if "?" not in url and url not in self.mapped])
             or self._tried([url for url in plain if url not in self.mapped])
             or foreign
-            or self._tried([url for url in links if self.role(url) in ("part", "aside")])
+            or self._tried([url for url in links if self.relation(url) in ("part", "aside")])
             or self._probes
-            or self._tried([url for url in links if self.role(url) == "view"])[: self._views_left()]
+            or self._tried([url for url in links if self.relation(url) == "view"])[: self._views_left()]
             or self._leftovers()
         )
 
@@ -141,13 +144,13 @@ class Browsing:
 
     def given_up(self) -> list[str]:
         """Those of the unread that may well lead to products: their pattern has before, or is a plain one."""
-        fruitful = {self._kind(page.item.source) for page in self.pages if page.item.id in self._giving}
+        fruitful = {self._kind(page.entry.source) for page in self.pages if page.entry.id in self._giving}
         paging = {url for one in self.lists for page in one.pages for url in page.leads.onward}
         return [
             url
             for url in self.unread
             if url not in paging
-            and (self.role(url) == "plain" or self._kind(url) in fruitful)
+            and (self.relation(url) == "plain" or self._kind(url) in fruitful)
             and address_parts(url).tail not in self._tails
         ]
 
@@ -156,15 +159,17 @@ class Browsing:
         cards = {one.ware.url for product in self.products for one in product}
         links = {url for page in self.pages for url in page.leads.barred} - cards - self._finders.keys()
         return [
-            url for url in self._unread(sorted(self._ours(links) - self._asked)) if self.role(url) == "plain"
+            url
+            for url in self._unread(sorted(self._ours(links) - self._asked))
+            if self.relation(url) == "plain"
         ]
 
     def is_covered(self, url: str) -> bool:
         """Whether the address only shows what another does: a view of a whole list, or a known product."""
         place = address_parts(url)
-        return self.role(url) == "view" or place.goods in self._goods or place.tail in self._tails
+        return self.relation(url) == "view" or place.goods in self._goods or place.tail in self._tails
 
-    def role(self, url: str) -> Role:
+    def relation(self, url: str) -> Relation:
         place = address_parts(url)
         if place.number is None or place.query:
             added = [
@@ -193,19 +198,19 @@ class Browsing:
 
     def _is_followed(self, one: ShopList) -> bool:
         """A list is followed to its end, unless it narrows or reorders one that was, and gave nothing."""
-        is_giving = any(page.item.id in self._giving for page in one.pages)
-        return is_giving or self.role(one.url) == "plain"
+        is_giving = any(page.entry.id in self._giving for page in one.pages)
+        return is_giving or self.relation(one.url) == "plain"
 
-    def _kind(self, url: str) -> tuple[Role, str]:
+    def _kind(self, url: str) -> tuple[Relation, str]:
         """Addresses of one kind stand trial together. A filter is the same on every list."""
-        place, role = address_parts(url), self.role(url)
-        if role == "view":
-            return role, " ".join(sorted({key for key, _ in place.query if not is_view_key(key)}))
-        return role, "" if role == "part" else place.pattern
+        place, relation = address_parts(url), self.relation(url)
+        if relation == "view":
+            return relation, " ".join(sorted({key for key, _ in place.query if not is_view_key(key)}))
+        return relation, "" if relation == "part" else place.pattern
 
     def _tried(self, urls: list[str]) -> list[str]:
         """As many of each kind as it has earned."""
-        kinds = defaultdict[tuple[Role, str], list[str]](list)
+        kinds = defaultdict[tuple[Relation, str], list[str]](list)
         for url in urls:
             kinds[self._kind(url)].append(url)
         chosen = []
@@ -217,15 +222,15 @@ class Browsing:
         return chosen
 
     @cached_property
-    def _earned(self) -> Counter[tuple[Role, str]]:
+    def _earned(self) -> Counter[tuple[Relation, str]]:
         """A page earns by new products, or by leading to some."""
-        giving, earned = set(self._giving), Counter[tuple[Role, str]]()
+        giving, earned = set(self._giving), Counter[tuple[Relation, str]]()
         for page in reversed(self.pages):
-            url, gave = page.item.source, page.item.id in giving
+            url, gave = page.entry.source, page.entry.id in giving
             if gave and not address_parts(url).aside:
                 giving.add(self._finders.get(url, ""))
             # An address that a sitemap has outlived says nothing of its pattern.
-            if page.item.depth not in (START, RECHECK) and (page.item.final or url not in self.mapped):
+            if page.entry.role not in ("start", "recheck") and (page.entry.final or url not in self.mapped):
                 earned[self._kind(url)] += CREDIT if gave else -1
         return earned
 
@@ -234,8 +239,8 @@ class Browsing:
         return int(REQUESTS_PER_PRODUCT * len(self.products)) - self._requests
 
     def _views_left(self) -> int | None:
-        views = [page for page in self.pages if self.role(page.item.source) == "view"]
-        if any(page.item.id in self._giving for page in views):
+        views = [page for page in self.pages if self.relation(page.entry.source) == "view"]
+        if any(page.entry.id in self._giving for page in views):
             return None
         return max(0, MIN_VIEWS - len(views), self._allowance)
 
@@ -248,7 +253,7 @@ class Browsing:
 
 def _firsts(product: list[Mention]) -> Iterator[str]:
     """The first own page and the first list that had it: a sitemap must not make the lists seem useless."""
-    ordered = sorted(product, key=lambda one: (one.page.item.priority, one.page.item.source))
-    yield ordered[0].page.item.id
+    ordered = sorted(product, key=lambda one: (one.page.entry.round, one.page.entry.source))
+    yield ordered[0].page.entry.id
     plain = [one for one in ordered if not address_parts(one.page.url).aside]
-    yield from {one.ware.card: one.page.item.id for one in reversed(plain)}.values()
+    yield from {one.ware.card: one.page.entry.id for one in reversed(plain)}.values()

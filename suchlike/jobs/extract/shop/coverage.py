@@ -11,7 +11,7 @@ from suchlike.engine.reports import is_wrong_guess
 from suchlike.jobs.extract.shop.addresses import address_parts
 from suchlike.jobs.extract.shop.browsing import Browsing, sitemaps_of
 from suchlike.jobs.extract.shop.lists import NO_PRODUCTS, NOT_FOLLOWED, Break, ShopList, lists_of
-from suchlike.jobs.extract.shop.stocktaking import RESULTS, START, Mention, ShopPage, by_site, products_of
+from suchlike.jobs.extract.shop.products import Mention, ShopPage, by_site, products_of
 from suchlike.results import ShopCoverage
 from suchlike.store.frontier import MISSING
 
@@ -45,20 +45,20 @@ _SAYS_NOTHING = (*MISSING, OVER_BUDGET, "not HTML", "not http(s)", "bad URL")
 Reason = tuple[str, str]
 
 
-class Stock(NamedTuple):
+class Inventory(NamedTuple):
     """The mentions of each product, with first the one that is kept."""
 
     products: list[list[Mention]]
     shops: list[ShopCoverage]
 
 
-def take_stock(everything: list[ShopPage], *, searched: bool) -> Stock:
-    maps = {page.item.source: page for page in everything if page.item.is_sitemap}
-    is_cut = any(page.item.cause == OVER_BUDGET for page in everything)
-    stock = Stock([], [])
+def inventory_of(everything: list[ShopPage], *, searched: bool) -> Inventory:
+    maps = {page.entry.source: page for page in everything if page.entry.role == "sitemap"}
+    is_cut = any(page.entry.cause == OVER_BUDGET for page in everything)
+    inventory = Inventory([], [])
     for site, pages in sorted(by_site(everything).items()):
-        starts = [page for page in pages if page.item.depth == START]
-        start, mapped = next((page for page in starts if page.item.final), None), 0
+        starts = [page for page in pages if page.entry.role == "start"]
+        start, mapped = next((page for page in starts if page.entry.final), None), 0
         if start and not searched:
             browsing = Browsing(pages, start, sitemaps := sitemaps_of(start.url, maps)[0])
             products, mapped = browsing.products, len({url for one in sitemaps for url in one.leads.pages})
@@ -68,17 +68,17 @@ def take_stock(everything: list[ShopPage], *, searched: bool) -> Stock:
             reasons = (
                 _of_searching(pages, products)
                 if start
-                else [("start", str(p.item.cause)) for p in starts[:1]]
+                else [("start", str(p.entry.cause)) for p in starts[:1]]
             )
-        stock.products.extend(products)
+        inventory.products.extend(products)
         if starts:
             shop = ShopCoverage(
                 site, len(products), sum(one[0].ware.card for one in products), mapped, True, "", []
             )
             for reason in [*reasons, *[("budget", "")] * is_cut]:
                 shop = with_reason(shop, reason)
-            stock.shops.append(shop)
-    return stock
+            inventory.shops.append(shop)
+    return inventory
 
 
 def with_reason(shop: ShopCoverage, reason: Reason) -> ShopCoverage:
@@ -101,9 +101,9 @@ def said(shop: ShopCoverage) -> str:
 
 
 def _of_searching(pages: list[ShopPage], products: list[list[Mention]]) -> list[Reason]:
-    if not (results := [page for page in pages if page.item.depth == RESULTS]):
+    if not (results := [page for page in pages if page.entry.role == "results"]):
         return [("no form", "")]
-    if cause := next((page.item.cause for page in results if page.item.cause), None):
+    if cause := next((page.entry.cause for page in results if page.entry.cause), None):
         return [("results", cause)]
     breaks = [part for one in lists_of(results) if one.pages[0].leads.found for part in one.breaks]
     return [*_told("list", breaks), *_told("unread", _unread(pages, products))] or [("searched", "")]
@@ -111,9 +111,9 @@ def _of_searching(pages: list[ShopPage], products: list[list[Mention]]) -> list[
 
 def _of_browsing(shop: Browsing, start: ShopPage, sitemaps: list[ShopPage], mapped: int) -> list[Reason]:
     """A failure always leaves doubt. What was passed over does not, given a sitemap or a count."""
-    lists = [one for one in shop.lists if shop.role(one.url) == "plain" or _is_needed(one, shop)]
+    lists = [one for one in shop.lists if shop.relation(one.url) == "plain" or _is_needed(one, shop)]
     breaks = [part for one in lists for part in one.breaks]
-    failed = {page.item.source: page.item.cause for page in shop.pages if page.item.cause}
+    failed = {page.entry.source: page.entry.cause for page in shop.pages if page.entry.cause}
     broken = [part for part in breaks if failed.get(part.url) not in (None, "robots.txt", OVER_BUDGET)]
     passed = [part for part in breaks if part not in broken and failed.get(part.url) != OVER_BUDGET]
     told = {part.url for part in breaks}
@@ -139,8 +139,8 @@ def _of_browsing(shop: Browsing, start: ShopPage, sitemaps: list[ShopPage], mapp
     is_enough = count >= max((one.stated for one in shop.lists), default=0)
     is_asked = shop.mapped.isdisjoint([*(url for url, _ in unread), *shop.given_up()])
     # A sitemap that has nothing beyond the lists that go on unread is out of date.
-    cut = {page.item.id for one in lists if one.breaks for page in one.pages}
-    is_stale = all(any(one.page.item.id in cut for one in own) for own in shop.products)
+    cut = {page.entry.id for one in lists if one.breaks for page in one.pages}
+    is_stale = all(any(one.page.entry.id in cut for one in own) for own in shop.products)
     if is_enough and is_asked and not is_stale and _mapped_products(shop) >= MAPPED_SHARE * count:
         return failures or [("mapped", str(mapped))]
     if is_enough and start.leads.stated == count:
@@ -156,7 +156,7 @@ def _is_closed(cause: str) -> bool:
 def _is_needed(one: ShopList, shop: Browsing) -> bool:
     """A list whose address looks like an aside counts all the same, unless a whole one has its products."""
     others = (other for other in shop.lists if other is not one and not other.breaks)
-    return shop.role(one.url) == "aside" and not any(one.shown <= other.shown for other in others)
+    return shop.relation(one.url) == "aside" and not any(one.shown <= other.shown for other in others)
 
 
 def _mapped_products(shop: Browsing) -> int:
@@ -168,18 +168,18 @@ def _mapped_products(shop: Browsing) -> int:
 
 
 def _addresses(one: Mention) -> list[str]:
-    return [one.ware.url] if one.ware.card else [one.ware.url, one.page.url, one.page.item.source]
+    return [one.ware.url] if one.ware.card else [one.ware.url, one.page.url, one.page.entry.source]
 
 
 def _unread(pages: list[ShopPage], products: list[list[Mention]]) -> list[tuple[str, str]]:
     """Pages that may hide products. A card stands in for its page, unless that has stopped giving it."""
     cards = {address_parts(one.ware.url).goods for own in products for one in own if one.ware.url}
-    failed = (page.item for page in pages if page.item.cause and page.item.cause not in _SAYS_NOTHING)
+    failed = (page.entry for page in pages if page.entry.cause and page.entry.cause not in _SAYS_NOTHING)
     return [
-        (item.source, item.cause or "")
-        for item in failed
-        if not (item.is_sitemap or address_parts(item.source).aside)
-        and (item.page or address_parts(item.source).goods not in cards)
+        (entry.source, entry.cause or "")
+        for entry in failed
+        if not (entry.role == "sitemap" or address_parts(entry.source).aside)
+        and (entry.page or address_parts(entry.source).goods not in cards)
     ]
 
 
@@ -188,8 +188,8 @@ def _blank(shop: Browsing, told: set[str]) -> Iterator[tuple[str, str]]:
     usual = {address_parts(page.url).pattern for page in shop.pages if page.own or page.is_list} - {"/", "/*"}
     cards = {one.ware.url for product in shop.products for one in product}
     for page in shop.pages:
-        url, leads = page.item.source, page.leads
-        is_blank = page.item.state == "mined" and not (
+        url, leads = page.entry.source, page.leads
+        is_blank = page.entry.state == "mined" and not (
             leads.wares or leads.notice or leads.pages or leads.barred
         )
         if is_blank and address_parts(url).pattern in usual and url not in told and url not in cards:
@@ -198,14 +198,14 @@ def _blank(shop: Browsing, told: set[str]) -> Iterator[tuple[str, str]]:
 
 def _unfinished(sitemaps: list[ShopPage]) -> Iterator[tuple[str, str]]:
     """An address that was only guessed need have no sitemap."""
-    asked = {page.item.source for page in sitemaps}
+    asked = {page.entry.source for page in sitemaps}
     for page in sitemaps:
-        item, leads = page.item, page.leads
-        is_guess = item.depth == -1 and not (leads.pages or leads.sitemaps)
-        if item.cause and not (is_wrong_guess(item) or (is_guess and item.cause == "robots.txt")):
-            yield item.source, item.cause
+        entry, leads = page.entry, page.leads
+        is_guess = entry.depth == 0 and not (leads.pages or leads.sitemaps)
+        if entry.cause and not (is_wrong_guess(entry) or (is_guess and entry.cause == "robots.txt")):
+            yield entry.source, entry.cause
         elif not (leads.whole or is_guess):
-            yield item.source, "cut short, or not a sitemap"
+            yield entry.source, "cut short, or not a sitemap"
         yield from ((url, NOT_FOLLOWED) for url in leads.sitemaps if url not in asked)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from urllib.parse import urljoin, urlsplit
 
 from suchlike.jobs.extract.shop.addresses import address_parts
-from suchlike.jobs.extract.shop.stocktaking import ShopPage
+from suchlike.jobs.extract.shop.products import ShopPage
 
 
 def language_of(start: ShopPage) -> str:
@@ -31,7 +31,7 @@ def translations(
     places = [address_parts(url) for url in links]
     own = {one.neutral for one in places if one.language == ours and one.path}
     led_to = {
-        address_parts(one.url).language for one in pages if address_parts(one.item.source).language == ours
+        address_parts(one.url).language for one in pages if address_parts(one.entry.source).language == ours
     }
     own_pages = (page for page in pages if address_parts(page.url).language == ours)
     led_to |= {address_parts(card.url).language for page in own_pages for card in page.cards if card.url}
@@ -39,7 +39,7 @@ def translations(
     sure = (
         others if ours else {one.language for one in places if one.language in others and one.neutral in own}
     )
-    roots = {address_parts(page.item.source).language: page for page in pages if _is_root(page.item.source)}
+    roots = {address_parts(page.entry.source).language: page for page in pages if _is_root(page.entry.source)}
     said = start.leads.language
     departments = {one for one, page in roots.items() if said and page.leads.language == said} - sure
     # The shop's first language often has no prefix.

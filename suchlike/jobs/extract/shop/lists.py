@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from suchlike.jobs.extract.shop.addresses import address_parts
-from suchlike.jobs.extract.shop.stocktaking import ShopPage
+from suchlike.jobs.extract.shop.products import ShopPage
 
 
 class Break(NamedTuple):
@@ -44,24 +44,24 @@ class ShopList:
 
 def lists_of(pages: list[ShopPage]) -> list[ShopList]:
     """Of one site's pages."""
-    asked = {page.item.source: page for page in pages}
-    spelt = {address_parts(page.item.source).page: page for page in pages}
-    products = {address_parts(page.item.source).goods for page in pages if page.own}
+    asked = {page.entry.source: page for page in pages}
+    spelt = {address_parts(page.entry.source).page: page for page in pages}
+    products = {address_parts(page.entry.source).goods for page in pages if page.own}
     lists: dict[str, ShopList] = {}
     taken: set[str] = set()
     for first in sorted((page for page in pages if page.is_list), key=_number):
         own = (
             lists.setdefault(address_parts(first.url).listing, ShopList())
-            if first.item.id not in taken
+            if first.entry.id not in taken
             else None
         )
         waiting = [first]
-        taken.add(first.item.id)
+        taken.add(first.entry.id)
         while own and waiting:
             own.pages.append(page := waiting.pop(0))
             shown = set(_shown(page, products))
             if shown <= own.shown and page is not first and page.leads.notice != "empty":
-                own.breaks.append(Break(page.item.source, REPEATS if shown else NO_PRODUCTS))
+                own.breaks.append(Break(page.entry.source, REPEATS if shown else NO_PRODUCTS))
                 continue
             own.shown |= shown
             for url in page.leads.onward if shown else ():
@@ -72,10 +72,10 @@ def lists_of(pages: list[ShopPage]) -> list[ShopList]:
                 if not following:
                     own.unasked += [url] * (url in page.leads.pages)
                     own.breaks.append(Break(url, NOT_FOLLOWED))
-                elif following.item.state != "mined":
-                    own.breaks.append(Break(url, following.item.cause or NOT_FOLLOWED))
-                elif following.item.id not in taken:
-                    taken.add(following.item.id)
+                elif following.entry.state != "mined":
+                    own.breaks.append(Break(url, following.entry.cause or NOT_FOLLOWED))
+                elif following.entry.id not in taken:
+                    taken.add(following.entry.id)
                     waiting.append(following)
     for own in lists.values():
         if not own.breaks and len(own.shown) < own.stated:

@@ -11,7 +11,6 @@ from ranker.records.sightings import Sighting
 from suchlike.jobs.catalogue.offers import Move, offers_at
 from suchlike.jobs.extract.shop.addresses import address_parts
 from suchlike.jobs.extract.watching.watch import Verdict, Watch
-from suchlike.store.frontier import RECHECK
 
 # A way of knowing an offer, and its value.
 Key = tuple[str, ...]
@@ -94,7 +93,7 @@ def _keys_sought(watch: Watch, offer: Sighting, copies: Mapping[str, str]) -> It
         yield "redirect", watch.address(page.url)
     is_lost = offer.gone or verdict in (Verdict.GONE, Verdict.ELSEWHERE)
     is_unplaced = offer.listed and (page is None or verdict is Verdict.BLANK)
-    is_unlinked = page is None or page.item.depth == RECHECK
+    is_unlinked = page is None or page.entry.role == "recheck"
     for key in _keys(watch.pack, offer):
         if is_lost or (is_unlinked if key[0] == "address" else is_unplaced):
             yield key

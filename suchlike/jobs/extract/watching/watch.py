@@ -15,12 +15,12 @@ from suchlike.jobs.extract.reading import compiled_pack
 from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.jobs.extract.shop.addresses import address_parts, site_at
 from suchlike.jobs.extract.shop.leads import Leads
-from suchlike.jobs.extract.shop.stocktaking import START, ShopPage, pages_of
+from suchlike.jobs.extract.shop.products import ShopPage, pages_of
 from suchlike.jobs.extract.sightings import listing_of
 from suchlike.store import Store
 from suchlike.store.catalogue import StoredOffer
 from suchlike.store.database import batched
-from suchlike.store.frontier import MISSING, RECHECK
+from suchlike.store.frontier import MISSING
 from suchlike.store.packing import digest
 from suchlike.store.runs import Run
 
@@ -57,8 +57,8 @@ class Watch:
         self.store, self.run, self.request = store, run, ExtractRequest.of(run)
         self.pack = compiled_pack(self.request.pack).pack
         self.pages = list(self._as_last_known(pages_of(store, run)))
-        by_age = sorted(self.pages, key=lambda page: page.item.seen or 0)
-        self.last_seen = max((page.item.seen or 0.0 for page in self.pages), default=0.0)
+        by_age = sorted(self.pages, key=lambda page: page.entry.seen or 0)
+        self.last_seen = max((page.entry.seen or 0.0 for page in self.pages), default=0.0)
         self.at = {self.address(url): page for page in by_age for url in _spellings(page)}
 
     def address(self, url: str) -> str:
@@ -67,11 +67,11 @@ class Watch:
     def _as_last_known(self, pages: list[ShopPage]) -> Iterator[ShopPage]:
         """A page that said its offer was gone says so until it is read again, so no card brings it back."""
         for some in batched(pages):
-            failed = (self.address(page.item.source) for page in some if page.item.state == "failed")
+            failed = (self.address(page.entry.source) for page in some if page.entry.state == "failed")
             offers = offers_at(self.store.catalogue, failed).items()
             gone = {at for at, one in offers if one.gone and not one.listed and one.address == at}
             for page in some:
-                is_gone = gone and page.item.state == "failed" and self.address(page.item.source) in gone
+                is_gone = gone and page.entry.state == "failed" and self.address(page.entry.source) in gone
                 yield replace(page, leads=Leads(notice="gone")) if is_gone else page
 
     @property
@@ -80,7 +80,9 @@ class Watch:
 
     def shows_product(self, page: ShopPage) -> bool:
         """Outside the reading of a shop, a product's own page leaves no leads."""
-        return bool(page.own) or (page.item.state == "mined" and not (page.leads.key or page.item.is_sitemap))
+        return bool(page.own) or (
+            page.entry.state == "mined" and not (page.leads.key or page.entry.role == "sitemap")
+        )
 
     @cached_property
     def lists(self) -> list[ShopPage]:
@@ -94,7 +96,7 @@ class Watch:
     @cached_property
     def _linked(self) -> set[str]:
         """The addresses that were asked for in their own right, and not as a known offer's."""
-        return {self.address(page.item.source) for page in self.pages if page.item.depth != RECHECK}
+        return {self.address(page.entry.source) for page in self.pages if page.entry.role != "recheck"}
 
     @cached_property
     def selling(self) -> set[str]:
@@ -108,7 +110,7 @@ class Watch:
             address
             for address, page in self.at.items()
             if not (self.shows_product(page) and address == self.address(page.url))
-            and not page.item.is_sitemap
+            and page.entry.role != "sitemap"
         )
         found = (pair for some in batched(odd) for pair in offers_at(self.store.catalogue, some).items())
         return {address: offer for address, offer in found if offer.address == address}
@@ -126,9 +128,9 @@ class Watch:
             return Verdict.UNREAD
         # Only the page that has shown it, or one like those that show others, is known to be its own.
         is_trusted = not offer.listed or offer.site in self.selling
-        if page.item.cause in MISSING or page.leads.notice == "gone":
+        if page.entry.cause in MISSING or page.leads.notice == "gone":
             return Verdict.GONE if is_trusted else Verdict.BLANK
-        if page.item.state != "mined":
+        if page.entry.state != "mined":
             return Verdict.UNREAD
         is_moved = self.address(page.url) not in (offer.address, self.address(_spellings(page)[1]))
         if self.shows_product(page):
@@ -137,7 +139,7 @@ class Watch:
         if not (is_moved and host(page.url)) or (is_carded and offer.listed) or _is_a_gate(page):
             return Verdict.BLANK
         there = address_parts(page.url)
-        if there.neutral == address_parts(page.item.source).neutral:
+        if there.neutral == address_parts(page.entry.source).neutral:
             return Verdict.BLANK
         behind = filter(None, (self.at.get(self.address(url)) for url in page.leads.priced))
         if page.cards or page.leads.notice == "empty" or any(map(self.shows_product, behind)):
@@ -151,14 +153,14 @@ class Watch:
     def _of_shops(self) -> Iterator[Sighting]:
         if not (self.reads_shops or self.request.follow):
             return
-        starts = [page for page in self.pages if page.item.depth == START and page.item.origin != "file"]
+        starts = [page for page in self.pages if page.entry.role == "start" and page.entry.origin != "file"]
         # One who names a language asks for that part of the shop.
-        named = all(address_parts(page.item.source).language for page in starts)
+        named = all(address_parts(page.entry.source).language for page in starts)
         languages = {
             "",
-            *(address_parts(url).language for page in starts for url in (page.url, page.item.source)),
+            *(address_parts(url).language for page in starts for url in (page.url, page.entry.source)),
         }
-        for site in sorted({site_at(url) for page in starts for url in (page.url, page.item.source)}):
+        for site in sorted({site_at(url) for page in starts for url in (page.url, page.entry.source)}):
             for offer in _sightings(self.store.catalogue.of_site(self.pack.name, site)):
                 if not self.reads_shops:
                     yield from [offer] * (crawl_of(self.request, site) in offer.starts)
@@ -174,9 +176,9 @@ class Watch:
         follows = self.request.site or self.request.follow
         urls = {
             url
-            for page in (*self.lists, *(one for one in self.pages if follows and one.item.state == "failed"))
-            if page.item.depth != RECHECK and self.address(page.item.source) not in self.asked_for
-            for url in (page.url, page.item.source)
+            for page in (*self.lists, *(one for one in self.pages if follows and one.entry.state == "failed"))
+            if page.entry.role != "recheck" and self.address(page.entry.source) not in self.asked_for
+            for url in (page.url, page.entry.source)
         }
         for some in batched(() if self.reads_shops else sorted(urls), 20):
             # Offers of store format 2 name a list's page, and not the list.
@@ -194,7 +196,7 @@ def _is_a_gate(page: ShopPage) -> bool:
 
 def _spellings(page: ShopPage) -> tuple[str, str, str]:
     """Where it led, and what was asked for, without its fragment and with it."""
-    source = page.item.source
+    source = page.entry.source
     return page.url, source.partition("#")[0] if host(source) else source, source
 
 

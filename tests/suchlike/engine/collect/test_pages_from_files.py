@@ -29,7 +29,7 @@ def test_a_mirror_is_read_in_place(planet_pages, store):
     found = suchlike.expand("Mars, Venus", pages=planet_pages)
     assert names(found) == set(PLANETS)
     assert (found.collected.files, found.collected.used, found.collected.failed) == (3, 2, {"not HTML": 1})
-    assert store.frontier.tally(found.run, "site", state="mined") == dict.fromkeys(
+    assert store.frontier.tally(found.run, "host", state="mined") == dict.fromkeys(
         ["a.example", "b.example", "c.example"], 1
     )
     assert store.frontier.tally(found.run, "page") == {None: 4}

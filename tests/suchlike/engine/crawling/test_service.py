@@ -86,8 +86,8 @@ def test_a_url_that_is_being_read_at_three_deaths_is_set_aside(store, start):
             wait_until(lambda death=death: site.paths.count("/bad") == death)
             # A lease is renewed a second apart, by which time the headers have been read.
             for _ in range(2):
-                (lane,) = store.lanes.held(run.id, 1)
-                wait_until(lambda lane=lane: store.lanes.held(run.id, 1) != [lane])
+                (slot,) = store.slots.held(run.id, 1)
+                wait_until(lambda slot=slot: store.slots.held(run.id, 1) != [slot])
                 if death > 1:
                     break
             os.kill(*crawlers(), signal.SIGKILL)

@@ -336,9 +336,9 @@ def test_offers_of_an_earlier_release_are_indexed_and_their_false_joins_come_apa
     decide(store, "join", ["a3", "b3"])
     before = items(store)
     (sofa,) = store.catalogue.offers("id", ["a1"])
-    kin = digest("product", f"identifier {GTIN}")
+    match_key = digest("product", f"identifier {GTIN}")
     store.database.update(schema.OFFERS, {"id": "b1"}, {"item": sofa.item, "reason": "similar title"})
-    store.database.update(schema.OFFERS, {"id": "b4"}, {"item": kin, "kin": kin})
+    store.database.update(schema.OFFERS, {"id": "b4"}, {"item": match_key, "match_key": match_key})
     store.database.update(schema.OFFERS, {}, {"link_due": None})
     for table in (schema.POSTINGS, schema.OFFER_TERMS, schema.PAIRS, schema.SHARES):
         store.database.delete(table, {})

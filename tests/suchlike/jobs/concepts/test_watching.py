@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crawler.posting import NotPosted, post
+from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.concepts.comparing import differences, paired
 from suchlike.jobs.concepts.sending import send_owed
-from suchlike.jobs.entries import Comparable
 from tests.harness import finish, new_run, save_pages, suchlike, suchlike_json
 from tests.servers import Reply, Server, redirect
 from tests.shops import book, cards, page

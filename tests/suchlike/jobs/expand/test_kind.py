@@ -1,11 +1,8 @@
-from functools import partial
-
 import suchlike
-from suchlike.engine.mining import mine
-from suchlike.engine.performing import perform
 from suchlike.engine.planner import advance, prepare
-from suchlike.jobs.expand.gathering import findings, gather
-from suchlike.jobs.expand.reading import reader
+from suchlike.engine.tasks import perform
+from suchlike.jobs.expand.steps import findings
+from suchlike.jobs.registry import stages_of
 from tests.harness import finish, listing, new_run, save_pages, searxng
 from tests.harness import suchlike as command
 from tests.servers import Server
@@ -49,8 +46,10 @@ def test_seeding_twice_begins_one_round_and_leaves_no_findings(tmp_path, store):
         run := new_run(store, "expand", kind="trees", pages=save_pages(tmp_path / "pages", PAGES), rounds=1),
     )
     advance(store, run.id)
-    perform(store, store.tasks.first(run.id).id, "me", partial(mine, reader=reader))
-    assert list(findings(store, run))
-    assert [gather(store, store.runs.get(run.id)) for _ in range(2)] == [None, None]
-    assert not list(findings(store, run))
+    perform(store, store.tasks.first(run.id).id, "me", stages_of)
+    assert (for_the_kind := list(findings(store, run)))
+    store.tasks.add(run.id, "step", [1, 1])
+    assert all(perform(store, task.id, "me", stages_of) for task in store.tasks.of_run(run.id))
+    assert (store.runs.get(run.id).round, store.runs.get(run.id).state) == (2, "running")
     assert finish(store, run).round == 2
+    assert not any(found in for_the_kind for found in findings(store, run))

@@ -1,15 +1,12 @@
 import csv
 import io
-from functools import partial
 
 import pytest
 
 import suchlike
-from suchlike.engine.mining import mine
-from suchlike.engine.performing import perform
 from suchlike.engine.planner import advance, prepare
-from suchlike.jobs.expand.gathering import gather
-from suchlike.jobs.expand.reading import reader
+from suchlike.engine.tasks import perform
+from suchlike.jobs.registry import stages_of
 from tests.extractor.lists.test_published import FIGURE_1
 from tests.harness import finish, listing, new_run, save_pages, searxng, suchlike_json
 from tests.harness import suchlike as command
@@ -53,8 +50,10 @@ def test_ranking_twice_begins_one_round(tmp_path, store):
     pages = saved(tmp_path, CHAIN[:10], FRUIT)
     prepare(store, run := new_run(store, "expand", seeds=CHAIN[:2], pages=pages))
     advance(store, run.id)
-    perform(store, store.tasks.first(run.id).id, "me", partial(mine, reader=reader))
-    assert [gather(store, store.runs.get(run.id)) for _ in range(2)] == [None, None]
+    perform(store, store.tasks.first(run.id).id, "me", stages_of)
+    store.tasks.add(run.id, "step", [1, 1])
+    assert all(perform(store, task.id, "me", stages_of) for task in store.tasks.of_run(run.id))
+    assert (store.runs.get(run.id).round, store.runs.get(run.id).state) == (2, "running")
     assert finish(store, run).round == 2
 
 

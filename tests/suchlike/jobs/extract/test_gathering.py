@@ -11,7 +11,7 @@ from suchlike.jobs.catalogue.merging import Merging
 from suchlike.jobs.catalogue.search import Query, every
 from suchlike.jobs.extract import gathering
 from suchlike.store import Store
-from suchlike.store.schema import NOTES, PENDING
+from suchlike.store.schema import CHECKPOINTS, PENDING, SHUFFLE
 from tests.gathering import found, go_on, mined, work
 from tests.shops import book, isbn
 
@@ -46,7 +46,6 @@ class Killed(BaseException):
 
 
 def in_parts(patch, size):
-    patch.setattr(gathering, "PAGES_PER_PART", size)
     patch.setattr(gathering, "RECORDS_PER_PART", size)
 
 
@@ -57,7 +56,7 @@ def finish(store, run_id):
 
 
 def catalogue(store):
-    assert store.database.count(NOTES, {}) == store.database.count(PENDING, {}) == 0
+    assert not any(store.database.count(table, {}) for table in (CHECKPOINTS, SHUFFLE, PENDING))
     return list(every(store, Query()))
 
 
@@ -94,7 +93,7 @@ def test_the_parts_their_order_and_doing_them_twice_are_of_no_account(
                 while not go_on(parted, run_id):
                     tasks = parted.tasks.free(run_id, 100) * 2
                     for task in random.sample(tasks, len(tasks)):
-                        gathering.gather_part(parted, parted.runs.get(run_id), task.part)
+                        gathering.gather(parted, parted.runs.get(run_id), task.part)
                     parted.tasks.clear(run_id)
             rows = [
                 list(store.rows.scan(store.runs.get(own), only_accepted=False))
@@ -135,11 +134,12 @@ def test_a_kill_between_writes_changes_nothing_in_the_end(tmp_path, monkeypatch)
 def test_the_next_run_completes_what_a_cancelled_one_began(either_store, monkeypatch):
     in_parts(monkeypatch, 2)
     run_id = mined(store := either_store, shelf(2))
-    while store.runs.get(run_id).work.get("phase") != "offer":
+    while store.runs.get(run_id).job_state.get("phase") != "offers":
         go_on(store, run_id)
         work(store, run_id)
     store.runs.delete(run_id)
-    finish(store, mined(store, []))
+    with pytest.raises(suchlike.SuchlikeError, match="No page could be read"):
+        finish(store, mined(store, []))
     assert [len(item.offers) for item in catalogue(store)] == [2, 2]
 
 

@@ -60,7 +60,10 @@ def check_whole(store, expected):
         assert change.joined == list(dict.fromkeys(wanted["joined"]))
         assert sorted(change.left + change.unseen) == sorted(set(wanted["left"]))
     for table in (schema.RUNS, schema.FRONTIER, schema.PAGES, schema.FINDINGS, schema.ROWS, schema.OFFERS):
-        assert store.database.count(table, {}) == expected["counts"][table.name]
+        assert (
+            store.database.count(table, {})
+            == expected["counts"]["items" if table is schema.FRONTIER else table.name]
+        )
 
     items = {item.id: item for item in suchlike.search_catalogue(top=100)}
     assert len(items) == len(expected["catalogue"]["items"])

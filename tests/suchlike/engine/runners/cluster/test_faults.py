@@ -63,7 +63,7 @@ def test_workers_that_are_told_to_stop_hand_their_work_back(cluster, web, monkey
         worker.terminate()
         assert worker.wait(30) == 0
         assert {(task.holder, task.attempts) for task in cluster.store.tasks.of_run(run)} == {(None, 0)}
-        assert not cluster.store.lanes.held(run, 1)
+        assert not cluster.store.slots.held(run, 1)
     cluster.start("worker", "--concurrency", 1)
     check_unharmed(cluster, web, run)
     assert "ERROR" not in cluster.logs()

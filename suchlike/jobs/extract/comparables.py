@@ -9,7 +9,7 @@ from crawler.urls import host, normalised
 from extractor.names import fold
 from extractor.records.pack import ANY, Pack, pack_of
 from extractor.records.values.kinds import KINDS
-from suchlike.jobs.entries import Comparable
+from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.extract.outcome import record_of
 from suchlike.jobs.extract.shop.addresses import address_parts
 from suchlike.jobs.extract.sightings import addresses_of
@@ -34,9 +34,9 @@ def things_in(store: Store, run: Run) -> Iterator[Comparable]:
         own = [_thing(row, kinds, is_open) for row in rows]
         things += _as_offers(pack, own, rows) if pack else own
     asked: dict[str, list[str]] = defaultdict(list)
-    for item in store.frontier.scan(run.id):
-        if item.final and item.final != item.source:
-            asked[normalised(item.final)].append(normalised(item.source))
+    for entry in store.frontier.scan(run.id):
+        if entry.final and entry.final != entry.source:
+            asked[normalised(entry.final)].append(normalised(entry.source))
     sharing: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for one in things:
         sharing[one.row["source"], *one.addresses].add(one.name)

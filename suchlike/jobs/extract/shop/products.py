@@ -8,16 +8,13 @@ from urllib.parse import urlsplit
 
 from networkx.utils import UnionFind
 
-from suchlike.engine.collect.waves import noted_leads
 from suchlike.jobs.extract.shop.addresses import address_parts, site_at
 from suchlike.jobs.extract.shop.leads import Leads, Ware
 from suchlike.jobs.extract.shop.searching import SEARCH
 from suchlike.store import Store
-from suchlike.store.frontier import MISSING, RECHECK, RunPage
+from suchlike.store.frontier import MISSING, FrontierEntry
 from suchlike.store.runs import Run
 
-# The depth of a page says what it was asked for as.
-START, PAGE, RESULTS = 0, 1, 2
 # Fewer cards than three are not read as a list, and may pass for one product's page.
 SHORT_LIST = 2
 # Titles at one address are compared with so many others.
@@ -27,20 +24,20 @@ _NONE = Leads()
 
 @dataclass(frozen=True)
 class ShopPage:
-    item: RunPage
+    entry: FrontierEntry
     leads: Leads
 
     @property
     def url(self) -> str:
-        return self.item.final or self.item.source
+        return self.entry.final or self.entry.source
 
     @property
     def own(self) -> Ware | None:
         """The product whose page this is. A search leads to one only by another address."""
         ware = next((one for one in self.leads.wares[:1] if not one.card), None)
-        if ware and self.item.depth == RESULTS:
-            path, asked = urlsplit(ware.url or self.url).path, urlsplit(self.item.source).path
-            is_moved = self.url != self.item.source and not SEARCH.search(urlsplit(self.url).path)
+        if ware and self.entry.role == "results":
+            path, asked = urlsplit(ware.url or self.url).path, urlsplit(self.entry.source).path
+            is_moved = self.url != self.entry.source and not SEARCH.search(urlsplit(self.url).path)
             return ware if is_moved or (path != asked and not SEARCH.search(path)) else None
         return ware
 
@@ -63,19 +60,23 @@ class Mention(NamedTuple):
 
 
 def pages_of(store: Store, run: Run) -> list[ShopPage]:
-    """Wave by wave."""
-    noted = {
+    """In the order in which they were found."""
+    stored = {
         id_: Leads(**leads | {"wares": [Ware(*one) for one in leads.get("wares", ())]})
-        for id_, leads in noted_leads(store, run.id)
+        for id_, leads in store.navigation.scan(run.id)
     }
-    items = sorted(store.frontier.scan(run.id), key=lambda item: (item.priority, item.source))
-    return [ShopPage(item, noted.get(item.id, _NONE) if item.state == "mined" else _NONE) for item in items]
+    entries = sorted(store.frontier.scan(run.id), key=lambda entry: (entry.round, entry.depth, entry.source))
+    return [
+        ShopPage(entry, stored.get(entry.id, _NONE) if entry.state == "mined" else _NONE) for entry in entries
+    ]
 
 
 def by_site(pages: list[ShopPage]) -> dict[str, list[ShopPage]]:
     shops = defaultdict[str, list[ShopPage]](list)
     for page in pages:
-        shops[site_at(page.url if page.item.depth in (START, RECHECK) else page.item.source)].append(page)
+        shops[site_at(page.url if page.entry.role in ("start", "recheck") else page.entry.source)].append(
+            page
+        )
     return shops
 
 
@@ -87,7 +88,7 @@ def products_of(pages: list[ShopPage], *, searched: bool) -> list[list[Mention]]
     titled = {one.ware.title: n for n, one in enumerate(mentions) if one.ware.url or not one.ware.card}
     coded = defaultdict[str, dict[str, int]](dict)
     for n, (page, _, ware) in enumerate(mentions):
-        urls = [ware.url] if ware.card else [page.url, page.item.source, ware.url]
+        urls = [ware.url] if ware.card else [page.url, page.entry.source, ware.url]
         places = [address_parts(url) for url in urls if url]
         if places and (views := apart.get(places[0].goods)):
             own = places[0].neutral
@@ -132,7 +133,7 @@ def _is_a_variant(product: list[Mention], variants: set[str]) -> bool:
     """A page that only its product's page offers, and that offers no variants in turn, is part of that."""
     return all(
         not (one.ware.card or one.page.leads.variants)
-        and address_parts(one.page.item.source).page in variants
+        and address_parts(one.page.entry.source).page in variants
         for one in product
     )
 
@@ -141,7 +142,7 @@ def _credible(products: list[list[Mention]]) -> list[list[Mention]]:
     """A bare page that no list shows counts only if listed products have such pages, or all are like it."""
 
     def is_sure(product: list[Mention]) -> bool:
-        return any(o.ware.card or not o.ware.bare or o.page.item.depth == RECHECK for o in product)
+        return any(o.ware.card or not o.ware.bare or o.page.entry.role == "recheck" for o in product)
 
     sure = [product[0] for product in products if is_sure(product)]
     usual = {address_parts(one.page.url).pattern for one in sure if one.ware.bare and not one.ware.card}
@@ -171,7 +172,7 @@ def _rank(one: Mention) -> tuple[object, ...]:
     flaws = (
         one.ware.card,
         not one.ware.price,
-        one.page.item.depth == RECHECK,
+        one.page.entry.role == "recheck",
         address_parts(url).aside,
         is_copy,
     )
@@ -179,12 +180,12 @@ def _rank(one: Mention) -> tuple[object, ...]:
 
 
 def _mentions(pages: list[ShopPage], searched: bool) -> Iterator[Mention]:
-    at = {address_parts(page.item.source).page: page for page in pages}
+    at = {address_parts(page.entry.source).page: page for page in pages}
     listing = {address_parts(page.url).pattern for page in pages if page.leads.wares and not page.own}
     has_own_pages = any(page.own for page in pages)
     for page in pages:
         leads, place = page.leads, address_parts(page.url)
-        if (searched and page.item.depth in (START, RECHECK)) or leads.notice == "gone":
+        if (searched and page.entry.role in ("start", "recheck")) or leads.notice == "gone":
             continue
         if own := page.own:
             shown = [at.get(address_parts(url).page) for url in leads.priced]
@@ -195,7 +196,7 @@ def _mentions(pages: list[ShopPage], searched: bool) -> Iterator[Mention]:
             )
             if own.code or not is_short_list:
                 yield Mention(page, 0, own)
-        elif not searched or (page.item.depth == RESULTS and leads.found):
+        elif not searched or (page.entry.role == "results" and leads.found):
             links, results = Counter(ware.url for ware in leads.wares), set(leads.priced)
             for number, ware in enumerate(leads.wares):
                 is_linked = ware.url and ware.url != page.url and links[ware.url] == 1
@@ -204,10 +205,10 @@ def _mentions(pages: list[ShopPage], searched: bool) -> Iterator[Mention]:
                 behind = at.get(address_parts(ware.url).page) if is_linked else None
                 if behind and not behind.own:
                     is_gone = (
-                        behind.item.cause in MISSING or behind.leads.notice == "gone"
+                        behind.entry.cause in MISSING or behind.leads.notice == "gone"
                     ) and has_own_pages
                     # A tile of a category, or an article's teaser.
-                    is_other = behind.item.state == "mined" and not ware.price
+                    is_other = behind.entry.state == "mined" and not ware.price
                     if is_gone or is_other:
                         continue
                 yield Mention(page, number, ware if is_linked else ware._replace(url=""))

@@ -23,7 +23,7 @@ from suchlike.results import SynonymPair
 MAX_MODEL_BYTES = 20_000_000
 
 
-def gather(request: SynonymsRequest) -> Answer:
+def answer_to(request: SynonymsRequest) -> Answer:
     logs = Logs(request.columns, bool(request.clicks))
     model = _read_model(Path(request.model)) if request.model else None
     labels = _read_labels(logs, Path(request.labels)) if request.labels else {}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from suchlike.engine.collect import waves
+from suchlike.engine.collect import admission
 from suchlike.engine.planner import prepare
 from suchlike.store.frontier import entry_id
 from suchlike.store.links import Link
@@ -19,13 +19,13 @@ def test_the_best_links_are_admitted_whatever_order_they_came_in(store, pages, b
 
     prepare(store, run := new_run(store, "expand", seeds=["a"], urls=[url(0)], follow=1, budget=budget))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(waves, "SURPLUS", 2)
+        patch.setattr(admission, "SURPLUS", 2)
         for page in pages:
-            finds = waves.Finds(store, run)
-            finds.add([Link(url(number), 1, priority) for number, priority in page.items()])
-            finds.prune()
+            collector = admission.LinkCollector(store, run)
+            collector.add([Link(url(number), "link", 1, priority) for number, priority in page.items()])
+            collector.prune()
             assert len(store.links.best(run.id, 99)) <= budget + 1
-        waves.admit(store, run)
+        admission.admit(store, run)
     found = sorted(
         (priority, entry_id(run.id, url(n))) for page in pages for n, priority in page.items() if n
     )

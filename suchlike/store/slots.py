@@ -1,4 +1,4 @@
-"""Lanes: one for each host on which a run has pages queued. One crawler at a time draws from a lane."""
+"""Slots: one for each host on which a run has pages queued. One crawler at a time draws from a slot."""
 
 import time
 from collections.abc import Iterable
@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from suchlike.store.database import Between, Database, OneOf, Row, batched
 from suchlike.store.fencing import LEASE_SECONDS
 from suchlike.store.runs import Run
-from suchlike.store.schema import LANES
+from suchlike.store.schema import SLOTS
 
 
 @dataclass(frozen=True)
-class Lane:
+class Slot:
     """It is free from `until` on: the end of its holder's lease or, without one, when it is next due.
 
     Stored pages newer than `fresh_after` are reused. `failed_for` is how long its host had been failing when
@@ -20,7 +20,7 @@ class Lane:
 
     id: str
     run: str
-    site: str
+    host: str
     private: int
     cluster: int
     fresh_after: float
@@ -30,27 +30,27 @@ class Lane:
     trouble: str | None = None
 
 
-class Lanes:
+class Slots:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def open(self, run: Run, sites: Iterable[str], fresh_after: float, *, private: bool) -> None:
-        for batch in batched(sites):
-            lanes = (
-                Lane(f"{run.id}/{site}", run.id, site, int(private), int(run.cluster), fresh_after)
-                for site in batch
+    def open(self, run: Run, hosts: Iterable[str], fresh_after: float, *, private: bool) -> None:
+        for batch in batched(hosts):
+            slots = (
+                Slot(f"{run.id}/{host}", run.id, host, int(private), int(run.cluster), fresh_after)
+                for host in batch
             )
-            self._database.write(LANES, list(map(vars, lanes)), replace=False)
+            self._database.write(SLOTS, list(map(vars, slots)), replace=False)
 
-    def of_run(self, run_id: str, limit: int, **where: object) -> list[Lane]:
+    def of_run(self, run_id: str, limit: int, **where: object) -> list[Slot]:
         """Those that are free soonest come first."""
         among = {"run": run_id, "private": OneOf([0, 1]), **where}
-        return [Lane(**row) for row in self._database.find(LANES, among, order="until", limit=limit)]
+        return [Slot(**row) for row in self._database.find(SLOTS, among, order="until", limit=limit)]
 
-    def free(self, run_id: str, limit: int, **where: object) -> list[Lane]:
+    def free(self, run_id: str, limit: int, **where: object) -> list[Slot]:
         return self.of_run(run_id, limit, until=Between(below=time.time()), **where)
 
-    def held(self, run_id: str, limit: int) -> list[Lane]:
+    def held(self, run_id: str, limit: int) -> list[Slot]:
         return self.of_run(run_id, limit, until=Between(above=time.time()), holder=Between(above=""))
 
     def in_hand(self, run_id: str) -> bool:
@@ -60,37 +60,37 @@ class Lanes:
     def backlog(self, run_id: str) -> tuple[int, int]:
         """How many wait for a crawler, and how many are held. Those that were put off are neither."""
         among, now = {"run": run_id, "private": OneOf([0, 1])}, time.time()
-        free = self._database.count(LANES, among | {"until": Between(below=now)})
+        free = self._database.count(SLOTS, among | {"until": Between(below=now)})
         held = {"until": Between(above=now), "holder": Between(above="")}
-        return free, self._database.count(LANES, among | held)
+        return free, self._database.count(SLOTS, among | held)
 
     def on_cluster(self, limit: int) -> int:
-        return len(self._database.find(LANES, {"cluster": 1}, columns=(), limit=limit))
+        return len(self._database.find(SLOTS, {"cluster": 1}, columns=(), limit=limit))
 
-    def take(self, run_id: str, holder: str, limit: int, *, private: bool) -> list[Lane]:
+    def take(self, run_id: str, holder: str, limit: int, *, private: bool) -> list[Slot]:
         if not (free := self.free(run_id, limit, private=int(private))):
             return []
-        ids, now = {"id": OneOf([lane.id for lane in free])}, time.time()
+        ids, now = {"id": OneOf([slot.id for slot in free])}, time.time()
         taken = {"holder": holder, "until": now + LEASE_SECONDS, "trouble": None}
-        self._database.update(LANES, {**ids, "until": Between(below=now)}, taken)
-        return [Lane(**row) for row in self._database.find(LANES, {**ids, "holder": holder})]
+        self._database.update(SLOTS, {**ids, "until": Between(below=now)}, taken)
+        return [Slot(**row) for row in self._database.find(SLOTS, {**ids, "holder": holder})]
 
     def renew(self, holder: str, ids: Iterable[str], until: float, trouble: str | None) -> set[str]:
         """Return those that are still the holder's."""
         mine: Row = {"id": OneOf(list(ids)), "holder": holder}
-        self._database.update(LANES, mine, {"until": until, "trouble": trouble})
-        return {row["id"] for row in self._database.find(LANES, mine, columns=())}
+        self._database.update(SLOTS, mine, {"until": until, "trouble": trouble})
+        return {row["id"] for row in self._database.find(SLOTS, mine, columns=())}
 
-    def hand_back(self, lane: Lane, due: float, failed_for: float) -> None:
+    def hand_back(self, slot: Slot, due: float, failed_for: float) -> None:
         values = {"holder": None, "until": due, "failed_for": failed_for, "trouble": None}
-        self._database.update(LANES, {"id": lane.id, "holder": lane.holder}, values)
+        self._database.update(SLOTS, {"id": slot.id, "holder": slot.holder}, values)
 
-    def close(self, lane: Lane) -> None:
-        self._database.delete(LANES, {"id": lane.id, "holder": lane.holder})
+    def close(self, slot: Slot) -> None:
+        self._database.delete(SLOTS, {"id": slot.id, "holder": slot.holder})
 
     def clear(self, run_id: str) -> None:
-        self._database.delete(LANES, {"run": run_id})
+        self._database.delete(SLOTS, {"run": run_id})
 
     def release(self, holder: str) -> None:
-        """Free the lanes of a holder that is known to be dead."""
-        self._database.update(LANES, {"holder": holder}, {"holder": None, "until": 0.0, "trouble": None})
+        """Free the slots of a holder that is known to be dead."""
+        self._database.update(SLOTS, {"holder": holder}, {"holder": None, "until": 0.0, "trouble": None})

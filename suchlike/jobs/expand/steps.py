@@ -1,4 +1,4 @@
-"""How an expansion's findings become its answer."""
+"""What follows each round of an expansion: another round, or the answer."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -11,13 +11,13 @@ from ranker.lists.graph import Graph
 from ranker.lists.ranking import MAX_ALIASES, Ranking
 from ranker.lists.seeding import choose_seeds
 from ranker.thesaurus import Thesaurus
-from suchlike.engine.jobs import Answer
+from suchlike.engine.jobs import Answer, Round
 from suchlike.engine.reports import gaps
 from suchlike.jobs.expand import rounds
 from suchlike.jobs.expand.corrections import corrections_of
 from suchlike.jobs.expand.marks import as_marked
 from suchlike.jobs.expand.outcome import ExpandOutcome
-from suchlike.jobs.expand.request import ExpandRequest
+from suchlike.jobs.expand.request import ExpandRequest, ExpandState
 from suchlike.results import Instance, Sense
 from suchlike.store import Store
 from suchlike.store.runs import Run
@@ -26,6 +26,8 @@ from suchlike.store.runs import Run
 MIN_DESCRIBED = 0.05
 # Any crawl loses a few pages. Past this share, completeness is not estimated.
 MAX_UNREAD_SHARE = 0.2
+# The round that follows the one for finding seeds, whose lists are of no use afterwards.
+FIRST_SEEDED = 2
 
 
 def findings(store: Store, run: Run) -> Iterator[PageFindings]:
@@ -51,12 +53,12 @@ def ranking_of(store: Store, run: Run) -> Ranking | None:
     )
 
 
-def gather(store: Store, run: Run) -> Answer | None:
-    if rounds.under_way(store, run):
-        return None
+def step(store: Store, run: Run) -> Round | Answer:
     request = ExpandRequest.of(run)
     if not request.seeds:
         return _seed(store, run, request)
+    if ExpandState.of(run).seeds:
+        store.findings.drop_before(run.id, FIRST_SEEDED)
     thesaurus, marks = Thesaurus(request.synonyms), store.marks.of(run)
     matches: Counter[str] = Counter()
     completeness, strays, senses = None, [], []
@@ -64,8 +66,8 @@ def gather(store: Store, run: Run) -> Answer | None:
         matches.update(seed for page in findings(store, run) for seed in page.seeds)
         rows = _as_published(graph_of(store, run), request.method)
     elif ranking := ranking_of(store, run):
-        if rounds.go_on(store, run, ranking):
-            return None
+        if another := rounds.next_after(store, run, ranking):
+            return another
         matches, rows = ranking.found.seed_matches, _described(store, run, ranking, thesaurus)
         completeness = ranking.completeness if _saw_enough(store, run) else None
         strays = ranking.stray_seeds()
@@ -79,12 +81,11 @@ def gather(store: Store, run: Run) -> Answer | None:
     return Answer(((row.accepted, row) for row in as_marked(rows, marks, request.seeds)), outcome)
 
 
-def _seed(store: Store, run: Run, request: ExpandRequest) -> Answer | None:
+def _seed(store: Store, run: Run, request: ExpandRequest) -> Round | Answer:
     """Begin mining with seeds for the kind. If there are none, the answer is empty."""
     if seeds := choose_seeds(findings(store, run), request.kind, request.exclude):
-        rounds.begin_with(store, run, seeds)
-        return None
-    store.findings.drop_before(run.id, rounds.FIRST_SEEDED)
+        return rounds.first_with(store, run, seeds)
+    store.findings.drop_before(run.id, FIRST_SEEDED)
     return Answer((), ExpandOutcome({}))
 
 

@@ -40,7 +40,7 @@ PRIORS = {
     "under_headings": 2.5,
     "one_parent": 0.3,
     "menu_entries": -5.0,
-    "leaves_out_match_key": -3.0,
+    "leaves_out_kin": -3.0,
 }
 RIDGE = 0.5
 

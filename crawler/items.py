@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Outcome = Literal["results", "empty", "blocked", "unrecognised", "unreachable"]
+SearchOutcome = Literal["results", "empty", "blocked", "unrecognised", "unreachable"]
 
 
 @dataclass(frozen=True)
 class Target:
     """A URL to fetch, with the validators of a copy that is already held.
 
-    `final_url` is the address that gave the validators, if that is not `url`.
+    `final_url` is the address that gave the validators, if that is not `url`. The frontier knows it by its
+    `ticket`.
     """
 
     url: str
@@ -18,6 +19,7 @@ class Target:
     last_modified: str | None = None
     final_url: str | None = None
     html_only: bool = True
+    ticket: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,22 @@ class Missed:
     cause: str
 
 
+Download = Fetched | Unchanged | Missed
+
+
+@dataclass
+class Posted:
+    """A webhook's status, and the start of its answer."""
+
+    status: int
+    answer: str
+
+
 @dataclass
 class Searched:
     """How a search ended, with the URLs that it gave up to then, best first."""
 
     search: Search
-    outcome: Outcome
+    outcome: SearchOutcome
     urls: list[str]
     note: str = ""

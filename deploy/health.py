@@ -23,7 +23,7 @@ def worker() -> bool:
 
 
 def beat() -> bool:
-    from suchlike.engine.runners.cluster import presence
+    from suchlike.engine import presence
     from suchlike.errors import StoreError
     from suchlike.store import Store
 

@@ -40,6 +40,15 @@ def is_loopback(address: str) -> bool:
     return False
 
 
+def lease_seconds() -> float:
+    """SUCHLIKE_LEASE: how long a silent process keeps its work."""
+    given = os.environ.get("SUCHLIKE_LEASE", "").strip() or "15"
+    with suppress(ValueError):
+        if 1 <= float(given) <= 600:
+            return float(given)
+    raise UsageError(f"SUCHLIKE_LEASE must be from 1 to 600 seconds, not {given!r}.")
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

@@ -98,7 +98,7 @@ def benchmark(pages=100_000, faults=200, seed=1, hosts=20, delay=0.1, lease=15.0
     with Hosts() as web:
         calm = calm_answer(urls := web.urls(pages, ADDRESSES[:hosts]), patience)
         web.arrivals()
-        with cluster(patience, host_delay=delay, test_lease=lease) as running:
+        with cluster(patience, host_delay=delay, lease=lease) as running:
             store, run = running.store, running.launch(running.enter(urls))
             striking, began = Faults(running, lease), time.perf_counter()
             client = running.start("runs", "resume", run.id)

@@ -16,9 +16,8 @@ from unittest.mock import patch
 from benchmarks.cluster.hosts import SEEDS
 from crawler.engines import NAMES as ENGINES
 from deploy.servers import Mongo, Redis
-from suchlike.engine import runners
+from suchlike.engine import presence, runners
 from suchlike.engine.collect.targets import add_urls
-from suchlike.engine.runners.cluster import presence
 from suchlike.errors import StoreError
 from suchlike.store import Store
 from tests.harness import COMMAND, descendants, new_run

@@ -10,7 +10,7 @@ def measure(hosts, pages):
         run = running.launch(running.enter(hosts.urls(pages, ADDRESSES[:100])))
         crawl, mine, rank = (running.worker(queue) for queue in ("crawl", "mine", "rank"))
         seconds = running.wait_past(run, "queued")
-        (scrapy,) = children_named(crawl.pid, "crawling.child")
+        (scrapy,) = children_named(crawl.pid, "crawling.service")
         peaks = {"Scrapy": peak_megabytes(scrapy), "crawl worker": peak_megabytes(crawl.pid)}
         seconds += running.finish(run)
         peaks |= {

@@ -38,7 +38,7 @@ def crawl_bare(urls):
 def print_bytes(url, pages):
     with MongoClient(url) as client:
         client.admin.command("fsync")
-        for name in ("pages", "items"):
+        for name in ("pages", "frontier"):
             stats = client.get_default_database().command("collStats", name)
             print(f"bytes a page in {name}: {(stats['size'] + stats['totalIndexSize']) / pages:.0f}")
 

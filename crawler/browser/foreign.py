@@ -7,7 +7,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.middlewares.causes import is_passing
+from crawler.causes import is_passing
 from crawler.urls import host
 
 

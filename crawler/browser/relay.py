@@ -17,10 +17,10 @@ from crawler.browser.answers import KeptAnswers, Relayed
 from crawler.browser.foreign import ForeignSites
 from crawler.browser.redirects import RedirectedScripts
 from crawler.browser.requests import is_data, is_own, may_read, only_reads, to_pass_back, to_send
-from crawler.middlewares.causes import PASSING_CAUSES, Cause, cause_of, is_passing
-from crawler.middlewares.errands import Errand
-from crawler.middlewares.meta import ERRAND
-from crawler.spiders.pages import headers_of
+from crawler.causes import PASSING_CAUSES, Cause, cause_of, is_passing
+from crawler.downloads import headers_of
+from crawler.groups import RequestGroup
+from crawler.middlewares.meta import GROUP
 
 MAX_REQUESTS = 100
 MAX_BYTES = 64 * 2**20
@@ -65,7 +65,7 @@ class Relay:
         self._redirected = RedirectedScripts()
         self.deadline = time.monotonic() + crawler.settings.getfloat("RENDER_TIMEOUT")
         # Its own, so that a failing API does not give up the site, and what still waits can be called off.
-        self.errand = Errand(owner)
+        self.group = RequestGroup(owner)
         self.lost: str | None = None
         self.fatal: str | None = None
         self.lacks_data = False
@@ -143,7 +143,7 @@ class Relay:
     async def _obtain(self, request: BrowserRequest) -> Relayed | Cause:
         headers = to_send(request.headers)
         key = (
-            self.errand.owner,
+            self.group.owner,
             request.method,
             request.url,
             request.post_data_buffer,
@@ -172,7 +172,7 @@ class Relay:
                 headers={"accept": "*/*"} | headers,
                 body=request.post_data_buffer,
                 callback=NO_CALLBACK,
-                meta={ERRAND: self.errand, "dont_retry": True},
+                meta={GROUP: self.group, "dont_retry": True},
             )
             if is_own(request.url, self._url):
                 # Shielded, since a download that is cancelled would never leave its place in the throttle.

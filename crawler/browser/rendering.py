@@ -13,7 +13,7 @@ from crawler.browser.answers import KeptAnswers, Relayed
 from crawler.browser.chromium import Chromium
 from crawler.browser.foreign import ForeignSites
 from crawler.browser.relay import NotRendered, Relay
-from crawler.middlewares.errands import Errand
+from crawler.groups import RequestGroup
 from crawler.urls import host
 
 PAGES_AT_ONCE = 3
@@ -48,7 +48,7 @@ class Renderer:
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def render(
-        self, url: str, body: bytes, content_type: str, is_filled: IsFilled, errand: Errand
+        self, url: str, body: bytes, content_type: str, is_filled: IsFilled, group: RequestGroup
     ) -> tuple[str, Relay]:
         """The built page, and what it went without. Raises only `NotRendered`.
 
@@ -56,9 +56,9 @@ class Renderer:
         """
         shell = Relayed(url, 200, {"content-type": content_type}, body)
         async with self._turns[host(url)], self._tabs:
-            relay = Relay(self._crawler, self._kept, self._foreign, shell, owner=errand.owner)
+            relay = Relay(self._crawler, self._kept, self._foreign, shell, owner=group.owner)
             try:
-                _check(relay, errand)
+                _check(relay, group)
                 async with (
                     asyncio.timeout(relay.deadline - time.monotonic()),
                     self._chromium.context() as context,
@@ -67,7 +67,7 @@ class Renderer:
                     await relay.serve(page)
                     page.on("pageerror", lambda _: setattr(relay, "lost", relay.lost or "script error"))
                     await page.goto(url, wait_until="commit", timeout=0)
-                    return await self._settled(page, relay, is_filled, errand), relay
+                    return await self._settled(page, relay, is_filled, group), relay
             except NotRendered:
                 raise
             except TimeoutError:
@@ -76,14 +76,14 @@ class Renderer:
                 logger.warning("Could not render %s. %s", url, error)
                 raise NotRendered("browser error") from error
             finally:
-                relay.errand.is_withdrawn = True
+                relay.group.is_withdrawn = True
 
-    async def _settled(self, page: Page, relay: Relay, is_filled: IsFilled, errand: Errand) -> str:
+    async def _settled(self, page: Page, relay: Relay, is_filled: IsFilled, group: RequestGroup) -> str:
         size, since, began = None, 0.0, time.monotonic()
         while True:
             await asyncio.sleep(LOOK_SECONDS)
             before, size = size, await page.evaluate(_SIZE)
-            _check(relay, errand)
+            _check(relay, group)
             if size[0] > MAX_ELEMENTS or size[1] > self._max_size:
                 raise NotRendered("too large")
             now = time.monotonic()
@@ -95,11 +95,11 @@ class Renderer:
                 if len(markup := await page.content()) > self._max_size:
                     raise NotRendered("too large")
                 if (is_last or await is_filled(markup)) and relay.quiet_for > SETTLED_SECONDS:
-                    _check(relay, errand)
+                    _check(relay, group)
                     return markup
                 since = now
 
 
-def _check(relay: Relay, errand: Errand) -> None:
-    if relay.fatal or errand.is_withdrawn:
+def _check(relay: Relay, group: RequestGroup) -> None:
+    if relay.fatal or group.is_withdrawn:
         raise NotRendered(relay.fatal or "called off")

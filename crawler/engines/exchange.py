@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from crawler.items import Outcome
+from crawler.items import SearchOutcome
 
 # The parameters that select a page of results. The first page's are empty.
 Cursor = Mapping[str, str]
@@ -32,7 +32,7 @@ class Reply:
 class ResultPage:
     """What one response held. `next` is None on the last page."""
 
-    outcome: Outcome
+    outcome: SearchOutcome
     urls: list[str] = field(default_factory=list)
     next: Cursor | None = None
     note: str = ""

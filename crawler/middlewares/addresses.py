@@ -9,7 +9,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, NotConfigured
 
-from crawler.middlewares.causes import Cause, Refused
+from crawler.causes import Cause, Refused
 from crawler.middlewares.meta import TRUSTED_ORIGIN
 from crawler.middlewares.resolver import Address, PinningResolver
 from crawler.urls import host, origin

@@ -9,7 +9,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Response
 from scrapy.http.headers import Headers
 
-from crawler.middlewares.causes import Cause, Refused
+from crawler.causes import Cause, Refused
 from crawler.middlewares.meta import HTML_ONLY
 
 _HTML_TYPE = re.compile(rb"\s*(text/html|application/xhtml\+xml)\b", re.IGNORECASE)

@@ -10,10 +10,10 @@ HTML_ONLY: Final = "html_only"
 DONT_OBEY_ROBOTSTXT: Final = "dont_obey_robotstxt"
 # The Target whose validators go to the address that gave them.
 VALIDATORS_OF: Final = "validators_of"
-# True to have a retry come back to the errback as `Postponed`, so that other requests can go first.
+# True to have a retry raised as `Postponed`, so that other requests can go first.
 RETRY_LAST: Final = "retry_last"
-# The request's Errand. Without one, the whole crawl is its errand.
-ERRAND: Final = "errand"
+# The request's RequestGroup. Without one, the whole crawl is its group.
+GROUP: Final = "group"
 # Anything by which a spider knows the request. The request for its robots.txt inherits it.
 TICKET: Final = "ticket"
 # Set by the robots middleware for the throttle: the seconds that the site asks for, and when that expires.

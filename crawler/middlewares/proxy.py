@@ -10,7 +10,7 @@ from urllib.request import getproxies, proxy_bypass
 from scrapy import Request
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawler.middlewares.causes import Cause, Refused
+from crawler.causes import Cause, Refused
 from crawler.urls import host, origin
 
 # The last group of an IPv6 address without brackets is no port.

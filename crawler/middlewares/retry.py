@@ -11,9 +11,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
-from crawler.middlewares.causes import PASSING_CAUSES, Cause, Refused, cause_of, is_passing, shows_health
-from crawler.middlewares.errands import Errand, Site
-from crawler.middlewares.meta import ERRAND, RETRY_LAST
+from crawler.causes import PASSING_CAUSES, Cause, Refused, cause_of, is_passing, shows_health
+from crawler.groups import Origin, RequestGroup
+from crawler.middlewares.meta import GROUP, RETRY_LAST
 from crawler.settings import seconds_of
 from crawler.urls import origin
 
@@ -54,7 +54,7 @@ class RetryMiddleware:
         self._patience = seconds_of("SUCHLIKE_PATIENCE", crawler.settings["PATIENCE"])
         self._share = crawler.settings.getfloat("PATIENCE_SHARE")
         self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        self._errand = Errand()
+        self._group = RequestGroup()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -113,18 +113,18 @@ class RetryMiddleware:
             raise Postponed(retry)
         return retry
 
-    def _errand_of(self, request: Request) -> Errand:
-        return request.meta.get(ERRAND) or self._errand
+    def _group_of(self, request: Request) -> RequestGroup:
+        return request.meta.get(GROUP) or self._group
 
-    def _site(self, request: Request) -> Site:
-        return self._errand_of(request).sites[origin(request.url)]
+    def _site(self, request: Request) -> Origin:
+        return self._group_of(request).origins[origin(request.url)]
 
-    def _blame(self, site: Site, request: Request, failure: int | Cause) -> None:
+    def _blame(self, site: Origin, request: Request, failure: int | Cause) -> None:
         now = site.last_contact = time.monotonic()
         if not site.failed:
             began = now - self._timeout if failure is Cause.TIMEOUT else now
             site.failing_since = max(began, site.answered_at)
-            site.failing_since -= 0.0 if site.answers else self._errand_of(request).failed_before
+            site.failing_since -= 0.0 if site.answers else self._group_of(request).failed_before
         site.failed.append(request.url)
         outage = now - site.failing_since
         if len(set(site.failed)) > 1:

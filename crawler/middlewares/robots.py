@@ -12,10 +12,10 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawler.middlewares.causes import Cause, Refused, cause_of
-from crawler.middlewares.commons import commons_of
-from crawler.middlewares.errands import Errand
-from crawler.middlewares.meta import CRAWL_DELAY, DONT_OBEY_ROBOTSTXT, ERRAND, TICKET, TRUSTED_ORIGIN
+from crawler.causes import Cause, Refused, cause_of
+from crawler.groups import RequestGroup
+from crawler.hosts import registry_of
+from crawler.middlewares.meta import CRAWL_DELAY, DONT_OBEY_ROBOTSTXT, GROUP, TICKET, TRUSTED_ORIGIN
 from crawler.urls import origin
 
 # The RFC asks that at least 500 KiB be read.
@@ -38,7 +38,7 @@ class RobotsMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._commons = commons_of(crawler)
+        self._registry = registry_of(crawler)
         self._agent: str = crawler.settings["ROBOTSTXT_USER_AGENT"]
         self._max_wait = crawler.settings.getfloat("HOST_MAX_WAIT")
         self._readings: dict[str, asyncio.Task[_Reading]] = {}
@@ -52,20 +52,20 @@ class RobotsMiddleware:
     async def process_request(self, request: Request) -> None:
         if request.meta.get(DONT_OBEY_ROBOTSTXT):
             return
-        site, errand = origin(request.url), request.meta.get(ERRAND)
+        site, group = origin(request.url), request.meta.get(GROUP)
         task = self._readings.pop(site, None)
-        if not task or (task.done() and _is_stale(task.result(), errand)):
+        if not task or (task.done() and _is_stale(task.result(), group)):
             task = asyncio.create_task(self._read(request))
         self._readings[site] = task
         if len(self._readings) > MAX_ORIGINS_IN_MEMORY:
             del self._readings[next(iter(self._readings))]
         reading = await task
         if isinstance(reading.rules, Cause):
-            if errand:
-                errand.sites[site].abandoned = reading.rules
+            if group:
+                group.origins[site].abandoned = reading.rules
             raise Refused(reading.rules)
-        if errand:
-            errand.sites[site].is_known = True
+        if group:
+            group.origins[site].is_known = True
         if not reading.rules.can_fetch(request.url, self._agent):
             raise Refused(Cause.ROBOTS)
         if delay := reading.rules.crawl_delay(self._agent):
@@ -74,7 +74,7 @@ class RobotsMiddleware:
             request.meta[CRAWL_DELAY] = delay, reading.until + delay
 
     async def _read(self, page: Request) -> _Reading:
-        if not (kept := await self._commons.robots(origin(page.url))):
+        if not (kept := await self._registry.robots(origin(page.url))):
             body = await self._download(page)
             if isinstance(body, Cause):
                 return _Reading(body, time.time())
@@ -82,15 +82,15 @@ class RobotsMiddleware:
                 # Half of an Allow line would allow more than the whole.
                 body = body[:MAX_PARSED_BYTES].rpartition(b"\n")[0]
             kept = body, time.time() + KEPT_SECONDS
-            await self._commons.keep_robots(origin(page.url), *kept)
+            await self._registry.keep_robots(origin(page.url), *kept)
         return _Reading(Protego.parse(kept[0].decode("utf-8-sig", "replace")), kept[1])
 
     async def _download(self, page: Request) -> bytes | Cause:
         parts = urlparse_cached(page)
         meta = {key: page.meta.get(key) for key in (TRUSTED_ORIGIN, TICKET)} | {DONT_OBEY_ROBOTSTXT: True}
-        if errand := page.meta.get(ERRAND):
-            # Other errands may be waiting for it, so it is not withdrawn with this one.
-            meta[ERRAND] = replace(errand, is_withdrawn=False)
+        if group := page.meta.get(GROUP):
+            # Other groups may be waiting for it, so it is not withdrawn with this one.
+            meta[GROUP] = replace(group, is_withdrawn=False)
         request = Request(f"{parts.scheme}://{parts.netloc}/robots.txt", callback=NO_CALLBACK, meta=meta)
         try:
             response = await self._crawler.engine.download_async(request)
@@ -105,8 +105,8 @@ class RobotsMiddleware:
         return response.body if response.status < 300 else b""
 
 
-def _is_stale(reading: _Reading, errand: Errand | None) -> bool:
-    """A failure holds for the errands that were under way then."""
+def _is_stale(reading: _Reading, group: RequestGroup | None) -> bool:
+    """A failure holds for the groups that were under way then."""
     if isinstance(reading.rules, Cause):
-        return errand is not None and errand.began > reading.until
+        return group is not None and group.began > reading.until
     return time.time() > reading.until

@@ -9,11 +9,11 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from crawler.middlewares.causes import Cause, Refused, shows_health
-from crawler.middlewares.commons import Host, commons_of
-from crawler.middlewares.errands import Errand, Withdrawn
-from crawler.middlewares.meta import CRAWL_DELAY, ERRAND
-from crawler.middlewares.places import Places
+from crawler.causes import Cause, Refused, shows_health
+from crawler.groups import RequestGroup, Withdrawn
+from crawler.hosts import Host, registry_of
+from crawler.middlewares.meta import CRAWL_DELAY, GROUP
+from crawler.middlewares.semaphore import FairSemaphore
 from crawler.pace import LONGEST_PAUSE
 from crawler.settings import seconds_of
 from crawler.urls import host
@@ -46,7 +46,7 @@ def _timestamp(date: str) -> float | None:
 class ThrottleMiddleware:
     """Makes each request wait for its host's turn. It must be the last middleware before the network.
 
-    A waiting request holds none of the MAX_TRANSFERS places, so a slow host delays only itself.
+    A waiting request holds none of the MAX_TRANSFERS permits, so a slow host delays only itself.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -55,10 +55,10 @@ class ThrottleMiddleware:
         self._max_refusal = RETRY_AFTER_PATIENCE * seconds_of("SUCHLIKE_PATIENCE", settings["PATIENCE"])
         self._max_host_transfers = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._named_slots = set(settings.getdict("DOWNLOAD_SLOTS"))
-        self._places = Places(settings.getint("MAX_TRANSFERS"))
-        self._commons = commons_of(crawler)
-        self._errand = Errand()
-        self._transferring: dict[Request, tuple[Host, Errand]] = {}
+        self._transfers = FairSemaphore(settings.getint("MAX_TRANSFERS"))
+        self._registry = registry_of(crawler)
+        self._group = RequestGroup()
+        self._transferring: dict[Request, tuple[Host, RequestGroup]] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -68,18 +68,18 @@ class ThrottleMiddleware:
         if request.meta.get("download_slot") not in self._named_slots:
             # Scrapy would queue a redirected request once more, behind those to its former host.
             request.meta.pop("download_slot", None)
-        name, errand = host(request.url), request.meta.get(ERRAND) or self._errand
-        state = self._commons.hosts[name]
+        name, group = host(request.url), request.meta.get(GROUP) or self._group
+        state = self._registry.hosts[name]
         if asked := request.meta.pop(CRAWL_DELAY, None):
             state.pace.slow_to(*asked)
         async with state.queue:
-            await self._take_place(name, state, errand)
+            await self._wait_for_turn(name, state, group)
             state.transfers += 1
             state.pace.last_contact = time.time()
-            self._transferring[request] = state, errand
+            self._transferring[request] = state, group
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if not (state := self._leave_place(request)):
+        if not (state := self._end_transfer(request)):
             return response
         pace, now = state.pace, time.time()
         if shows_health(response) or now - pace.held_until > self._max_refusal:
@@ -93,44 +93,44 @@ class ThrottleMiddleware:
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        self._leave_place(request)
+        self._end_transfer(request)
 
-    async def _take_place(self, name: str, state: Host, errand: Errand) -> None:
-        pace, has_place = state.pace, False
+    async def _wait_for_turn(self, name: str, state: Host, group: RequestGroup) -> None:
+        pace, has_permit = state.pace, False
         try:
             # Whatever was waited for, all else may have changed meanwhile.
             while True:
-                if errand.is_withdrawn:
+                if group.is_withdrawn:
                     raise Withdrawn
-                if pace.given_up >= errand.began or pace.held_until - time.time() > self._max_refusal:
+                if pace.given_up >= group.began or pace.held_until - time.time() > self._max_refusal:
                     raise Refused(Cause.RETRY_AFTER)
                 is_full = state.transfers >= (1 if pace.gap else self._max_host_transfers)
                 seconds = pace.wait(self._delay)
-                if not is_full and seconds <= 0 and self._commons.may_send(name):
-                    if has_place:
-                        has_place = False
+                if not is_full and seconds <= 0 and self._registry.may_send(name):
+                    if has_permit:
+                        has_permit = False
                         return
-                    await self._places.acquire(errand.owner)
-                    has_place = True
-                elif has_place:
-                    self._places.release(errand.owner)
-                    has_place = False
+                    await self._transfers.acquire(group.owner)
+                    has_permit = True
+                elif has_permit:
+                    self._transfers.release(group.owner)
+                    has_permit = False
                 elif is_full:
                     state.transfer_ended.clear()
                     await state.transfer_ended.wait()
                 elif seconds > 0:
                     await asyncio.sleep(min(seconds, STEP_SECONDS))
                 else:
-                    await self._commons.claim(name)
+                    await self._registry.claim(name)
         finally:
-            if has_place:
-                self._places.release(errand.owner)
+            if has_permit:
+                self._transfers.release(group.owner)
 
-    def _leave_place(self, request: Request) -> Host | None:
+    def _end_transfer(self, request: Request) -> Host | None:
         if request not in self._transferring:
             return None
-        state, errand = self._transferring.pop(request)
-        self._places.release(errand.owner)
+        state, group = self._transferring.pop(request)
+        self._transfers.release(group.owner)
         state.transfers -= 1
         state.pace.last_contact = time.time()
         state.transfer_ended.set()

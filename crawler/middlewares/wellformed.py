@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.utils.httpobj import urlparse_cached
 from w3lib.http import basic_auth_header
 
-from crawler.middlewares.causes import Refused, fault_of
+from crawler.causes import Refused, fault_of
 from crawler.urls import host
 
 

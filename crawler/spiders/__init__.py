@@ -1,1 +1,1 @@
-"""The spiders: `search` turns queries into URLs, and `pages` turns URLs into pages."""
+"""The spiders: `search` turns queries into URLs, `pages` turns URLs into pages, and `webhook` posts."""

@@ -14,10 +14,10 @@ from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from crawler import engines
+from crawler.causes import Cause, cause_of
 from crawler.engines import Engine
 from crawler.engines.exchange import Cursor, Reply, ResultPage
 from crawler.items import Search, Searched
-from crawler.middlewares.causes import Cause, cause_of
 from crawler.middlewares.meta import DONT_OBEY_ROBOTSTXT, TRUSTED_ORIGIN
 from crawler.urls import origin
 

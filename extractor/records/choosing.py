@@ -92,17 +92,17 @@ class Judge:
         largest = nlargest(MAX_GROUPS, masses.items(), key=itemgetter(1))
         kept = [_Group(spans, mass, self._own(spans)) for spans, mass in largest if mass]
         sound = [mass * own["regularity"] ** 2 * own["variety"] for _, mass, own in kept]
-        match_key = defaultdict[object, set[tuple[int, int]]](set)
+        kin = defaultdict[object, set[tuple[int, int]]](set)
         families = {span: self._family(*span) for span in set(chain.from_iterable(one.spans for one in kept))}
         for span, family in families.items():
-            match_key[family].add(span)
+            kin[family].add(span)
         best = max(sound, default=0) + 1
         for (spans, mass, own), regular_mass in zip(kept, sound, strict=True):
             own["text_mass"] = log(mass / kept[0].mass)
             usual = median(stop - start for start, stop in spans)
-            others = set().union(*(match_key[key] for key in {families[span] for span in spans})) - set(spans)
+            others = set().union(*(kin[key] for key in {families[span] for span in spans})) - set(spans)
             missed = sum(usual / LIKE_SIZE <= stop - start <= usual * LIKE_SIZE for start, stop in others)
-            own["leaves_out_match_key"] = (missed / (missed + len(spans))) ** 0.5
+            own["leaves_out_kin"] = (missed / (missed + len(spans))) ** 0.5
             own["regular_mass"] = regular_mass / best
             own["holds_a_list"] = own["part_of_records"] = own["part_of_a_list"] = own["part_of_a_run"] = 0.0
         _relate(kept)

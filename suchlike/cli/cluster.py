@@ -39,12 +39,21 @@ def worker(
 
 def beat() -> None:
     """Start concepts when they are due, and queue lost work again."""
+    import logging
+    from functools import partial
+
+    from suchlike.engine.logs import start_logging
+    from suchlike.engine.presence import serve_in_thread
     from suchlike.engine.runners import cluster_store
-    from suchlike.engine.runners.cluster.beat import keep_time
-    from suchlike.jobs.concepts.schedule import start_due
+    from suchlike.engine.runners.cluster.dispatch import sweep
+    from suchlike.engine.stopping import stop_signal
+    from suchlike.jobs.concepts.schedule import keep_time, start_on_cluster
 
     with cluster_store() as store:
-        keep_time(store, start_due)
+        start_logging()
+        logging.getLogger("suchlike").info("Watching the concepts' schedules")
+        serve_in_thread(store, "sweep", partial(sweep, store), stopped := stop_signal())
+        keep_time(store, "beat", partial(start_on_cluster, store), stopped)
 
 
 def flower(

@@ -93,34 +93,29 @@ def run(
 
 def _run_due(detach: bool) -> None:
     """One concept's failure does not stop the others. With nothing due it is silent, as cron wants."""
-    import time
-
     from suchlike.cli.delivery import check_detach, hand_over
     from suchlike.cli.output import Destination, say
     from suchlike.cli.summary import summary
     from suchlike.cli.watching import wait_for
     from suchlike.engine.runners import has_cluster
-    from suchlike.jobs.concepts.schedule import turn
+    from suchlike.jobs.concepts.schedule import start_due
     from suchlike.jobs.concepts.sending import send_owed
     from suchlike.store import Store
+    from suchlike.store.runs import Run
+
+    def see_through(run: Run) -> None:
+        if detach:
+            hand_over(store, run, Destination())
+        else:
+            say(f"{run.concept}:", *summary(job_named(run.job).export(store, wait_for(store, run))))
 
     check_detach(detach, Destination())
     failed = []
     with Store() as store:
         say(*() if has_cluster(store) else send_owed(store))
-        for concept in store.concepts.due(time.time()):
-            try:
-                with turn(store, concept.name, only_if_due=True) as started:
-                    if started and detach:
-                        hand_over(store, started, Destination())
-                    elif started:
-                        say(
-                            f"{concept.name}:",
-                            *summary(job_named(started.job).export(store, wait_for(store, started))),
-                        )
-            except SuchlikeError as error:
-                say(f"{concept.name}: {error}")
-                failed.append(concept.name)
+        for name, error in start_due(store, see_through):
+            say(f"{name}: {error}")
+            failed.append(name)
     if failed:
         raise SuchlikeError(f"These concepts failed: {', '.join(failed)}.")
 

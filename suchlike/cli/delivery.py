@@ -36,7 +36,8 @@ def run_and_deliver(
 
 
 def hand_over(store: Store, run: Run, to: Destination) -> None:
-    from suchlike.engine.runners.cluster import client, presence
+    from suchlike.engine import presence
+    from suchlike.engine.runners.cluster import client
 
     if run.error:
         raise SuchlikeError(run.error)

@@ -68,7 +68,8 @@ def _cluster(store: Store | None) -> Iterator[Check]:
                 "ok", "broker", "None is set, so jobs run here. SUCHLIKE_BROKER moves them to a cluster."
             )
             return
-        from suchlike.engine.runners.cluster import broker, presence
+        from suchlike.engine import presence
+        from suchlike.engine.runners.cluster import broker
 
         broker.oldest_waiting()
         answering = broker.answering_workers()

@@ -5,16 +5,16 @@ between the check and the write, so what is overwritten in place (answers, findi
 carries an *epoch*, and the database itself keeps an earlier epoch from replacing a later one.
 """
 
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from suchlike import settings
 from suchlike.errors import LeaseLost, StoreError
 
-# A holder that misses five renewals is taken for dead. The variable is for tests of faults.
-LEASE_SECONDS = float(os.environ.get("SUCHLIKE_TEST_LEASE") or 15)
+# A holder that misses five renewals is taken for dead.
+LEASE_SECONDS = settings.lease_seconds()
 RENEW_SECONDS = LEASE_SECONDS / 5
 # A holder stops relying on its lease this much early, for clocks that differ and writes on their way.
 MARGIN_SECONDS = LEASE_SECONDS * 2 / 15

@@ -106,9 +106,12 @@ class Frontier:
         rows = self._database.find(FRONTIER, {"run": run_id, "state": state}, columns=(), limit=limit)
         return [row["id"] for row in rows]
 
-    def next_of(self, run_id: str, host: str, limit: int, *, scattered: bool = False) -> list[FrontierEntry]:
-        """By priority, or else `scattered` over all that are queued."""
-        where, order = {"run": run_id, "state": "queued", "host": host}, "id" if scattered else "priority"
+    def next_of(self, run_id: str, host: str, limit: int, *, from_end: bool = False) -> list[FrontierEntry]:
+        """By priority, or `from_end` backwards."""
+        where, order = (
+            {"run": run_id, "state": "queued", "host": host},
+            "-priority" if from_end else "priority",
+        )
         return [
             FrontierEntry(**row) for row in self._database.find(FRONTIER, where, order=order, limit=limit)
         ]

@@ -21,7 +21,6 @@ from suchlike.formats.writing.html.messages import reworded
 from suchlike.formats.writing.html.rendering import environment
 from suchlike.store import Store
 from suchlike.web import api, catalogue, forms, guards, pages
-from suchlike.web.clock import keeping_time
 from suchlike.web.metrics import Metrics
 from suchlike.web.rendering import render
 from suchlike.web.service import Service
@@ -79,7 +78,7 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
         app, log_config=None, log_level="warning", server_header=False, timeout_graceful_shutdown=3
     )
     service: Service = app.state.service
-    with nullcontext() if has_cluster(service.store) else keeping_time(service.store, service.drivers):
+    with nullcontext() if has_cluster(service.store) else service.drivers.keeping_time():
         uvicorn.Server(config).run([listener])
 
 

@@ -8,12 +8,13 @@ from typing import Any
 
 from suchlike.engine import runners
 from suchlike.engine.children import Child
+from suchlike.engine.presence import serve_in_thread
 from suchlike.errors import BusyError, SuchlikeError
-from suchlike.jobs.concepts.schedule import turn
-from suchlike.jobs.concepts.sending import send_after
+from suchlike.jobs.concepts.schedule import keep_time
+from suchlike.jobs.concepts.sending import send_after, send_owed
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
-from suchlike.store.concepts import Concept
+from suchlike.store.runs import Run
 
 # Each uses every core while it mines.
 MAX_RUNS = 4
@@ -32,7 +33,7 @@ class Drivers:
     def room(self) -> Iterator[None]:
         """Hold a place for one more run."""
         with self._lock:
-            if len(self._live()) >= MAX_RUNS:
+            if not self._has_room():
                 raise BusyError(f"{MAX_RUNS} runs are under way. Wait for one, or cancel one.")
             yield
 
@@ -44,14 +45,26 @@ class Drivers:
             child = self._children[run_id] = Child(_drive)
             child.send({"store": self._store.url, "run": run_id})
 
-    def start_due(self, concept: Concept) -> bool:
-        """Run the concept, unless we are still at its last run."""
-        with self.room():
-            if self.has(key := f"concept/{concept.id}"):
-                return False
-            child = self._children[key] = Child(_drive_concept)
-            child.send({"store": self._store.url, "concept": concept.name})
-            return True
+    @contextmanager
+    def keeping_time(self) -> Iterator[None]:
+        """Without a cluster there is no beat, so the server starts the concepts that are due."""
+        store, stopped = self._store, threading.Event()
+
+        def start(run: Run) -> None:
+            if not self.has(run.id):
+                self.start(run.id)
+
+        arguments = store, "schedule", start, stopped, self._has_room
+        threading.Thread(target=keep_time, args=arguments, daemon=True).start()
+        # A slow webhook must not hold up a run.
+        serve_in_thread(store, "send", lambda: send_owed(store), stopped)
+        try:
+            yield
+        finally:
+            stopped.set()
+
+    def _has_room(self) -> bool:
+        return len(self._live()) < MAX_RUNS
 
     def end(self, run_id: str) -> None:
         """The child of a run that has just ended may still be closing. It hands its leases back."""
@@ -75,16 +88,4 @@ def _drive(orders: Iterator[Any]) -> None:
         run = store.runs.get(order["run"])
         send_after(store, job_named(run.job).finish(store, run))
     # The thread that watches stdin would hold up an ordinary exit.
-    os._exit(0)
-
-
-def _drive_concept(orders: Iterator[Any]) -> None:
-    order = next(orders)
-    with (
-        suppress(SuchlikeError),
-        Store(order["store"]) as store,
-        turn(store, order["concept"], only_if_due=True) as run,
-    ):
-        if run:
-            send_after(store, job_named(run.job).finish(store, run))
     os._exit(0)

@@ -10,7 +10,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from suchlike import settings
-from suchlike.engine.runners.cluster import presence
+from suchlike.engine import presence
 from suchlike.engine.vitals import page_counts, skipped_count, vitals_of
 from suchlike.errors import StoreError, SuchlikeError
 from suchlike.store import Store, vitals

@@ -14,10 +14,11 @@ from pathlib import Path
 
 from scrapy import Request
 
+from crawler.frontier import ListFrontier
 from crawler.items import Fetched, Missed, Target, Unchanged
 from crawler.launch import crawl
-from crawler.middlewares.meta import TRUSTED_ORIGIN
-from crawler.spiders.pages import PagesSpider
+from crawler.middlewares.meta import TRUSTED_ORIGIN, VALIDATORS_OF
+from crawler.settings import DOWNLOADER_MIDDLEWARES
 from crawler.urls import origin
 
 ROOT = Path(__file__).parents[2]
@@ -26,16 +27,12 @@ QUICK = {"ALLOW_PRIVATE": True, "HOST_DELAY": 0, "PATIENCE": 2}
 Item = Fetched | Unchanged | Missed
 
 
-class TrustingSpider(PagesSpider):
+class Trusting:
     """Trusts the origin of each target that ends in #trusted, as the search spider trusts its endpoint."""
 
-    name = "trusting"
-
-    def _request(self, target: Target) -> Request:
-        request = super()._request(target)
-        if target.url.endswith("#trusted"):
+    def process_request(self, request: Request) -> None:
+        if (target := request.meta.get(VALIDATORS_OF)) and target.url.endswith("#trusted"):
             request.meta[TRUSTED_ORIGIN] = origin(target.url)
-        return request
 
 
 class Recorder:
@@ -87,7 +84,7 @@ def run(
     targets: Iterable[Target | str],
     settings: Mapping[str, object] = QUICK,
     *,
-    spider: str = "pages",
+    frontier: type[ListFrontier] = ListFrontier,
     env: Mapping[str, str] | None = None,
     names: Mapping[str, str] | None = None,
     prepare: str = "",
@@ -96,13 +93,13 @@ def run(
     wanted = [Target(target) if isinstance(target, str) else target for target in targets]
     everything = {
         "ITEM_PIPELINES": {"tests.crawler.harness.Recorder": 1},
-        "SPIDER_MODULES": ["crawler.spiders.pages", "tests.crawler.harness"],
+        "DOWNLOADER_MIDDLEWARES": DOWNLOADER_MIDDLEWARES | {"tests.crawler.harness.Trusting": 1},
         **settings,
     }
     with tempfile.TemporaryDirectory() as elsewhere, tempfile.TemporaryFile() as output:
         process = subprocess.run(
             [sys.executable, "-m", "tests.crawler.harness"],
-            input=pickle.dumps((spider, everything, wanted, names or {}, prepare)),
+            input=pickle.dumps((frontier, everything, wanted, names or {}, prepare)),
             stdout=output,
             stderr=subprocess.PIPE,
             cwd=elsewhere,
@@ -134,7 +131,7 @@ def stay_on_loopback(names: Mapping[str, str]) -> None:
 
 
 if __name__ == "__main__":
-    name, overrides, given, dns, statement = pickle.load(sys.stdin.buffer)
+    kind, overrides, given, dns, statement = pickle.load(sys.stdin.buffer)
     stay_on_loopback(dns)
     exec(statement)
-    crawl(name, overrides, targets=iter(given))
+    crawl("pages", overrides, frontier=kind(given))

@@ -12,8 +12,8 @@ from importlib.metadata import version
 import pytest
 from scrapy.exceptions import CannotResolveHostError
 
+from crawler.causes import cause_of
 from crawler.items import Fetched, Target
-from crawler.middlewares.causes import cause_of
 from crawler.settings import DOWNLOAD_MAXSIZE
 from tests.crawler.harness import QUICK, ROOT, Crawl, environment, run
 from tests.servers import Reply, Route, Server, redirect

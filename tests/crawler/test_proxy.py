@@ -45,7 +45,7 @@ def test_the_proxy_is_used_and_private_addresses_are_still_refused(tmp_path):
             "SSL_CERT_FILE": str(tmp_path / "ca.pem"),
         }
         names = {"inner.test": "127.0.0.1", "proxy.test": "127.0.0.1"}
-        crawl = run(expected, GUARDED, spider="trusting", env=env, names=names)
+        crawl = run(expected, GUARDED, env=env, names=names)
     assert {url: crawl.outcome(url) for url in expected} == expected
     assert {"http://site.test/robots.txt", "site.test:443", "/robots.txt", "/secure"} <= set(proxy.paths)
     assert (inner.log, [path for path in proxy.paths if f":{inner.port}" in path]) == ([], [])

@@ -45,7 +45,6 @@ def test_only_a_trusted_origin_may_be_private() -> None:
         crawl = run(
             refused + allowed + afterwards,
             GUARDED | {"CONCURRENT_REQUESTS_PER_DOMAIN": 1},
-            spider="trusting",
             env={"http_proxy": proxy.origin},
         )
     expected = dict.fromkeys(refused + afterwards, "private address") | dict.fromkeys(allowed, "Fetched")
@@ -69,7 +68,7 @@ def test_certificates_are_verified(tmp_path: Path) -> None:
         serving(trustme.CA(), "127.0.0.1") as unknown,
     ):
         urls = [server.url("/#trusted") for server in (good, misnamed, unknown)]
-        crawl = run(urls, GUARDED, spider="trusting", env={"SSL_CERT_FILE": str(tmp_path / "ca.pem")})
+        crawl = run(urls, GUARDED, env={"SSL_CERT_FILE": str(tmp_path / "ca.pem")})
     assert [crawl.outcome(url) for url in urls] == ["Fetched", "TLS", "TLS"]
     assert misnamed.log == unknown.log == []
     assert crawl.stderr == ""

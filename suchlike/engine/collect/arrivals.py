@@ -1,9 +1,10 @@
 """How queued URLs become stored pages: by reuse, or by what the crawler brings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from crawler.items import Fetched, Missed, Target, Unchanged
+from crawler.items import Download, Fetched, Missed, Target, Unchanged
 from suchlike.errors import RefusedWrite
 from suchlike.store import Store
 from suchlike.store.database import Row
@@ -16,7 +17,7 @@ class Arrival(NamedTuple):
 
     entry: str | None
     seen: float
-    outcome: Fetched | Unchanged | Missed
+    outcome: Download
 
 
 def reuse(
@@ -29,13 +30,12 @@ def reuse(
         copy = copies.get(entry.source)
         if copy and copy.checked > fresh_after:
             reused[entry.id] = arrival(copy.id, "reused", copy.checked)
-        elif copy:
-            validators = copy.headers.get("etag"), copy.headers.get("last-modified")
-            targets[entry] = Target(
-                entry.source, *validators, copy.final_url, html_only=entry.role != "sitemap"
-            )
-        else:
-            targets[entry] = Target(entry.source, html_only=entry.role != "sitemap")
+            continue
+        target = Target(entry.source, html_only=entry.role != "sitemap", ticket=entry.id)
+        if copy:
+            etag, modified = copy.headers.get("etag"), copy.headers.get("last-modified")
+            target = replace(target, etag=etag, last_modified=modified, final_url=copy.final_url)
+        targets[entry] = target
     store.frontier.change("queued", reused)
     return targets
 

@@ -1,17 +1,19 @@
 """The search stage: queries in, URLs queued."""
 
+import logging
 import os
 import time
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import chain, zip_longest
 
 from crawler.items import Search
 from crawler.urls import without_password
 from suchlike.engine.collect.links import address
-from suchlike.engine.collect.spider_process import run_spider
 from suchlike.engine.collect.targets import add_urls, budget_left
+from suchlike.engine.crawl_process import items_of
 from suchlike.engine.sources import Sources
 from suchlike.errors import SuchlikeError
 from suchlike.store import Store
@@ -34,16 +36,15 @@ def add_searches(store: Store, run: Run, queries: Mapping[str, int]) -> None:
 def search(store: Store, run: Run) -> None:
     """Run the searches that have no fresh answer, and queue the best results of each query."""
     sources = Sources.of(run)
-    language = sources.language or "en"
     waiting = [_reusing(store, s, sources) for s in store.searches.of_run(run.id) if s.outcome is None]
     store.searches.save(waiting, replace=True)
-    if asked := [Search(s.engine, s.query, s.quota, language) for s in waiting if s.outcome is None]:
+    if asked := [search for search in waiting if search.outcome is None]:
         # One search of an engine at a time, across runs and workers, keeps to that engine's pace.
         wanted = {f"engine/{search.engine}" for search in asked}
         while store.runs.is_running(run.id):
             with store.leases.hold(sorted(wanted)) as held:
                 if mine := [search for search in asked if f"engine/{search.engine}" in held]:
-                    run_spider(store, run, mine)
+                    _ask_engines(store, run, mine)
             if not (wanted := wanted - held):
                 break
             time.sleep(0.5)
@@ -58,6 +59,27 @@ def search(store: Store, run: Run) -> None:
         urls = store.frontier.unknown(run.id, urls)[: max(0, budget_left(store, run.id, sources.budget))]
     add_urls(store, run, map(address, urls))
     store.searches.save([replace(s, urls=[]) for s in searches if s.urls and not s.key], replace=True)
+
+
+def _ask_engines(store: Store, run: Run, searches: list[StoredSearch]) -> None:
+    def log(name: str, level: int, message: str, _run: str | None) -> None:
+        logging.getLogger(name).log(
+            level if run.cluster else logging.INFO, "%s", message, extra={"run": run.id}
+        )
+
+    sources, stored = Sources.of(run), {(search.engine, search.query): search for search in searches}
+    asked = {
+        "searches": [Search(one.engine, one.query, one.quota, sources.language or "en") for one in searches]
+    }
+    is_running = partial(store.runs.is_running, run.id)
+    for item in items_of(
+        "search", asked, private=sources.allow_private, fence=store.fence, log=log, is_wanted=is_running
+    ):
+        search = stored[item["search"]["engine"], item["search"]["query"]]
+        answer = {name: item[name] for name in ("outcome", "note", "urls")}
+        store.searches.save(
+            [replace(search, **answer, found=len(item["urls"]), searched=time.time())], replace=True
+        )
 
 
 def _reusing(store: Store, search: StoredSearch, sources: Sources) -> StoredSearch:

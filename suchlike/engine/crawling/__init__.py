@@ -1,1 +1,1 @@
-"""The crawl service: a long-lived Scrapy child that draws queued URLs from the store, and its keeper."""
+"""The crawl service: a long-lived child that runs the `pages` spider on the store's frontier."""

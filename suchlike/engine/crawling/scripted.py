@@ -9,8 +9,8 @@ from scrapy.crawler import Crawler
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
 from crawler.browser.setup import NEEDS_BROWSER, find_chromium
+from crawler.groups import RequestGroup
 from crawler.items import Fetched, Missed
-from crawler.middlewares.errands import Errand
 from extractor.decoding import decode
 from extractor.markup import UnreadablePage
 from extractor.shells import is_shell, scant_text
@@ -27,7 +27,7 @@ class ScriptedPages:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
 
-    async def built(self, page: Fetched, errand: Errand) -> Fetched | Missed | None:
+    async def built(self, page: Fetched, group: RequestGroup) -> Fetched | Missed | None:
         """None unless the page is a shell. That is never passed on: it would say that its goods are gone."""
         has_scripts = b"<script" in page.body or b"<SCRIPT" in page.body
         if not has_scripts or (shell := await asyncio.to_thread(_shell, page)) is None:
@@ -38,7 +38,7 @@ class ScriptedPages:
 
         try:
             markup, relay = await self._renderer.render(
-                page.final_url, page.body, _content_type(page, shell), _is_filled, errand
+                page.final_url, page.body, _content_type(page, shell), _is_filled, group
             )
             lost, left = relay.lost, await asyncio.to_thread(scant_text, markup)
             if left is not None and (lost or not left or left == await asyncio.to_thread(scant_text, shell)):

@@ -10,7 +10,7 @@ from functools import partial
 from crawler.settings import PATIENCE
 from suchlike import settings
 from suchlike.engine.children import Child
-from suchlike.engine.crawling.keeper import Keeper
+from suchlike.engine.crawling.supervisor import Supervisor
 from suchlike.engine.jobs import Stages
 from suchlike.engine.planner import advance
 from suchlike.engine.runners.miner import do_tasks
@@ -57,11 +57,11 @@ class _Driver:
         self._store, self._run_id, self._stages = store, run_id, stages
         self._news = threading.Event()
         private = Sources.of(store.runs.get(run_id)).allow_private
-        self._keeper = Keeper(store, run_id, lambda *_: self._news.set(), private=private)
+        self._supervisor = Supervisor(store, run_id, lambda *_: self._news.set(), private=private)
         self._miners = [_Miner(store, stages) for _ in range(min(MAX_MINERS, settings.cores()))]
         self._busy: dict[_Miner, tuple[str, Future[None]]] = {}
         self._threads = stack.enter_context(ThreadPoolExecutor(len(self._miners)))
-        stack.callback(self._keeper.stop)
+        stack.callback(self._supervisor.stop)
         for miner in self._miners:
             stack.callback(miner.stop)
 
@@ -86,7 +86,7 @@ class _Driver:
 
     def _tend_crawler(self) -> None:
         try:
-            self._keeper.tend([self._run_id])
+            self._supervisor.tend([self._run_id])
         except StoreError:
             raise
         except SuchlikeError as error:

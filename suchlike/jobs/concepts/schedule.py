@@ -1,17 +1,22 @@
 """Starting concepts' runs, never two of one concept at a time."""
 
+import logging
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from suchlike.engine import runners
-from suchlike.errors import RefusedWrite, UsageError
+from suchlike.engine import presence, runners
+from suchlike.engine.waiting import is_driven
+from suchlike.errors import RefusedWrite, SuchlikeError, UsageError
 from suchlike.jobs.concepts.definition import Definition
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 from suchlike.store.concepts import Concept
 from suchlike.store.deliveries import Delivery
 from suchlike.store.runs import Run
+
+logger = logging.getLogger("suchlike")
 
 
 def add(store: Store, definition: Definition) -> Concept:
@@ -38,23 +43,52 @@ def turn(store: Store, name: str, *, only_if_due: bool = False) -> Iterator[Run 
         if not held or (only_if_due and not (concept.due and concept.due <= time.time())):
             yield None
         elif unfinished := store.runs.unfinished(concept.name):
-            yield None if unfinished.cluster else unfinished
+            yield None if unfinished.cluster or is_driven(store, unfinished.id) else unfinished
         else:
             yield _new_run(store, concept)
 
 
-def start_due(store: Store) -> Iterator[Run]:
-    """Hand each concept that is due to the cluster."""
+def start_due(
+    store: Store, start: Callable[[Run], object], has_room: Callable[[], bool] = lambda: True
+) -> Iterator[tuple[str, SuchlikeError]]:
+    """The scheduler: `start` a run of each concept that is due. Yields those that fail, with the error."""
     for concept in store.concepts.due(time.time()):
-        if (unfinished := store.runs.unfinished(concept.name)) and unfinished.cluster:
+        if not has_room() or ((unfinished := store.runs.unfinished(concept.name)) and unfinished.cluster):
             continue
-        with turn(store, concept.name, only_if_due=True) as run:
-            if run and not run.cluster and not run.error:
-                # Its process is dead, or it would hold the concept. The next tick starts a new run.
-                store.runs.stop(run.id, "failed", "Its process was stopped.")
-            elif run:
-                runners.launch(store, run)
-                yield run
+        try:
+            with turn(store, concept.name, only_if_due=True) as run:
+                if run:
+                    start(run)
+        except SuchlikeError as error:
+            yield concept.name, error
+
+
+def keep_time(
+    store: Store,
+    role: str,
+    start: Callable[[Run], object],
+    stopped: threading.Event,
+    has_room: Callable[[], bool] = lambda: True,
+) -> None:
+    """Run the scheduler until `stopped` is set.
+
+    Schedules live in the store, so they change without a restart.
+    """
+
+    def tick() -> None:
+        for name, error in start_due(store, start, has_room):
+            logger.warning("%s: %s", name, error)
+
+    presence.serve(store, [role], tick, stopped)
+
+
+def start_on_cluster(store: Store, run: Run) -> None:
+    if not run.cluster and not run.error:
+        # Its process is dead, or it would have the concept's turn. The next tick starts a new run.
+        store.runs.stop(run.id, "failed", "Its process was stopped.")
+    else:
+        runners.launch(store, run)
+        logger.info("%s: %s", run.concept, run.error or "started", extra={"run": run.id})
 
 
 def _new_run(store: Store, concept: Concept) -> Run | None:

@@ -101,7 +101,7 @@ def _send(store: Store, run: Run, obstacle: str | None = None) -> str | None:
     if not (delivery := _delivery_of(store, run)):
         return None
     concept, faults, is_overtaken = store.concepts.find(run.concept or ""), {}, False
-    for place, send in _errands(store, concept, run) if concept and run.answer else ():
+    for place, send in _senders(store, concept, run) if concept and run.answer else ():
         if place in delivery.done:
             continue
         if place == _WEBHOOK and _newer_was_posted(store, run):
@@ -142,7 +142,7 @@ def _fault_of(send: Callable[[], None]) -> str | None:
     return None
 
 
-def _errands(store: Store, concept: Concept, run: Run) -> Iterator[tuple[str, Callable[[], None]]]:
+def _senders(store: Store, concept: Concept, run: Run) -> Iterator[tuple[str, Callable[[], None]]]:
     if not concept.definition.get("outlets"):
         return
     outlets, zone = Outlets(**concept.definition["outlets"]), ZoneInfo(concept.definition["timezone"])
@@ -169,4 +169,7 @@ def _errands(store: Store, concept: Concept, run: Run) -> Iterator[tuple[str, Ca
         if url := outlets.webhook:
             allow_private = bool(concept.definition["options"].get("allow_private"))
             started = datetime.fromtimestamp(run.created, zone)
-            yield _WEBHOOK, lambda: post_change(url, run, started, change(), allow_private=allow_private)
+            yield (
+                _WEBHOOK,
+                lambda: post_change(store, url, run, started, change(), allow_private=allow_private),
+            )

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from crawler.middlewares.causes import Cause
+from crawler.causes import Cause
 from suchlike import api
 from suchlike.formats.writing.html.messages import GAP, evidence_in, reworded, wordings
 from tests.harness import ROOT

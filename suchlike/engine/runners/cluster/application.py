@@ -1,4 +1,7 @@
-"""A Celery that takes no settings from the environment, where they are meant for some other program."""
+"""A Celery that takes no settings from the environment, where they are meant for some other program.
+
+This is the only module that goes past Celery's documented interface, and why it has an upper bound.
+"""
 
 import os
 from typing import Any
@@ -18,11 +21,10 @@ class _Loader(BaseLoader):  # type: ignore[misc]
 class Application(Celery):  # type: ignore[misc]
     """As a client, it leaves the environment as it is: the caller may have a Celery of its own."""
 
-    backend_cls = "disabled"
     builtin_fixups = ()
 
-    def _get_default_loader(self) -> type[BaseLoader]:
-        return _Loader
+    def __init__(self, name: str) -> None:
+        super().__init__(name, loader=_Loader, backend="disabled", set_as_current=False)
 
     # The attribute `conf.broker_url` would give CELERY_BROKER_URL. The item does not.
     def connection_for_read(self, url: str | None = None, **options: Any) -> Any:
@@ -30,6 +32,13 @@ class Application(Celery):  # type: ignore[misc]
 
     def connection_for_write(self, url: str | None = None, **options: Any) -> Any:
         return super().connection_for_write(url or self.conf["broker_url"], **options)
+
+    @staticmethod
+    def busy_processes() -> list[int]:
+        """In a worker: the pids of the pool's processes that have a task."""
+        from celery.worker import state
+
+        return [request.worker_pid for request in list(state.active_requests) if request.worker_pid]
 
     def take_over(self, *arguments: str) -> None:
         """Give this process to a command of Celery's, such as `worker`."""

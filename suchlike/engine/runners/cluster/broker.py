@@ -60,7 +60,7 @@ def celery_app() -> Application:
 @cache
 def _app_for(connection: str) -> Application:
     """`connection` is JSON, so that it can be a key."""
-    app = Application("suchlike", set_as_current=False)
+    app = Application("suchlike")
     app.conf.update(_CONFIG | json.loads(connection))
     return app
 

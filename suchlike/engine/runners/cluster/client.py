@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from suchlike.engine.runners.cluster import presence
+from suchlike.engine import presence
 from suchlike.engine.runners.cluster.dispatch import sweep
 from suchlike.engine.waiting import queues_needed
 from suchlike.errors import BrokerError, StoreError, SuchlikeError

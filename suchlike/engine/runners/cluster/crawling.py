@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter, defaultdict
 
-from suchlike.engine.crawling.keeper import Keeper, in_words
+from suchlike.engine.crawling.supervisor import Supervisor, in_words
 from suchlike.engine.runners.cluster import broker
 from suchlike.engine.runners.cluster.dispatch import move_on
 from suchlike.errors import SuchlikeError
@@ -21,16 +21,16 @@ logger = logging.getLogger("suchlike")
 
 def crawl_until(store: Store, stopped: threading.Event) -> None:
     news: queue.SimpleQueue[tuple[str, Counter[str]]] = queue.SimpleQueue()
-    keepers = [
-        Keeper(store, None, lambda *told: news.put(told), private=private) for private in (False, True)
+    supervisors = [
+        Supervisor(store, None, lambda *told: news.put(told), private=private) for private in (False, True)
     ]
     unreported: defaultdict[str, Counter[str]] = defaultdict(Counter)
     reported = 0.0
     while not stopped.wait(POLL_SECONDS):
         try:
             run_ids, moved = store.runs.on_cluster(), set()
-            for keeper in keepers:
-                keeper.tend(run_ids)
+            for supervisor in supervisors:
+                supervisor.tend(run_ids)
             while not news.empty():
                 run_id, counts = news.get()
                 moved.add(run_id)
@@ -43,8 +43,8 @@ def crawl_until(store: Store, stopped: threading.Event) -> None:
         except Exception as error:
             logger.warning("%s", error, exc_info=not isinstance(error, SuchlikeError))
             stopped.wait(RETRY_SECONDS)
-    for keeper in keepers:
-        keeper.stop()
+    for supervisor in supervisors:
+        supervisor.stop()
 
 
 def _report(store: Store, unreported: dict[str, Counter[str]]) -> None:

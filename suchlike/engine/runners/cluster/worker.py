@@ -13,12 +13,12 @@ from functools import cache
 from typing import get_args
 
 from celery import current_app, shared_task, signals
-from celery.worker import state as worker_state
 
+from suchlike.engine import presence
 from suchlike.engine.children import GRACE_SECONDS
 from suchlike.engine.jobs import Stages
 from suchlike.engine.logs import start_logging
-from suchlike.engine.runners.cluster import broker, presence
+from suchlike.engine.runners.cluster import broker
 from suchlike.engine.runners.cluster.crawling import crawl_until
 from suchlike.engine.runners.cluster.dispatch import move_on, sweep
 from suchlike.engine.stopping import Terminated, terminable
@@ -97,10 +97,9 @@ def _recall_tasks() -> None:
     """Celery would wait for them, however long they take."""
     while True:
         time.sleep(FINISHING_SECONDS)
-        for request in list(worker_state.active_requests):
-            if request.worker_pid:
-                with suppress(ProcessLookupError):
-                    os.kill(request.worker_pid, signal.SIGTERM)
+        for pid in broker.celery_app().busy_processes():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGTERM)
 
 
 @cache

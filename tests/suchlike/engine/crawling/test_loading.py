@@ -5,10 +5,9 @@ import os
 import sys
 from contextlib import ExitStack
 
-from scrapy import Request, Spider
-
-from crawler.middlewares.errands import Errand
-from crawler.spiders.pages import outcome_of
+from crawler.downloads import download
+from crawler.frontier import ListFrontier
+from crawler.groups import RequestGroup
 from extractor.markup import parse
 from suchlike.engine.crawling.scripted import ScriptedPages
 from suchlike.jobs.extract.shop.searching import search_urls
@@ -43,19 +42,17 @@ CHUNKS = 40
 SETTINGS = {"HOST_DELAY": 0.1, "RENDER_FOREIGN_TIMEOUT": 3, "RENDER_TIMEOUT": 40, "PATIENCE": 100}
 
 
-class RenderingSpider(Spider):
-    """Renders as the crawl service does, which takes no settings."""
+class Rendering(ListFrontier):
+    """Renders as the store's frontier does, but under a test's settings."""
 
-    name = "rendering"
-
-    async def start(self):
-        scripted = ScriptedPages(self.crawler)
+    async def batches(self, crawler):
+        scripted = ScriptedPages(crawler)
 
         async def built(target):
-            shell = outcome_of(target, await self.crawler.engine.download_async(Request(target.url)))
-            harness.Recorder().process_item(await scripted.built(shell, Errand()))
+            shell = await download(crawler, target, RequestGroup())
+            harness.Recorder().process_item(await scripted.built(shell, RequestGroup()))
 
-        await asyncio.gather(*map(built, self.targets))
+        await asyncio.gather(*(built(target) for own in self._of_host.values() for target in own))
         # Scrapy would go on asking the site that is down.
         sys.stdout.flush()
         os._exit(0)
@@ -93,8 +90,8 @@ def test_each_page_is_built_as_in_a_browser():
         ]
         chunked.routes["/"] = SHELL + "".join(f'<script async src="{url}"></script>' for url in scripts)
         urls = [chunked.url(), *map(old.url, ENCODED), *map(modern.url, HEADS)]
-        settings = harness.QUICK | SETTINGS | {"SPIDER_MODULES": [__name__]}
-        crawl = harness.run(urls, settings, spider="rendering")
+        settings = harness.QUICK | SETTINGS
+        crawl = harness.run(urls, settings, frontier=Rendering)
     wanted = ["Boots", *(title for _, title, _ in ENCODED.values()), "Tent", "Stove", "Lamp"]
     assert [crawl.outcome(url) for url in urls] == ["Fetched"] * len(urls), crawl.stderr
     built = [parse(crawl.result(url).body.decode()) for url in urls]

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 import suchlike
-from suchlike.engine.crawling.keeper import Keeper
+from suchlike.engine.crawling.supervisor import Supervisor
 from suchlike.engine.planner import advance, prepare
 from suchlike.engine.waiting import why_waiting
 from suchlike.store import Store
@@ -38,7 +38,7 @@ def start(store):
 
 
 def crawlers():
-    return children_named(os.getpid(), "crawling.child")
+    return children_named(os.getpid(), "crawling.service")
 
 
 def test_a_slow_host_is_named_and_not_held_while_its_pages_are_mined(store, start):
@@ -51,7 +51,7 @@ def test_a_slow_host_is_named_and_not_held_while_its_pages_are_mined(store, star
 
 
 def test_pace_holds_while_crawlers_share_a_host_and_are_stopped_and_killed(store, start, monkeypatch):
-    monkeypatch.setenv("SUCHLIKE_TEST_LEASE", "2")
+    monkeypatch.setenv("SUCHLIKE_LEASE", "2")
     with Server({"*": PAGE, "/robots.txt": "User-agent: *\nCrawl-delay: 0.1"}) as site:
         large, _ = start([site.url(f"/large/{n}") for n in range(900)])
         for sent in (signal.SIGTERM, signal.SIGKILL):
@@ -127,12 +127,12 @@ def test_scrapys_warnings_name_their_run_in_a_child_that_serves_all(store, caplo
         store.database.update(RUNS, {"id": run.id}, {"cluster": 1})
         prepare(store, run)
         advance(store, run.id)
-        keeper = Keeper(store, None, lambda *_: None, private=True)
-        keeper.tend([run.id])
+        supervisor = Supervisor(store, None, lambda *_: None, private=True)
+        supervisor.tend([run.id])
         try:
             wait_until(lambda: store.frontier.count(run.id, state="failed"))
         finally:
-            keeper.stop()
+            supervisor.stop()
     assert {record.run for record in caplog.records if record.name.startswith("scrapy")} == {run.id}
 
 
@@ -141,7 +141,5 @@ def test_a_run_of_broken_pages_does_not_pass_for_an_outage(store, start):
     with Server({"*": PAGE} | dict.fromkeys(paths[:40], Reply(status=500))) as site:
         run, finished = start(list(map(site.url, paths)))
         finished.result()
-    causes = store.frontier.tally(run.id, "cause")
-    # Broken pages that happen to come after the last answer cannot be told from an outage.
-    assert (causes[None], causes["HTTP 500"] + causes.get("host keeps failing", 0)) == (60, 40)
+    assert store.frontier.tally(run.id, "cause") == {None: 60, "HTTP 500": 40}
     assert {one.path for one in site.log} >= set(paths)

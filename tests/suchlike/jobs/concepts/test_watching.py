@@ -9,10 +9,11 @@ import trustme
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.posting import NotPosted, post
+from suchlike.errors import SuchlikeError
 from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.concepts.comparing import differences, paired
 from suchlike.jobs.concepts.sending import send_owed
+from suchlike.jobs.concepts.webhook import post
 from tests.harness import finish, new_run, save_pages, suchlike, suchlike_json
 from tests.servers import Reply, Server, redirect
 from tests.shops import book, cards, page
@@ -87,26 +88,26 @@ def test_a_bad_output_is_refused(tmp_path, output, said):
     assert said in suchlike("concept", "add", tmp_path / "a.toml", code=2).stderr
 
 
-def test_a_post_goes_to_no_private_address_and_follows_no_redirect():
+def test_a_post_goes_to_no_private_address_and_follows_no_redirect(store):
     with Server({"/": redirect("/elsewhere", 307)}) as hook:
-        with pytest.raises(NotPosted, match="private"):
-            post(hook.url(), b"{}", {}, allow_private=False)
-        assert post(hook.url(), b"{}", {}, allow_private=True) == (307, b"")
+        with pytest.raises(SuchlikeError, match="private"):
+            post(store, hook.url(), b"{}", {}, allow_private=False)
+        assert post(store, hook.url(), b"{}", {}, allow_private=True) == (307, "")
         assert hook.paths == ["/"]
 
 
-def test_a_post_checks_certificates_and_takes_the_proxy(tmp_path, monkeypatch):
+def test_a_post_checks_certificates_and_takes_the_proxy(store, tmp_path, monkeypatch):
     signer, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     signer.issue_cert("127.0.0.1", "hook.test").configure_cert(tls)
     signer.cert_pem.write_to_path(tmp_path / "authority.pem")
     with Server({"*": "ok"}, tls=tls) as hook, Server({"*": "ok"}, tunnel_tls=tls) as proxy:
-        with pytest.raises(NotPosted, match="certificate"):
-            post(hook.url(), b"{}", {}, allow_private=True)
+        with pytest.raises(SuchlikeError, match="certificate"):
+            post(store, hook.url(), b"{}", {}, allow_private=True)
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
         monkeypatch.setenv("all_proxy", proxy.origin)
         for url in (hook.url(), "http://hook.test/a", "https://hook.test/b"):
-            assert post(url, b"{}", {}, allow_private=True) == (200, b"ok")
-    assert (hook.paths, proxy.paths) == (["/"], ["http://hook.test:80/a", "hook.test:443", "/b"])
+            assert post(store, url, b"{}", {}, allow_private=True) == (200, "ok")
+    assert (hook.paths, proxy.paths) == (["/"], ["http://hook.test/a", "hook.test:443", "/b"])
 
 
 @pytest.mark.parametrize("way", ["pack", "example"])

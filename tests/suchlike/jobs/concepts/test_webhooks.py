@@ -56,7 +56,9 @@ def posted(store, proxy):
 
     def post(address, **changes):
         started = datetime(2027, 1, 4, 4, tzinfo=UTC)
-        post_change(f"https://{address}", run, started, replace(UNCHANGED, **changes), allow_private=True)
+        post_change(
+            store, f"https://{address}", run, started, replace(UNCHANGED, **changes), allow_private=True
+        )
         return json.loads(proxy.log[-1].body)
 
     return post

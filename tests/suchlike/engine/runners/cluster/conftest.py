@@ -11,7 +11,7 @@ import pytest
 
 import suchlike
 from deploy.servers import Redis
-from suchlike.engine.runners.cluster import presence
+from suchlike.engine import presence
 from suchlike.store import Store
 from tests.harness import PASSWORD, PLANETS, listing, wait_until
 from tests.servers import Server
@@ -29,7 +29,7 @@ class Cluster:
         with (self.folder / f"{len(self.processes)}.log").open("wb") as log:
             process = subprocess.Popen(
                 [sys.executable, Path(__file__).with_name("rigged.py"), *map(str, words)],
-                env=os.environ | {"GATES": str(self.folder), "SUCHLIKE_TEST_LEASE": "4"},
+                env=os.environ | {"GATES": str(self.folder), "SUCHLIKE_LEASE": "4"},
                 stdout=log,
                 stderr=log,
                 start_new_session=True,

@@ -1,7 +1,7 @@
 import time
 
-from suchlike.engine.runners.cluster import presence
-from suchlike.jobs.concepts.schedule import start_due
+from suchlike.engine import presence
+from suchlike.jobs.concepts.schedule import start_due, start_on_cluster
 from tests.harness import PLANETS, add_concept, listing, make_due, wait_until
 from tests.servers import Server
 
@@ -39,6 +39,8 @@ def test_an_abandoned_embedded_run_does_not_block_its_concept(cluster, closed_po
     add_concept(cluster.folder, [f"http://127.0.0.1:{closed_port}/"], "0 0 1 1 *")
     abandoned = cluster.store.runs.add("expand", {}, concept="planets")
     make_due(cluster.store)
-    (started,) = [run for _ in range(2) for run in start_due(cluster.store)]
+    for _ in range(2):
+        assert not list(start_due(cluster.store, lambda run: start_on_cluster(cluster.store, run)))
+    (started,) = cluster.store.runs.newest(state="running")
     assert started.cluster
     assert cluster.store.runs.get(abandoned.id).state == "failed"

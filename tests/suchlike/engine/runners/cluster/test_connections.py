@@ -16,7 +16,8 @@ import trustme
 
 import suchlike
 from deploy.servers import HOST, Mongo, Redis, free_port
-from suchlike.engine.runners.cluster import broker, presence
+from suchlike.engine import presence
+from suchlike.engine.runners.cluster import broker
 from suchlike.errors import BrokerError, StoreError, UsageError
 from suchlike.store import Store
 from tests.harness import COMMAND, PLANETS, descendants, wait_until

@@ -14,7 +14,7 @@ logger = logging.getLogger("suchlike")
 
 
 def live(store: Store, role: str) -> int:
-    """How many processes have this role: a queue's name, or "beat"."""
+    """How many processes have this role, such as a queue's name or "beat"."""
     return len(store.leases.resting(f"live/{role}/", 0))
 
 
@@ -30,6 +30,10 @@ def serve(store: Store, roles: Sequence[str], tick: Callable[[], object], stoppe
         except SuchlikeError as error:
             logger.warning("%s", error)
             stopped.wait(TICK_SECONDS)
+
+
+def serve_in_thread(store: Store, role: str, tick: Callable[[], object], stopped: threading.Event) -> None:
+    threading.Thread(target=serve, args=(store, [role], tick, stopped), daemon=True).start()
 
 
 def _try(tick: Callable[[], object]) -> None:

@@ -17,8 +17,8 @@ class Host:
     transfer_ended: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-class Commons:
-    """Those of a crawl that is alone. A spider that shares hosts has a subclass as its `commons`."""
+class HostRegistry:
+    """The hosts of a crawl that is alone. A frontier that shares them with other processes has a subclass."""
 
     def __init__(self) -> None:
         self.hosts: defaultdict[str, Host] = defaultdict(Host)
@@ -39,5 +39,5 @@ class Commons:
         pass
 
 
-def commons_of(crawler: Crawler) -> Commons:
-    return getattr(crawler.spider, "commons", None) or Commons()
+def registry_of(crawler: Crawler) -> HostRegistry:
+    return getattr(crawler.spider, "registry", None) or HostRegistry()

@@ -4,8 +4,8 @@ import asyncio
 from collections import Counter, deque
 
 
-class Places:
-    """A semaphore that gives each freed place to the waiting owner who holds the fewest."""
+class FairSemaphore:
+    """A semaphore that gives each freed permit to the waiting owner who holds the fewest."""
 
     def __init__(self, size: int) -> None:
         self._free = size

@@ -1,4 +1,7 @@
-"""Errands: requests that are given up together. A site that fails one errand is asked afresh by the next."""
+"""Requests that are given up together, such as a batch or one page's scripts.
+
+A site that fails one group is asked afresh by the next.
+"""
 
 import asyncio
 import math
@@ -8,19 +11,21 @@ from dataclasses import dataclass, field
 
 from scrapy.exceptions import IgnoreRequest
 
-from crawler.middlewares.causes import Cause
+from crawler.causes import Cause
 
 
 class Withdrawn(IgnoreRequest):
-    """The request's errand was called off before it was sent."""
+    """The request's group was called off before it was sent."""
 
 
 @dataclass
-class Site:
-    """An origin, since one port of a host may be closed while another works."""
+class Origin:
+    """A group's dealings with a scheme, host and port, since one port of a host may be closed while another
+    works.
+    """
 
     answers: int = 0
-    # Whether it gave its robots.txt to an earlier errand.
+    # Whether it gave its robots.txt to an earlier group.
     is_known: bool = False
     # The URL of each failure since the last answer, and when the first of them began.
     failed: list[str] = field(default_factory=list)
@@ -33,8 +38,8 @@ class Site:
 
 
 @dataclass
-class Errand:
-    """Errands of different `owner`s take turns. `failed_before` is the seconds of an outage that it
+class RequestGroup:
+    """Groups of different `owner`s take turns. `failed_before` is the seconds of an outage that it
     inherits.
     """
 
@@ -42,13 +47,13 @@ class Errand:
     failed_before: float = 0.0
     began: float = field(default_factory=time.time)
     is_withdrawn: bool = False
-    sites: defaultdict[str, Site] = field(default_factory=lambda: defaultdict(Site))
+    origins: defaultdict[str, Origin] = field(default_factory=lambda: defaultdict(Origin))
 
     @property
     def is_failing(self) -> bool:
-        return any(site.failed or site.abandoned for site in self.sites.values())
+        return any(site.failed or site.abandoned for site in self.origins.values())
 
     @property
     def failed_for(self) -> float:
         now = time.monotonic()
-        return max((now - site.failing_since for site in self.sites.values() if site.failed), default=0.0)
+        return max((now - site.failing_since for site in self.origins.values() if site.failed), default=0.0)

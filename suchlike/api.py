@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal
 
+from extractor.messages import _
 from suchlike.errors import require
 from suchlike.jobs.registry import job_named
 from suchlike.results import Correction, DoubtfulMatch, Expansion, Extraction, Imported, Item, Synonyms
@@ -113,7 +114,7 @@ def mark(
     require(top is None or top > 0, "top must be 1 or more.")
     with Store(store) as opened:
         job = job_named((marked := opened.runs.get(run)).job)
-        require(marked.answer, f"Run {marked.id} has no answer yet.")
+        require(marked.answer, _("Run {id} has no answer yet.", id=marked.id))
         job.mark(opened, marked, kind, given, right)
         marked = job.finish(opened, job.rank_again(opened, marked))
         found: Any = job.export(opened, marked, everything=all, top=top).document()

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
+from extractor.messages import _, joined
+
 
 class SuchlikeError(Exception):
     """The job could not run: search blocked, no page readable, store down. The command exits 1."""
@@ -43,10 +45,10 @@ def faults(errors: Iterable[Mapping[str, Any]]) -> str:
 
     def worded(fault: Mapping[str, Any]) -> str:
         if isinstance(own := fault.get("ctx", {}).get("error"), UsageError):
-            return str(own).rstrip(".")
+            return str(own) if str(own).endswith(".") else _("{text}.", text=own)
         key = ".".join(map(str, fault["loc"]))[:100]
         plain = {"extra_forbidden": "there is no such key", "missing": "this must be given"}
         message = plain.get(fault["type"]) or str(fault["msg"])
-        return key + ": " * bool(key) + message.removeprefix("Value error, ").rstrip(".")
+        return key + ": " * bool(key) + message.removeprefix("Value error, ").rstrip(".") + "."
 
-    return "; ".join(map(worded, islice(errors, 5))) + "."
+    return joined(map(worded, islice(errors, 5)))

@@ -6,7 +6,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from ranker.records.doubts import LARGE_SHOP, belie_their_code, is_doubtful
-from ranker.records.matching import DECIDED, SAME_CODE, SAME_DESCRIPTION
+from ranker.records.matching import SAME_CODE
 from ranker.records.pairs import have_sibling_models, is_of_maker, is_same_month, price_gap
 from ranker.records.traits import Traits, differ, share_a_maker, shared_models
 
@@ -24,7 +24,6 @@ MAX_MEMBERS = 50
 NEAR_PRICE = 0.25
 
 _REASONS = ("same model number", "similar title", "same brand or publisher", "same date", "similar price")
-MATCH_REASONS = (SAME_CODE, SAME_DESCRIPTION, DECIDED, *_REASONS)
 
 
 class LikelyPair(NamedTuple):

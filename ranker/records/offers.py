@@ -1,4 +1,4 @@
-"""When two sightings are of one shop's one offer, and what they say together."""
+"""What two sightings of one offer say together."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -6,25 +6,9 @@ from typing import Any
 
 from extractor.records.pack import Pack
 from ranker.records.sightings import Sighting, identifiers_of
-from ranker.spelling import keys_of
 
 # So many of an offer's latest addresses, crawls and absences are kept.
 MAX_KEPT = 20
-
-
-def shared_codes(pack: Pack, one: Sighting, other: Sighting) -> set[str]:
-    """The identifying fields that both have."""
-    return {*pack.of_kind("code"), pack.identifier or ""} & one.fields.keys() & other.fields.keys()
-
-
-def is_same_thing(pack: Pack, one: Sighting, other: Sighting) -> bool:
-    """Whether the content bears out a redirect or a canonical link. A list may shorten a title."""
-    codes = shared_codes(pack, one, other)
-    if any(one.fields[name] != other.fields[name] for name in codes):
-        return False
-    short, long = sorted(keys_of([str(each.fields.get(pack.title, "")) for each in (one, other)]), key=len)
-    is_shortened = (one.listed or other.listed) and short in long
-    return pack.identifier in codes or (bool(short) and (short == long or is_shortened))
 
 
 def combined(pack: Pack, known: Sighting, new: Sighting) -> Sighting:

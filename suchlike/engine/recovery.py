@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from extractor.messages import _
 from suchlike.engine.reports import can_improve, retried
 from suchlike.errors import SuchlikeError
 from suchlike.store import Store
@@ -17,7 +18,7 @@ def reopen(store: Store, run: Run) -> None:
     if run.state in GOING or (run.state == "done" and not can_improve(store, run)):
         return
     if not run.spec:
-        raise SuchlikeError(f"Run {run.id} never started. Use `suchlike concept run` instead.")
+        raise SuchlikeError(_("Run {run} never started. Use `suchlike concept run` instead.", run=run.id))
     _check_overlap(store, run)
     store.tasks.clear(run.id)
     unanswered = [search for search in store.searches.of_run(run.id) if search.outcome != ANSWERED]
@@ -36,4 +37,6 @@ def rank_again(store: Store, run: Run) -> None:
 
 def _check_overlap(store: Store, run: Run) -> None:
     if run.concept and (other := store.runs.unfinished(run.concept)):
-        raise SuchlikeError(f"{run.concept} is already running, as run {other.id}.")
+        raise SuchlikeError(
+            _("{concept} is already running, as run {run}.", concept=run.concept, run=other.id)
+        )

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from crawler import engines
 from crawler.browser.setup import NEEDS_BROWSER, REMEDY
+from extractor.messages import _, joined, listing
 from suchlike.engine.collect.targets import OVER_BUDGET
 from suchlike.engine.sources import Sources
 from suchlike.engine.waiting import is_unattended
@@ -21,10 +22,11 @@ from suchlike.store.runs import Run
 from suchlike.store.searches import ANSWERED, StoredSearch
 
 _ADVICE = {
-    "private address": "Such addresses need a new run with --allow-private (in a concept file, "
-    "allow_private = true).",
-    "DNS": "Check the network, or set https_proxy and http_proxy.",
-    NEEDS_BROWSER: REMEDY,
+    "private address": _(
+        "Such addresses need a new run with --allow-private (in a concept file, allow_private = true)."
+    ),
+    "DNS": _("Check the network, or set https_proxy and http_proxy."),
+    NEEDS_BROWSER: _(REMEDY),
 }
 MAX_FAILURES_NAMED = 1000
 # Asking again would only get the same answer.
@@ -98,7 +100,7 @@ def notices(run: Run) -> Iterator[str]:
     for name in Sources.of(run).engines:
         with suppress(ValueError):
             if notice := engines.create(name, os.environ).notice:
-                yield notice
+                yield _(notice)
 
 
 def collected(store: Store, run_id: str) -> Collected:
@@ -178,13 +180,20 @@ def why_no_pages(store: Store, run: Run) -> str | None:
         return None
     report = collected(store, run.id)
     if report.failed:
-        causes = ", ".join(f"{count} {cause}" for cause, count in report.failed.items())
-        advice = [_ADVICE[cause] for cause in report.failed if cause in _ADVICE]
-        return " ".join([f"No page could be read: {causes}.", *advice])
-    if refused := [search for search in report.searches if search.outcome != ANSWERED]:
-        outcomes = ", ".join(dict.fromkeys(f"{search.engine}: {search.outcome}" for search in refused))
-        return (
-            f"The search gave no pages ({outcomes}). Try other words, or `suchlike runs resume {run.id}` "
-            "later. Or set SUCHLIKE_SEARXNG_URL or SUCHLIKE_BRAVE_KEY, or give pages with --url or --pages."
+        causes = listing(
+            _("{count} {cause}", count=count, cause=_(cause)) for cause, count in report.failed.items()
         )
-    return None if report.searches else "No page could be read: the folder holds no files."
+        advice = [_ADVICE[cause] for cause in report.failed if cause in _ADVICE]
+        return joined([_("No page could be read: {causes}.", causes=causes), *advice])
+    if refused := [search for search in report.searches if search.outcome != ANSWERED]:
+        outcomes = listing(
+            dict.fromkeys(_("{name}: {text}", name=one.engine, text=_(one.outcome)) for one in refused)
+        )
+        return _(
+            "The search gave no pages ({outcomes}). Try other words, or `suchlike runs resume {run}` "
+            "later. Or set SUCHLIKE_SEARXNG_URL or SUCHLIKE_BRAVE_KEY, or give pages with --url or "
+            "--pages.",
+            outcomes=outcomes,
+            run=run.id,
+        )
+    return None if report.searches else _("No page could be read: the folder holds no files.")

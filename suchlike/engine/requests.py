@@ -103,7 +103,7 @@ class Request(BaseModel):
         own = {name: place for place, name in enumerate(cls.__annotations__)}
         return sorted(declared, key=lambda one: own.get(one.name, len(own)))
 
-    def settled(self) -> Self:
+    def resolved(self) -> Self:
         """With the defaults that depend on other options or on this machine's settings, as a run starts."""
         return self
 

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, ValidationInfo, model_validator
 
 from crawler.engines import NAMES, create, default_names
 from crawler.urls import host, without_password
+from extractor.messages import _
 from suchlike import settings
 from suchlike.engine.requests import Option, Request, listed, located
 from suchlike.errors import UsageError, require
@@ -50,7 +51,7 @@ def _paths(names: object, info: ValidationInfo) -> list[str]:
     for name in listed(names):
         require(not host(name), f"{without_password(name)} is a URL, not a file. Give it with --url.")
         path = located(name, info)
-        require(name and os.path.exists(path), f"There is no file or folder {name!r}.")  # noqa: PTH110 (Path raises)
+        require(name and os.path.exists(path), _("There is no file or folder {name}.", name=repr(name)))  # noqa: PTH110 (Path raises)
         paths.append(os.path.normpath(path.absolute()))
     return paths
 
@@ -73,7 +74,7 @@ MAX_AGE = Option(
 
 
 class Sources(Request):
-    """`queries` maps each query to its quota. Once `settled`, `pages` are file URIs."""
+    """`queries` maps each query to its quota. Once `resolved`, `pages` are file URIs."""
 
     results: Annotated[
         int, Option("Results to take for each query.", "N", label="Results for each query")
@@ -100,24 +101,34 @@ class Sources(Request):
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
-        require(len(self.urls) <= MAX_URLS, f"At most {MAX_URLS:,} start URLs fit in one run.")
-        require(0 <= self.follow <= MAX_FOLLOW, f"The link depth must be from 0 to {MAX_FOLLOW}.")
-        require(self.budget is None or self.budget > 0, "The page budget must be 1 or more.")
-        require(0 <= self.max_age < float("inf"), "The maximum age must be 0 hours or more.")
+        require(
+            len(self.urls) <= MAX_URLS, _("At most {most} start URLs fit in one run.", most=f"{MAX_URLS:,}")
+        )
+        require(
+            0 <= self.follow <= MAX_FOLLOW, _("The link depth must be from 0 to {most}.", most=MAX_FOLLOW)
+        )
+        require(self.budget is None or self.budget > 0, _("The page budget must be 1 or more."))
+        require(0 <= self.max_age < float("inf"), _("The maximum age must be 0 hours or more."))
         is_code = self.language is None or re.fullmatch("[A-Za-z]{2,3}", self.language)
-        require(is_code, f"{self.language!r} is not a language code. Give one such as en, zh or fr.")
+        require(
+            is_code,
+            _(
+                "{language} is not a language code. Give one such as en, zh or fr.",
+                language=repr(self.language),
+            ),
+        )
         return self
 
     def default_queries(self) -> list[str]:
         """What to search for if the user gave no source, or only engines."""
         return []
 
-    def settled(self) -> Self:
+    def resolved(self) -> Self:
         queries = self.queries
         if not queries and (self.engines or not (self.urls or self.pages)):
             queries = quotas_of(dict.fromkeys(self.default_queries(), self.results), self.results)
         require(
-            queries or self.urls or self.pages, "Nothing to read: give a file, a folder, a URL or a query."
+            queries or self.urls or self.pages, _("Nothing to read: give a file, a folder, a URL or a query.")
         )
         if queries or self.urls:
             settings.host_delay()
@@ -151,26 +162,48 @@ def quotas_of(queries: object, results: int) -> dict[str, int]:
     is_typed = all(isinstance(query, str) and type(quota) is int for query, quota in queries.items())
     require(is_typed, "queries must map each query to its number of results.")
     quotas = {" ".join(query.split()): quota for query, quota in queries.items()}
-    require(len(quotas) <= MAX_QUERIES, f"At most {MAX_QUERIES} queries fit in one run.")
+    require(len(quotas) <= MAX_QUERIES, _("At most {most} queries fit in one run.", most=MAX_QUERIES))
     for query, quota in quotas.items():
-        require(0 < len(query) <= MAX_QUERY_LENGTH, f"A query needs 1 to {MAX_QUERY_LENGTH} characters.")
-        require(query.isprintable(), f"The query {query!r} holds characters that are not text.")
-        require(0 < quota <= MAX_RESULTS, f"Ask for 1 to {MAX_RESULTS} results, not {quota}, for {query!r}.")
+        require(
+            0 < len(query) <= MAX_QUERY_LENGTH,
+            _("A query needs 1 to {most} characters.", most=MAX_QUERY_LENGTH),
+        )
+        require(
+            query.isprintable(), _("The query {query} holds characters that are not text.", query=repr(query))
+        )
+        require(
+            0 < quota <= MAX_RESULTS,
+            _(
+                "Ask for 1 to {most} results, not {quota}, for {query}.",
+                most=MAX_RESULTS,
+                quota=quota,
+                query=repr(query),
+            ),
+        )
     return quotas
 
 
 def _usable(names: list[str]) -> list[str]:
     for name in names:
+        unknown = _(
+            "unknown search engine {name}; choose from {names}", name=repr(name), names=", ".join(NAMES)
+        )
+        require(name in NAMES, unknown)
         try:
             create(name, os.environ)
         except ValueError as error:
-            raise UsageError(str(error)) from None
+            raise UsageError(_(str(error))) from None
     return names
 
 
 def _checked_url(url: str) -> str:
     url = url.strip()
     has_password = url != without_password(url) or ("@" in url and not host(url))
-    require(not has_password, f"The URL ending {url.rpartition('@')[2]!r} has a password. Leave it out.")
-    require(bool(host(url)) and url.isprintable(), f"{url!r} is not an http:// or https:// URL.")
+    require(
+        not has_password,
+        _("The URL ending {url} has a password. Leave it out.", url=repr(url.rpartition("@")[2])),
+    )
+    require(
+        bool(host(url)) and url.isprintable(), _("{url} is not an http:// or https:// URL.", url=repr(url))
+    )
     return url

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
+from extractor.messages import _
 from suchlike.engine import recovery, runners
 from suchlike.engine.jobs import Answer, Stages
 from suchlike.engine.requests import Request
 from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.formats.writing.formats import Export
-from suchlike.jobs.comparables import Comparable
+from suchlike.jobs.entities import Entity
 from suchlike.store import Store
 from suchlike.store.marks import Mark, MarkKind
 from suchlike.store.runs import Run
@@ -22,7 +23,10 @@ class RunExport(Export):
     """A run's accepted rows, or with `everything` all of them; at most `top`."""
 
     def __init__(self, store: Store, run: Run, *, everything: bool = False, top: int | None = None) -> None:
-        require(run.answer, f"Run {run.id} has no answer yet. `suchlike runs resume {run.id}` finishes it.")
+        require(
+            run.answer,
+            _("Run {run} has no answer yet. `suchlike runs resume {run}` finishes it.", run=run.id),
+        )
         self.store, self.run, self.everything, self.top = store, run, everything, top
 
     @abstractmethod
@@ -30,22 +34,22 @@ class RunExport(Export):
         """The closing lines."""
 
     @abstractmethod
-    def comparables(self) -> Iterator[Comparable]:
-        """The things that the accepted rows tell of, each once."""
+    def entities(self) -> Iterator[Entity]:
+        """The entities that the accepted rows tell of, each once."""
 
     def save(self) -> None:
         """Write the files that the request names. The caller's process does it, since workers cannot."""
 
-    def identified(self, things: list[Comparable]) -> list[Comparable]:
-        """Things of any run, as they are known today."""
-        return things
+    def identified(self, entities: list[Entity]) -> list[Entity]:
+        """Entities of any run, as they are known today."""
+        return entities
 
-    def lacks(self, things: list[Comparable], seen: Set[str]) -> list[bool]:
-        """For each thing that this run lacks, whether it has proof of that, having `seen` these pages."""
-        return [True] * len(things)
+    def lacks(self, entities: list[Entity], seen: Set[str]) -> list[bool]:
+        """For each entity that this run lacks, whether it has proof of that, having `seen` these pages."""
+        return [True] * len(entities)
 
     def is_partial(self) -> bool:
-        """Whether the answer may lack things only because their pages were not read."""
+        """Whether the answer may lack entities only because their pages were not read."""
         return False
 
     def verdict_on(self, row: StoredRow, marks: Mapping[str, Mark]) -> bool | None:
@@ -72,7 +76,7 @@ class Job:
 
     def start(self, store: Store, request: Request, concept: str | None = None) -> Run:
         """Enter a run. If the job reads pages, nothing works on it until it is launched or finished."""
-        request = request.settled()
+        request = request.resolved()
         if isinstance(self.work, Stages):
             return runners.create(store, self.name, request, concept)
         answer = self.work(request)
@@ -106,4 +110,10 @@ class Job:
         if self.reads_pages:
             recovery.reopen(store, run)
         elif not run.answer:
-            raise SuchlikeError(f"Run {run.id} was cut short. Give the `suchlike {run.job}` command again.")
+            raise SuchlikeError(
+                _(
+                    "Run {run} was cut short. Give the `suchlike {job}` command again.",
+                    run=run.id,
+                    job=run.job,
+                )
+            )

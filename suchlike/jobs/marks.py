@@ -1,5 +1,6 @@
 """What the jobs' marks have in common."""
 
+from extractor.messages import _
 from extractor.names import tidy
 from ranker.spelling import keys_of
 from suchlike.errors import require
@@ -24,7 +25,10 @@ def checked_names(names: list[str], count: int) -> list[str]:
 
 
 def keep(store: Store, run: Run, key: str, mark: Mark) -> None:
-    require(store.marks.count(run) < MAX_MARKS, f"A run or concept may have {MAX_MARKS:,} marks.")
+    require(
+        store.marks.count(run) < MAX_MARKS,
+        _("A run or concept may have {most} marks.", most=f"{MAX_MARKS:,}"),
+    )
     store.marks.put(run, key, mark)
 
 

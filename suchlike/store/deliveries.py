@@ -4,8 +4,8 @@ import json
 import math
 from dataclasses import dataclass, field
 
-from suchlike.store.database import Between, Database
-from suchlike.store.packing import to_json
+from suchlike.store.database import Between, Database, Row
+from suchlike.store.packing import message_column, message_in, to_json
 from suchlike.store.schema import DELIVERIES
 
 
@@ -26,11 +26,17 @@ class Deliveries:
         self._database = database
 
     def save(self, delivery: Delivery) -> None:
-        self._database.write(DELIVERIES, [vars(delivery) | {"done": to_json(delivery.done)}], replace=True)
+        self._database.write(
+            DELIVERIES,
+            [vars(delivery) | {"done": to_json(delivery.done), "error": message_column(delivery.error)}],
+            replace=True,
+        )
 
     def find(self, run_id: str) -> Delivery | None:
-        row = self._database.first(DELIVERIES, {"id": run_id})
-        return Delivery(**row | {"done": json.loads(row["done"])}) if row else None
+        if not (row := self._database.first(DELIVERIES, {"id": run_id})):
+            return None
+        decoded: Row = {"done": json.loads(row["done"]), "error": message_in(row["error"])}
+        return Delivery(**row | decoded)
 
     def due(self, now: float) -> list[str]:
         rows = self._database.find(DELIVERIES, {"due": Between(below=now)}, columns=(), order="due")

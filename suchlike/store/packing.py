@@ -6,6 +6,8 @@ from typing import Any
 
 import zstandard
 
+from extractor.messages import from_stored, to_stored
+
 # MongoDB's limit for a document, less room for the other columns. It holds in both stores, so they agree.
 MAX_BLOB_BYTES = 15 * 2**20
 
@@ -21,6 +23,14 @@ def digest(*parts: str | bytes) -> str:
 def to_json(value: object) -> str:
     """Dataclasses become objects."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=vars)
+
+
+def message_column(text: str | None) -> str | None:
+    return to_json(to_stored(text)) if text else None
+
+
+def message_in(column: str | None) -> str | None:
+    return from_stored(json.loads(column)) if column else None
 
 
 def pack(value: object) -> bytes:

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from extractor.messages import _, from_stored, joined
 from suchlike.errors import LeaseLost, UsageError
 from suchlike.store.concepts import Concepts
 from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.deliveries import Deliveries
-from suchlike.store.packing import to_json
+from suchlike.store.packing import message_column, message_in, to_json
 from suchlike.store.schema import (
     CHECKPOINTS,
     DELIVERIES,
@@ -62,6 +63,10 @@ class Run:
     epoch: int
     answer: str | None
     about: str
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(map(from_stored, self.outcome.get("warnings", ())))
 
 
 def new_run_id() -> str:
@@ -126,7 +131,7 @@ class Runs:
     def move(self, run_id: str, old: list[State], new: State, error: str | None = None) -> bool:
         """Change the state if it is one of `old`. Of several callers, one succeeds."""
         finished = None if new in GOING else time.time()
-        values = {"state": new, "finished": finished, "error": error}
+        values = {"state": new, "finished": finished, "error": message_column(error)}
         return bool(self._database.update(RUNS, {"id": run_id, "state": OneOf(old)}, values))
 
     def set_running(self, run_id: str) -> None:
@@ -159,9 +164,9 @@ class Runs:
 
     def stop(self, run_id: str, state: Literal["failed", "cancelled"], error: str | None = None) -> bool:
         """End the run if it is unfinished. One that had an answer is done again, with that answer."""
-        note = f"{error or f'Run {run_id} was cancelled.'} Its earlier answer stands."
+        note = joined([error or _("Run {run} was cancelled.", run=run_id), _("Its earlier answer stands.")])
         answered = {"id": run_id, "state": OneOf(GOING), "answer": ANSWERED}
-        values = {"state": "done", "finished": time.time(), "error": note}
+        values = {"state": "done", "finished": time.time(), "error": message_column(note)}
         ended = bool(self._database.update(RUNS, answered, values)) or self.move(run_id, GOING, state, error)
         self._database.delete(SLOTS, {"run": run_id})
         return ended
@@ -211,5 +216,5 @@ class Runs:
 
 def _run(row: Row) -> Run:
     decoded: Row = {name: json.loads(row[name]) for name in ("spec", "outcome", "job_state")}
-    decoded["cluster"] = bool(row["cluster"])
+    decoded |= {"cluster": bool(row["cluster"]), "error": message_in(row["error"])}
     return Run(**row | decoded)

@@ -14,11 +14,12 @@ from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
+from extractor.messages import _, translated
 from suchlike.engine.logs import start_logging
 from suchlike.engine.runners import has_cluster
 from suchlike.errors import BrokerError, BusyError, StoreError, SuchlikeError, UsageError, faults
-from suchlike.formats.writing.html.messages import reworded
 from suchlike.formats.writing.html.rendering import environment
+from suchlike.formats.writing.html.translations import gettext_of
 from suchlike.store import Store
 from suchlike.web import api, catalogue, forms, guards, pages
 from suchlike.web.metrics import Metrics
@@ -86,14 +87,14 @@ def _told(request: Request, error: Exception) -> Response:
     headers = None
     if isinstance(error, HTTPException):
         status, headers = error.status_code, error.headers
-        message = "There is no such page." if error.detail == "Not Found" else error.detail
+        message = _("There is no such page.") if error.detail == "Not Found" else error.detail
     elif isinstance(error, RequestValidationError):
         status, message = 422, faults(fault | {"loc": fault["loc"][1:]} for fault in error.errors())
     else:
         status, message = _STATUSES.get(type(error), 409), str(error)
     # A download is a link to the API, so a browser gets a page there too.
     if request.url.path.startswith("/api/") and "text/html" not in request.headers.get("accept", ""):
-        response: Response = JSONResponse({"detail": reworded(message, "en")}, status)
+        response: Response = JSONResponse({"detail": translated(message, gettext_of("en"))}, status)
     else:
         response = render(request, "error.html", status, message=message)
     response.headers.update(headers or {})

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from extractor.messages import _
 from suchlike.engine import runners
 from suchlike.engine.children import Child
 from suchlike.engine.presence import serve_in_thread
@@ -34,7 +35,7 @@ class Drivers:
         """Hold a place for one more run."""
         with self._lock:
             if not self._has_room():
-                raise BusyError(f"{MAX_RUNS} runs are under way. Wait for one, or cancel one.")
+                raise BusyError(_("{most} runs are under way. Wait for one, or cancel one.", most=MAX_RUNS))
             yield
 
     def start(self, run_id: str) -> None:

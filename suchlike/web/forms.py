@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request
 from fastapi.responses import RedirectResponse, Response
 from pydantic import Field, TypeAdapter, ValidationError
 
+from extractor.messages import _
 from suchlike.engine.requests import Declared
 from suchlike.errors import SuchlikeError
 from suchlike.jobs.catalogue.deciding import Decision, decide
@@ -24,14 +25,14 @@ _BUTTON = TypeAdapter(
 async def _fields(request: Request, service: Served) -> dict[str, str]:
     form = {name: str(value) for name, value in (await request.form(max_files=0)).items()}
     if not (is_same(form.pop("key", ""), service.form_key) or is_from_our_page(request)):
-        raise HTTPException(403, "This form is out of date. Go back, reload the page and try again.")
+        raise HTTPException(403, _("This form is out of date. Go back, reload the page and try again."))
     return form
 
 
 def fields_of(job: str) -> list[Declared]:
     """What a job's form offers. Several values go one to a line, unless the option's hint says otherwise."""
     if job not in page_jobs():
-        raise HTTPException(404, "There is no such page.")
+        raise HTTPException(404, _("There is no such page."))
     return [one for one in page_jobs()[job].request.options() if not one.is_local]
 
 
@@ -71,7 +72,7 @@ def mark(
     try:
         right, place, names, aliases, kind = _BUTTON.validate_json(row)
     except ValidationError:
-        raise HTTPException(400, "That is not one of this page's buttons.") from None
+        raise HTTPException(400, _("That is not one of this page's buttons.")) from None
     service.mark(run, kind, names, right, aliases)
     if kind == "sense" and right:
         return RedirectResponse(f"/runs/{service.rerank(run.id).id}", 303)

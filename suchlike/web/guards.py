@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
 
+from extractor.messages import _
 from suchlike.settings import is_loopback
 
 MAX_BODY_BYTES = 2_000_000
@@ -27,20 +28,20 @@ def check(request: Request, token: str) -> None:
     """Without a token, the Host header stops a site whose name was made to point at this machine."""
     headers = request.headers
     if not token and not is_loopback(_host_name(headers.get("host", ""))):
-        raise HTTPException(400, "Open this at localhost, or set SUCHLIKE_WEB_TOKEN to serve other names.")
+        raise HTTPException(400, _("Open this at localhost, or set SUCHLIKE_WEB_TOKEN to serve other names."))
     if token and request.url.path not in _OPEN and not is_same(_offered_token(headers), token):
         asking = {"WWW-Authenticate": 'Basic realm="suchlike", charset="UTF-8"'}
         raise HTTPException(
-            401, "Give SUCHLIKE_WEB_TOKEN as a bearer token, or as any user's password.", asking
+            401, _("Give SUCHLIKE_WEB_TOKEN as a bearer token, or as any user's password."), asking
         )
     if request.method in ("GET", "HEAD"):
         return
     if _is_cross_site(headers):
-        raise HTTPException(403, "Another site may not post here.")
+        raise HTTPException(403, _("Another site may not post here."))
     if "transfer-encoding" in headers:
         raise HTTPException(411, "Give the body's Content-Length.")
     if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise HTTPException(413, f"A request may have {MAX_BODY_BYTES:,} bytes.")
+        raise HTTPException(413, _("A request may have {most} bytes.", most=f"{MAX_BODY_BYTES:,}"))
 
 
 def is_from_our_page(request: Request) -> bool:

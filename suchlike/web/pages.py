@@ -84,7 +84,7 @@ def answer(
         "size": ROWS,
     }
     values |= asked
-    values["warnings"] = run.outcome.get("warnings", [])
+    values["warnings"] = run.warnings
     values["shops"] = run.outcome.get("shops", [])
     if run.job == "extract":
         sheet = _for_a_screen(sheet_of(run, lambda: map(record_of, rows.items)))

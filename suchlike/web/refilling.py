@@ -11,7 +11,7 @@ from suchlike.errors import UsageError
 from suchlike.jobs.registry import job_named, page_jobs
 from suchlike.store.runs import Run
 
-# What `settled` fills in. Left in the form, the old seeds' query would be asked for the new seeds.
+# What `resolved` fills in. Left in the form, the old seeds' query would be asked for the new seeds.
 _DERIVED = ("engines", "language", "budget", "queries")
 
 
@@ -40,7 +40,7 @@ def _as_given(request: Request) -> dict[str, Any]:
     for name in _DERIVED:
         without = request.model_copy(update={name: type(request).model_fields[name].default})
         with suppress(UsageError):
-            if without.settled().model_dump() == stored:
+            if without.resolved().model_dump() == stored:
                 request = without
     return request.model_dump()
 

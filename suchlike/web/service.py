@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
+from extractor.messages import _, from_stored
 from suchlike.engine import recovery, reports
 from suchlike.engine.reports import RunLine
 from suchlike.engine.requests import Caller
@@ -52,13 +53,15 @@ class Service:
         try:
             return self.store.runs.get(name)
         except UsageError:
-            raise HTTPException(404, f"There is no run {name[:40]!r}. It may have been deleted.") from None
+            raise HTTPException(
+                404, _("There is no run {name}. It may have been deleted.", name=repr(name[:40]))
+            ) from None
 
     def answered(self, name: str, *jobs: str) -> Run:
         run = self.run(name)
-        require(not jobs or run.job in jobs, f"That is not for a run of `{run.job}`.")
+        require(not jobs or run.job in jobs, _("That is not for a run of `{job}`.", job=run.job))
         if not run.answer:
-            raise HTTPException(409, f"Run {run.id} has no answer yet.")
+            raise HTTPException(409, _("Run {run} has no answer yet.", run=run.id))
         return run
 
     def runs(self, offset: int, limit: int, **where: object) -> Paginated[RunLine]:
@@ -82,7 +85,7 @@ class Service:
 
     def state(self, run: Run) -> RunState:
         now, notes = reports.progress(self.store, run.id), list(reports.notices(run))
-        notes += run.outcome.get("warnings", [])
+        notes += run.warnings
         notes += filter(None, [self.store.deliveries.trouble(run.id)])
         collected = reports.collected(self.store, run.id)
         resumable = run.state not in GOING and (not run.answer or reports.can_improve(self.store, run))
@@ -104,7 +107,7 @@ class Service:
             update={"allow_private": self._allow_private}
         )
         with self._acting:
-            if once and (twin := self._just_started(job.name, request.settled().model_dump())):
+            if once and (twin := self._just_started(job.name, request.resolved().model_dump())):
                 return twin
             with self.drivers.room():
                 return self._started(job.start(self.store, request))
@@ -142,6 +145,7 @@ class Service:
     def rows(self, run: Run, offset: int, limit: int, everything: bool) -> Paginated[Any]:
         """The accepted rows come first."""
         found = self.store.rows.part(run, offset, offset + limit + 1)
+        found = [row | {"reason": from_stored(row["reason"])} if "reason" in row else row for row in found]
         return page_of([row for row in found if everything or row.get("accepted", True)], offset, limit)
 
     def concepts(self, offset: int, limit: int) -> Paginated[ConceptLine]:
@@ -151,7 +155,7 @@ class Service:
 
     def concept(self, name: str) -> ConceptState:
         if not (concept := self.store.concepts.find(name)):
-            raise HTTPException(404, f"There is no concept {name[:80]!r}.")
+            raise HTTPException(404, _("There is no concept {name}.", name=repr(name[:80])))
         new = history.latest(self.store, concept)
         old = new and history.previous(self.store, new)
         change = history.change(self.store, old, new) if old and new else None
@@ -159,7 +163,7 @@ class Service:
 
     def change(self, new: Run, old: str | None) -> history.Change:
         if not (earlier := self.answered(old) if old else history.previous(self.store, new)):
-            raise HTTPException(404, f"Run {new.id} has no earlier answer of the same concept.")
+            raise HTTPException(404, _("Run {id} has no earlier answer of the same concept.", id=new.id))
         return history.change(self.store, earlier, new)
 
     def items(self, wanted: SearchPage) -> Paginated[Item]:
@@ -168,7 +172,9 @@ class Service:
 
     def item(self, id_: str) -> Item:
         if not (item := search.item_by_id(self.store, id_)):
-            raise HTTPException(404, "There is no such item. It may have been merged: search for it again.")
+            raise HTTPException(
+                404, _("There is no such item. It may have been merged: search for it again.")
+            )
         return item
 
     def _just_started(self, job: str, spec: dict[str, Any]) -> Run | None:

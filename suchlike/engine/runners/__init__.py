@@ -1,5 +1,6 @@
 """Runners decide where a run's tasks are done: here, or on the cluster if a broker is set."""
 
+from extractor.messages import _
 from suchlike import settings
 from suchlike.engine.jobs import Stages
 from suchlike.engine.planner import prepare
@@ -60,5 +61,5 @@ def finish(store: Store, run_id: str, stages: Stages) -> Run:
         drive(store, run.id, stages)
     ended = store.runs.find(run.id)
     if not ended or ended.state != "done" or ended.error:
-        raise SuchlikeError((ended and ended.error) or f"Run {run.id} was cancelled.")
+        raise SuchlikeError((ended and ended.error) or _("Run {run} was cancelled.", run=run.id))
     return ended

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from extractor.messages import _
 from extractor.names import fold, tidy
 from suchlike.errors import UsageError
 from suchlike.formats.reading.tables import TableRow, is_marked_heading, is_numbers, is_total, read_rows
@@ -255,14 +256,28 @@ def _checked(names: Iterable[tuple[str, str]], source: str) -> list[str]:
     for place, name in names:
         if len(name) > MAX_SEED_LENGTH:
             raise UsageError(
-                f"{place}The seed {name[:30]!r}… is over {MAX_SEED_LENGTH} characters long. Give just a name."
+                _(
+                    "{place}The seed {name}… is over {most} characters long. Give just a name.",
+                    place=place,
+                    name=repr(name[:30]),
+                    most=MAX_SEED_LENGTH,
+                )
             )
         if name:
             seeds.setdefault(fold(name), name)
         if len(seeds) > MAX_SEEDS:
-            raise UsageError(f"{place}There are more than {MAX_SEEDS:,} seeds. Three to five are enough.")
+            raise UsageError(
+                _(
+                    "{place}There are more than {most} seeds. Three to five are enough.",
+                    place=place,
+                    most=f"{MAX_SEEDS:,}",
+                )
+            )
     if not seeds:
         raise UsageError(
-            f"{source}No seeds were given. Name a few things of one kind, such as Mars and Venus."
+            _(
+                "{place}No seeds were given. Name a few things of one kind, such as Mars and Venus.",
+                place=source,
+            )
         )
     return list(seeds.values())

@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any, BinaryIO
 
+from extractor.messages import _
 from suchlike.errors import UsageError
 from suchlike.formats.writing.sheet import Cell, Sheet
 
@@ -40,7 +41,9 @@ def write_xlsx(sheet: Sheet, file: BinaryIO) -> None:
     from rich.cells import cell_len
 
     if len(sheet.columns) > MAX_COLUMNS:
-        raise UsageError(f"An Excel sheet holds at most {MAX_COLUMNS:,} columns. Use --format jsonl.")
+        raise UsageError(
+            _("An Excel sheet holds at most {most} columns. Use --format jsonl.", most=f"{MAX_COLUMNS:,}")
+        )
     buffer = io.BytesIO()
     workbook = xlsxwriter.Workbook(buffer, {"in_memory": True})
     worksheet = workbook.add_worksheet()
@@ -50,7 +53,10 @@ def write_xlsx(sheet: Sheet, file: BinaryIO) -> None:
     for number, row in enumerate(chain([sheet.columns], sheet.rows)):
         if number == MAX_ROWS:
             raise UsageError(
-                f"An Excel sheet holds at most {MAX_ROWS:,} rows, header included. Use --format csv or jsonl."
+                _(
+                    "An Excel sheet holds at most {most} rows, header included. Use --format csv or jsonl.",
+                    most=f"{MAX_ROWS:,}",
+                )
             )
         for column, cell in enumerate(row):
             if cell is not None and cell != "":

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, get_args
 
+from extractor.messages import _, joined
 from suchlike.errors import require
 from suchlike.jobs.catalogue.links import BOOK, PRODUCT, stored_pack
 from suchlike.jobs.catalogue.merging import Merging
@@ -27,17 +28,23 @@ def decide(store: Store, decision: Decision, names: Sequence[str]) -> list[str]:
     require(decision in get_args(Decision), f"A decision is one of {', '.join(get_args(Decision))}.")
     least = 2 if decision in ("join", "apart") else 1
     names = list(dict.fromkeys(name.strip() for name in names))
-    require(least <= len(names) <= MAX_NAMED, f"Choose from {least} to {MAX_NAMED:,} items or offers.")
+    require(
+        least <= len(names) <= MAX_NAMED,
+        _("Choose from {least} to {most} items or offers.", least=least, most=f"{MAX_NAMED:,}"),
+    )
     named = [_offers_named(store, name) for name in names]
     offers = [offer for own in named for offer in own]
     require(
         decision in ("remove", "reset") or all(o.item for o in offers),
-        "That offer is removed. Reset it first.",
+        _("That offer is removed. Reset it first."),
     )
     mates = store.catalogue.offers("item", {offer.item for offer in offers} - {REMOVED})
     packs = {name: stored_pack(store, name) for name in sorted({offer.pack for offer in (*offers, *mates)})}
     can_mix = decision != "join" or len(packs) == 1 or packs.keys() == {BOOK, PRODUCT}
-    require(can_mix, f"Items of the packs {' and '.join(packs)} cannot be joined.")
+    require(
+        can_mix,
+        _("Items of the packs {packs} cannot be joined.", packs=joined(packs, "{first} and {second}")),
+    )
     items = _items(decision, named, mates)
     # A split separates the offers of one item, and says nothing of those of another.
     token = secrets.token_hex(4)
@@ -91,5 +98,8 @@ def _offers_named(store: Store, name: str) -> list[StoredOffer]:
     found = catalogue.offers("id", {*ids, *catalogue.aliases(ids).values()}) or catalogue.offers(
         "item", filter(None, ids)
     )
-    require(bool(found), f"The catalogue has no item or offer {name!r}. Give its id, or an offer's address.")
+    require(
+        bool(found),
+        _("The catalogue has no item or offer {name}. Give its id, or an offer's address.", name=repr(name)),
+    )
     return found

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from crawler.urls import normalised
 from extractor.records.pack import Pack
-from ranker.records.offers import combined, is_same_thing, judged, moved, shared_codes
+from ranker.records.identity import Comparison, identity_of, is_same_product
+from ranker.records.offers import combined, judged, moved
 from ranker.records.sightings import Sighting
 from suchlike.store import Store
 from suchlike.store.catalogue import Catalogue, StoredOffer
@@ -129,17 +130,16 @@ class Changes:
         return Sighting(**self.before[id_].data)
 
     def _is_one(self, known: Sighting, new: Sighting, own: Sighting | None) -> bool:
-        """A redirect needs the same thing at its end. A canonical link also needs its price, or a code."""
+        """A redirect needs the same product at its end. A canonical link also needs its price, or a code."""
         if new.id == known.address:
             return True
-        if set(_claims(known)).isdisjoint(_claims(new)) or not is_same_thing(self._pack, known, new):
+        both = identity_of(self._pack, known), identity_of(self._pack, new)
+        if set(_claims(known)).isdisjoint(_claims(new)) or not is_same_product("link", *both):
             return False
         if known.listed or new.listed or {known.page, known.asked} & {new.page, new.asked}:
             return True
         side_by_side = known.id in self.after and abs(known.seen - new.seen) < SAME_TIME_SECONDS
-        return known.price == new.price or (
-            bool(shared_codes(self._pack, known, new)) and not (own or side_by_side)
-        )
+        return known.price == new.price or (Comparison(*both).same_code and not (own or side_by_side))
 
     def _judged(self, offers: list[Sighting]) -> Iterator[Sighting]:
         visits = self._visits.of({one.address for one in offers})

@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import groupby, islice, product
 from typing import Any, Self
 
+from extractor.messages import _
 from extractor.records.values.codes import gtin_of, isbn_of
 from extractor.records.values.currencies import currency_of
 from extractor.records.values.dates import iso_date
@@ -81,7 +82,7 @@ class Query:
         words = _words(self.text) + [
             in_field(name, word) for name, text in self.fields.items() for word in _words(text)
         ]
-        require(len(words) <= MAX_QUERY_WORDS, f"A search may have {MAX_QUERY_WORDS} words.")
+        require(len(words) <= MAX_QUERY_WORDS, _("A search may have {most} words.", most=MAX_QUERY_WORDS))
         if words or self.beginnings:
             where["words"] = Has(words, self.beginnings)
         if self.pack:
@@ -138,7 +139,7 @@ def item_by_id(store: Store, item: str) -> Item | None:
 
 def _currency(text: str) -> str:
     code = currency_of(text, Locale(region="us" if "$" in text else "cn"))
-    require(code is not None, f"{text!r} is not a currency. Give its code, such as USD.")
+    require(code is not None, _("{text} is not a currency. Give its code, such as USD.", text=repr(text)))
     return code or ""
 
 
@@ -149,21 +150,26 @@ def _words(text: str) -> list[str]:
     words = words_of(
         _CODE.sub(lambda code: isbn_of(code[0]) or gtin_of(code[0]) or code[0], text), asking=True
     )
-    require(bool(words) or not text.strip(), f"There is no word to search for in {text!r}.")
+    require(bool(words) or not text.strip(), _("There is no word to search for in {text}.", text=repr(text)))
     return words
 
 
 def _rank(price: str) -> str:
     money = None if re.match(r"\s*-|.*\d[eE][+-]?\d", price) else machine_money(price.strip(), Locale())
-    require(money is not None, f"{price!r} is not a price.")
+    require(money is not None, _("{price} is not a price.", price=repr(price)))
     return rank_of(money.amount if money else Decimal())
 
 
 def _date(text: str) -> str:
     if (parts := _DAY_OR_MONTH.fullmatch(text)) and int(parts[1]) != int(parts[2]):
-        require(max(map(int, parts.groups())) > 12, f"{text!r} could be two dates. Write the year first.")
+        require(
+            max(map(int, parts.groups())) > 12,
+            _("{text} could be two dates. Write the year first.", text=repr(text)),
+        )
     date = iso_date(text, Locale())
-    require(date is not None, f"{text!r} is not a date. Write it as 2000, 2000-09 or 2000-09-30.")
+    require(
+        date is not None, _("{text} is not a date. Write it as 2000, 2000-09 or 2000-09-30.", text=repr(text))
+    )
     return date or ""
 
 

@@ -1,4 +1,4 @@
-"""Which things of two answers are the same, and how their values differ. Time is linear in both."""
+"""Which entities of two answers are the same, and how their values differ. Time is linear in both."""
 
 import re
 from collections import defaultdict
@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from extractor.names import fold
-from suchlike.jobs.comparables import Comparable
+from suchlike.jobs.entities import Entity
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 _OF_A_VARIANT = ("current_price", "availability")
 # These follow whichever variant is on show.
 _OF_THE_SHOWN = ("sku", "gtin", "mpn", "list_price", "title")
-_WAYS: tuple[Callable[[Comparable], Iterable[Hashable]], ...] = (
+_WAYS: tuple[Callable[[Entity], Iterable[Hashable]], ...] = (
     lambda one: filter(None, [one.offer]),
     lambda one: one.addresses,
     lambda one: one.codes,
@@ -39,21 +39,21 @@ class ChangedValue:
 
 @dataclass(frozen=True)
 class Pairing:
-    """`renamed` things are new ones without a partner, that share a name with an old one."""
+    """`renamed` entities are new ones without a partner, that share a name with an old one."""
 
-    pairs: list[tuple[Comparable, Comparable]]
-    lost: list[Comparable]
-    gained: list[Comparable]
-    renamed: list[Comparable]
+    pairs: list[tuple[Entity, Entity]]
+    lost: list[Entity]
+    gained: list[Entity]
+    renamed: list[Entity]
 
 
-def paired(before: Sequence[Comparable], after: Sequence[Comparable]) -> Pairing:
-    """Things go by their offer or address, then their code, and last by a name that leaves no doubt."""
+def paired(before: Sequence[Entity], after: Sequence[Entity]) -> Pairing:
+    """Entities go by their offer or address, then their code, and last by a name that leaves no doubt."""
     old, new, pairs = dict(enumerate(before)), dict(enumerate(after)), {}
     for step, way in enumerate(_WAYS):
         olds, news = _by_key(old, way), _by_key(new, way)
         for key, numbers in news.items():
-            # Up to the way of all values, things with one key are alike, so any of them will do.
+            # Up to the way of all values, entities with one key are alike, so any of them will do.
             if step > _SURE_WAYS and (len(numbers), len(olds.get(key, ()))) != (1, 1):
                 continue
             for was, now in zip(olds.get(key, ()), numbers, strict=False):
@@ -68,29 +68,29 @@ def paired(before: Sequence[Comparable], after: Sequence[Comparable]) -> Pairing
 
 
 def _by_key(
-    things: Mapping[int, Comparable], way: Callable[[Comparable], Iterable[Hashable]]
+    entities: Mapping[int, Entity], way: Callable[[Entity], Iterable[Hashable]]
 ) -> dict[Hashable, list[int]]:
     found = defaultdict(list)
-    for number, one in things.items():
+    for number, one in entities.items():
         for key in dict.fromkeys(way(one)):
             found[key].append(number)
     return found
 
 
-def _may_be_one(old: Comparable, new: Comparable) -> bool:
+def _may_be_one(old: Entity, new: Entity) -> bool:
     return all(new.traits.get(name, value) == value for name, value in old.traits.items())
 
 
-def _unknown_to(others: Sequence[Comparable], things: Iterable[Comparable]) -> list[Comparable]:
+def _unknown_to(others: Sequence[Entity], entities: Iterable[Entity]) -> list[Entity]:
     """A row that merely goes by another of its names has not moved."""
     known = {fold(name) for one in others for name in one.aliases}
-    return [one for one in things if known.isdisjoint(map(fold, one.aliases))]
+    return [one for one in entities if known.isdisjoint(map(fold, one.aliases))]
 
 
-def differences(old: Comparable, new: Comparable) -> Iterator[ChangedValue]:
-    """Only of values that both runs read, and in the same way: a list words things unlike their own pages."""
+def differences(old: Entity, new: Entity) -> Iterator[ChangedValue]:
+    """Only of values that both runs read, and in the same way: a list words them unlike an own page."""
     if old.listed and not new.listed and old.own:
-        old = Comparable(**old.own)
+        old = Entity(**old.own)
     if old.listed != new.listed:
         return
     skipped = set() if old.values.keys() == new.values.keys() else {*old.shifting}
@@ -123,12 +123,12 @@ def differences(old: Comparable, new: Comparable) -> Iterator[ChangedValue]:
                 yield ChangedValue(new.name, new.url, name, was[name], now[name], code)
 
 
-def updated(old: Comparable, new: Comparable) -> Comparable:
-    """The new reading of a thing, with the last known values of whatever it could not read."""
+def updated(old: Entity, new: Entity) -> Entity:
+    """The new reading of an entity, with the last known values of whatever it could not read."""
     if new.listed and not old.listed:
         return replace(new, own=vars(old))
     if old.listed and not new.listed:
-        return updated(Comparable(**old.own), new) if old.own else new
+        return updated(Entity(**old.own), new) if old.own else new
     own = None if old.own is None else dict(old.own)
     if own:
         # What a list has told must not be told again by the page.
@@ -143,7 +143,7 @@ def updated(old: Comparable, new: Comparable) -> Comparable:
     return replace(new, values=values, absent=absent, rests_on=rests_on, own=own)
 
 
-def _variants(one: Comparable) -> dict[str, Mapping[str, str | None]]:
+def _variants(one: Entity) -> dict[str, Mapping[str, str | None]]:
     """By whichever code tells them all apart, or else by place."""
     for name in ("gtin", "sku"):
         coded = {code: variant for variant in one.variants if (code := variant.get(name))}
@@ -152,7 +152,7 @@ def _variants(one: Comparable) -> dict[str, Mapping[str, str | None]]:
     return {f"#{place}": variant for place, variant in enumerate(one.variants, 1)}
 
 
-def _is_a_variants(one: Comparable, name: str) -> bool:
+def _is_a_variants(one: Entity, name: str) -> bool:
     return any(variant.get(name) == one.values.get(name) for variant in one.variants)
 
 

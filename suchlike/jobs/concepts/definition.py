@@ -69,7 +69,7 @@ def read_definition(path: Path) -> Definition:
             raise UsageError(f"move {stray} above [queries], where it would be taken for a query.")
         # A concept is run again to see what has changed, so by default every page is asked for.
         request = job.request.checked({"max_age": 0} | values, Caller("concept", path.parent))
-        request.settled()
+        request.resolved()
         if given:
             files = (
                 one

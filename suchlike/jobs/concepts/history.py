@@ -5,11 +5,12 @@ from datetime import datetime
 from itertools import islice
 from zoneinfo import ZoneInfo
 
+from extractor.messages import _, joined
 from suchlike.engine.reports import state_of
 from suchlike.errors import UsageError
-from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.concepts.comparing import ChangedValue
 from suchlike.jobs.concepts.last_known import answers_before, last_known, step
+from suchlike.jobs.entities import Entity
 from suchlike.store import Store
 from suchlike.store.concepts import Concept
 from suchlike.store.runs import ANSWERED, Run
@@ -75,7 +76,11 @@ def drop_warning(store: Store, run: Run) -> str | None:
     if not (old := before_the_drop(store, run)):
         return None
     before, after = (store.rows.count(each, only_accepted=True) for each in (old, run))
-    return f"Sudden drop: from {before} rows to {after}." if _dropped(before, after) else None
+    return (
+        _("Sudden drop: from {before} rows to {after}.", before=before, after=after)
+        if _dropped(before, after)
+        else None
+    )
 
 
 def change(store: Store, old: Run, new: Run) -> Change:
@@ -100,9 +105,9 @@ def change(store: Store, old: Run, new: Run) -> Change:
     )
 
 
-def _names(things: list[Comparable]) -> list[str]:
-    """Pages that name one address as their own are one thing."""
-    return [name for name, _ in dict.fromkeys((one.name, one.url) for one in things)]
+def _names(entities: list[Entity]) -> list[str]:
+    """Pages that name one address as their own are one entity."""
+    return [name for name, _ in dict.fromkeys((one.name, one.url) for one in entities)]
 
 
 def describe(store: Store, concept: Concept) -> ConceptLine:
@@ -118,7 +123,7 @@ def describe(store: Store, concept: Concept) -> ConceptLine:
         run=run.id if run else None,
         state=state_of(store, run) if run else None,
         rows=store.rows.count(answer, only_accepted=True) if answer else None,
-        warning=(run.error if run else None) or " ".join(filter(None, warnings)) or None,
+        warning=(run.error if run else None) or joined(warnings) or None,
     )
 
 

@@ -1,4 +1,4 @@
-"""What a concept knew after each answer: the answer's things, and those that it has not seen since.
+"""What a concept knew after each answer: the answer's entities, and those that it has not seen since.
 
 Each state follows from the one before. It is worked out when first needed, and then kept with its run.
 """
@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crawler.urls import normalised
-from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.concepts.comparing import ChangedValue, differences, paired, updated
+from suchlike.jobs.entities import Entity
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store
 from suchlike.store.checkpoints import Checkpoint
@@ -17,19 +17,22 @@ from suchlike.store.runs import ANSWERED, Run
 
 
 class Known(NamedTuple):
-    """`unseen` things were not in the last answer. `partial` counts the answers so far, if none was whole."""
+    """`unseen` entities were not in the last answer.
 
-    things: list[Comparable]
-    unseen: list[Comparable]
+    `partial` counts the answers so far, if none was whole.
+    """
+
+    entities: list[Entity]
+    unseen: list[Entity]
     partial: int
 
 
 class Step(NamedTuple):
     """How an answer differs from what was known before it, and what is `known` after it."""
 
-    gained: list[Comparable]
-    left: list[Comparable]
-    unseen: list[Comparable]
+    gained: list[Entity]
+    left: list[Entity]
+    unseen: list[Entity]
     changed: list[ChangedValue]
     known: Known
 
@@ -54,7 +57,7 @@ def last_known(store: Store, run: Run) -> Known:
     old = runs.pop()
     if not known:
         export = job_named(old.job).export(store, old)
-        known = Known(list(export.comparables()), [], int(export.is_partial()))
+        known = Known(list(export.entities()), [], int(export.is_partial()))
     for new in reversed(runs):
         known, old = step(store, known, old, new).known, new
     if runs:
@@ -64,13 +67,13 @@ def last_known(store: Store, run: Run) -> Known:
 
 def step(store: Store, known: Known, old: Run, new: Run) -> Step:
     export = job_named(new.job).export(store, new)
-    before = export.identified([*known.things, *known.unseen])
-    overlooked = set(map(id, before[len(known.things) :]))
-    now = paired(before, export.identified(list(export.comparables())))
+    before = export.identified([*known.entities, *known.unseen])
+    overlooked = set(map(id, before[len(known.entities) :]))
+    now = paired(before, export.identified(list(export.entities())))
     seen, marks = _seen_again(store, old, new), store.marks.of(new)
-    left, unseen = list[Comparable](), list[Comparable]()
-    # Two things may since have turned out to be one offer.
-    present = {thing.offer for _, thing in now.pairs}
+    left, unseen = list[Entity](), list[Entity]()
+    # Two entities may since have turned out to be one offer.
+    present = {entity.offer for _, entity in now.pairs}
     lost = list(
         {one.offer or id(one): one for one in now.lost if not (one.offer and one.offer in present)}.values()
     )
@@ -79,14 +82,14 @@ def step(store: Store, known: Known, old: Run, new: Run) -> Step:
         (left if has_left else unseen).append(one)
     changed = (
         one
-        for was, thing in now.pairs
-        for one in differences(was, thing)
+        for was, entity in now.pairs
+        for one in differences(was, entity)
         if seen.issuperset(map(normalised, was.rests_on.get(one.field, ())))
     )
     is_partial = export.is_partial()
     told = [one for one in unseen if is_partial or id(one) not in overlooked]
-    things = [*(updated(*pair) for pair in now.pairs), *now.gained, *now.renamed]
-    after = Known(things, unseen, known.partial + 1 if known.partial and is_partial else 0)
+    entities = [*(updated(*pair) for pair in now.pairs), *now.gained, *now.renamed]
+    after = Known(entities, unseen, known.partial + 1 if known.partial and is_partial else 0)
     gained = [one for one in now.gained if not (one.offer and one.offer in present)]
     return Step(gained, left, told, list(dict.fromkeys(changed)), after)
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from extractor.messages import _
 from suchlike.engine import presence, runners
 from suchlike.engine.waiting import is_driven
 from suchlike.errors import RefusedWrite, SuchlikeError, UsageError
@@ -85,7 +86,7 @@ def keep_time(
 def start_on_cluster(store: Store, run: Run) -> None:
     if not run.cluster and not run.error:
         # Its process is dead, or it would have the concept's turn. The next tick starts a new run.
-        store.runs.stop(run.id, "failed", "Its process was stopped.")
+        store.runs.stop(run.id, "failed", _("Its process was stopped."))
     else:
         runners.launch(store, run)
         logger.info("%s: %s", run.concept, run.error or "started", extra={"run": run.id})
@@ -98,7 +99,7 @@ def _new_run(store: Store, concept: Concept) -> Run | None:
     except (UsageError, RefusedWrite) as error:
         # As with a key that this machine lacks. A failed run shows in every list; a log line may go unread.
         run = store.runs.add(definition.job, {}, concept=concept.name)
-        store.runs.move(run.id, ["preparing"], "failed", f"It could not start: {error}")
+        store.runs.move(run.id, ["preparing"], "failed", _("It could not start: {why}", why=error))
     if definition.outlets:
         store.deliveries.save(Delivery(run.id))
     if store.concepts.begin(concept, run.id, definition.next_due(time.time())):

@@ -10,6 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from extractor.messages import _, joined
 from suchlike.engine.runners import has_cluster
 from suchlike.errors import LeaseLost, StoreError, SuchlikeError
 from suchlike.formats.writing.files import format_of, write_file
@@ -117,10 +118,14 @@ def _send(store: Store, run: Run, obstacle: str | None = None) -> str | None:
         again = delivery.attempts < len(PAUSES) or (obstacle and _WEBHOOK in faults)
         due = time.time() + PAUSES[min(delivery.attempts, len(PAUSES) - 1)] if again else None
         delivery = replace(delivery, due=due, attempts=delivery.attempts + 1)
-    outlook = "It will be tried again" if delivery.due else f"`suchlike runs resume {run.id}` tries again"
-    notes = [f"Not delivered: {' '.join(faults.values())} {outlook}."] * bool(faults)
-    notes += ["Its diff is not posted, since a newer run's has been."] * is_overtaken
-    store.deliveries.save(replace(delivery, error=" ".join(notes) or None))
+    outlook = (
+        _("It will be tried again.")
+        if delivery.due
+        else _("`suchlike runs resume {run}` tries again.", run=run.id)
+    )
+    notes = [_("Not delivered: {why}", why=joined([*faults.values(), outlook]))] * bool(faults)
+    notes += [_("Its diff is not posted, since a newer run's has been.")] * is_overtaken
+    store.deliveries.save(replace(delivery, error=joined(notes) or None))
     return faults.get(_WEBHOOK) if delivery.due else None
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from crawler.urls import origin
+from extractor.messages import _
 from suchlike.engine.crawl_process import items_of
 from suchlike.errors import SuchlikeError
 from suchlike.formats.writing.formats import write_json_lines
@@ -19,9 +20,9 @@ from suchlike.store.runs import Run
 
 # Room for a service's code and its reason in a line.
 MAX_REASON = 120
-_ADVICE = {
-    "private address": ", which needs allow_private",
-    "TLS": ", as when its certificate is not trusted",
+_WHY = {
+    "private address": _("it is a private address, which needs allow_private"),
+    "TLS": _("its certificate is not trusted, or TLS failed"),
 }
 # A reason may quote the address's secret, and no word is this long.
 _TOKEN = re.compile(r"[\w-]{20,}", re.ASCII)
@@ -42,9 +43,11 @@ def post_change(
         store, url, body, headers, allow_private=allow_private, reads_answer=bool(chat and chat.verdict)
     )
     if not 200 <= status < 300:
-        raise SuchlikeError(f"The webhook at {origin(url)} answered HTTP {status}.")
+        raise SuchlikeError(_("The webhook at {url} answered HTTP {status}.", url=origin(url), status=status))
     if chat and chat.verdict and (reason := _refusal(answer, *chat.verdict)):
-        raise SuchlikeError(f"The webhook at {origin(url)} refused the message: {reason}.")
+        raise SuchlikeError(
+            _("The webhook at {url} refused the message: {reason}.", url=origin(url), reason=reason)
+        )
 
 
 def post(
@@ -60,7 +63,9 @@ def post(
     arguments = {"url": url, "body": body, "headers": headers, "reads_answer": reads_answer}
     (item,) = items_of("webhook", arguments, private=allow_private, fence=store.fence)
     if cause := item.get("cause"):
-        raise SuchlikeError(f"The webhook at {origin(url)} was not reached: {cause}{_ADVICE.get(cause, '')}.")
+        raise SuchlikeError(
+            _("The webhook at {url} was not reached: {why}.", url=origin(url), why=_WHY.get(cause, _(cause)))
+        )
     return item["status"], item["answer"]
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from extractor.markup import UnreadablePage
+from extractor.messages import _, joined
 from extractor.names import fold, in_both_scripts
 from extractor.page import Page
 from ranker.lists.meanings import Contribution, contributions
@@ -27,7 +28,7 @@ from suchlike.store.runs import Run
 MAX_LISTS, NEIGHBOURS = 20, 3
 # A name that is in no list is looked for in the text of this many pages.
 MAX_PAGES_SEARCHED = 2000
-_STRUCK = "Its lists or their sites were marked wrong."
+_STRUCK = _("Its lists or their sites were marked wrong.")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Explanation:
 
 def explain(store: Store, run: Run, name: str) -> Explanation:
     ExpandOutcome.of(run)
-    require(bool(fold(name)), "Give a name to explain.")
+    require(bool(fold(name)), _("Give a name to explain."))
     request = ExpandRequest.of(run)
     key = keys_of([name := " ".join(name.split())])[0]
     near = list(islice(_similar(store, run, key), NEIGHBOURS))
@@ -78,19 +79,21 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
             found = explained(ranking, sites_of(store, run), request.method, rank, row, name)
             return found if row.accepted else replace(found, reasons=found.reasons + near)
     if (mark := store.marks.find(run, mark_key("alias", key))) and not mark.right:
-        return Explanation(name, None, None, ["It was marked wrong as another name of its row."], [], [])
+        return Explanation(name, None, None, [_("It was marked wrong as another name of its row.")], [], [])
     if has_wrong_sources(store, run) and any(
         key in keys_of(found.names) for page in findings(store, run) for found in page.lists
     ):
         return Explanation(name, None, None, [_STRUCK], [], [])
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
     advice = (
-        "A list needs four names." if key in keys_of(request.seeds) else "Add it as a seed if it belongs."
+        _("A list needs four names.")
+        if key in keys_of(request.seeds)
+        else _("Add it as a seed if it belongs.")
     )
     reason = (
-        f"Pages mention it, but in no list with the seeds. {advice}"
+        joined([_("Pages mention it, but in no list with the seeds."), advice])
         if mentions
-        else "No page that was looked at mentions it. Check the spelling, or add a --query that finds it."
+        else _("No page that was looked at mentions it. Check the spelling, or add a --query that finds it.")
     )
     return Explanation(name, None, None, [*near, reason], [], mentions)
 
@@ -100,7 +103,7 @@ def _similar(store: Store, run: Run, key: str) -> Iterator[str]:
     for rank, row in enumerate(instances_of(store, run, everything=False), 1):
         short, long = sorted((keys_of([row.name])[0], key), key=len)
         if len(short.encode()) > 3 and short != long and (long.startswith(short) or long.endswith(short)):
-            yield f"The answer has {row.name}, at rank {rank}."
+            yield _("The answer has {name}, at rank {rank}.", name=row.name, rank=rank)
 
 
 def explained(
@@ -111,11 +114,18 @@ def explained(
     if (key := keys_of([row.name])[0]) not in found.keys:
         return Explanation(name, rank, row, [_STRUCK], [], [])
     entity = int(ranking.graph.entity[found.keys.index(key)])
-    reasons = list(_reasons(ranking, entity)) if judged else [f"The {method} method accepts every name."]
+    reasons: list[str] = (
+        list(_reasons(ranking, entity))
+        if judged
+        else [_("The {method} method accepts every name.", method=method)]
+    )
     if (ranking.graph.is_right if row.accepted else ranking.graph.is_wrong)[entity]:
-        reasons = [f"It was marked {'right' if row.accepted else 'wrong'}.", *reasons * judged]
+        reasons = [
+            _("It was marked right.") if row.accepted else _("It was marked wrong."),
+            *reasons * judged,
+        ]
     if keys_of([name])[0] != key:
-        reasons.insert(0, f"{name} is another name of {row.name}.")
+        reasons.insert(0, _("{name} is another name of {other_name}.", name=name, other_name=row.name))
     is_scored = judged and ranking.scores[entity] == judgement.chance[entity].round(4)
     features = contributions(judgement.name_features, judgement.weights.name, entity) if is_scored else []
     return Explanation(name, rank, row, reasons, _lists(ranking, sites, entity, judged), [], features)
@@ -124,24 +134,29 @@ def explained(
 def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
     graph, judgement = ranking.graph, ranking.judgement
     if graph.is_ruled_out[entity]:
-        yield "It was ruled out."
+        yield _("It was ruled out.")
     elif ranking.strays[entity]:
-        yield "It is a seed, but no good list holds it beside another seed."
+        yield _("It is a seed, but no good list holds it beside another seed.")
     elif graph.is_seed[entity]:
-        yield "It is a seed."
+        yield _("It is a seed.")
     elif judgement.is_tainted[graph.lists[graph.members == entity]].all():
-        yield "Every list that holds it also holds a name that was ruled out."
+        yield _("Every list that holds it also holds a name that was ruled out.")
     elif judgement.rival[entity]:
-        yield "It belongs to another sense of the seeds."
+        yield _("It belongs to another sense of the seeds.")
     elif ranking.scores[entity] > ranking.min_score and not ranking.accepted[entity]:
-        yield "Fewer sites vouch for it than were asked for."
+        yield _("Fewer sites vouch for it than were asked for.")
     if ranking.is_held_down[entity]:
-        yield "One site lists it, so it keeps the score that it had before names were ruled out."
+        yield _("One site lists it, so it keeps the score that it had before names were ruled out.")
     if judgement.is_lone_menu:
-        yield "The only lists are in one site's menus, so they are trusted less."
+        yield _("The only lists are in one site's menus, so they are trusted less.")
     votes = judgement.vote[graph.claimed == entity]
     good = int((votes > GOOD_SHARE).sum())
-    yield f"Sites that list it: {len(votes)}. Of the {ranking.sites} with a good list, {good} vouch for it."
+    yield _(
+        "Sites that list it: {votes}. Of the {sites} with a good list, {good} vouch for it.",
+        votes=len(votes),
+        sites=ranking.sites,
+        good=good,
+    )
 
 
 def _lists(ranking: Ranking, sites: Mapping[str, str], entity: int, judged: bool) -> list[SourceList]:

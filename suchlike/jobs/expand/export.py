@@ -8,7 +8,7 @@ from crawler.urls import normalised
 from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Cell, Sheet
 from suchlike.formats.writing.terminal import printable
-from suchlike.jobs.comparables import Comparable
+from suchlike.jobs.entities import Entity
 from suchlike.jobs.expand import rounds
 from suchlike.jobs.expand.gazetteers import write_jieba, write_names, write_spacy
 from suchlike.jobs.expand.marks import verdict_on
@@ -90,16 +90,14 @@ class ExpandExport(RunExport):
     def names_of(self, row: StoredRow) -> list[str]:
         return [row["name"], *row["aliases"]]
 
-    def comparables(self) -> Iterator[Comparable]:
+    def entities(self) -> Iterator[Entity]:
         for row in self.store.rows.scan(self.run, only_accepted=True):
             values = dict(row["attributes"])
             link, votes = values.pop("link", None), row.get("attribute_sources", {})
-            yield Comparable(
-                row["name"], row, link, aliases=self.names_of(row), values=values, rests_on=votes
-            )
+            yield Entity(row["name"], row, link, aliases=self.names_of(row), values=values, rests_on=votes)
 
-    def lacks(self, things: list[Comparable], seen: Set[str]) -> list[bool]:
-        return [all(normalised(source) in seen for source in one.row["sources"]) for one in things]
+    def lacks(self, entities: list[Entity], seen: Set[str]) -> list[bool]:
+        return [all(normalised(source) in seen for source in one.row["sources"]) for one in entities]
 
     def verdict_on(self, row: StoredRow, marks: Mapping[str, Mark]) -> bool | None:
         return verdict_on(self.names_of(row), marks)
@@ -118,12 +116,12 @@ class ExpandExport(RunExport):
         elif not found:
             yield (
                 "Nothing found: no page has a list that holds a seed. Check the spelling, try better-known "
-                "seeds, or add a --query that finds pages which list such things."
+                "seeds, or add a --query that finds pages which list such entities."
             )
         elif unmatched := [seed for seed, count in matches.items() if not count]:
             yield f"No list holds {', '.join(unmatched)}. Check the spelling, or try the name that sites use."
         if strays := outcome.stray_seeds:
-            yield f"Left out as another kind of thing than the other seeds: {', '.join(strays)}"
+            yield f"Left out as another kind of entity than the other seeds: {', '.join(strays)}"
         for number, sense in enumerate(outcome.senses, 1):
             headings = f" under {SEPARATOR.join(sense.headings)}" * bool(sense.headings)
             chosen = " (chosen)" * sense.chosen

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from crawler.urls import host
+from extractor.messages import _
 from ranker.lists.corrections import SAME_LIST
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.sites import owner
@@ -32,7 +33,9 @@ def set_mark(
         return _mark_name(store, run, checked_names(names, 1), right, aliases)
     setters = {"alias": _mark_alias, "list": _mark_list, "site": _mark_site, "sense": _choose_sense}
     require(kind in setters, "An expansion's marks are on a name, an alias, a list, a site or a sense.")
-    require(run.spec.get("method") == "default", "Only the default method can use marks other than on names.")
+    require(
+        run.spec.get("method") == "default", _("Only the default method can use marks other than on names.")
+    )
     require(len(names) == 1 or (names and kind in ("alias", "sense")), f"Give one {kind}.")
     return setters[kind](store, run, names, right)
 
@@ -73,7 +76,7 @@ def _mark_alias(store: Store, run: Run, names: list[str], right: bool | None) ->
     keys = keys_of(names := checked_names(names, len(names)))
     if right:
         require(keys[0] != keys[1], f"{names[0]} and {names[1]} are one name already.")
-        require(any(_place_of(store, run, keys[1])), f"The answer has no row {names[1]}.")
+        require(any(_place_of(store, run, keys[1])), _("The answer has no row {names}.", names=names[1]))
     store.marks.remove(run, [key := mark_key("alias", keys[0])])
     if right is not None:
         keep(store, run, key, Mark(names if right else names[:1], right, "alias"))
@@ -85,7 +88,13 @@ def _mark_list(store: Store, run: Run, names: list[str], right: bool | None) -> 
     marked = {key: mark.names for key, mark in store.marks.of(run).items() if mark.kind == "list"}
     found = next((one for one in chain(marked.values(), _lists(store, run)) if list_id(one) == wanted), None)
     if not found:
-        raise UsageError(f"Run {run.id} has no list {wanted[:40]!r}. `suchlike why` gives each list's id.")
+        raise UsageError(
+            _(
+                "Run {run} has no list {wanted}. `suchlike why` gives each list's id.",
+                run=run.id,
+                wanted=repr(wanted[:40]),
+            )
+        )
     own = set(keys_of(found[1:]))
     on_page = {key: set(keys_of(one[1:])) for key, one in marked.items() if one[0] == found[0]}
     store.marks.remove(
@@ -110,7 +119,12 @@ def _mark_site(store: Store, run: Run, names: list[str], right: bool | None) -> 
     known = {*sites.values(), *(one.names[0] for one in store.marks.of(run).values() if one.kind == "site")}
     site = given if given in known else sites.get(given) or owner(host(given) or given.lower(), given)
     require(
-        site in known, f"Run {run.id} has no list from {given[:80]!r}. `suchlike why` gives each list's site."
+        site in known,
+        _(
+            "Run {run} has no list from {given}. `suchlike why` gives each list's site.",
+            run=run.id,
+            given=repr(given[:80]),
+        ),
     )
     store.marks.remove(run, [key := mark_key("site", site)])
     if right is not None:
@@ -123,12 +137,12 @@ def _choose_sense(store: Store, run: Run, names: list[str], right: bool | None) 
     if right is None:
         return store.marks.remove(run, [mark_key("sense", "")])
     senses, keys = ExpandOutcome.of(run).senses, set(keys_of(names))
-    require(senses, f"Run {run.id} found only one sense.")
+    require(senses, _("Run {run} found only one sense.", run=run.id))
     meant = [sense for number, sense in enumerate(senses, 1) if names == [str(number)]] or [
         sense for sense in senses if keys <= set(keys_of(sense.headings + sense.members))
     ]
     require(
         len(meant) == 1, f"Give a sense by its number, from 1 to {len(senses)}, or by a member shown for it."
     )
-    require(meant[0].members, "No name sets that sense apart, so it cannot be chosen.")
+    require(meant[0].members, _("No name sets that sense apart, so it cannot be chosen."))
     return keep(store, run, mark_key("sense", ""), Mark(meant[0].members, True, "sense"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Self
 
+from extractor.messages import _
 from suchlike.engine.reports import collected
 from suchlike.errors import require
 from suchlike.jobs.expand import rounds
@@ -27,7 +28,10 @@ class ExpandOutcome:
     @classmethod
     def of(cls, run: Run) -> Self:
         require(run.job == "expand", f"Run {run.id} is not an expansion.")
-        require(run.answer, f"Run {run.id} has no answer yet. `suchlike runs resume {run.id}` finishes it.")
+        require(
+            run.answer,
+            _("Run {run} has no answer yet. `suchlike runs resume {run}` finishes it.", run=run.id),
+        )
         return cls(**{**run.outcome, "senses": [Sense(**sense) for sense in run.outcome.get("senses", ())]})
 
 

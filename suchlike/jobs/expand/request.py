@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ValidationInfo, model_validator
 
+from extractor.messages import _
 from extractor.names import fold, tidy
 from ranker.spelling import keys_of
 from suchlike.engine.jobs import JobState
@@ -127,23 +128,33 @@ class ExpandRequest(Sources):
     def _consistent(self) -> Self:
         require(
             self.seeds or self.kind,
-            "No seeds were given. Name a few things of one kind, such as Mars and Venus, or name the kind.",
+            _(
+                "No seeds were given. Name a few things of one kind, such as Mars and Venus, or name the "
+                "kind."
+            ),
         )
         is_kind = len(self.kind) <= MAX_KIND and self.kind.isprintable() and any(map(str.isalnum, self.kind))
-        require(is_kind or not self.kind, f"A kind is a few words, of up to {MAX_KIND} characters.")
-        require(0 <= self.min_score < 1, "The least score must be 0 or more, and below 1.")
-        require(self.min_sites >= 1, "The fewest sites must be 1 or more.")
+        require(
+            is_kind or not self.kind, _("A kind is a few words, of up to {most} characters.", most=MAX_KIND)
+        )
+        require(0 <= self.min_score < 1, _("The least score must be 0 or more, and below 1."))
+        require(self.min_sites >= 1, _("The fewest sites must be 1 or more."))
         is_plain = (self.kind, self.min_score, self.min_sites) == ("", 0.5, 1)
         require(
             self.method == "default" or is_plain,
-            "Only the default method can use a kind, a least score or a number of sites.",
+            _("Only the default method can use a kind, a least score or a number of sites."),
         )
-        require(1 <= self.rounds <= MAX_ROUNDS, f"The number of rounds must be from 1 to {MAX_ROUNDS}.")
-        require(self.method == "default" or not self.exclude, "Only the default method can rule names out.")
+        require(
+            1 <= self.rounds <= MAX_ROUNDS,
+            _("The number of rounds must be from 1 to {most}.", most=MAX_ROUNDS),
+        )
+        require(
+            self.method == "default" or not self.exclude, _("Only the default method can rule names out.")
+        )
         require(self.method == "default" or not self.synonyms, "Only the default method can use synonyms.")
         seeds = set(keys_of(self.seeds)) if self.exclude else set()
         for name, key in zip(self.exclude, keys_of(self.exclude), strict=True):
-            require(key not in seeds, f"{name} is both a seed and ruled out. Choose one.")
+            require(key not in seeds, _("{name} is both a seed and ruled out. Choose one.", name=name))
         return self
 
     @classmethod

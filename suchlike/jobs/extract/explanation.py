@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from extractor.markup import UnreadablePage
+from extractor.messages import _
 from extractor.names import fold
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate
 from extractor.records.pack import ANY, Pack
@@ -75,7 +76,7 @@ class FieldExplanation:
 
 def explain_field(store: Store, run: Run, name: str, which: str | None = None) -> FieldExplanation:
     """`which` is a record's number, title or page. A run of one record needs none."""
-    require(bool(run.answer), f"Run {run.id} has no answer yet.")
+    require(bool(run.answer), _("Run {run} has no answer yet.", run=run.id))
     request = ExtractRequest.of(run)
     require(
         request.pack != ANY and not is_wrapped(run),
@@ -84,14 +85,23 @@ def explain_field(store: Store, run: Run, name: str, which: str | None = None) -
     )
     compiled = compiled_pack(request.pack)
     pack = compiled.pack
-    require(name in pack.fields, f"There is no field {name[:60]!r}. The pack has {', '.join(pack.fields)}.")
+    require(
+        name in pack.fields,
+        _(
+            "There is no field {name}. The pack has {fields}.",
+            name=repr(name[:60]),
+            fields=", ".join(pack.fields),
+        ),
+    )
     record, entry = _named(store, run, pack, (which or "").strip())
     try:
         document = load(entry, next(store.pages.each([entry.page])))
         scanned = ScannedPage(compiled, document.markup, document.source)
         found = _candidates(compiled, document, record, name, request)
     except (UnreadablePage, OSError) as error:
-        raise SuchlikeError(f"{entry.source} cannot be read again: {error}.") from None
+        raise SuchlikeError(
+            _("{source} cannot be read again: {error}.", source=entry.source, error=_(str(error)))
+        ) from None
     field, value = pack.fields[name], record.fields.get(name) if record else None
     evidence = record.evidence.get(name) if record else None
     contenders = [_contender(scanned, one) for one in found[:MAX_SHOWN]]
@@ -181,7 +191,9 @@ def _page(store: Store, run: Run, source: str) -> FrontierEntry:
         if not source or _is_at(source, one.source) or one.final == source
     )
     if not (entry := next(iter(entries), None)):
-        raise UsageError(f"Run {run.id} has no record or page {source[:200]!r}.")
+        raise UsageError(
+            _("Run {run} has no record or page {source}.", run=run.id, source=repr(source[:200]))
+        )
     require(entry.state != "failed", f"{entry.source} was not read: {entry.cause}.")
     return entry
 

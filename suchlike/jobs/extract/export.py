@@ -11,8 +11,8 @@ from extractor.records.values.kinds import KINDS
 from ranker.records.sightings import Sighting
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.catalogue.offers import offers_at
-from suchlike.jobs.comparables import Comparable
-from suchlike.jobs.extract.comparables import is_catalogued, things_in
+from suchlike.jobs.entities import Entity
+from suchlike.jobs.extract.entities import entities_in, is_catalogued
 from suchlike.jobs.extract.outcome import coverage_of, extraction_of, records_in
 from suchlike.jobs.extract.shop.coverage import DOUBTS, said
 from suchlike.jobs.extract.wrapped import is_wrapped, save
@@ -38,38 +38,38 @@ class ExtractExport(RunExport):
     def table(self) -> Sheet:
         return sheet_of(self.run, self.lines, ("site",))
 
-    def comparables(self) -> Iterator[Comparable]:
+    def entities(self) -> Iterator[Entity]:
         """A list may still show what is gone."""
-        things = list(things_in(self.store, self.run))
-        return (one for one, gone in zip(things, self._gone(things), strict=True) if not gone)
+        entities = list(entities_in(self.store, self.run))
+        return (one for one, gone in zip(entities, self._gone(entities), strict=True) if not gone)
 
-    def identified(self, things: list[Comparable]) -> list[Comparable]:
-        ids = [offer.id if offer else None for offer in self._offers(things)]
-        return [replace(one, offer=id_) if id_ else one for one, id_ in zip(things, ids, strict=True)]
+    def identified(self, entities: list[Entity]) -> list[Entity]:
+        ids = [offer.id if offer else None for offer in self._offers(entities)]
+        return [replace(one, offer=id_) if id_ else one for one, id_ in zip(entities, ids, strict=True)]
 
-    def lacks(self, things: list[Comparable], seen: Set[str]) -> list[bool]:
+    def lacks(self, entities: list[Entity], seen: Set[str]) -> list[bool]:
         """The catalogue knows which offers are gone. Any other row has left a page that is missing, or that
         still gives rows while no page went unread.
         """
         if is_catalogued(self.run):
-            return self._gone(things)
+            return self._gone(entities)
         rows = () if self.is_partial() else self.store.rows.scan(self.run, only_accepted=True)
         missing = self.store.frontier.scan(self.run.id, cause=OneOf(MISSING))
         proofs = {
             normalised(url) for url in (*(row["source"] for row in rows), *(one.source for one in missing))
         }
         proofs &= seen
-        return [normalised(one.row["source"]) in proofs for one in things]
+        return [normalised(one.row["source"]) in proofs for one in entities]
 
     def is_partial(self) -> bool:
         return bool(self.run.outcome.get("partial"))
 
-    def _gone(self, things: list[Comparable]) -> list[bool]:
+    def _gone(self, entities: list[Entity]) -> list[bool]:
         ended = self.run.finished or time.time()
-        return [offer is not None and offer.was_gone(ended) for offer in self._offers(things)]
+        return [offer is not None and offer.was_gone(ended) for offer in self._offers(entities)]
 
-    def _offers(self, things: list[Comparable]) -> Iterator[Sighting | None]:
-        for some in batched(things):
+    def _offers(self, entities: list[Entity]) -> Iterator[Sighting | None]:
+        for some in batched(entities):
             found = offers_at(self.store.catalogue, filter(None, (one.offer for one in some)))
             yield from (found.get(one.offer or "") for one in some)
 
@@ -85,7 +85,7 @@ class ExtractExport(RunExport):
         if is_wrapped(self.run):
             each = "entry of the lists" if self.run.outcome["pack"].get("record") else "page"
             yield f"Run {self.run.id}: {count} records, one for each {each} like the example"
-            yield from self.run.outcome["warnings"]
+            yield from self.run.warnings
         elif self.run.spec["pack"] == ANY:
             nothing = "no records. Nothing repeats in the pages' text."
             yield f"Run {self.run.id}: " + (f"{count} records" if count else nothing)

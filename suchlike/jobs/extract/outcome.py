@@ -30,9 +30,7 @@ def records_in(store: Store, run: Run, top: int | None = None) -> Iterator[Recor
 
 def extraction_of(store: Store, run: Run, top: int | None = None) -> Extraction:
     records = list(records_in(store, run, top))
-    return Extraction(
-        run.id, records, collected(store, run.id), run.outcome.get("warnings", []), coverage_of(run)
-    )
+    return Extraction(run.id, records, collected(store, run.id), run.warnings, coverage_of(run))
 
 
 def coverage_of(run: Run) -> list[ShopCoverage]:

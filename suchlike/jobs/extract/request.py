@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ValidationInfo, model_validator
 
+from extractor.messages import _
 from extractor.records.candidates import Records
 from extractor.records.example.wrapper import Wrapper, is_learnt
 from extractor.records.pack import ANY, SHIPPED, Pack
@@ -97,31 +98,34 @@ class ExtractRequest(Sources):
         ),
     ] = False
 
-    def settled(self) -> Self:
+    def resolved(self) -> Self:
         """A shop's queries are for its own search, so the run gets no engines."""
         is_of_fields = not (self.site or self.example or self.pack == ANY or is_learnt(self.pack))
         if not is_of_fields and any("#" in url for url in self.urls):
-            return self.model_copy(update={"urls": [url.partition("#")[0] for url in self.urls]}).settled()
+            return self.model_copy(update={"urls": [url.partition("#")[0] for url in self.urls]}).resolved()
         if not self.site:
-            return super().settled()
+            return super().resolved()
         budget = self.budget or SITE_BUDGET * len(self.urls)
-        alone = self.model_copy(update={"site": False, "queries": {}, "budget": budget}).settled()
+        alone = self.model_copy(update={"site": False, "queries": {}, "budget": budget}).resolved()
         return alone.model_copy(update={"site": True, "queries": self.queries})
 
     @model_validator(mode="after")
     def _fit_for_shops(self) -> Self:
         if self.site:
-            require(self.urls and not self.pages, "--site reads shops by their URLs, and no files.")
+            require(self.urls and not self.pages, _("--site reads shops by their URLs, and no files."))
             require(
-                not (self.follow or self.engines), "--site finds its own way: give no --follow or --engine."
+                not (self.follow or self.engines),
+                _("--site finds its own way: give no --follow or --engine."),
             )
             has_fields = not (self.example or self.pack == ANY or is_learnt(self.pack))
-            require(has_fields, "--site needs a pack such as product or book, not any or an example.")
+            require(has_fields, _("--site needs a pack such as product or book, not any or an example."))
         return self
 
     @model_validator(mode="after")
     def _many_for_any(self) -> Self:
-        require(self.pack != ANY or self.records != "one", "The pack any reads only pages of many records.")
+        require(
+            self.pack != ANY or self.records != "one", _("The pack any reads only pages of many records.")
+        )
         return self
 
     @model_validator(mode="before")
@@ -136,7 +140,7 @@ class ExtractRequest(Sources):
 
     @model_validator(mode="after")
     def _has_fields(self) -> Self:
-        require(self.pack or self.example, "Say which fields to read: give --pack or --example.")
+        require(self.pack or self.example, _("Say which fields to read: give --pack or --example."))
         can_save = self.example or is_learnt(self.pack)
         require(can_save or not self.save_pack, "--save-pack saves what --example learnt. Give an example.")
         return self

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from crawler.urls import normalised
+from extractor.messages import _, joined, to_stored
 from extractor.records.example.spots import Outline
 from extractor.records.example.voting import is_alike, records
 from extractor.records.example.wrapper import Wrapper, is_learnt
@@ -44,10 +45,13 @@ class WrappedPage:
 
 @dataclass(frozen=True)
 class WrappedOutcome:
-    """`pack` has the shares of this run's pages. It is `partial` if some of them were not read."""
+    """`pack` has the shares of this run's pages.
+
+    It is `partial` if some of them were not read. The `warnings` are stored messages.
+    """
 
     pack: dict[str, Any]
-    warnings: list[str]
+    warnings: list[Any]
     partial: bool
 
 
@@ -120,21 +124,24 @@ def step(store: Store, run: Run) -> Round | Answer:
     pack: dict[str, Any] = wrapper.values() | {"alike": round(alike / pages, 3)}
     for name, field in pack["fields"].items():
         field["found"] = round(found[name] / pages, 3)
-    warnings = list(changes(wrapper, pages, alike, found))
+    warnings = list(map(to_stored, changes(wrapper, pages, alike, found)))
     return Answer(rows, WrappedOutcome(pack, warnings, has_unread_pages(store, run)))
 
 
 def changes(wrapper: Wrapper, pages: int, alike: int, found: Mapping[str, int]) -> Iterator[str]:
     """Signs that the site's template has changed since the pack was learnt."""
     signs = [
-        f"{name} was found on {found.get(name, 0)} of {pages} pages"
+        _("{name} was found on {count} of {pages} pages", name=name, count=found.get(name, 0), pages=pages)
         for name, field in wrapper.fields.items()
         if _is_lost(found.get(name, 0), pages, field.found)
     ]
     if _is_lost(alike, pages, wrapper.alike):
-        signs.append(f"{pages - alike} of {pages} pages are unlike the example's")
+        signs.append(_("{count} of {pages} pages are unlike the example's", count=pages - alike, pages=pages))
     if signs:
-        yield f"The site's template may have changed: {'; '.join(signs)}. Learn it again with --example."
+        yield _(
+            "The site's template may have changed: {signs}. Learn it again with --example.",
+            signs=joined(signs, "{first}; {second}"),
+        )
 
 
 def save(wrapper: Wrapper, path: str) -> None:
@@ -157,6 +164,6 @@ def _learnt_from_urls(store: Store, run: Run, request: ExtractRequest) -> Wrappe
     for id_, url in ids.items():
         if url not in markups:
             cause = next((entry.cause for entry in store.frontier.get([id_])), None)
-            problem = f"The example's page {url} could not be read ({cause})."
-            raise SuchlikeError(" ".join(filter(None, [problem, why_no_pages(store, run)])))
+            problem = _("The example's page {url} could not be read ({cause}).", url=url, cause=_(str(cause)))
+            raise SuchlikeError(joined([problem, why_no_pages(store, run)]))
     return learnt(rows, markups, request.records)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from extractor.messages import to_stored
 from ranker.synonyms.mining import Mining
 from ranker.synonyms.model import Model
 from ranker.synonyms.reasons import reasons
@@ -54,7 +55,10 @@ def answer_to(request: SynonymsRequest) -> Answer:
     }
     rows = [judged(row, request) for row in _rows(shop, mining, model, labels, asked)]
     rows.sort(key=lambda row: (standing(row), row.a, row.b))
-    return Answer(((row.accepted, row) for row in rows), SynonymsOutcome(read, logs.notes))
+    return Answer(
+        ((row.accepted, vars(row) | {"reason": to_stored(row.reason)}) for row in rows),
+        SynonymsOutcome(read, logs.notes),
+    )
 
 
 def _rows(

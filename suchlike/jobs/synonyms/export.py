@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from suchlike.formats.writing.formats import Format, tabular_and
 from suchlike.formats.writing.sheet import Sheet
-from suchlike.jobs.comparables import Comparable
+from suchlike.jobs.entities import Entity
 from suchlike.jobs.job import RunExport, StoredRow
 from suchlike.jobs.synonyms.marks import key_of
 from suchlike.jobs.synonyms.outcome import INFLECTION, SynonymsOutcome, pairs_of, synonyms_of
@@ -38,9 +38,9 @@ class SynonymsExport(RunExport):
     def _sheet(self, names: list[str]) -> Sheet:
         return Sheet(names, ([getattr(pair, name) for name in names] for pair in self.lines()))
 
-    def comparables(self) -> Iterator[Comparable]:
+    def entities(self) -> Iterator[Entity]:
         for row in map(vars, pairs_of(self.store, self.run)):
-            yield Comparable(self.names_of(row)[0], row, aliases=self.names_of(row))
+            yield Entity(self.names_of(row)[0], row, aliases=self.names_of(row))
 
     def names_of(self, row: StoredRow) -> list[str]:
         return [" = ".join(sorted((row["a"], row["b"])))]

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from typing import Any
 
+from extractor.messages import _, from_stored
 from ranker.synonyms.terms import normal
 from suchlike.jobs.synonyms.marks import key_of
 from suchlike.jobs.synonyms.request import Filters
@@ -14,7 +16,7 @@ from suchlike.store import Store
 from suchlike.store.marks import Mark
 from suchlike.store.runs import Run
 
-LABELLED, INFLECTION = "labelled", "inflection: a stemmer already joins them"
+LABELLED, INFLECTION = _("labelled"), _("inflection: a stemmer already joins them")
 # Of the pairs to label, at most this many share a term.
 PER_TERM = 2
 
@@ -79,9 +81,13 @@ def doubtful(store: Store, run: Run, count: int) -> list[SynonymPair]:
     return chosen
 
 
+def _pair(row: Mapping[str, Any]) -> SynonymPair:
+    return SynonymPair(**{**row, "reason": from_stored(row["reason"])})
+
+
 def _split(store: Store, run: Run, cut: float) -> tuple[list[SynonymPair], Iterator[SynonymPair]]:
     """The pairs that score above the cut, and the many others, which are read as needed. Best first."""
-    stored = (SynonymPair(**row) for row in store.rows.scan(run, only_accepted=False))
+    stored = (_pair(row) for row in store.rows.scan(run, only_accepted=False))
     head = []
     for pair in stored:
         head.append(pair)
@@ -100,7 +106,7 @@ def _marked(store: Store, run: Run, marks: Mapping[str, Mark]) -> Iterator[Synon
     terms = {normal(name) for mark in marks.values() for name in mark.names}
     for row in store.rows.scan(run, only_accepted=False) if marks else ():
         if normal(row["a"]) in terms and (key := key_of([row["a"], row["b"]])) in marks:
-            found[key] = SynonymPair(**row)
+            found[key] = _pair(row)
             if len(found) == len(marks):
                 break
     for key, mark in marks.items():

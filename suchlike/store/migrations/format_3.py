@@ -21,8 +21,9 @@ from suchlike.store.migrations.frozen import (
 
 # Only the columns that the steps use, of the tables to which they add no rows.
 OFFERS = Table("offers", {"pack": str, "page": str, "data": str})
-RUNS = Table("runs", {"job": str, "round": int, "spec": str, "outcome": str})
+RUNS = Table("runs", {"job": str, "round": int, "spec": str, "outcome": str, "error": str})
 LINKS = Table("links", {"run": str, "role": str, "depth": int})
+DELIVERIES = Table("deliveries", {"error": str})
 DECISIONS = Table("decisions", {"separations": str})
 VISITS = Table("visits", {"gave": float, "missing": float, "suspected": float})
 NAVIGATION = Table("navigation", {"run": str, "data": bytes})
@@ -32,7 +33,7 @@ FRONTIER = Table(
     | {"host": str, "role": str, "round": int},
     (("run", "id"),),
 )
-TABLES = (OFFERS, RUNS, LINKS, DECISIONS, VISITS, NAVIGATION, FRONTIER)
+TABLES = (DELIVERIES, OFFERS, RUNS, LINKS, DECISIONS, VISITS, NAVIGATION, FRONTIER)
 
 _NEVER = {"gave": 0.0, "missing": 0.0, "suspected": 0.0}
 
@@ -157,6 +158,17 @@ def _type_job_states(database: Database) -> None:
     database.delete(TASKS, {"stage": OneOf(["rank", "gather"])})
 
 
+def _quote_errors(database: Database) -> None:
+    """An error is now JSON, so that it can be a message with its values.
+
+    No earlier one starts with a quote.
+    """
+    for table in (RUNS, DELIVERIES):
+        for row in database.scan(table, {"error": Between(above="")}):
+            if not row["error"].startswith(('"', '["')):
+                database.update(table, {"id": row["id"]}, {"error": to_json(row["error"])})
+
+
 def _drop_old_tables(database: Database) -> None:
     """The planner opens slots for whatever is still queued."""
     for table in (frozen.FRONTIER, NOTES, LANES):
@@ -176,6 +188,7 @@ STEPS: list[Callable[[Database], None]] = [
     _give_pages_their_roles,
     _keep_navigation_by_page,
     _type_job_states,
+    _quote_errors,
     _drop_old_tables,
     _separate_decided_items,
 ]

@@ -1,17 +1,10 @@
-import ast
 import re
 import secrets
-import tomllib
 
 import pytest
 
 import suchlike as api
-from extractor.records import scorer
-from ranker.lists.meanings import MEANINGS
-from ranker.records.linking import MATCH_REASONS
-from suchlike.jobs.extract.explanation import REASONS
-from suchlike.jobs.extract.shop.coverage import DOUBTS, PROOFS
-from suchlike.jobs.registry import job_named, page_jobs
+from suchlike.jobs.registry import job_named
 from tests.harness import (
     PLANETS,
     ROOT,
@@ -166,20 +159,3 @@ def test_any_address_but_loopback_needs_a_token(serve, monkeypatch):
     assert client.get("/", auth=("me", "wrong")).status_code == 401
     assert client.get("/", auth=("me", TOKEN), headers={"Host": "lists.example"}).status_code == 200
     assert client.get("/api/runs", headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
-
-
-def test_every_phrase_has_its_chinese_with_the_same_parts():
-    chinese = tomllib.loads((ROOT / "suchlike/formats/writing/html/zh.toml").read_text())
-    templates = "".join(path.read_text() for path in ROOT.glob("suchlike/**/templates/*.html"))
-    used = set(re.findall(r'_\("([^"]+)"', templates))
-    options = [one.option for job in page_jobs().values() for one in job.request.options()]
-    used |= {
-        text for one in options for text in (one.label, one.hint, one.example) if text and "//" not in text
-    }
-    calls = ast.walk(ast.parse((ROOT / "suchlike/engine/waiting.py").read_text()))
-    used |= {c.args[1].value for c in calls if isinstance(c, ast.Call) and ast.unparse(c.func) == "Wait"}
-    used |= {"One to a line", "sold out", "in stock", *MEANINGS.values()}
-    used |= {*REASONS.values(), *scorer.MEANINGS.values(), *MATCH_REASONS, *(PROOFS | DOUBTS).values()}
-    assert used == {phrase for phrase in chinese if not re.fullmatch("[a-z_]+", phrase)}
-    for phrase in used:
-        assert sorted(re.findall("{.*?}", phrase)) == sorted(re.findall("{.*?}", chinese[phrase]))

@@ -1,7 +1,6 @@
 """Templates in which everything from a page or a user is text, in English or Chinese."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
@@ -9,7 +8,8 @@ from urllib.parse import unquote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from suchlike.formats.writing.html.messages import causes_in, evidence_in, reworded
+from extractor.messages import translated
+from suchlike.formats.writing.html.translations import gettext_of
 from suchlike.formats.writing.terminal import printable
 
 LANGUAGES = {"en": "English", "zh": "中文"}
@@ -25,15 +25,14 @@ def environment(language: str = "en", *folders: Path) -> Environment:
 
     The filters `said`, `cause`, `field` and `value` word what comes from the rest of the program.
     """
-    phrases = {} if language == "en" else tomllib.loads((_HERE / f"{language}.toml").read_text("utf-8"))
+    gettext = gettext_of(language)
 
-    def translated(phrase: str, **parts: object) -> str:
-        text: str = phrases.get(phrase, phrase)
-        return text.format(**parts) if parts else text
+    def phrase(msgid: str, **parts: object) -> str:
+        return gettext(msgid).format(**parts) if parts else gettext(msgid)
 
     def field(name: str) -> str:
         plain = name.upper() if name in _ACRONYMS else name[:1].upper() + name[1:].replace("_", " ")
-        return str(phrases.get(name, plain))
+        return own if (own := gettext(name)) != name else plain
 
     templates = Environment(
         loader=FileSystemLoader([_HERE / "templates", *folders]),
@@ -43,16 +42,15 @@ def environment(language: str = "en", *folders: Path) -> Environment:
         lstrip_blocks=True,
         finalize=_shown,
     )
-    templates.globals["_"] = translated
+    templates.globals["_"] = phrase
     templates.globals["language"] = language
     templates.tests["link"] = lambda text: isinstance(text, str) and bool(_LINK.match(text))
     templates.filters["unquote"] = unquote
     templates.filters["number"] = "{:,}".format
-    templates.filters["said"] = lambda text: reworded(text, language)
-    templates.filters["cause"] = lambda text: causes_in(text, language)
-    templates.filters["evidence"] = lambda text: evidence_in(text, language)
+    templates.filters["said"] = lambda text: translated(text, gettext)
+    templates.filters["cause"] = lambda text: ": ".join(map(gettext, text.split(": ")))
     templates.filters["field"] = field
-    templates.filters["value"] = lambda cell: translated(_STOCK[cell]) if cell in _STOCK else cell
+    templates.filters["value"] = lambda cell: gettext(_STOCK[cell]) if cell in _STOCK else cell
     return templates
 
 

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from networkx.utils import UnionFind
 
+from ranker.records.identity import Identity, is_same_product
 from suchlike.jobs.extract.shop.addresses import address_parts, site_at
 from suchlike.jobs.extract.shop.leads import Leads, Ware
 from suchlike.jobs.extract.shop.searching import SEARCH
@@ -152,18 +153,12 @@ def _credible(products: list[list[Mention]]) -> list[list[Mention]]:
 
 
 def _agree(one: Ware, other: Ware, page: ShopPage) -> bool:
-    words, others = set(one.title.split()), set(other.title.split())
-    if one.url and one.url in (other.url, page.url):
-        return 2 * len(words & others) > min(len(words), len(others))
-    if one.code and other.code:
-        return one.code == other.code and (one.title in other.title or other.title in one.title)
-    # Only a card shortens a title.
-    is_shortened = (
-        any(a.card and a.title in b.title for a, b in ((one, other), (other, one))) and one.card != other.card
+    is_linked = one.url and one.url in (other.url, page.url)
+    both = (
+        Identity(own.title, {"code": own.code} if own.code else {}, own.price, own.card)
+        for own in (one, other)
     )
-    return (one.title == other.title or is_shortened) and (
-        one.price == other.price or not (one.price and other.price)
-    )
+    return is_same_product("view" if is_linked else "ending", *both)
 
 
 def _rank(one: Mention) -> tuple[object, ...]:

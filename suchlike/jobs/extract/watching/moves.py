@@ -1,12 +1,12 @@
 """Which offers that a run did not find at their addresses stand at others."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 
 from crawler.urls import host, without_session
 from extractor.names import fold
 from extractor.records.pack import Pack
-from ranker.records.offers import shared_codes
+from ranker.records.identity import Clue, identity_of, is_same_product
 from ranker.records.sightings import Sighting
 from suchlike.jobs.catalogue.offers import Move, offers_at
 from suchlike.jobs.extract.shop.addresses import address_parts
@@ -14,6 +14,8 @@ from suchlike.jobs.extract.watching.watch import Verdict, Watch
 
 # A way of knowing an offer, and its value.
 Key = tuple[str, ...]
+# The surest first.
+_WAYS = ("at", "address", "redirect", "code", "title")
 
 
 def moves_of(
@@ -36,11 +38,13 @@ def moves_of(
     stored = offers_at(watch.store.catalogue, latest)
     current = latest | {at: one for at, one in stored.items() if one.address in sighted or one.id == at}
     moving, taken = defaultdict[str, list[Sighting]](list), set[str]()
-    for way, is_same in _WAYS.items():
+    for way in _WAYS:
         for key in sorted(key for key in found if key[0] == way):
             news = {current[one.address].id: current[one.address] for one in found[key]}
             olds = [old for old in wanted[key] if old.id not in taken and old.id not in news]
-            pairs = [(old, new) for old in olds for new in news.values() if is_same(watch.pack, old, new)]
+            pairs = [
+                (old, new) for old in olds for new in news.values() if _is_move(watch.pack, way, old, new)
+            ]
             # A code or a title tells nothing if several offers have it.
             is_clear = len({new.id for _, new in pairs}) == 1 and (
                 way in ("at", "address") or (len(pairs) == 1 and pairs[0][1].id not in moving)
@@ -79,9 +83,9 @@ def _found(pack: Pack, wanted: Set[Key], sightings: Iterable[Sighting]) -> dict[
 def _keys(pack: Pack, offer: Sighting) -> Iterator[Key]:
     if host(url := offer.own_url or ""):
         yield "address", address_parts(without_session(url, doubtful=True)).neutral
-    for name in sorted(shared_codes(pack, offer, offer)):
-        yield "code", offer.site, name, str(offer.fields[name])
-    yield "title", offer.site, _title(pack, offer)
+    identity = identity_of(pack, offer)
+    yield from (("code", offer.site, name, str(identity.codes[name])) for name in sorted(identity.codes))
+    yield "title", offer.site, fold(identity.title)
 
 
 def _keys_sought(watch: Watch, offer: Sighting, copies: Mapping[str, str]) -> Iterator[Key]:
@@ -99,51 +103,21 @@ def _keys_sought(watch: Watch, offer: Sighting, copies: Mapping[str, str]) -> It
             yield key
 
 
-def _title(pack: Pack, offer: Sighting) -> str:
-    return fold(str(offer.fields.get(pack.title, "")))
-
-
-def _codes_agree(pack: Pack, old: Sighting, new: Sighting) -> bool:
-    return all(old.fields[name] == new.fields[name] for name in shared_codes(pack, old, new))
-
-
-def _is_copy(pack: Pack, old: Sighting, new: Sighting) -> bool:
-    """Another variant of one page has another code."""
-    urls = [one.own_url or "" for one in (old, new)]
-    is_view = all(map(host, urls)) and len({address_parts(url).goods for url in urls}) == 1
-    return _codes_agree(pack, old, new) or (is_view and _title(pack, old) == _title(pack, new))
+def _is_move(pack: Pack, way: str, old: Sighting, new: Sighting) -> bool:
+    """Offers that were on sale side by side are two, unless only their addresses' spelling differs."""
+    clues: list[Clue] = ["translation"] if _language(old) != _language(new) else []
+    if way == "at":
+        urls = [one.own_url or "" for one in (old, new)]
+        is_view = all(map(host, urls)) and len({address_parts(url).goods for url in urls}) == 1
+        clues = ["copy", "view"] if is_view else ["copy"]
+    elif way == "address":
+        clues.append("spelling")
+    elif new.since <= old.seen:
+        return False
+    else:
+        clues = [*clues, "redirect"] if way == "redirect" else ["succession"]
+    return any(is_same_product(clue, identity_of(pack, old), identity_of(pack, new)) for clue in clues)
 
 
 def _language(offer: Sighting) -> str:
     return address_parts(offer.source).language if host(offer.source) else ""
-
-
-def _is_respelt(pack: Pack, old: Sighting, new: Sighting) -> bool:
-    """In another language, another title says nothing against it."""
-    is_named = _title(pack, old) == _title(pack, new) or _language(old) != _language(new)
-    return _codes_agree(pack, old, new) and (is_named or bool(shared_codes(pack, old, new)))
-
-
-def _succeeds(pack: Pack, old: Sighting, new: Sighting) -> bool:
-    """Offers that were on sale side by side are two, and so are those whose authors or brands differ."""
-    shared = [name for name in pack.match[1:] if name in old.fields and name in new.fields]
-    is_alike = shared_codes(pack, old, new) or all(old.fields[name] == new.fields[name] for name in shared)
-    return new.since > old.seen and _codes_agree(pack, old, new) and bool(is_alike)
-
-
-def _is_redirected(pack: Pack, old: Sighting, new: Sighting) -> bool:
-    """A shop also sends the visitors of a withdrawn product to its successor, or to any other."""
-    words, others = (set(str(one.fields.get(pack.title, "")).casefold().split()) for one in (old, new))
-    is_reworded = old.price == new.price and (words <= others or others <= words)
-    return new.since > old.seen and (
-        _is_respelt(pack, old, new) or (is_reworded and _codes_agree(pack, old, new))
-    )
-
-
-_WAYS: dict[str, Callable[[Pack, Sighting, Sighting], bool]] = {
-    "at": _is_copy,
-    "address": _is_respelt,
-    "redirect": _is_redirected,
-    "code": _succeeds,
-    "title": _succeeds,
-}

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchlike.errors import SuchlikeError
-from suchlike.jobs.comparables import Comparable
 from suchlike.jobs.concepts.comparing import differences, paired
 from suchlike.jobs.concepts.sending import send_owed
 from suchlike.jobs.concepts.webhook import post
+from suchlike.jobs.entities import Entity
 from tests.harness import finish, new_run, save_pages, suchlike, suchlike_json
 from tests.servers import Reply, Server, redirect
 from tests.shops import book, cards, page
@@ -25,7 +25,7 @@ PRICES = st.dictionaries(st.sampled_from("abcdef"), st.sampled_from(["1.00", "2.
 def test_namesakes_go_by_their_codes(before, after):
     def things(prices):
         return [
-            Comparable("Emma", {}, code, codes=[code], traits={"isbn": code}, values={"price": price})
+            Entity("Emma", {}, code, codes=[code], traits={"isbn": code}, values={"price": price})
             for code, price in prices.items()
         ]
 
@@ -42,7 +42,7 @@ def test_a_variant_is_told_once_whichever_is_shown():
             {"sku": sku, "current_price": price, "availability": state}
             for sku, price, state in zip("SL", ("5.00", "6.00"), states, strict=True)
         ]
-        return Comparable("Jacket", {}, codes=["SL"[shown]], values=variants[shown], variants=variants)
+        return Entity("Jacket", {}, codes=["SL"[shown]], values=variants[shown], variants=variants)
 
     (one,) = differences(jacket(0, "InStock", "InStock"), jacket(1, "OutOfStock", "InStock"))
     assert (one.field, one.old, one.new, one.variant) == ("availability", "InStock", "OutOfStock", "S")

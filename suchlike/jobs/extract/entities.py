@@ -1,4 +1,4 @@
-"""An extraction's records as things to compare: a product once, however many lists repeat it."""
+"""An extraction's records as entities to compare: a product once, however many lists repeat it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,7 @@ from crawler.urls import host, normalised
 from extractor.names import fold
 from extractor.records.pack import ANY, Pack, pack_of
 from extractor.records.values.kinds import KINDS
-from suchlike.jobs.comparables import Comparable
+from suchlike.jobs.entities import Entity
 from suchlike.jobs.extract.outcome import record_of
 from suchlike.jobs.extract.shop.addresses import address_parts
 from suchlike.jobs.extract.sightings import addresses_of
@@ -23,25 +23,25 @@ def is_catalogued(run: Run) -> bool:
     return not is_wrapped(run) and run.spec["pack"] != ANY
 
 
-def things_in(store: Store, run: Run) -> Iterator[Comparable]:
-    """A thing's own page speaks for it, and failing that the first list, by address, that has it."""
+def entities_in(store: Store, run: Run) -> Iterator[Entity]:
+    """An entity's own page speaks for it, and failing that the first list, by address, that has it."""
     is_open, fields = run.spec["pack"] == ANY, {} if is_wrapped(run) else pack_of(run.spec["pack"]).fields
     kinds = {name: field.kind for name, field in fields.items()}
-    things: list[Comparable] = []
+    entities: list[Entity] = []
     pack = pack_of(run.spec["pack"]) if is_catalogued(run) else None
     for _, page in groupby(store.rows.scan(run, only_accepted=True), key=lambda row: row["source"]):
         rows = list(page)
-        own = [_thing(row, kinds, is_open) for row in rows]
-        things += _as_offers(pack, own, rows) if pack else own
+        own = [_entity(row, kinds, is_open) for row in rows]
+        entities += _as_offers(pack, own, rows) if pack else own
     asked: dict[str, list[str]] = defaultdict(list)
     for entry in store.frontier.scan(run.id):
         if entry.final and entry.final != entry.source:
             asked[normalised(entry.final)].append(normalised(entry.source))
     sharing: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for one in things:
+    for one in entities:
         sharing[one.row["source"], *one.addresses].add(one.name)
 
-    own = [one for one in things if not one.listed]
+    own = [one for one in entities if not one.listed]
     own_names = {one.name for one in own}
     taken = {
         address
@@ -50,7 +50,7 @@ def things_in(store: Store, run: Run) -> Iterator[Comparable]:
     }
     namesakes: Counter[tuple[str, str]] = Counter()
     kept = {}
-    for number, one in sorted(enumerate(things), key=lambda pair: pair[1].row["source"]):
+    for number, one in sorted(enumerate(entities), key=lambda pair: pair[1].row["source"]):
         source = one.row["source"]
         if not one.listed:
             # A shop may send a withdrawn product's visitors to another. The catalogue tells which it is.
@@ -66,18 +66,18 @@ def things_in(store: Store, run: Run) -> Iterator[Comparable]:
     return (kept[number] for number in sorted(kept))
 
 
-def _as_offers(pack: Pack, things: list[Comparable], rows: list[StoredRow]) -> Iterator[Comparable]:
+def _as_offers(pack: Pack, entities: list[Entity], rows: list[StoredRow]) -> Iterator[Entity]:
     """Beside a price, a list price that is not shown has gone."""
     addresses, struck = addresses_of(pack, [record_of(dict(row)) for row in rows]), pack.laid_out_as("struck")
     worded = [name for name, own in pack.fields.items() if own.kind in ("text", "path", "list")]
-    for one, address in zip(things, addresses, strict=True):
+    for one, address in zip(entities, addresses, strict=True):
         is_undiscounted = struck and struck not in one.values and pack.prices[0] in one.values
         language = address_parts(source).language if host(source := one.row["source"]) else ""
         absent = [struck] if struck and is_undiscounted else []
         yield replace(one, offer=address, language=language, worded=worded, absent=absent)
 
 
-def _thing(row: StoredRow, kinds: Mapping[str, str], is_open: bool) -> Comparable:
+def _entity(row: StoredRow, kinds: Mapping[str, str], is_open: bool) -> Entity:
     listed, site = row["text"] is not None, row["site"]
     assumed = {name for name, one in row["evidence"].items() if listed and one["stage"] == "assumed"}
     read = {name: value for name, value in row["fields"].items() if value and name not in assumed}
@@ -98,7 +98,7 @@ def _thing(row: StoredRow, kinds: Mapping[str, str], is_open: bool) -> Comparabl
         address = address and f"{address} {fold(title)}"
     codes = {name: text for name, text in values.items() if types[name].identifies}
     people = {name: fold(text) for name, text in values.items() if kinds.get(name) == "people"}
-    return Comparable(
+    return Entity(
         f"{title} ({site})",
         {"source": row["source"], "site": site},
         row["url"] or row["source"],

@@ -6,12 +6,13 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Comparable:
-    """One thing in an answer. `row` is what is needed to tell whether another run would show it.
+class Entity:
+    """One entity in an answer. `row` is what is needed to tell whether another run would show it.
 
-    Each of `addresses`, `codes` and `aliases` identifies it. Namesakes whose `traits` differ are two things.
-    `values` are those that were read, and `rests_on` has the pages that voted for one. `shifting` columns
-    are named by their place. A `listed` thing was read from a list, and `own` is what its page last said.
+    Each of `addresses`, `codes` and `aliases` identifies it. Namesakes whose `traits` differ are two
+    entities. `values` are those that were read, and `rests_on` has the pages that voted for one. `shifting`
+    columns are named by their place. A `listed` entity was read from a list, and `own` is what its page last
+    said.
 
     `offer` is its id in the catalogue. Its `worded` values change with its address's `language`. A value that
     is `absent` was looked for and is not there, where any other that it lacks may only be unread.

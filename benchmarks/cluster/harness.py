@@ -49,7 +49,7 @@ class Cluster:
     def enter(self, urls):
         """An expansion of these URLs, which may be more than a request takes. `launch` sets it going."""
         run = new_run(self.store, "expand", seeds=SEEDS, urls=urls[:1], allow_private=True)
-        add_urls(self.store, run.id, urls)
+        add_urls(self.store, run, urls)
         return run
 
     def launch(self, run):

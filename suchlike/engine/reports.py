@@ -20,6 +20,7 @@ from suchlike.store.database import OneOf
 from suchlike.store.frontier import MISSING, FrontierEntry, Role
 from suchlike.store.runs import Run
 from suchlike.store.searches import ANSWERED, StoredSearch
+from suchlike.store.tasks import public_name
 
 _ADVICE = {
     "private address": _(
@@ -72,9 +73,8 @@ class RunLine:
 
 def progress(store: Store, run_id: str) -> Progress:
     task = store.tasks.first(run_id)
-    stage = "crawl" if store.slots.of_run(run_id, 1) else task.stage if task else None
-    # To users, a job's steps are its ranking, as their queue is.
-    return Progress("rank" if stage == "step" else stage, store.frontier.tally(run_id, "state"))
+    stage = "crawl" if store.slots.of_run(run_id, 1) else public_name(task.stage) if task else None
+    return Progress(stage, store.frontier.tally(run_id, "state"))
 
 
 def state_of(store: Store, run: Run) -> str:

@@ -13,7 +13,7 @@ from suchlike.errors import LeaseLost, RefusedWrite, StoreError, SuchlikeError
 from suchlike.store import Store
 from suchlike.store.frontier import MAX_ATTEMPTS
 from suchlike.store.runs import Run
-from suchlike.store.tasks import Task
+from suchlike.store.tasks import Task, public_name
 
 # The stages of which a run has many tasks at once.
 PARALLEL = ("mine", "gather")
@@ -46,7 +46,7 @@ def _do_or_fail(store: Store, run: Run, task: Task, stages: Stages) -> None:
         store.runs.stop(run.id, "failed", str(error))
     except Exception as error:
         logger.exception("The %s stage of run %s failed", task.stage, run.id)
-        store.runs.stop(run.id, "failed", f"The {task.stage} stage failed: {error!r}")
+        store.runs.stop(run.id, "failed", f"The {public_name(task.stage)} stage failed: {error!r}")
 
 
 def _do(store: Store, run: Run, task: Task, stages: Stages) -> None:

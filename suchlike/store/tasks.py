@@ -25,6 +25,11 @@ QUEUE_OF: dict[Stage, str] = {
 }
 
 
+def public_name(stage: Stage) -> str:
+    """In Flower and in a run's progress, a job's steps go by the name of their queue."""
+    return QUEUE_OF[stage] if stage == "step" else stage
+
+
 @dataclass(frozen=True)
 class Task:
     """`part` is the frontier entries to mine, the number of a part to gather, or the round that a step

@@ -150,7 +150,7 @@ def test_an_answer_is_replaced_only_by_a_finished_one_of_the_latest_ranker(store
     with pytest.raises(LeaseLost):
         store.rows.publish(stalled, [(True, "stale")] * 2, {"by": 0})
     with pytest.raises(LeaseLost):
-        store.runs.note(stalled, {"round": 2})
+        store.runs.save_state(stalled, {}, 2)
     assert answer() == ("done", ["second"], {"by": 2})
 
 

@@ -16,7 +16,7 @@ from suchlike.engine.runners.cluster.broker_url import connection_settings
 from suchlike.errors import BrokerError, UsageError
 from suchlike.store import Store
 from suchlike.store.runs import Run
-from suchlike.store.tasks import QUEUE_OF, QUEUES, Task
+from suchlike.store.tasks import QUEUE_OF, QUEUES, Task, public_name
 
 _SENT = "suchlike_sent"
 # Deployed autoscalers know it by this name.
@@ -85,7 +85,7 @@ def send(store: Store, run: Run, tasks: Sequence[Task]) -> None:
     with _guarded(), app.producer_or_acquire() as producer:
         for task in tasks:
             app.send_task(
-                f"suchlike.{task.stage}",
+                f"suchlike.{public_name(task.stage)}",
                 [task.id],
                 {"concept": run.concept or f"({run.job})", "run": run.id},
                 queue=QUEUE_OF[task.stage],

@@ -27,7 +27,7 @@ from suchlike.errors import BrokerError, SuchlikeError
 from suchlike.store import Store
 from suchlike.store.leases import new_holder
 from suchlike.store.runs import Run
-from suchlike.store.tasks import Stage, Task
+from suchlike.store.tasks import Stage, Task, public_name
 
 # When a worker stops, tasks in hand have this long to finish before they are handed back.
 FINISHING_SECONDS = 2.0
@@ -145,4 +145,6 @@ def _crawled(done: str, concept: str, run: str) -> str:
 
 
 for _stage in get_args(Stage):
-    shared_task(name=f"suchlike.{_stage}", throws=(SuchlikeError,))(_crawled if _stage == "crawl" else _do)
+    shared_task(name=f"suchlike.{public_name(_stage)}", throws=(SuchlikeError,))(
+        _crawled if _stage == "crawl" else _do
+    )

@@ -7,6 +7,7 @@ its kettle joined to good 11, its toaster removed and its offer of good 9 split 
 from urllib.parse import urlsplit
 
 import suchlike
+from suchlike.engine import recovery
 from suchlike.store import Store
 from suchlike.store.migrations import format_3
 from tests.harness import finish, suchlike_json
@@ -72,3 +73,13 @@ def test_watching_goes_on_from_what_was_known(format_2):
         return [len(item.offers) for item in suchlike.search_catalogue(words)]
 
     assert [sizes(words) for words in (NAMES[11], "toaster", NAMES[9])] == [[2], [], [1, 1]]
+
+
+def test_a_shops_pages_gain_their_roles_and_give_the_same_answer_again(format_2):
+    with Store() as store:
+        run = store.runs.get(format_2.expected["runs"]["shop_2"])
+        roles = {(one.role, one.round > 1, one.depth) for one in store.frontier.scan(run.id)}
+        assert roles == {("start", False, 0), ("sitemap", True, 0), ("link", True, 0)}
+        before = titles(store, run)
+        recovery.rank_again(store, run)
+        assert titles(store, finish(store, run)) == before != []

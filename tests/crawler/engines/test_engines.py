@@ -12,7 +12,7 @@ from crawler.engines.exchange import Reply, ResultPage
 from crawler.engines.links import parameters
 from crawler.items import Search
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 ENVIRON = {"SUCHLIKE_SEARXNG_URL": "http://localhost:8080", "SUCHLIKE_BRAVE_KEY": "key"}
 A, B = "https://a.example/c++?x=%2F&y=1", "https://b.example/"
 

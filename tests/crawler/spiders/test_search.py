@@ -16,7 +16,7 @@ import pytest
 from crawler import engines
 from tests.crawler.harness import environment
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SECRET = "hunter2"
 LOGIN = b64encode(f"me:{SECRET}".encode()).decode()
 PAGES = 3

@@ -33,15 +33,15 @@ class LikelyPair(NamedTuple):
 
 
 class Linking:
-    """Each offer starts in one of the `groups`. Two that are `settled` by a user never join by themselves.
+    """Each offer starts in one of the `groups`. Two that are `decided` by a user never join by themselves.
 
     Each of those has the separations that it took part in. Two with one in common are not asked about again.
     """
 
     def __init__(
-        self, offers: Mapping[str, Traits], groups: Mapping[str, str], settled: Mapping[str, Set[str]]
+        self, offers: Mapping[str, Traits], groups: Mapping[str, str], decided: Mapping[str, Set[str]]
     ) -> None:
-        self._offers, self._settled = offers, settled
+        self._offers, self._decided = offers, decided
         self.groups = dict(sorted(groups.items()))
         self.reasons: dict[str, str] = {}
         self._members = defaultdict(list)
@@ -102,7 +102,7 @@ class Linking:
     def _may_join(self, a: str, b: str, by_code: bool = False) -> bool:
         """No offer of one may differ from any of the other. What one shop sells apart is two things."""
         first, second = self.groups[a], self.groups[b]
-        if first == second or (first in self._settled and second in self._settled):
+        if first == second or (first in self._decided and second in self._decided):
             return False
         pairs = [(self._offers[i], self._offers[j]) for i, j in self._across(a, b)]
         if by_code:
@@ -113,7 +113,7 @@ class Linking:
     def _may_ask(self, a: str, b: str) -> bool:
         """A shop may have listed again what is sold out or gone."""
         first, second = self.groups[a], self.groups[b]
-        if first == second or self._settled.get(first, set()) & self._settled.get(second, set()):
+        if first == second or self._decided.get(first, set()) & self._decided.get(second, set()):
             return False
         return not any(
             differ(one, other) or (one.site == other.site and one.is_offered and other.is_offered)
@@ -123,7 +123,7 @@ class Linking:
     def _join(self, a: str, b: str, reason: str) -> None:
         """The name that stays is a user's, or else an identified group's."""
         kept, lost = sorted(
-            (self.groups[a], self.groups[b]), key=lambda g: (g not in self._settled, g not in self._coded, g)
+            (self.groups[a], self.groups[b]), key=lambda g: (g not in self._decided, g not in self._coded, g)
         )
         for offer in (a, b):
             if self.groups[offer] == lost or len(self._members[kept]) == 1:

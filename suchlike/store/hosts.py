@@ -40,7 +40,7 @@ class Hosts:
             row["id"]: bool(row["wanted"]) for row in self._database.find(HOSTS, mine, columns=("wanted",))
         }
 
-    def note(self, name: str, holder: str, pace: Pace) -> None:
+    def save_pace(self, name: str, holder: str, pace: Pace) -> None:
         self._database.update(HOSTS, {"id": name, "holder": holder}, {"pace": to_json(pace)})
 
     def hand_back(self, name: str, holder: str, pace: Pace) -> None:

@@ -53,14 +53,14 @@ class SharedRegistry(HostRegistry):
         await asyncio.sleep(LOOK_SECONDS)
 
     async def _keep(self, name: str, hold: _Hold) -> None:
-        state, noted = self.hosts[name], (0.0, 0.0)
+        state, saved = self.hosts[name], (0.0, 0.0)
         pace = state.pace
         while state.transfers or not hold.is_ending:
             await asyncio.sleep(LOOK_SECONDS)
-            if (asked := (pace.held_until, pace.crawl_delay)) != noted:
+            if (asked := (pace.held_until, pace.crawl_delay)) != saved:
                 # At once, so that what the host asked for outlives this process.
-                noted = asked
-                await self._store.call(self._stored.note, name, self._store.holder, replace(pace))
+                saved = asked
+                await self._store.call(self._stored.save_pace, name, self._store.holder, replace(pace))
             now = time.time()
             is_idle = not state.queue.locked() and now - pace.last_contact > SOON_SECONDS
             has_nothing_due = not state.transfers and (is_idle or pace.wait(self._delay) > SOON_SECONDS)

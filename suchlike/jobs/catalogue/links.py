@@ -189,12 +189,12 @@ class Relinking:
         return {offer: books.get(group, group) for offer, group in linking.groups.items()}
 
     def _books(self, groups: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-        traits, settled = self._offers.traits, set(self._offers.chosen.values())
+        traits, decided = self._offers.traits, set(self._offers.chosen.values())
         match_keys = {
             digest(BOOK, code_key(code, traits[offer].condition)): group
             for offer, group in groups.items()
             for code in traits[offer].codes
-            if code.startswith(("978", "979")) and group not in settled
+            if code.startswith(("978", "979")) and group not in decided
         }
         return (
             (match_keys[book.match_key], book.item)

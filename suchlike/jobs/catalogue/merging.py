@@ -1,7 +1,7 @@
 """Taking records into the catalogue, in steps that any number of processes may do at once.
 
 Only linking holds a lock. Each reads, writes, and starts again if what it read has changed, so doing one
-twice changes nothing. What a write puts out of date is noted as pending before it, so a kill loses nothing.
+twice changes nothing. What a write puts out of date is marked as pending before it, so a kill loses nothing.
 """
 
 import gc
@@ -141,7 +141,7 @@ class Merging:
                 some = sorted({offer.block for offer, _ in moves})
 
     def _give_match_keys(self, epoch: int, moves: list[tuple[StoredOffer, str]]) -> None:
-        self._note("item", (item for offer, new in moves for item in (offer.item, new)))
+        self._mark_pending("item", (item for offer, new in moves for item in (offer.item, new)))
         self.ask_for_links(name for offer, _ in moves for name in (offer.item, offer.match_key))
         moved = (o._replace(item=o.item and new, match_key=new, link_due=epoch) for o, new in moves)
         self.store.catalogue.move_offers(epoch, moved)
@@ -191,7 +191,7 @@ class Merging:
 
     def _move(self, moves: list[tuple[str, StoredOffer]]) -> None:
         catalogue, wanted = self.store.catalogue, {offer.id: offer for _, offer in moves}
-        self._note("item", (item for left, offer in moves for item in (left, offer.item)))
+        self._mark_pending("item", (item for left, offer in moves for item in (left, offer.item)))
         while late := [
             offer._replace(item=new.item, reason=new.reason)
             for offer in catalogue.offers("id", wanted)
@@ -220,7 +220,7 @@ class Merging:
         pack = self.pack if name == self.pack.name else other_pack(name)
         return rows_of(pack, offers[0].item, [Sighting(**offer.data) for offer in offers])
 
-    def _note(self, kind: Kind, keys: Iterable[str]) -> None:
+    def _mark_pending(self, kind: Kind, keys: Iterable[str]) -> None:
         self.store.pending.add(self._owner, kind, filter(None, keys), self.shards)
 
     def change(self, take: Callable[[Changes, list[T]], None], news: list[T]) -> None:
@@ -239,8 +239,8 @@ class Merging:
         ]
         absorbed = [before[id_] for id_ in changes.absorbed & before.keys()]
         touched = [*after, *absorbed, *(before[offer.id] for offer in after if offer.id in before)]
-        self._note("block", (offer.block for offer in touched))
-        self._note("item", (offer.item for offer in touched))
+        self._mark_pending("block", (offer.block for offer in touched))
+        self._mark_pending("item", (offer.item for offer in touched))
         left = [*absorbed, *(before[o.id] for o in after if o.link_due == epoch and o.id in before)]
         self.ask_for_links(name for offer in left for name in (offer.id, offer.item, offer.match_key))
         # An offer that absorbs another is always written, so that two writers cannot each remove the other's.

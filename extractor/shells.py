@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
-
-from extractor.embedded import objects_in, scripts, values_in
-from extractor.hiding import hidden_in, remove
-from extractor.markup import parse
+from extractor.embedded import objects_in, values_in
+from extractor.parsed import ParsedPage
+from extractor.records.values.money import price_spans
 
 # Room for a heading, "Loading" and a plea for JavaScript, but not for a list or a paragraph or two.
 MAX_TEXTS = 4
@@ -19,12 +17,7 @@ MAX_BLOCKS = 60
 # Fewer names in a script are more likely its settings than its content.
 MIN_NAMES = 5
 
-_UNSHOWN = ["script", "style", "template", "svg", "iframe"]
 _NOSCRIPT = re.compile(r"<(/?)noscript", re.I)
-_FRAME = (
-    "header, footer, nav, aside, dialog, [role=banner], [role=contentinfo], [role=navigation], "
-    "[role=dialog], div#header, div#footer, div.header, div.footer, div.navbar, div[id*=cookie]"
-)
 # What a list with nothing in it says, in lower case.
 EMPTY_LIST = re.compile(
     r"\b(?:no|0) (?:matching |more )?(?:products?|items?|results?|books?|articles?)\b(?! in your)|"
@@ -34,7 +27,6 @@ EMPTY_LIST = re.compile(
 )
 _CONTAINERS = frozenset({"div", "section", "article", "ul", "ol", "table", "tbody"})
 _DATA_TYPE = re.compile(r"""\btype\s*=\s*["']?(?!module|[\w/-]*(?:java|ecma)script)\w""", re.I)
-_AMOUNT = re.compile(r"[$€£¥￥₹₩]\s?\d|\d\s?[$€£元円]|\d[.,]\d\d\b")
 _OFFER_KEY = re.compile(r"price|^offers$|^variants$|^hasvariant$|^isbn", re.I)
 _NAME_KEY = re.compile(r"(?:name|title)$", re.I)
 
@@ -43,58 +35,57 @@ def is_shell(markup: str) -> bool:
     """Whether the page has scripts and a place for them to fill, but next to no content and no data."""
     if markup.count("</p>") + markup.count("</td>") > MAX_BLOCKS:
         return False
-    found = list(scripts(markup))
-    if all(_DATA_TYPE.search(attributes) for attributes, _ in found):
+    page = _as_scripts_find_it(markup)
+    if all(_DATA_TYPE.search(attributes) for attributes, _ in page.scripts):
         return False
-    tree = _shown(markup)
-    is_blank = not _texts(tree)
-    if _scant(tree) is None or not (is_blank or _has_mount(tree)):
+    if any(map(_has_data, page.linked_data)):
         return False
-    if EMPTY_LIST.search(" ".join(main_texts(tree)).lower()):
+    if _scant(page) is None or not (_is_blank(page) or _has_mount(page)):
         return False
-    return not (tree.css_first('meta[property$="price:amount"]') or any(_has_data(text) for _, text in found))
+    if EMPTY_LIST.search(" ".join(page.texts(page.content & page.visible)).lower()):
+        return False
+    return not (page.stream.mentioning('price:amount"') or any(_has_data(text) for _, text in page.scripts))
 
 
 def scant_text(markup: str) -> list[str] | None:
     """The few words that a page shows between its header and footer, or None if it has real content."""
-    return _scant(_shown(markup))
+    return _scant(_as_scripts_find_it(markup))
 
 
-def main_texts(tree: LexborHTMLParser) -> list[str]:
-    """What a reader sees between the header and the footer. All else is taken out of the tree."""
-    remove([*hidden_in(tree), *tree.css(_FRAME)])
-    tree.strip_tags(_UNSHOWN)
-    return _texts(tree)
-
-
-def _shown(markup: str) -> LexborHTMLParser:
+def _as_scripts_find_it(markup: str) -> ParsedPage:
     # The parser would move the words of a noscript in the head to the body.
-    tree = parse(_NOSCRIPT.sub(r"<\1template", markup))
-    tree.strip_tags(_UNSHOWN)
-    return tree
+    return ParsedPage(_NOSCRIPT.sub(r"<\1template", markup))
 
 
-def _scant(tree: LexborHTMLParser) -> list[str] | None:
-    """Takes the frame out of the tree."""
-    remove(tree.css(_FRAME))
-    texts = _texts(tree)
-    is_long = max(len(texts), len(tree.css("a[href]"))) > MAX_TEXTS or sum(map(len, texts)) > MAX_CHARACTERS
-    is_list = sum(bool(node.text(strip=True)) for node in tree.css("li, td")[: MAX_TEXTS + 1]) > 1
-    return None if is_long or is_list or _AMOUNT.search(" ".join(texts)) else texts
+def _scant(page: ParsedPage) -> list[str] | None:
+    stream, content, texts = page.stream, page.fragments(page.content), page.texts(page.content)
+    if len(texts) > MAX_TEXTS or sum(map(len, texts)) > MAX_CHARACTERS or price_spans(" ".join(texts)):
+        return None
+    links = [e for e in stream.tagged("a") if page.content[e] and ' href="' in stream.page.attributes[e]]
+    items = [e for e in stream.tagged("li", "td") if page.content[e]][: MAX_TEXTS + 1]
+    is_list = sum(bool(_size(page, content, item)) for item in items) > 1
+    return None if len(links) > MAX_TEXTS or is_list else texts
 
 
-def _texts(tree: LexborHTMLParser) -> list[str]:
-    pieces = tree.body.text(separator="\0").split("\0") if tree.body else []
-    return [" ".join(piece.split()) for piece in pieces if piece.strip()]
+def _is_blank(page: ParsedPage) -> bool:
+    return not page.fragments(~page.stream.tree.within(page.stream.tagged("head", "template", "svg")))
 
 
-def _has_mount(tree: LexborHTMLParser) -> bool:
+def _has_mount(page: ParsedPage) -> bool:
     """An element that a script can find, with at most a placeholder in it."""
-    return any(
-        (node.tag == "main" or "-" in (node.tag or "") or (node.tag in _CONTAINERS and node.attributes))
-        and len(node.text(strip=True)) <= MAX_PLACEHOLDER
-        for node in tree.css("body *")
-    )
+    stream, content = page.stream, page.fragments(page.content)
+    custom = [tag for tag in stream.page.tag_names if "-" in tag and tag[0] != "/"]
+    mounts = [
+        *stream.tagged("main", *custom),
+        *filter(stream.page.attributes.__getitem__, stream.tagged(*_CONTAINERS)),
+    ]
+    return any(page.content[mount] and _size(page, content, mount) <= MAX_PLACEHOLDER for mount in mounts)
+
+
+def _size(page: ParsedPage, content: list[int], element: int) -> int:
+    """How many characters it holds of these few fragments."""
+    own = page.stream.inside(element)
+    return sum(len(page.stream.fragments[n]) for n in content if n in own)
 
 
 def _has_data(script: str) -> bool:

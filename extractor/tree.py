@@ -1,13 +1,14 @@
 """A page's elements as arrays. An element is known by the position of its opening tag."""
 
 import zlib
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from extractor.markup import VOID
-from extractor.page import Indices, Page
+from extractor.page import Indices, Mask, Page
 
 INLINE = frozenset(
     [
@@ -52,19 +53,19 @@ class Tree:
     def __init__(self, page: Page) -> None:
         self._names = [tag.lstrip("/") for tag in page.tag_names]
         self._symbols = page.symbols
+        self._numbers = {tag: number for number, tag in enumerate(page.tag_names)}
         steps = [0 if tag.lstrip("/") in VOID else -1 if tag[0] == "/" else 1 for tag in page.tag_names]
         self._step = np.array(steps, np.int64)[page.symbols]
         self.depth: Indices = np.cumsum(self._step)
-        size = len(self._step)
-        here = np.arange(size)
-        opening, closing = here[self._step > 0], here[self._step < 0]
-        opened = np.sort(self.depth[opening] * size + opening)
-        self.owner: Indices = opened[
-            np.maximum(0, opened.searchsorted(self.depth * size + here, "right") - 1)
-        ]
-        self.owner %= size
+        here = np.arange(len(self._step))
+        # Among the tags of one depth, a text's element is the last that opened. Small numbers sort fastest.
+        order = np.argsort(self.depth.astype(np.min_scalar_type(-len(here) - 1)), kind="stable")
+        opens = self._step[order] > 0
+        self.owner: Indices = np.empty_like(here)
+        self.owner[order] = order[np.maximum.accumulate(np.where(opens, here, opens.argmax()))]
         self.parent: Indices = np.concatenate(([0], self.owner[:-1]))
-        self.end: Indices = here.copy()
+        closing = np.flatnonzero(self._step < 0)
+        self.end: Indices = here
         self.end[self.parent[closing]] = closing
 
     @cached_property
@@ -83,10 +84,20 @@ class Tree:
         breaks = ~self.named(INLINE, closing_too=True)
         return np.maximum.accumulate(np.where(breaks, np.arange(len(breaks)), 0))
 
-    def named(self, names: frozenset[str], *, closing_too: bool = False) -> NDArray[np.bool_]:
+    def named(self, names: Collection[str], *, closing_too: bool = False) -> Mask:
         """Which tags have one of these names."""
-        matches: NDArray[np.bool_] = np.array([name in names for name in self._names])[self._symbols]
-        return matches if closing_too else matches & (self._step >= 0)
+        tags = [*names, *(f"/{name}" for name in names if closing_too)]
+        wanted = np.zeros(len(self._numbers), np.bool_)
+        wanted[[self._numbers[tag] for tag in tags if tag in self._numbers]] = True
+        return wanted.take(self._symbols)
+
+    def within(self, elements: Iterable[int]) -> Mask:
+        """Which positions are in one of these elements, which are in the page's order."""
+        inside, reached = np.zeros(len(self.end), np.bool_), 0
+        for element in elements:
+            if element >= reached:
+                inside[element : (reached := self.end[element])] = True
+        return inside
 
     def ancestors(self, position: int, limit: int) -> list[int]:
         """The nearest elements around a text, innermost first."""

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from extractor.grid import Tables
 from extractor.lists.entries import MAX_NAME_LENGTH, USUAL, names_in
 from extractor.lists.findings import NameList, PageFindings
-from extractor.lists.grid import Tables
 from extractor.lists.headings import SEPARATOR, Headings
 from extractor.lists.kinds import heads, is_abbreviation, kind_match, kind_terms, spellings
 from extractor.lists.mining import fingerprints

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extractor.grid import Tables
 from extractor.lists.anchors import Anchors
 from extractor.lists.entries import MAX_ENTRY_LENGTH, forms
-from extractor.lists.grid import Tables
 from extractor.lists.inline import join_pieces, without_readings
 from extractor.names import fold
 from extractor.page import Indices, Page

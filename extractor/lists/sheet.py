@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Container
 from functools import cached_property
 
+from extractor.grid import Grid
 from extractor.lists.cell_text import Line, joined, lines_of
 from extractor.lists.entries import USUAL
-from extractor.lists.grid import Grid
 from extractor.names import fold
 from extractor.page import Page
 from extractor.tree import Tree

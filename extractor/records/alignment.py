@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from extractor.records.proposals import Spans
-from extractor.records.stream import Stream
 from extractor.records.zones import Zones
+from extractor.stream import Stream
 
 # A template has at most this many places under one, and is this deep. Further text joins that above it.
 MAX_CHILDREN, MAX_DEPTH = 60, 30
@@ -62,7 +62,7 @@ class _Alignment:
             tops = children[stream.parents[start]]
             # An empty cell keeps its place in the row.
             for row in [e for e in children if e >= start and stream.page.tags[e] == "tr"]:
-                children[row] = list(self._all_children(row))
+                children[row] = list(stream.children(row))
             self._places[stream.parents[start]] = root
             self._match(root, [e for e in tops if e < stop], children, 0)
 
@@ -92,12 +92,6 @@ class _Alignment:
         while element >= start:
             yield element
             element = self._stream.parents[element]
-
-    def _all_children(self, element: int) -> Iterator[int]:
-        child = element + 1
-        while child < self._stream.ends[element]:
-            yield child
-            child = self._stream.ends[child] + 1
 
     def _marks(self, element: int) -> frozenset[str]:
         stream = self._stream

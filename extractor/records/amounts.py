@@ -6,14 +6,14 @@ from decimal import Decimal
 from itertools import pairwise
 from math import log1p
 
+from extractor.phrases import plain_phrases
 from extractor.records import prices
 from extractor.records.candidates import Candidate
-from extractor.records.phrases import plain_phrases
 from extractor.records.prices import Amount
 from extractor.records.scanning import ScannedPage
 from extractor.records.scorer import Proposal, Signs
 from extractor.records.selection import unselected
-from extractor.records.stream import Stream
+from extractor.stream import Stream
 
 # The words that qualify an amount are within this many characters of it.
 CONTEXT = 45

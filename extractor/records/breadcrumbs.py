@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from extractor.records.candidates import Candidate, Stage
 from extractor.records.metadata import Thing
-from extractor.records.stream import Stream
 from extractor.records.titles import Echoes, letters
 from extractor.records.values.kinds import path_of
+from extractor.stream import Stream
 
 DECLARED, NAMED, ARROWED = 0.8, 0.8, 0.6
 MAX_FRAGMENTS, MAX_STEP = 30, 80

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from extractor.records.phrases import Phrases, lowered
-from extractor.records.stream import Stream
+from extractor.furniture import is_furniture
+from extractor.phrases import Phrases, lowered
 from extractor.records.zones import Zones
+from extractor.stream import Stream
 
 MAX_BUTTON, MAX_CONTROLS, MIN_MENU = 45, 200, 5
 # An offer to notify counts as this many fragments further from the title than a buy button.
@@ -50,6 +51,7 @@ _OPENS_BASKET = re.compile(
     r"(?:cart|basket|bag|trolley|checkout|warenkorb|panier|cesta|carrito|carrello|корзина|(?:我的)?购物车)[\W\d]*"
 )
 _BASKET_PAGE = re.compile(r'href="[^"?]*\b(?:cart|basket|bag|checkout)(?:/|\.\w+)?"')
+_MENU = re.compile(r"(?<![a-z])(?:menu|navbar|navigation|shortcuts?|modal|popup)(?![a-z])")
 _KEYS = re.compile(r"\b(?:shift|alt|ctrl|opt|cmd)\s*[+,]")
 _BUYS_BY_SCRIPT = re.compile(
     r'(?:javascript:|onclick=")(?:return )?(?:buy|add_?(?:to_?)?(?:cart|basket))\w*\('
@@ -74,7 +76,10 @@ def control(stream: Stream, zones: Zones) -> Control | None:
         for one, buys, element in islice(controls(stream, anchor), MAX_CONTROLS)
         if zones.worth(one.at)
         and zones.worth_in(element)
-        and not (zones.hides(element) or zones.is_furniture(element) or _is_a_shortcut(stream, one.at))
+        and not (zones.hides(element) or _is_a_shortcut(stream, one.at))
+        and not any(
+            is_furniture(stream, e) or _MENU.search(stream.names(e)) for e in zones.parts_around(element)
+        )
     ]
 
     def distance(pair: tuple[Control, bool]) -> float:

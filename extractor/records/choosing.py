@@ -18,8 +18,8 @@ from extractor.linear import log_odds, models_in
 from extractor.page import Indices
 from extractor.records.columns import headings_above
 from extractor.records.proposals import Spans
-from extractor.records.stream import Stream
 from extractor.records.zones import IN_MARGIN, Zones
+from extractor.stream import Stream
 from extractor.tree import INLINE
 
 WEIGHTS_FILE = Path(__file__).with_name("row_weights.toml")
@@ -59,7 +59,7 @@ class Judge:
 
     def __init__(self, stream: Stream, zones: Zones, valued: list[int]) -> None:
         self._stream, self._zones = stream, zones
-        places, size = np.array(stream.positions, np.int64), len(stream.ends)
+        places, size = stream.places, len(stream.ends)
         lengths = np.diff(stream.starts) - 1
         lengths[zones.unread()[places]] = 0
         linked = np.array(stream.links, np.bool_)

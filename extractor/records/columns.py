@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from extractor.records.stream import Stream
+from extractor.stream import Stream
 
 MAX_COLUMNS = 50
 # A cell with more fragments than this lays out a page, and holds no one value.

@@ -10,9 +10,9 @@ from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Draft, Slots
 from extractor.records.columns import headings_above, span_of
 from extractor.records.listing import BlockGroup
 from extractor.records.scanning import ScannedPage
-from extractor.records.stream import Stream
 from extractor.records.values.dates import iso_date
 from extractor.records.values.money import money_of
+from extractor.stream import Stream
 
 MAX_FIELDS, MAX_NAME = 60, 60
 # A column is of a kind, or has a label, if this share of its cells says so.

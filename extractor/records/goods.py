@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from extractor.markup import BlockedPage
+from extractor.parsed import ParsedPage
 from extractor.records import buttons
 from extractor.records.candidates import Candidate, Draft, Records
 from extractor.records.notices import Notice, notice_as_title, notice_of, withdrawal_in
@@ -23,12 +24,14 @@ class Goods(NamedTuple):
     notice: Notice = ""
 
 
-def goods_on(compiled: CompiledPack, markup: str, source: str, records: Records, *, paged: bool) -> Goods:
+def goods_on(
+    compiled: CompiledPack, page: ParsedPage, source: str, records: Records, *, paged: bool
+) -> Goods:
     """Raises `BlockedPage`. A page is `paged` if its address has a page number."""
-    scanned = ScannedPage(compiled, markup, source, a_list=records == "many")
+    scanned = ScannedPage(compiled, page, source, a_list=records == "many")
     drafts, pack = records_on(scanned, records), compiled.pack
     if not drafts or drafts[0].text is not None:
-        notice = notice_of(markup, [one.text or "" for one in drafts])
+        notice = notice_of(page, [one.text or "" for one in drafts])
     elif notice := _notice_as_title(drafts[0], pack):
         drafts = []
     if notice == "blocked":
@@ -37,7 +40,7 @@ def goods_on(compiled: CompiledPack, markup: str, source: str, records: Records,
     # Saved pages are too often something else.
     if records == "auto" and re.match("https?:", source) and not is_plain:
         drafts = ([] if drafts else sold_out(scanned)) or short_list(scanned, paged=paged) or drafts
-    if drafts and drafts[0].text is None and (withdrawn := _withdrawn(drafts[0], scanned, markup)):
+    if drafts and drafts[0].text is None and (withdrawn := _withdrawn(drafts[0], scanned)):
         return Goods([withdrawn], "gone")
     return Goods(drafts, notice)
 
@@ -54,10 +57,10 @@ def _has_code(draft: Draft, pack: Pack) -> bool:
     return any(own and pack.fields[name].type.identifies for name, own in draft.slots.items())
 
 
-def _withdrawn(draft: Draft, scanned: ScannedPage, markup: str) -> Draft | None:
+def _withdrawn(draft: Draft, scanned: ScannedPage) -> Draft | None:
     """Metadata is often left as it was, so only a live button or words of stock speak against the notice."""
     stock = draft.slots.get("availability")
-    if stock is None or not (words := withdrawal_in(markup)):
+    if stock is None or not (words := withdrawal_in(scanned.parsed)):
         return None
     if stock and stock[0].value == OUT_OF_STOCK:
         return draft

@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from extractor.records.candidates import Candidate
 from extractor.records.pack import Field
 from extractor.records.parsing import read_value
-from extractor.records.stream import Stream
 from extractor.records.titles import letters
 from extractor.records.values.dates import is_in_a_sentence
 from extractor.records.values.locales import Locale
+from extractor.stream import Stream
 
 HINTED, LINKED, MAKER, ADDRESSED = 0.6, 0.55, 0.4, 0.35
 # What makes a text near the title a name: its shape, a link, and a mention in the page's head.

@@ -16,9 +16,9 @@ import numpy as np
 from extractor.page import Indices
 from extractor.records.choosing import Features, Judge, merit
 from extractor.records.proposals import MAX_SIBLINGS, Spans, proposed
-from extractor.records.stream import Stream
 from extractor.records.zones import IN_MARGIN, WHEN_HIDDEN, Zones
 from extractor.repeats import tandem_repeats
+from extractor.stream import Stream
 
 MIN_LETTERS, MAX_LETTERS = 2, 2500
 # Records of one list have about as many tags as each other, within this factor.
@@ -62,7 +62,7 @@ class Listing:
 
     def __init__(self, stream: Stream, valued: list[int], *, thorough: bool) -> None:
         self._stream, self._valued, self._thorough = stream, valued, thorough
-        places, size = np.array(stream.positions, np.int64), len(stream.ends)
+        places, size = stream.places, len(stream.ends)
         lengths = np.diff(stream.starts) - 1
         lengths[valued] = np.maximum(0, lengths[valued] - 15)
         weights = {

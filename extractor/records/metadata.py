@@ -10,12 +10,13 @@ from itertools import islice
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from extractor.embedded import MAX_DEPTH, objects_in, scripts, values_in
+from extractor.embedded import MAX_DEPTH, objects_in, values_in
 from extractor.names import fold, tidy
+from extractor.parsed import ParsedPage
 from extractor.records.nodes import Node, each, nodes, text_of
 from extractor.records.state import as_product, from_variations
-from extractor.records.stream import Stream
 from extractor.records.variants import ADDRESSED, Showing, grouped, with_one_offer
+from extractor.stream import Stream
 
 # The longest text of a microdata property, in fragments. Longer ones are descriptions.
 _MAX_PROPERTY = 20
@@ -68,9 +69,10 @@ class Thing:
 
 
 class Metadata:
-    def __init__(self, markup: str, stream: Stream, head: "PageHead", *, ignored: bool = False) -> None:
+    def __init__(self, parsed: ParsedPage, head: "PageHead", *, ignored: bool = False) -> None:
+        self._parsed, stream = parsed, parsed.stream
         self._stream, self._showing = stream, Showing(stream, head.source, head.address)
-        self._scripts = [] if ignored else list(scripts(markup))
+        self._scripts = [] if ignored else parsed.scripts
         declared = [] if ignored else [*self._linked_data(), *self._microdata(), *self._variations()]
         self.things = [
             Thing(with_one_offer(node, self._showing), one.element)
@@ -120,9 +122,7 @@ class Metadata:
                     yield Thing(with_one_offer(product, self._showing))
 
     def _linked_data(self) -> Iterator[Thing]:
-        blocks = [
-            _JSON_COMMENT.sub("", text) for attributes, text in self._scripts if "ld+json" in attributes
-        ]
+        blocks = [_JSON_COMMENT.sub("", text) for text in self._parsed.linked_data]
         found = [node for block in blocks for node in objects_in(block)]
         for key in ("@graph", "mainEntity"):
             found += [inner for node in found if isinstance(node, dict) for inner in each(node.get(key))]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-from extractor.markup import parse
-from extractor.records.phrases import lowered
+from extractor.parsed import ParsedPage
+from extractor.phrases import lowered
 from extractor.records.withdrawal import CUES, says_gone
-from extractor.shells import EMPTY_LIST, main_texts
+from extractor.shells import EMPTY_LIST
 
 # A page is `blocked` by a bot check, a login or maintenance. It then says nothing of the shop's goods.
 Notice = Literal["", "gone", "empty", "blocked"]
@@ -33,9 +33,9 @@ _BLOCKED = re.compile(
 )
 
 
-def notice_of(markup: str, cards: Collection[str] = ()) -> Notice:
+def notice_of(page: ParsedPage, cards: Collection[str] = ()) -> Notice:
     """For a page without a record of its own. What its `cards` say is about them."""
-    texts, near = _texts(markup)
+    texts, near = _texts(page)
     near = [text for text in near if not any(text in lowered(card) for card in cards)]
     is_short = not cards and sum(map(len, texts)) <= MAX_BLOCKED
     if notice_as_title(texts[0]) == "blocked" or (is_short and any(map(_BLOCKED.search, texts))):
@@ -54,19 +54,24 @@ def notice_as_title(title: str) -> Notice:
     return "blocked" if found and not any(map(str.isalnum, said[found.end() :])) and found.start() < 6 else ""
 
 
-def withdrawal_in(markup: str) -> str | None:
+def withdrawal_in(page: ParsedPage) -> str | None:
     """The words by which a product's page says that it is sold no more."""
-    if not any(CUES.find(lowered(markup))):
+    stream, heading = page.stream, lowered(_heading(page))
+    cued = {stream.fragments[stream.at(hit.start)] for hit in CUES.find(stream.lower)}
+    if not any(len(text) <= MAX_NOTICE and says_gone(lowered(text), heading) for text in cued):
         return None
-    texts, near = _texts(markup)
+    texts, near = _texts(page)
     return next((text for text in near if text != texts[0] and says_gone(text, texts[0])), None)
 
 
-def _texts(markup: str) -> tuple[list[str], list[str]]:
-    """All that the page shows inside its frame, and the short texts around its heading."""
-    tree = parse(markup)
-    heading = " ".join(h1.text().split()) if (h1 := tree.css_first("h1")) else ""
-    texts = main_texts(tree)
+def _heading(page: ParsedPage) -> str:
+    stream = page.stream
+    return next((stream.shown(stream.inside(h1)) for h1 in stream.tagged("h1")), "")
+
+
+def _texts(page: ParsedPage) -> tuple[list[str], list[str]]:
+    """The page's heading and its visible content, and the short texts around that heading."""
+    heading, texts = _heading(page), page.texts(page.content & page.visible)
     at = texts.index(heading) if heading in texts else 0
     near = [*texts[:REACH], *texts[max(0, at - REACH) : at + REACH], heading]
     return list(map(lowered, [heading, *texts])), [lowered(one) for one in near if 0 < len(one) <= MAX_NOTICE]

@@ -2,12 +2,12 @@
 
 import re
 
+from extractor.phrases import plain_phrases
 from extractor.records.buttons import MAX_BUTTON
 from extractor.records.candidates import Candidate
-from extractor.records.phrases import plain_phrases
 from extractor.records.stock import IN_STOCK, NOTICE_REACH
-from extractor.records.stream import Stream
 from extractor.records.zones import Zones
+from extractor.stream import Stream
 
 # The seller's box comes after the description, so it may be this many fragments from the title.
 SELLER_REACH = 100

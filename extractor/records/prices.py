@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from extractor.phrases import Hit, Phrases, lowered
 from extractor.records.candidates import Candidate, Slots
 from extractor.records.pack import Pack
-from extractor.records.phrases import Hit, Phrases, lowered
-from extractor.records.stream import Stream
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import Money, amounts_in
+from extractor.stream import Stream
 
 # Confidence in a bare amount, and what each sign adds.
 UNMARKED, LABELLED, WEAKLY_LABELLED, CALLED_PRICE, STRESSED = 0.42, 0.25, 0.15, 0.15, 0.07

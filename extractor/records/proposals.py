@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import lt
 from statistics import median_low
 
-from extractor.records.stream import Stream
+from extractor.stream import Stream
 
 # Each record's first tag, and the tag at which it stops.
 Spans = tuple[tuple[int, int], ...]

@@ -8,6 +8,7 @@ Tag analysis (`stream`) and the rules (`rules`, `prices`) scanned the whole page
 from bisect import bisect_right
 from functools import cache
 
+from extractor.parsed import ParsedPage
 from extractor.records import column_fields, discovery, many, selection, titles
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft, Records, Slots
 from extractor.records.evidence import OfferEvidence
@@ -27,8 +28,8 @@ LISTED = 0.25
 MIN_LISTED = 3
 
 
-def read(compiled: CompiledPack, markup: str, source: str, records: Records = "auto") -> list[Draft]:
-    return records_on(ScannedPage(compiled, markup, source, a_list=records == "many"), records)
+def read(compiled: CompiledPack, page: ParsedPage, source: str, records: Records = "auto") -> list[Draft]:
+    return records_on(ScannedPage(compiled, page, source, a_list=records == "many"), records)
 
 
 def records_on(scanned: ScannedPage, records: Records) -> list[Draft]:
@@ -61,9 +62,9 @@ def records_on(scanned: ScannedPage, records: Records) -> list[Draft]:
     return []
 
 
-def weighed(compiled: CompiledPack, markup: str, source: str) -> Slots:
+def weighed(compiled: CompiledPack, page: ParsedPage, source: str) -> Slots:
     """All that was proposed for a page's one record, rejected or not, best first and with its `features`."""
-    found = Single(ScannedPage(compiled, markup, source)).proposals()
+    found = Single(ScannedPage(compiled, page, source)).proposals()
     return {name: list(map(compiled.scorer.explained, own)) for name, own in found.items()}
 
 

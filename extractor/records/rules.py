@@ -6,14 +6,14 @@ from itertools import takewhile
 
 from extractor.markup import UnreadablePage
 from extractor.names import has_han
+from extractor.phrases import Hit, Phrases
 from extractor.records.candidates import Candidate, Slots
 from extractor.records.columns import cells_below, heads_a_column
 from extractor.records.pack import PATTERN_SECONDS, Field, Pack
 from extractor.records.parsing import read_value
-from extractor.records.phrases import Hit, Phrases
-from extractor.records.stream import Stream
 from extractor.records.values.dates import is_in_a_sentence
 from extractor.records.values.locales import Locale
+from extractor.stream import Stream
 
 # Confidence in "Label: value", in a label with an element to itself, and in one that merely stands before.
 WITH_COLON, ON_ITS_OWN, IN_PASSING = 0.85, 0.72, 0.55

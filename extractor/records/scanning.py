@@ -1,17 +1,16 @@
 """What the stages share: a pack made ready for reading, and a page with all that the rules found on it."""
 
 from extractor.linear import models_in
-from extractor.page import Page
+from extractor.parsed import ParsedPage
+from extractor.phrases import Phrases
 from extractor.records import stock
 from extractor.records.candidates import Slots
 from extractor.records.listing import Listing
 from extractor.records.metadata import Metadata, PageHead
 from extractor.records.pack import Pack
-from extractor.records.phrases import Phrases
 from extractor.records.prices import Prices
 from extractor.records.rules import MAX_UNMARKED, Rules
 from extractor.records.scorer import WEIGHTS_FILE, Scorer
-from extractor.records.stream import Stream
 from extractor.records.values.locales import locale_of
 from extractor.records.zones import Zones
 
@@ -41,11 +40,13 @@ class CompiledPack:
 class ScannedPage:
     """`found` has the candidates that stand in the page's text, whichever record they may be of."""
 
-    def __init__(self, compiled: CompiledPack, markup: str, source: str, *, a_list: bool = False) -> None:
+    def __init__(
+        self, compiled: CompiledPack, parsed: ParsedPage, source: str, *, a_list: bool = False
+    ) -> None:
         self.compiled, self.pack = compiled, compiled.pack
-        self.stream = stream = Stream(Page(markup))
+        self.parsed, self.stream = parsed, (stream := parsed.stream)
         self.head, self.zones = PageHead(stream, source), Zones(stream)
-        self.metadata = Metadata(markup, stream, self.head, ignored=not compiled.metadata)
+        self.metadata = Metadata(parsed, self.head, ignored=not compiled.metadata)
         self.things = [thing for thing in self.metadata.things if thing.types & compiled.types]
         self.placed_things = [thing for thing in self.things if thing.element is not None]
         self.locale = locale_of(self.head.language, self.head.address, stream.text, self._declared_currency())

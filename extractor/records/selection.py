@@ -11,7 +11,7 @@ from extractor.records.prices import Amount
 from extractor.records.scanning import ScannedPage
 from extractor.records.scorer import Proposal
 from extractor.records.stock import OUT_OF_STOCK
-from extractor.records.stream import Stream
+from extractor.stream import Stream
 
 # The tile of one variant has at most this many fragments, and is at most this far above its price.
 MAX_TILE, TILE_DEPTH = 8, 5

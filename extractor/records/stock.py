@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
+from extractor.phrases import Phrases, lowered, plain_phrases
 from extractor.records.buttons import Control, notifies
 from extractor.records.candidates import Candidate
 from extractor.records.pack import Field
-from extractor.records.phrases import Phrases, lowered, plain_phrases
 from extractor.records.rules import MAX_UNMARKED, ON_ITS_OWN
 from extractor.records.scorer import Proposal
-from extractor.records.stream import Stream
+from extractor.stream import Stream
 
 IN_STOCK, OUT_OF_STOCK = "InStock", "OutOfStock"
 # A notice further than this many fragments from the title and the button is about something else.

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from urllib.parse import urlsplit
 
+from extractor.phrases import lowered
 from extractor.records.candidates import Candidate
-from extractor.records.phrases import lowered
-from extractor.records.stream import Stream
 from extractor.records.zones import Zones
+from extractor.stream import Stream
 
 # The paper looks from 10 fragments before the first slot to the last slot.
 PRESCOPE = 10

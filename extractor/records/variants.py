@@ -8,10 +8,10 @@ from functools import cached_property
 from extractor.names import fold
 from extractor.records.addresses import named_by, parts_of
 from extractor.records.nodes import Node, first, nodes
-from extractor.records.stream import Stream
 from extractor.records.values.codes import gtin_of
 from extractor.records.values.locales import Locale
 from extractor.records.values.money import amounts_in, machine_money
+from extractor.stream import Stream
 
 MAX_VARIANTS = 250
 # No key of a page's own has capitals.

@@ -2,7 +2,7 @@
 
 import re
 
-from extractor.records.phrases import plain_phrases
+from extractor.phrases import plain_phrases
 
 _THING = r"(?:product|item|article|book|title|listing|page|model)"
 # What is said of the thing, unless a word follows that limits it to a colour, a place or a way of buying.
@@ -45,7 +45,7 @@ _SUPPOSED = re.compile(
     r"(?:\b(?:if|when|once|unless|should|in case|falls|wenn|si)\b|如果|如遇|一旦|[如若](?=[该該此本商]))"
     r"[^.,!?，。！]*"
 )
-# A page without one of these need not be parsed again.
+# On a product's page, only a text with one of these is examined.
 CUES = plain_phrases(
     "no longer,been removed,was removed,discontinued,withdrawn,delisted,retired,archived,taken off,has ended,"
     "end of life,available any,available anymore,not found,"

@@ -1,18 +1,19 @@
 """The parts of a page that are not about its own record: recommendations, menus and what is hidden."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from extractor.records.phrases import plain_phrases
-from extractor.records.stream import Stream
+from extractor.furniture import wraps_the_page
+from extractor.phrases import plain_phrases
+from extractor.stream import Stream
 
 # What a value is worth in each kind of place. A shop may put its price in a sidebar, or details in a tab.
 IN_MARGIN, WHEN_HIDDEN = 0.55, 0.8
-_MAX_HEADING, _FRAME_SHARE = 70, 0.6
+_MAX_HEADING = 70
 
 _FOREIGN = re.compile(
     r"related|recommend|similar|up-?sell|cross-?_?sell|also-?_?(?:bought|like|view)|recently|sponsor|advert|"
@@ -22,11 +23,6 @@ _MARGIN = re.compile(
     r"footer|menu|\bnav|sidebar|reviews|comment|newsletter|cookie|modal|popup|popover|banner|carousel"
 )
 _MARGIN_TAGS = frozenset(["nav", "footer", "aside", "header", "dialog"])
-# Margins that are the same on every page, unlike a sidebar, which may hold the price and the buy button.
-_FURNITURE = re.compile(
-    r"(?<![a-z])(?:navbar|navigation|menu|masthead|topbar|shortcuts?|modal|popup)(?![a-z])"
-)
-_SECTIONS = frozenset(["main", "article", "section", "aside", "form"])
 _UNREAD_TAGS = frozenset(["head", "title", "select", "textarea", "svg", "template", "datalist"])
 _HIDDEN = re.compile(
     r'display: ?none|visibility: ?hidden| hidden="|class="(?:[^"]* )?(?:hidden|hide|d-none)[ "]'
@@ -83,17 +79,11 @@ class Zones:
         hidden = self._hidden[element] and self._apart(self._hidden[element])
         return (IN_MARGIN if margin and self._apart(margin) else 1.0) * (WHEN_HIDDEN if hidden else 1.0)
 
-    def is_furniture(self, element: int) -> bool:
-        """Whether it is in a menu, a dialog, or a header or footer other than the record's own."""
-        stream, inside = self._stream, False
-        while element and self._apart(element) and self._is_a_part(element):
-            tag = stream.page.tags[element]
-            if tag in ("nav", "dialog") or _FURNITURE.search(stream.names(element)):
-                return True
-            # The header or footer of a section or a form is not the page's.
-            inside = (inside or tag in ("header", "footer")) and tag not in _SECTIONS
-            element = stream.parents[element]
-        return inside and stream.page.tags[element] not in _SECTIONS
+    def parts_around(self, element: int) -> Iterator[int]:
+        """The element and its ancestors, short of any that holds the record's title or wraps the page."""
+        while self._apart(element) and self._is_a_part(element):
+            yield element
+            element = self._stream.parents[element]
 
     def is_hidden(self, fragment: int) -> bool:
         return self._apart(self._hidden[self._stream.positions[fragment]])
@@ -117,8 +107,7 @@ class Zones:
         return bool(zone) and (self.anchor is None or not self._stream.holds(zone, self.anchor))
 
     def _is_a_part(self, element: int) -> bool:
-        """An element that is most of the page is its frame, though it be called "with-sidebar"."""
-        return self._stream.ends[element] - element < len(self._stream.ends) * _FRAME_SHARE
+        return not wraps_the_page(self._stream, element)
 
     def _innermost(self, elements: Iterable[int]) -> memoryview:
         """For each place in the page, the innermost of these elements around it, or 0."""

@@ -101,7 +101,7 @@ def _mine_together(store: Store, run: Run, reader: Reader, items: list[RunPage])
                 found = read(document)
                 follows = item.depth < follow and item.origin != "file"
                 links = (
-                    same_site_links(document.markup, document.source, page.headers)
+                    same_site_links(document.parsed, document.source, page.headers)
                     if page and follows
                     else []
                 )

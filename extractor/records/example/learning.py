@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from extractor.parsed import ParsedPage
 from extractor.records.example.spots import Outline, Spot
 from extractor.records.example.texts import Span, affixes, cut, find, find_resaved, key, shape
 from extractor.records.example.voting import MARGIN, entries, likeness, read_fields, testimony
@@ -35,7 +36,7 @@ class NotLearnt(Exception):
 
 def learn(examples: Sequence[TypedPage], records: str = "auto") -> Wrapper:
     """`records` is one or many if the user says whether the pages are lists."""
-    outlines = {one.page: Outline(one.markup) for one in examples}
+    outlines = {one.page: Outline(ParsedPage(one.markup)) for one in examples}
     first = outlines[examples[0].page]
     faults = [
         fault

@@ -8,10 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from extractor.markup import parse
 from extractor.names import fold, tidy
-from extractor.page import Page
-from extractor.records.stream import Stream
+from extractor.parsed import ParsedPage
 
 # A longer text is a part of the page rather than a value.
 MAX_TEXT, MAX_FRAGMENTS = 2000, 40
@@ -50,8 +48,8 @@ class Spot:
 class Outline:
     """A page's elements, each known by the position of its opening tag."""
 
-    def __init__(self, markup: str) -> None:
-        self._markup, self.stream = markup, Stream(Page(markup))
+    def __init__(self, parsed: ParsedPage) -> None:
+        self._parsed, self.stream = parsed, parsed.stream
         self.tags, self.parents = self.stream.page.tags, self.stream.parents
         self.paths: dict[int, str] = {}
         self.names: dict[int, str] = {}
@@ -187,14 +185,13 @@ class Outline:
         return re.sub(r"\d+", "", " ".join(names))[:MAX_STEP]
 
     def _metadata(self) -> Iterator[Spot]:
-        tree = parse(self._markup)
         pairs = [
             (f"meta {own.get('property') or own.get('name') or own.get('itemprop')}", own["content"] or "")
-            for own in (node.attributes for node in tree.css("meta[content]"))
+            for own in (node.attributes for node in self.stream.page.dom.css("meta[content]"))
         ]
-        for script in tree.css('script[type="application/ld+json" i]'):
+        for script in self._parsed.linked_data:
             with suppress(ValueError, RecursionError):
-                pairs += _leaves(json.loads(script.text(), strict=False, parse_float=str), "json-ld ")
+                pairs += _leaves(json.loads(script, strict=False, parse_float=str), "json-ld ")
         seen = Counter[str]()
         for path, text in pairs:
             seen[path] += 1

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from extractor.records.phrases import Phrases
+from extractor.phrases import Phrases
 from extractor.records.values.locales import Locale
 
 _SPELLINGS = {

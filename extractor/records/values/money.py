@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from extractor.records.phrases import lowered
+from extractor.phrases import lowered
 from extractor.records.values.currencies import signs_of
 from extractor.records.values.locales import Locale
 
@@ -41,6 +41,7 @@ _UNROUNDED = re.compile(r"\d{1,12}\.\d{5,30}")
 _COUNTED = re.compile(r" [^\W\d]+ (?:for|für|pour|por|voor|per|za)\b|(?: for| für| pour| voor| x| ×) ")
 _CENTS = re.compile(r"[\t ]?(\d\d)(?=[\t\n]|$)")
 _YUAN = re.compile(r"[ \t]?[元円]")
+_WITH_CENTS = re.compile(r"[.,](?<=\d.)\d\d\b")
 _MACHINE = re.compile(r"\d{1,12}(\.\d+)?")
 _FREE = re.compile(
     r"\W*(?:free|gratis|grátis|gratuit[eoa]?|kostenlos|za darmo|bezpłatn[yae]|zdarma|ilmainen|ingyenes"
@@ -108,6 +109,12 @@ def amounts_in(text: str, lower: str, locale: Locale) -> Iterator[Money]:
             taken = max(stop, number.end())
             taken += len(unit[0]) if after and (unit := _YUAN.match(text, taken)) else 0
             yield Money(_amount(number, currency, locale), currency, min(start, number.start()), taken)
+
+
+def price_spans(text: str) -> list[tuple[int, int]]:
+    """Where a text of no known locale has what looks like a price: an amount, or a number with cents."""
+    signed = [(money.start, money.stop) for money in amounts_in(text, lowered(text), Locale())]
+    return sorted([*signed, *(cents.span() for cents in _WITH_CENTS.finditer(text))])
 
 
 def money_of(text: str, locale: Locale) -> Money | None:

@@ -1,9 +1,10 @@
 """Links that do something, such as filling a basket. A crawler must never ask for them."""
 
 import re
-from urllib.parse import parse_qsl, unquote, urlsplit
+from functools import lru_cache
+from urllib.parse import parse_qsl, unquote
 
-from selectolax.lexbor import LexborNode
+from extractor.page import attribute_in
 
 _PLACES = (
     "(?:shopping|my|view)?(?:cart|basket)|shoppingbag|wish ?lists?|favou?rites?|compare|comparison|checkout|"
@@ -36,9 +37,14 @@ _WORDING = re.compile(
     r"se déconnecter|加入.{2,4}|立即[购購][买買]|(?:カート|お気に入り)に.{2,4}|장바구니 ?담기"
 )
 _VERB_KEYS = re.compile(r"a|act|action|do|op|cmd|task|mode|route|r|controller|(?:main_)?page|fn|func|method")
-_MARKS = ("data-method", "data-turbo-method", "data-confirm", "data-post", "hx-post", "hx-delete")
+_MARK = re.compile(r' (?:data-(?:method|turbo-method|confirm|post)|hx-(?:post|delete))="(?!(?i:get)")')
+_PATH_AND_QUERY = re.compile(r"(?:[^/?#]*//[^/?#]*)?([^?#]*)\??([^#]*)")
+_EXTENSION = re.compile(r"\.\w{2,5}$")
+_NOT_WORDS = re.compile(r"[\W_]+")
 # A link with more text is a card, which may hold its own button.
 MAX_WORDING = 40
+# No more of a link's text is read.
+MAX_TEXT = 100
 
 
 def is_action(url: str, *, vouched: bool = False) -> bool:
@@ -49,22 +55,47 @@ def is_action(url: str, *, vouched: bool = False) -> bool:
     >>> is_action("https://shop.example/basket/scarpa-1", vouched=True)
     False
     """
-    address = urlsplit(url)
-    parts = [_words(re.sub(r"\.\w{2,5}$", "", part)) for part in unquote(address.path).rstrip("/").split("/")]
-    parts[:-1] = (part for part in parts[:-1] if not (vouched and _ALSO_DEPARTMENTS.fullmatch(part)))
-    for key, value in parse_qsl(address.query, keep_blank_values=True):
-        parts += map(_words, [key, *(re.split("[/.]", value) if _VERB_KEYS.fullmatch(key.lower()) else ())])
-    return any(map(_PART.fullmatch, parts))
+    path, query = _PATH_AND_QUERY.findall(url)[0]
+    *folders, last = unquote(path).rstrip("/").split("/")
+    for folder in filter(None, map(_action_in_path, folders)):
+        if not (vouched and _ALSO_DEPARTMENTS.fullmatch(folder)):
+            return True
+    return bool(_action_in_path(last)) or (bool(query) and any(map(_acts, query.split("&"))))
 
 
-def says_action(link: LexborNode) -> bool:
-    """Whether the link's wording or attributes say that it does something."""
-    own = link.attributes
-    if any(name in own and (own[name] or "").lower() != "get" for name in _MARKS):
-        return True
-    texts = (_words(text or "") for text in (link.text(), own.get("title"), own.get("aria-label")))
-    return any(len(text) <= MAX_WORDING and _WORDING.fullmatch(text) for text in texts)
+def says_action(text: str, attributes: str) -> bool:
+    """Whether a link's text or attributes say that it does something."""
+    return _is_a_command(text) or (
+        ("-" in attributes or " title=" in attributes)
+        and (
+            bool(_MARK.search(attributes))
+            or _is_a_command(attribute_in(attributes, "title")[:MAX_TEXT])
+            or _is_a_command(attribute_in(attributes, "aria-label")[:MAX_TEXT])
+        )
+    )
+
+
+# The pages of a site repeat their folders, parameters and menus, so each of those is judged once.
+@lru_cache(1 << 12)
+def _action_in_path(part: str) -> str:
+    """Its words, if they name an action."""
+    words = _words(_EXTENSION.sub("", part))
+    return words if _PART.fullmatch(words) else ""
+
+
+@lru_cache(1 << 12)
+def _acts(parameter: str) -> bool:
+    return any(
+        _PART.fullmatch(_words(part))
+        for key, value in parse_qsl(parameter, keep_blank_values=True)
+        for part in (key, *(re.split("[/.]", value) if _VERB_KEYS.fullmatch(key.lower()) else ()))
+    )
+
+
+@lru_cache(1 << 13)
+def _is_a_command(text: str) -> bool:
+    return len(words := _words(text)) <= MAX_WORDING and bool(_WORDING.fullmatch(words))
 
 
 def _words(text: str) -> str:
-    return re.sub(r"[\W_]+", " ", text).strip().lower()
+    return _NOT_WORDS.sub(" ", text).strip().lower()

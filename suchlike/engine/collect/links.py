@@ -1,52 +1,135 @@
 """A page's links, and which of them may be followed."""
 
-from collections.abc import Mapping
-from urllib.parse import urljoin, urlsplit
-
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import urljoin
 
 from crawler.urls import host, without_password, without_sessions
-from extractor.markup import parse
-from suchlike.engine.collect.actions import is_action, says_action
+from extractor.page import attribute_in
+from extractor.parsed import ParsedPage
+from extractor.stream import Stream
+from suchlike.engine.collect.actions import MAX_TEXT, is_action, says_action
 
 MAX_URL_LENGTH = 2000
 MAX_LINKS_PER_PAGE = 5000
 _NOT_PAGES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".svg", ".pdf", ".zip", ".css", ".js", ".mp3", ".mp4")
+# A reference with no dot segment, empty part or space. To resolve it is only to put something before it.
+_PLAIN = re.compile(
+    r"(?P<origin>https?://[a-z0-9.:-]++(?=/))?(?P<root>/)?(?:[^\x00- /?;:.][^\x00- /?;:]*+(?:/|(?![^?])))*+"
+    r"(?:(?<=.)\?[^\x00- ]++)?"
+)
+_ROBOTS = re.compile(r' name="(?:robots|suchlike)"', re.I)
+
+
+class Hyperlink(NamedTuple):
+    """`site` is the host without "www.", and `text` the start of what the `element` shows."""
+
+    url: str
+    site: str
+    element: int
+    text: str
+    rel: list[str]
 
 
 def address(url: str) -> str:
     return without_password(url).partition("#")[0]
 
 
-def same_site_links(markup: str, url: str, headers: Mapping[str, str]) -> list[str]:
+def same_site_links(page: ParsedPage, url: str, headers: Mapping[str, str]) -> list[str]:
     """The page's links to other pages of its host, with or without "www.", unless it asks to be left so."""
-    if forbids_following(tree := parse(markup), headers):
+    if forbids_following(stream := page.stream, headers):
         return []
-    wanted = dict.fromkeys(
-        link for link, node in links_in(tree, url) if not (link == url or is_nofollow(node))
-    )
-    return [link for link in wanted if is_followable(link, url)][:MAX_LINKS_PER_PAGE]
+    links = (link for link in on_site(links_in(stream, url), url) if stream.page.tags[link.element] == "a")
+    wanted = dict.fromkeys(link.url for link in links if not (link.url == url or "nofollow" in link.rel))
+    return list(filter(is_page, wanted))[:MAX_LINKS_PER_PAGE]
 
 
-def is_nofollow(link: LexborNode) -> bool:
-    return "nofollow" in (link.attributes.get("rel") or "").lower().split()
+def links_in(stream: Stream, url: str) -> list[Hyperlink]:
+    """The `a` elements and any `link` to a next page, less session ids and those that say that they act."""
+    page, found = stream.page, []
+    resolve, in_template = resolver(base_of(stream, url)), stream.tree.within(stream.tagged("template")).data
+    for element in stream.tagged("a", "link"):
+        attributes = page.attributes[element]
+        rel = attribute_in(attributes, "rel").lower().split() if ' rel="' in attributes else []
+        if (
+            ' href="' not in attributes
+            or in_template[element]
+            or not (page.tags[element] == "a" or "next" in rel)
+        ):
+            continue
+        target, site = resolve(attribute_in(attributes, "href"))
+        if site and len(target) <= MAX_URL_LENGTH:
+            text = stream.excerpt(element, MAX_TEXT)
+            if not says_action(text, attributes):
+                found.append(Hyperlink(target, site, element, text, rel))
+    plain = without_sessions({link.url for link in found if "?" in link.url or ";" in link.url})
+    changed = {one: rest for one, rest in plain.items() if one != rest}
+    return [link._replace(url=changed[link.url]) if link.url in changed else link for link in found]
 
 
-def forbids_following(tree: LexborHTMLParser, headers: Mapping[str, str]) -> bool:
-    metas = tree.css('meta[name="robots" i], meta[name="suchlike" i]')
-    rules = [headers.get("x-robots-tag"), *(meta.attributes.get("content") for meta in metas)]
+def base_of(stream: Stream, url: str) -> str:
+    """What the page's links count from."""
+    for element in stream.tagged("base"):
+        if ' href="' in stream.page.attributes[element]:
+            with suppress(ValueError):
+                return urljoin(url, stream.page.attribute(element, "href"))
+    return url
+
+
+def resolver(base: str) -> Callable[[str], tuple[str, str]]:
+    """From a reference to its address and site. The site is "" unless that is a usable http(s) address."""
+    own = _site(base)
+    root, folder = (address(urljoin(base, path))[:-1] if own else "" for path in ("/x", "x"))
+
+    def resolve(reference: str) -> tuple[str, str]:
+        reference = reference.partition("#")[0]
+        if own and reference and (plain := _PLAIN.fullmatch(reference)):
+            if origin := plain["origin"]:
+                return reference, _site(origin)
+            return (root + reference[1:] if plain["root"] else folder + reference), own
+        if reference.startswith("javascript:"):
+            return "", ""
+        try:
+            target = address(urljoin(base, reference))
+        except ValueError:
+            return "", ""
+        return target, _site(target)
+
+    return resolve
+
+
+def forbids_following(stream: Stream, headers: Mapping[str, str]) -> bool:
+    metas = filter(_ROBOTS.search, map(stream.page.attributes.__getitem__, stream.tagged("meta")))
+    rules = [headers.get("x-robots-tag"), *(attribute_in(meta, "content") for meta in metas)]
     return any(map(_says_nofollow, rules))
 
 
+def on_site(links: list[Hyperlink], url: str) -> list[Hyperlink]:
+    site = _site(url)
+    return [link for link in links if link.site == site]
+
+
 def is_on_site(link: str, url: str) -> bool:
-    return host(link).removeprefix("www.") == host(url).removeprefix("www.")
+    return _site(link) == _site(url)
 
 
 def is_followable(link: str, url: str, *, vouched: bool = False) -> bool:
-    """Whether it is a page of the same site, and asking for it changes nothing."""
-    return is_on_site(link, url) and not (
-        urlsplit(link).path.lower().endswith(_NOT_PAGES) or is_action(link, vouched=vouched)
-    )
+    return is_on_site(link, url) and is_page(link, vouched)
+
+
+# Every page of a site has the same menus.
+@lru_cache(1 << 13)
+def is_page(link: str, vouched: bool = False) -> bool:
+    """Whether it is no file, and asking for it changes nothing."""
+    path = link.partition("#")[0].partition("?")[0].partition("//")[2].partition("/")[2]
+    return not (path.lower().endswith(_NOT_PAGES) or is_action(link, vouched=vouched))
+
+
+def _site(url: str) -> str:
+    return host(url).removeprefix("www.")
 
 
 def _says_nofollow(rules: str | None) -> bool:
@@ -61,19 +144,3 @@ def _says_nofollow(rules: str | None) -> bool:
         if for_us and {"nofollow", "none"} & set((rest if colon else name).split()):
             return True
     return False
-
-
-def links_in(tree: LexborHTMLParser, base: str, selector: str = "a[href]") -> list[tuple[str, LexborNode]]:
-    """Where these elements lead, less any session id. Those that say that they do something are left out."""
-    found = []
-    for node in tree.css(f"base[href], {selector}"):
-        try:
-            link = address(urljoin(base, (node.attributes.get("href") or "").strip()))
-        except ValueError:
-            continue
-        if node.tag == "base":
-            base = link
-        elif host(link) and len(link) <= MAX_URL_LENGTH and not says_action(node):
-            found.append((link, node))
-    plain = without_sessions(link for link, _ in found)
-    return [(plain[link], node) for link, node in found]

@@ -88,7 +88,7 @@ def explain_field(store: Store, run: Run, name: str, which: str | None = None) -
     record, entry = _named(store, run, pack, (which or "").strip())
     try:
         document = load(entry, next(store.pages.each([entry.page])))
-        scanned = ScannedPage(compiled, document.markup, document.source)
+        scanned = ScannedPage(compiled, document.parsed, document.source)
         found = _candidates(compiled, document, record, name, request)
     except (UnreadablePage, OSError) as error:
         raise SuchlikeError(f"{entry.source} cannot be read again: {error}.") from None
@@ -132,11 +132,11 @@ def _candidates(
 ) -> list[Candidate]:
     """The field's candidates, best first."""
     if record and record.text is not None:
-        drafts = read(compiled, document.markup, document.source, request.records)
+        drafts = read(compiled, document.parsed, document.source, request.records)
         return next(
             (d.slots.get(name, []) for d in drafts if (d.text, d.url) == (record.text, record.url)), []
         )
-    return weighed(compiled, document.markup, document.source)[name]
+    return weighed(compiled, document.parsed, document.source)[name]
 
 
 def _title(pack: Pack, record: Record) -> str:

@@ -10,8 +10,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crawler.urls import host, without_session
-from extractor.embedded import scripts
-from extractor.markup import BlockedPage, parse
+from extractor.markup import BlockedPage
 from extractor.records.candidates import Draft, Records
 from extractor.records.goods import goods_on
 from extractor.records.notices import notice_of
@@ -27,7 +26,7 @@ from suchlike.jobs.extract.shop.leads import list_leads, shop_leads
 from suchlike.store.packing import digest, to_json
 from suchlike.store.runs import Run
 
-# A larger page is not parsed again only to see whether it is a notice.
+# A larger page is no notice.
 MAX_NOTICE_PAGE = 50_000
 
 
@@ -51,14 +50,15 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
             refuse_if_blocked(document)
             page = read_page(compiled, document, request.records)
             return Found(key, page) if page else None
-        source = (document := _of_its_variant(document)).source
+        document = _of_its_variant(document)
+        source = document.source
         # WordPress numbers its products with p.
         paged = (
             bool(host(source))
             and address_parts(source).number is not None
             and not re.search("[?&]p=", source)
         )
-        drafts, notice = goods_on(compiled, document.markup, source, request.records, paged=paged)
+        drafts, notice = goods_on(compiled, document.parsed, source, request.records, paged=paged)
         drafts = [] if request.site and notice == "gone" else drafts
         page, pack = _page(document, drafts), compiled.pack
         drafts = page.drafts if page else []
@@ -72,7 +72,7 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
 
 def refuse_if_blocked(document: Document) -> None:
     """For jobs that would read rows off any page."""
-    if len(document.markup) <= MAX_NOTICE_PAGE and notice_of(document.markup) == "blocked":
+    if len(document.markup) <= MAX_NOTICE_PAGE and notice_of(document.parsed) == "blocked":
         raise BlockedPage
 
 
@@ -81,9 +81,9 @@ def _of_its_variant(document: Document) -> Document:
     asked, mark, fragment = document.asked.partition("#")
     if not (fragment and host(asked)):
         return document
-    if any(f'#{fragment}"' in text and "offers" in text for _, text in scripts(document.markup)):
-        return replace(document, source=document.source + mark + fragment)
-    return replace(document, asked=asked)
+    if any(f'#{fragment}"' in text and "offers" in text for _, text in document.parsed.scripts):
+        return document.at(document.source + mark + fragment, document.asked)
+    return document.at(document.source, asked)
 
 
 def compiled_pack(pack: str | dict[str, Any]) -> CompiledPack:
@@ -96,7 +96,7 @@ def _compiled(pack: str) -> CompiledPack:
 
 
 def read_page(compiled: CompiledPack, document: Document, records: Records) -> PageRecords | None:
-    return _page(document, read(compiled, document.markup, document.source, records))
+    return _page(document, read(compiled, document.parsed, document.source, records))
 
 
 def _page(document: Document, drafts: list[Draft]) -> PageRecords | None:
@@ -105,7 +105,7 @@ def _page(document: Document, drafts: list[Draft]) -> PageRecords | None:
     urls = {one.url: without_session(one.url) for one in drafts if one.url and len(one.url) <= MAX_URL_LENGTH}
     if bare := {url: rest for url in urls if (rest := without_session(url, doubtful=True)) != urls[url]}:
         # All the page's links tell whether that is a session.
-        links = {link for link, _ in links_in(parse(document.markup), document.source)}
+        links = {link.url for link in links_in(document.parsed.stream, document.source)}
         urls |= {url: rest for url, rest in bare.items() if rest in links and urls[url] not in links}
     drafts = [replace(one, url=urls.get(one.url or "")) for one in drafts]
     own = drafts[0].url if drafts[0].text is None else None

@@ -5,7 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from crawler.urls import host, normalised
+from extractor.phrases import lowered
 from extractor.records.pack import Pack
+from extractor.records.values.locales import Locale
+from extractor.records.values.money import amounts_in
 from ranker.records.sightings import Sighting
 from suchlike.jobs.catalogue.offers import address_of
 from suchlike.jobs.extract.reading import PageRecords
@@ -19,7 +22,6 @@ _LOWEST = re.compile(
     r"\d\s?[-–~]\s?[$€£¥￥]\s?\d|\d\s?€\s?[-–]\s?\d",
     re.I,
 )
-_AMOUNT = re.compile(r"[$€£¥￥]\s?[\d.,]+|(?<![\d.,])[\d.,]+\s?[€元円]")
 
 
 def listing_of(pack: Pack, url: str) -> str:
@@ -62,7 +64,11 @@ def addresses_of(pack: Pack, records: Sequence[Record]) -> Iterator[str]:
 
 
 def _after_title(pack: Pack, record: Record) -> str:
-    return _AMOUNT.sub("", (record.text or "").partition(str(record.fields[pack.title]))[2])
+    """Without its prices, which change."""
+    text = (record.text or "").partition(str(record.fields[pack.title]))[2]
+    for money in reversed(list(amounts_in(text, lowered(text), Locale()))):
+        text = text[: money.start] + text[money.stop :]
+    return text
 
 
 def sightings_of(pack: Pack, records: list[Record], asked: str, seen: float) -> Iterator[Sighting]:

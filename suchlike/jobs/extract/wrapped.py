@@ -73,7 +73,7 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
 
 
 def read_page(wrapper: Wrapper, document: Document) -> WrappedPage:
-    outline, found, source = Outline(document.markup), [], document.source
+    outline, found, source = Outline(document.parsed), [], document.source
     for root, read in records(wrapper, outline):
         url = source if "://" in source and not root else None
         if root and 0 < len(link := outline.link(root)) <= MAX_URL_LENGTH:

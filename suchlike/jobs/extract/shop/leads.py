@@ -2,39 +2,36 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
-from urllib.parse import quote, unquote, urljoin
+from urllib.parse import quote, unquote
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+import numpy as np
 
 from crawler.urls import host
-from extractor.embedded import MAX_DEPTH, objects_in, scripts
-from extractor.hiding import hidden_in, remove
-from extractor.markup import parse
+from extractor.embedded import MAX_DEPTH, objects_in
 from extractor.names import fold
+from extractor.page import Mask
+from extractor.parsed import ParsedPage
 from extractor.records.candidates import Draft
 from extractor.records.notices import Notice
 from extractor.records.pack import Pack
+from extractor.records.values.money import price_spans
+from extractor.stream import Stream
 from suchlike.engine.collect import links as targets
 from suchlike.engine.document import Document
-from suchlike.jobs.extract.shop.paging import loads_more, onward_links, stated_count
+from suchlike.jobs.extract.shop.paging import Pager, onward_links
 from suchlike.jobs.extract.shop.searching import keep_results, search_urls
 
-_PRICE = re.compile(r"[$€£¥￥₹₽₩]\s?\d|\d\s?(?:[€£₽元円원]|zł|kr|Kč)|\d[.,]\d\d\b")
-_FURNITURE = (
-    "script, template, aside, body > header, body > footer, [hidden], "
-    'nav:not([class*="pagin" i], [class*="pager" i], [aria-label*="pagin" i])'
-)
-_TURNING = "a[href], link[rel~=next]"
 # A saved page has no address, and its links count from this one, which no run can have read.
 _SAVED = "http://saved.invalid/"
 _VARIANTS = re.compile(r"variant|swatch|(?:sizes?|colou?rs?|options)\W*$|规格|規格|颜色|顏色")
 _URL_KEYS = re.compile(r"(?:product_?|canonical_?)?(?:url|href|link|path|permalink)", re.I)
 _END = re.compile(r"[/=]([^/=?&.]++)(/?|\.html?)$")
+# Only the values within lists are of use, and most scripts have none.
+_LIST_IN_OBJECT = re.compile(r":\s*\[\s*[^\s\]]")
 # How far around a link its price may stand.
 CARD_LEVELS, CARD_LENGTH, CARD_PARTS = 3, 400, 20
 
@@ -85,72 +82,70 @@ def list_leads(pack: Pack, document: Document, key: str, drafts: list[Draft], no
     leads = Leads(key, [ware_of(pack, draft) for draft in drafts], notice)
     if not drafts:
         return leads
-    tree = parse(document.markup)
-    base = document.source if host(document.source) else _SAVED
-    onward = onward_links(targets.links_in(tree, base, _TURNING), base)
-    remove(tree.css(_FURNITURE))
-    return _with_paging(leads, tree, base, onward)
+    page, base = document.parsed, document.source if host(document.source) else _SAVED
+    onward = onward_links(page.stream, targets.links_in(page.stream, base), base)
+    return _with_paging(leads, page, page.content, base, onward)
 
 
 def shop_leads(
     pack: Pack, document: Document, key: str, drafts: list[Draft], notice: Notice, queries: list[str]
 ) -> Leads:
-    url, tree = document.source, parse(document.markup)
+    url, page, stream = document.source, document.parsed, document.parsed.stream
     wares = [ware_of(pack, draft) for draft in drafts]
     cards = {ware.url for ware in wares if ware.card}
-    links = [one for one in targets.links_in(tree, url, _TURNING) if targets.is_on_site(one[0], url)]
-    may_follow = not targets.forbids_following(tree, document.headers)
-    linked = [link for link, node in links if may_follow and link != url and not targets.is_nofollow(node)]
-    linked += _in_state(document, linked) if may_follow else ()
-    pages = [one for one in dict.fromkeys(linked) if targets.is_followable(one, url, vouched=one in cards)]
+    links = targets.on_site(targets.links_in(stream, url), url)
+    linked = []
+    if not targets.forbids_following(stream, document.headers):
+        linked = [link.url for link in links if link.url != url and "nofollow" not in link.rel]
+        linked += _in_state(page, url, linked)
+    pages = [one for one in dict.fromkeys(linked) if targets.is_page(one, one in cards)]
     pages = pages[: targets.MAX_LINKS_PER_PAGE]
-    others = dict.fromkeys(link for link, _ in links).keys() - {*pages, url}
-    barred = sorted(one for one in others if targets.is_followable(one, url, vouched=True))
-    onward = [one for one in onward_links(links, url) if one not in cards]
-    is_own = bool(wares) and not cards
-    variants = [link for link, node in links if is_own and _is_a_variant(node)]
-    language = ((tree.root and tree.root.attributes.get("lang")) or "").lower()[:2]
-    searches = search_urls(tree, url, document.charset, queries) if queries else []
-    remove(tree.css(_FURNITURE))
-    found = not queries or keep_results(tree, queries)
-    left = targets.links_in(tree, url)
-    priced = ({link for link, _ in left} & cards or {link for link, node in left if _is_priced(node)}) - {
-        *onward
-    }
-    leads = Leads(key, wares, notice, language, pages, barred[: targets.MAX_LINKS_PER_PAGE])
-    leads = replace(leads, priced=[one for one in pages if one in priced], variants=variants)
-    return _with_paging(replace(leads, searches=searches, found=found), tree, url, onward)
+    barred = sorted(one for one in {link.url for link in links} - {*pages, url} if targets.is_page(one, True))
+    onward = [one for one in onward_links(stream, links, url) if one not in cards]
+    part = page.content & ~stream.tree.within(stream.mentioning(' hidden="'))
+    found = not queries or keep_results(page, part, queries)
+    left = [link for link in links if part[link.element] and stream.page.tags[link.element] == "a"]
+    priced = ({link.url for link in left} & cards or _priced(stream, part, left)) - {*onward}
+    leads = Leads(
+        key,
+        wares,
+        notice,
+        language=stream.page.attribute(0, "lang").lower()[:2],
+        pages=pages,
+        barred=barred[: targets.MAX_LINKS_PER_PAGE],
+        priced=[one for one in pages if one in priced],
+        variants=_variants(stream, links) if wares and not cards else [],
+        searches=search_urls(page, url, document.charset, queries) if queries else [],
+        found=found,
+    )
+    return _with_paging(leads, page, part, url, onward)
 
 
-def _with_paging(leads: Leads, tree: LexborHTMLParser, url: str, onward: list[str]) -> Leads:
-    """The furniture must be out of the tree."""
+def _with_paging(leads: Leads, page: ParsedPage, part: Mask, url: str, onward: list[str]) -> Leads:
     if not (leads.priced or any(one.card for one in leads.wares)):
         return replace(leads, onward=onward)
-    remove(hidden_in(tree))
-    tree.strip_tags(["style"])
-    stated = stated_count(tree)
-    return replace(leads, onward=onward, more=not onward and loads_more(tree, url), stated=stated)
-
-
-def _is_a_variant(link: LexborNode) -> bool:
-    """Whether it stands in an element, or under a heading, that is named for variants."""
-    boxes = filter(None, (link.parent, link.parent and link.parent.parent))
-    if any(
-        _VARIANTS.search(name)
-        for box in boxes
-        for name in (box.attributes.get("class") or "").lower().split()
-    ):
-        return True
-    node = link.prev
-    for _ in range(5 * CARD_PARTS):
-        if node is None or node.tag not in ("a", "br", "-text"):
-            break
-        node = node.prev
-    return (
-        node is not None
-        and node.tag in ("h2", "h3", "h4", "label")
-        and bool(_VARIANTS.search(node.text().lower()))
+    pager = Pager(page, part)
+    return replace(
+        leads, onward=onward, more=not onward and pager.loads_more(url), stated=pager.stated_count()
     )
+
+
+def _variants(stream: Stream, links: list[targets.Hyperlink]) -> list[str]:
+    """The links that stand in an element, or under a heading, that is named for variants."""
+    page, parents, headed = stream.page, stream.parents, set[int]()
+    for heading in stream.tagged("h2", "h3", "h4", "label"):
+        if _VARIANTS.search(stream.excerpt(heading, CARD_LENGTH).lower()):
+            headed.update(takewhile(lambda e: page.tags[e] in ("a", "br"), stream.siblings_after(heading)))
+    boxes = {parents[link.element] for link in links}
+    named = {
+        box for box in boxes if any(_is_for_variants(page.attribute(e, "class")) for e in (box, parents[box]))
+    }
+    return [link.url for link in links if link.element in headed or parents[link.element] in named]
+
+
+@lru_cache(1 << 12)
+def _is_for_variants(classes: str) -> bool:
+    return any(map(_VARIANTS.search, classes.lower().split()))
 
 
 def ware_of(pack: Pack, draft: Draft) -> Ware:
@@ -164,35 +159,45 @@ def ware_of(pack: Pack, draft: Draft) -> Ware:
     return Ware(fold(first(pack.title)), targets.address(url), code, price, draft.text is not None, bare)
 
 
-def _is_priced(link: LexborNode) -> bool:
-    node: LexborNode | None = link
+def _priced(stream: Stream, part: Mask, links: list[targets.Hyperlink]) -> set[str]:
+    """Those that hold a price, or stand with one in an element that is small enough to be a card."""
+    tree, size = stream.tree, len(part)
+    prices = stream.places[
+        np.searchsorted(stream.starts, [at for at, _ in price_spans(stream.text)], "right") - 1
+    ]
+    prices_before = np.append(0, np.cumsum(np.bincount(prices, minlength=size) * part))
+    letters_before = np.append(
+        0, np.cumsum(np.bincount(stream.places, np.diff(stream.starts) - 1, size) * part)
+    )
+    children = np.bincount(tree.parent[tree.end > np.arange(size)], minlength=size)
+    is_whole = tree.named(("body", "main"))
+    boxes = np.array([link.element for link in links], np.int64)
+    fits, is_priced = np.ones(len(links), np.bool_), np.zeros(len(links), np.bool_)
     for _ in range(CARD_LEVELS):
-        if node is None or node.tag in ("body", "main") or len(text := node.text(strip=True)) > CARD_LENGTH:
-            break
-        if _PRICE.search(text):
-            return True
-        node = node.parent
-        if node is not None and next(islice(node.iter(), CARD_PARTS, None), None) is not None:
-            break
-    return False
+        fits &= ~is_whole[boxes] & (letters_before[tree.end[boxes]] - letters_before[boxes] <= CARD_LENGTH)
+        is_priced |= fits & (prices_before[tree.end[boxes]] > prices_before[boxes])
+        boxes = tree.parent[boxes]
+        fits &= children[boxes] <= CARD_PARTS
+    return {links[n].url for n in np.flatnonzero(is_priced)}
 
 
-def _in_state(document: Document, links: list[str]) -> Iterator[str]:
+def _in_state(page: ParsedPage, url: str, links: list[str]) -> list[str]:
     """Addresses in the page's scripts. Where some of a list's slugs are linked, all its slugs are alike."""
     columns = defaultdict[tuple[str, ...], list[str]](list)
-    for _, script in scripts(document.markup):
-        for value in objects_in(script):
+    for _, script in page.scripts:
+        for value in objects_in(script) if _LIST_IN_OBJECT.search(script) else ():
             _collect(value, (), columns)
-    ends = {unquote(end[1]): (link, end) for link in links if (end := _END.search(link))}
+    ends = {unquote(end[1]): (link, end) for link in links if columns and (end := _END.search(link))}
+    resolve, found = targets.resolver(url), list[str]()
+    site = resolve("/")[1]
     for path, values in columns.items():
         if _URL_KEYS.fullmatch(path[-1]):
-            for value in values:
-                with suppress(ValueError):
-                    if value.startswith(("/", "http")) and "{" not in value:
-                        yield targets.address(urljoin(document.source, value))
+            given = (resolve(one) for one in values if one.startswith(("/", "http")) and "{" not in one)
+            found += (target for target, own in given if own == site)
         elif len(linked := [ends[one] for one in dict.fromkeys(values) if one in ends]) > 1:
             link, end = linked[0]
-            yield from (link[: end.start(1)] + quote(one, errors="replace") + end[2] for one in values)
+            found += (link[: end.start(1)] + quote(one, errors="replace") + end[2] for one in values)
+    return found
 
 
 def _collect(value: Any, path: tuple[str, ...], columns: dict[tuple[str, ...], list[str]]) -> None:

@@ -1,11 +1,11 @@
 """Whether a page of search results says, where a visitor can read it, that it found nothing."""
 
 import re
-from itertools import islice
+from bisect import bisect_left
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
-
-from extractor.hiding import hidden_in
+from extractor.page import Mask
+from extractor.parsed import ParsedPage
+from extractor.records.values.money import price_spans
 
 _NOTHING = re.compile(
     r"\b(?:no|0|zero) (?:search |matching )?(?:results?|match(?:es)?|hits)\b|"
@@ -31,37 +31,35 @@ _BESIDE_THE_POINT = re.compile(
     r"\bno reviews|购物车|評論|评论|评价",
     re.I,
 )
-_PRICE = re.compile(r"^(?:[$€£¥￥] ?\d|[\d.,]+ ?[€元]$)", re.M)
 # No sentence that matters here is longer.
 MAX_SENTENCE = 200
+# As many prices are a list of goods.
+MIN_GOODS = 3
 
 
-def says_nothing(tree: LexborHTMLParser) -> bool:
-    """Takes out of the tree each hidden part that says so, with the suggestions that it holds."""
-    if tree.body is None or not _says_so(tree.body):
+def says_nothing(page: ParsedPage, part: Mask) -> bool:
+    """Takes out of the `part` each hidden element that says so, with the suggestions that it holds."""
+    stream = page.stream
+    if not _says_so(page.texts(part)):
         return False
-    hidden = {node.mem_id for node in hidden_in(tree)}
     # Inner ones first: a page may be hidden as a whole until its scripts have run.
-    for node in reversed(tree.body.css("body *")):
-        if node.mem_id in hidden and _says_so(node):
-            node.decompose(recursive=False)
-    tree.strip_tags(["style"])
+    for element in reversed(page.hidden_elements):
+        if _says_so([stream.fragments[n] for n in stream.inside(element) if part[stream.positions[n]]]):
+            part[element : stream.ends[element]] = False
     # A link's words are a title or a filter.
-    unlinked = tree.clone()
-    unlinked.strip_tags(["a", "select"])
-    return unlinked.body is not None and _says_so(unlinked.body)
+    return _says_so(page.texts(part & ~stream.tree.within(stream.tagged("a", "select"))))
 
 
-def _says_so(node: LexborNode) -> bool:
+def _says_so(texts: list[str]) -> bool:
     """The words may span several tags, but their sentence ends with the last of those."""
-    pieces = (" ".join(piece.split()) for piece in node.text(separator="\0").split("\0"))
-    text = "\n".join(filter(None, pieces))
-    # Suggestions follow such words. So below the goods they are about something else, unless about "results".
-    third = next(islice(_PRICE.finditer(text), 2, None), None)
-    for words in _NOTHING.finditer(text.replace("\n", " ")):
+    text = "\n".join(texts)
+    said = list(_NOTHING.finditer(text.replace("\n", " ")))
+    prices = [start for start, _ in (price_spans(text) if said else ()) if text[start - 1 : start] in "\n"]
+    for words in said:
         before = re.split(r"[\n.!?。！？] ?", text[max(0, words.start() - MAX_SENTENCE) : words.start()])[-1]
         after = re.split(r"[\n.!,。！，]|(?<=[?？])", text[words.end() : words.end() + MAX_SENTENCE])[0]
-        is_below = third and third.start() < words.start() and "result" not in words[0].lower()
+        # Suggestions follow such words. So below the goods they are about something else, unless about "results".
+        is_below = "result" not in words[0].lower() and bisect_left(prices, words.start()) >= MIN_GOODS
         if not (is_below or _BESIDE_THE_POINT.search(before + words[0] + after)):
             return True
     return False

@@ -6,11 +6,14 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, unquote, urljoin
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from extractor.embedded import MAX_DEPTH, objects_in
+from extractor.page import Mask
+from extractor.parsed import ParsedPage
+from extractor.stream import Stream
 from suchlike.engine.collect.actions import is_action
-from suchlike.engine.collect.links import is_on_site
+from suchlike.engine.collect.links import base_of, is_on_site
 from suchlike.jobs.extract.shop.forms import HtmlForm, forms_in, type_of
 from suchlike.jobs.extract.shop.no_results import says_nothing
 
@@ -31,25 +34,22 @@ _BOX_NAMES = ("q", "s", "k", "kw", "wd", "term", "text")
 MAX_HEADING = 60
 
 
-def search_urls(tree: LexborHTMLParser, url: str, charset: str, queries: list[str]) -> list[str]:
+def search_urls(page: ParsedPage, url: str, charset: str, queries: list[str]) -> list[str]:
     """What a browser would ask for. Only a GET to the shop itself counts."""
-    for urls in _ways(tree, url, charset, queries):
+    for urls in _ways(page, url, charset, queries):
         if all(is_on_site(one, url) and not is_action(one.partition("?")[0]) for one in urls):
             return urls
     return []
 
 
-def _ways(tree: LexborHTMLParser, url: str, charset: str, queries: list[str]) -> Iterator[list[str]]:
-    base = url
-    if node := tree.css_first("base[href]"):
-        with suppress(ValueError):
-            base = urljoin(url, (node.attributes["href"] or "").strip())
-    for form in forms_in(tree):
+def _ways(page: ParsedPage, url: str, charset: str, queries: list[str]) -> Iterator[list[str]]:
+    base = base_of(page.stream, url)
+    for form in forms_in(page.stream.page.dom):
         if (box := _box(form)) and form.only_reads:
             with suppress(ValueError):
                 yield [form.url(url, base, charset, box, query) for query in queries]
-    for script in tree.css('script[type="application/ld+json"]'):
-        for template in _templates(list(objects_in(script.text()))):
+    for script in page.linked_data:
+        for template in _templates(list(objects_in(script))):
             with suppress(ValueError):
                 yield [urljoin(base, _filled(template, query)) for query in queries]
 
@@ -91,28 +91,34 @@ def _filled(template: str, query: str) -> str:
     return _VARIABLE.sub(value, template)
 
 
-def keep_results(tree: LexborHTMLParser, queries: list[str]) -> bool:
-    """Take recommendations out of a page of results. Return whether it may have found anything."""
-    for node in tree.css("h2, h3, h4, h5"):
-        text = node.text().strip().lower()
-        is_own = node.css_first("a") or any(query.lower() in text for query in queries)
-        if len(text) <= MAX_HEADING and _SUGGESTED.search(text) and not is_own:
-            while (after := node.next) is not None and after.tag != node.tag:
-                after.decompose(recursive=False)
-    if not says_nothing(tree):
+def keep_results(page: ParsedPage, part: Mask, queries: list[str]) -> bool:
+    """Take recommendations out of this `part` of a page of results. Return whether it may have found anything."""
+    stream, tags = page.stream, page.stream.page.tags
+    for heading in stream.tagged("h2", "h3", "h4", "h5"):
+        text = stream.excerpt(heading, MAX_HEADING).lower()
+        if not (part[heading] and len(text) <= MAX_HEADING and _SUGGESTED.search(text)):
+            continue
+        if not (
+            "a" in tags[heading : stream.ends[heading]] or any(query.lower() in text for query in queries)
+        ):
+            stop = next((e for e in stream.siblings_after(heading) if tags[e] == tags[heading]), None)
+            part[stream.ends[heading] : stop or stream.ends[stream.parents[heading]]] = False
+    if not says_nothing(page, part):
         return True
     # A stylesheet that is not read may hide those words, so a link that names the query still counts.
-    links = tree.css("a[href]")
-    hits = {link.attributes["href"] for link in links if any(_names(link, query) for query in queries)}
-    for link in reversed(links):
-        if link.attributes["href"] not in hits:
-            link.decompose(recursive=False)
+    links = {e: stream.page.attribute(e, "href") for e in stream.tagged("a") if part[e]}
+    hits = {href for e, href in links.items() if any(_names(stream, e, query) for query in queries)}
+    part &= ~stream.tree.within(e for e, href in links.items() if href not in hits)
     return bool(hits)
 
 
-def _names(link: LexborNode, query: str) -> bool:
+def _names(stream: Stream, link: int, query: str) -> bool:
     """Whether its text or path has every word of the query, and it is not another search for them."""
-    path, _, parameters = unquote(link.attributes["href"] or "").lower().partition("?")
+    href, text = (
+        stream.page.attribute(link, "href"),
+        " ".join(stream.fragments[n] for n in stream.inside(link)),
+    )
+    path, _, parameters = unquote(href).lower().partition("?")
     words = [re.compile(rf"(?<![a-z0-9]){re.escape(word)}") for word in query.lower().split()]
     is_search = SEARCH.search(path) or all(word.search(parameters) for word in words)
-    return not is_search and all(word.search(f"{link.text(separator=' ').lower()} {path}") for word in words)
+    return bool(href) and not is_search and all(word.search(f"{text.lower()} {path}") for word in words)

@@ -2,16 +2,16 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from extractor.names import tidy
 from extractor.page import Indices, Page
-from extractor.records.phrases import lowered
+from extractor.phrases import lowered
 from extractor.tree import Tree
 
 _NAMING = re.compile(r' (?:class|id|itemprop|data-test[\w-]*|data-qa|aria-label|role|rel)="([^"]*)"')
@@ -39,14 +39,20 @@ class Stream:
 
     def __init__(self, page: Page) -> None:
         self.page, self.tree = page, Tree(page)
-        self._spaced = tidy("\0".join(page.texts)).split("\0")
-        bare = list(map(str.strip, self._spaced))
+        has_text, has_more = page.has_text()
+        places = np.flatnonzero(has_more)
+        spaced = tidy(page.joined_texts(places)).split("\0")[: len(places)]
+        bare = list(map(str.strip, spaced))
         lengths = np.fromiter(map(len, bare), np.int64, len(bare))
-        places = np.flatnonzero(lengths)
+        has_text[places[[n for n in np.flatnonzero(lengths == 0).tolist() if not spaced[n]]]] = False
+        places, lengths = places[lengths > 0], lengths[lengths > 0]
         self.fragments = list(filter(None, bare))
+        self._spaced = list(compress(spaced, bare))
+        self._texts_up_to = np.cumsum(has_text).data
+        self.places: Indices = places
         self.positions: list[int] = places.tolist()
         self.owners: list[int] = self.tree.owner[places].tolist()
-        self.starts: list[int] = np.cumsum(np.append(1, lengths[places] + 1)).tolist()
+        self.starts: list[int] = np.cumsum(np.append(1, lengths + 1)).tolist()
         lines = self.tree.line[places]
         self.lines: list[int] = lines.tolist()
         pieces = ["\n"] * (2 * len(places) + 1)
@@ -56,7 +62,7 @@ class Stream:
         self.text = "".join(pieces)
         # A view gives plain integers as a list does, and costs nothing to make.
         self.parents, self.ends = self.tree.parent.data, self.tree.end.data
-        self._before = np.append(0, np.cumsum(lengths > 0)).data
+        self._before = np.cumsum(np.bincount(places + 1, minlength=len(has_text) + 1)).data
         self._names: dict[str, str] = {}
         self._classes: dict[str, tuple[str, ...]] = {}
 
@@ -76,7 +82,7 @@ class Stream:
 
     def between(self, start: int, stop: int) -> range:
         """The fragments from one tag up to another."""
-        return range(bisect_left(self.positions, start), bisect_left(self.positions, stop))
+        return range(self._before[start], self._before[stop])
 
     def line_of(self, fragment: int) -> range:
         line = self.lines[fragment]
@@ -91,6 +97,17 @@ class Stream:
         while element and (limit := limit - 1) > 0:
             elements.append(element := self.parents[element])
         return elements
+
+    def children(self, element: int) -> Iterator[int]:
+        return self._elements(element + 1, self.ends[element])
+
+    def siblings_after(self, element: int) -> Iterator[int]:
+        return self._elements(self.ends[element] + 1, self.ends[self.parents[element]])
+
+    def _elements(self, start: int, stop: int) -> Iterator[int]:
+        while start < stop:
+            yield start
+            start = self.ends[start] + 1
 
     def link(self, fragment: int) -> int | None:
         return self.links[fragment] or None
@@ -123,18 +140,12 @@ class Stream:
 
     def mentioning(self, *needles: str) -> list[int]:
         """The elements whose attributes hold one of these strings."""
-        text, ends = self._attributes
+        text, ends = self.page.joined_attributes
         offsets = [start for _, start, _ in _finder(needles).find_matches_as_indexes(text)]
         return sorted(set(ends.searchsorted(offsets, "right").tolist()))
 
-    @cached_property
-    def _attributes(self) -> tuple[bytes, Indices]:
-        """All in one text, with the offsets that part one tag's from the next."""
-        text = "\0".join(self.page.attributes).encode(errors="replace")
-        return text, np.flatnonzero(np.frombuffer(text, np.uint8) == 0)
-
     def tagged(self, *names: str) -> list[int]:
-        return np.flatnonzero(self.tree.named(frozenset(names))).tolist()
+        return np.flatnonzero(self.tree.named(names)).tolist()
 
     def shown(self, fragments: Sequence[int], *, apart: bool = False) -> str:
         """The text as a browser shows it. With `apart`, a tab stands between lines and around links."""
@@ -142,14 +153,22 @@ class Stream:
         for last, n in pairwise(fragments):
             if self.lines[n] != self.lines[last] or (apart and self.link(n) != self.link(last)):
                 pieces.append("\t" if apart else " ")
-            elif self._spaced_out(self.positions[last], self.positions[n]):
+            elif self._spaced_out(last, n):
                 pieces.append(" ")
             pieces.append(self.fragments[n])
         return "".join(pieces)
+
+    def excerpt(self, element: int, limit: int) -> str:
+        """An element's text. One that is longer than `limit` is cut just after that."""
+        own = self.inside(element)
+        start, stop = self.starts[own.start], self.starts[own.stop] - 1
+        if len(own) > 1 and stop - start <= limit + len(own):
+            return self.shown(own)
+        return self.text[start : min(stop, start + limit + 1)]
 
     def _spaced_out(self, one: int, other: int) -> bool:
         return (
             self._spaced[one][-1] == " "
             or self._spaced[other][0] == " "
-            or any(self._spaced[one + 1 : other])
+            or self._texts_up_to[self.positions[other]] - self._texts_up_to[self.positions[one]] > 1
         )

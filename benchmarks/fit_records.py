@@ -73,7 +73,7 @@ def sites_of(task):
 def examples(kit, site, pages):
     """A site weighs as much as six pages at most, since its pages repeat one template."""
     for gold, document in pages:
-        for name, found in Single(ScannedPage(kit, document.markup, document.source)).proposals().items():
+        for name, found in Single(ScannedPage(kit, document.parsed, document.source)).proposals().items():
             if found and name in gold["fields"]:
                 signs = {
                     k: np.array([float(one.signs.get(k, 0)) for one in found]) for k in list(MEANINGS)[1:]

@@ -17,6 +17,7 @@ import numpy as np
 from benchmarks.regression import Examples, fitted, write_weights
 from extractor.decoding import decode
 from extractor.linear import log_odds
+from extractor.parsed import ParsedPage
 from extractor.records.choosing import WEIGHTS_FILE
 from extractor.records.pack import pack_of
 from extractor.records.scanning import CompiledPack, ScannedPage
@@ -50,7 +51,7 @@ def pages():
     for task, pack, key in TASKS:
         folder, kit = score.unpacked() / task, CompiledPack(pack_of(pack))
         for page in score.gold_pages(folder, ""):
-            scanned = ScannedPage(kit, decode((folder / "pages" / page["page"]).read_bytes()), "")
+            scanned = ScannedPage(kit, ParsedPage(decode((folder / "pages" / page["page"]).read_bytes())), "")
             stream, zones, groups = scanned.stream, scanned.zones, []
             rows, texts = [list(map(key, row)) for row in page["records"]], {}
             for spans, features in scanned.listing.judged(zones).items():

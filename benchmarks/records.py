@@ -7,10 +7,12 @@ import sys
 import time
 from argparse import Namespace
 from collections import Counter, defaultdict
+from contextlib import ExitStack
 from pathlib import Path
 
 from parsel import Selector
 
+from benchmarks.stages import without_layout, without_metadata
 from extractor.decoding import decode
 from extractor.records.pack import pack_of
 from extractor.records.reading import read
@@ -25,10 +27,10 @@ import score
 
 PACKS = {"books": "book", "products": "product", "listings": "product"}
 STAGES = {
-    "all stages": {},
-    "no non-rule stage": {"layout": False},
-    "no metadata": {"metadata": False},
-    "neither": {"layout": False, "metadata": False},
+    "all stages": [],
+    "no non-rule stage": [without_layout],
+    "no metadata": [without_metadata],
+    "neither": [without_layout, without_metadata],
 }
 PASSES = 3
 
@@ -51,8 +53,11 @@ def extracted(task, kit):
 def stages():
     show, score.show = score.show, lambda *_: None
     for task in ("books", "products"):
-        for name, switches in STAGES.items():
-            found = extracted(task, CompiledPack(pack_of(PACKS[task]), **switches))
+        for name, removals in STAGES.items():
+            with ExitStack() as removed:
+                for removal in removals:
+                    removed.enter_context(removal())
+                found = extracted(task, CompiledPack(pack_of(PACKS[task])))
             score.extracted = lambda *_, found=found: found
             show(
                 f"{task}, {name}",

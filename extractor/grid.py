@@ -40,6 +40,12 @@ class Tables:
         grid = self._grid(int(self._tree.parent[self._sections[number]]))
         return (grid, cell) if cell in grid.place else None
 
+    def grid_of(self, cell: int) -> Grid | None:
+        """The grid in which a `td` or `th` has its place, if it has one."""
+        parent = self._tree.parent
+        grid = self._grid(int(parent[parent[parent[cell]]]))
+        return grid if cell in grid.place else None
+
     def like(self, grid: Grid, limit: int) -> list[Grid]:
         """The nearest tables with this one's tag path and first row's length, and itself."""
         tables, first = np.unique(self._tree.parent[self._sections], return_index=True)

@@ -9,6 +9,7 @@ from itertools import compress, pairwise
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
+from extractor.grid import Tables
 from extractor.names import tidy
 from extractor.page import Indices, Page
 from extractor.phrases import lowered
@@ -72,6 +73,10 @@ class Stream:
     @cached_property
     def lower(self) -> str:
         return lowered(self.text)
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.page, self.tree)
 
     def at(self, offset: int) -> int:
         """The fragment that holds this offset of `text`."""

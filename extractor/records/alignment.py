@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from extractor.records.columns import cells_across
 from extractor.records.proposals import Spans
 from extractor.records.zones import Zones
 from extractor.stream import Stream
@@ -60,9 +61,9 @@ class _Alignment:
             for element in sorted({e for n in seen for e in self._chain(n, start)}):
                 children[stream.parents[element]].append(element)
             tops = children[stream.parents[start]]
-            # An empty cell keeps its place in the row.
+            # An empty cell keeps its place in the row, and so does one that spans down from an earlier record.
             for row in [e for e in children if e >= start and stream.page.tags[e] == "tr"]:
-                children[row] = list(stream.children(row))
+                children[row] = [e for e in cells_across(stream, row) if not start <= e < row]
             self._places[stream.parents[start]] = root
             self._match(root, [e for e in tops if e < stop], children, 0)
 
@@ -104,10 +105,11 @@ class _Alignment:
 
     def _match(self, place: Place, elements: list[int], children: dict[int, list[int]], depth: int) -> None:
         """First those with the same marks, then those with some, then those that stand at the same place."""
-        tags, free = self._stream.page.tags, list(place.children)
+        tags, taken = self._stream.page.tags, set(map(self._places.get, elements))
+        free = [other for other in place.children if other not in taken]
         marks = {element: self._marks(element) for element in elements[:MAX_CHILDREN]}
-        in_step = len(marks) <= len(free) and all(
-            tags[e] == one.tag for e, one in zip(marks, free, strict=False)
+        in_step = len(marks) <= len(place.children) and all(
+            tags[e] == one.tag for e, one in zip(marks, place.children, strict=False)
         )
         for way in ("same", "some", "place"):
             for position, (element, own) in enumerate(marks.items()):

@@ -1,174 +1,158 @@
-"""Every amount on a page of one record as a proposal for its prices, with what surrounds it."""
+"""The amounts of money on a page, each with what its label says that it is."""
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
-from itertools import pairwise
-from math import log1p
+from typing import NamedTuple
 
-from extractor.phrases import plain_phrases
-from extractor.records import prices
-from extractor.records.candidates import Candidate
-from extractor.records.prices import Amount
-from extractor.records.scanning import ScannedPage
-from extractor.records.scorer import Proposal, Signs
-from extractor.records.selection import unselected
+from extractor.phrases import Hit, Phrases, lowered
+from extractor.records.pack import Pack
+from extractor.records.values.locales import Locale
+from extractor.records.values.money import Money, amounts_in
 from extractor.stream import Stream
 
-# The words that qualify an amount are within this many characters of it.
-CONTEXT = 45
-# A list price this many fragments from the price starts to be in doubt.
-BESIDE = 8
-# An amount with more bytes of text than this in its fragment is part of a sentence.
-PROSE = 48
+# How surely a label names its field.
+LABELLED, WEAKLY_LABELLED = 2, 1
+# A text of more characters than this is a sentence.
+MAX_LABEL = 30
+# So many characters are read before an amount, between it and its label, and on each side for its company.
+MAX_LEAD, MAX_AFTER_LABEL, MAX_COMPANY = 50, 16, 120
 
-_SIDE = plain_phrases(
-    "ex vat,ex. vat,excl,excluding,exc vat,exc. vat,ex tax,ex gst,+ vat,+vat,plus vat,before tax,without vat,"
-    "netto,nettopreis,exkl,ekskl,ohne mwst,zzgl. mwst,zzgl. ust,ht,hors taxe,hors taxes,htva,sin iva,sem iva,"
-    "s/iva,+ iva,+iva,iva esclusa,iva excluido,bez dph,bez vat,bez pdv,brez ddv,fără tva,nettó,+ áfa,+ kdv,"
-    "kdv hariç,utan moms,ex moms,ex. moms,uden moms,uten mva,alv 0,ex btw,ex. btw,без ндс,без пдв,χωρίς φπα,"
-    "税抜,税別,未税,不含税,"
-    "monthly,per month,a month,instalment,instalments,installment,installments,payments,finance,financing,"
-    "monatlich,mtl,monat,raten,finanzierung,mois,mensualités,al mes,cuotas,meses,mensuales,al mese,rate da,"
-    "parcelas,x de,sem juros,por mês,per maand,p/m,měsíčně,splátky,mesačne,mesečno,miesięcznie,rata,raty,rat,"
-    "mies,havi,mån,md,kk,taksit,в месяц,мес,рассрочка,в кредит,cicilan,分期,月供,月々,分割,할부,"
-    "club,clubcard,clube,klub,klubem,klubu,klubowa,klubová,clubpreis,member,members,loyalty,with card,"
-    "mitglieder,mitgliederpreis,kundenkarte,adhérent,adhérents,fidélité,avec la carte,socio,socios,soci,"
-    "con tarjeta,con carta,com cartão,leden,ledenprijs,medlem,medlemspris,s kartou,z kartą,z aplikacją,"
-    "по карте,с картой,subscribe,subscription,"
-    "per kg,per kilo,per litre,per liter,per 100,per lb,per oz,pro kg,je kg,pro liter,je liter,le kg,au kg,"
-    "le kilo,au kilo,le litre,al kg,al litro,el kilo,por kg,por kilo,za kg,za 1,za 100,kilopreis,kiloprijs,"
-    "jämförpris,jmf,за кг,kg =,l =,g =,ml =,m =,m² =,kg:,"
-    "offers from,new from,used from,angebote ab,gebraucht,neu ab,d'occasion,usado,usato,"
-    "protection,insurance,warranty,garantie,garantía,garanzia,gwarancja,záruka,gift wrap,installation,"
-    "free shipping,free delivery,gratis verzending,versandkostenfrei,envío gratis,livraison gratuite"
+_NEVER = ("", 0)
+_HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
+_CALLED_NAME = re.compile(r"(?:^| |product[-_]*|item[-_]*|card[-_]*|book[-_]*)(?:title|name)\b")
+_OF_AN_ORDER = re.compile(
+    r"^(?:#|javascript:|$)|(?:^|[/=])(?:cart|basket|bag|checkout|shipping|delivery)\b", re.I
 )
-_SIDE_NAMES = re.compile(
-    r"(?<![a-z])(?:financ\w*|add-?_?ons?|member|club|loyalty|unit-?_?price|base-?price)\b"
-)
-# A sentence that gives the price of a service.
-_SERVICE_COSTS = re.compile(
-    r"\b(?:returns?|exchanges?|shipping|delivery|postage|handling|(?:rück)?versand|rücksendung|livraison|envío)"
-    r" (?:costs?|is|are|will cost|kostet|coûte|cuesta)(?: only| just| from| nur)?\s*$"
-)
-_TAXED = re.compile(r"\b(?:incl?|inkl|ttc|s dph|brutto|con iva|com iva)\b|税込|含税")
+_PER_PIECE = re.compile(r"\b(?:each|cost)\b|^\W*(?:[$£€¥]|usd|eur|gbp)\W*$")
+# In the text before an amount's own, these rule it out only by themselves: "Canvas bag" is a product.
+_ALSO_IN_NAMES = frozenset(["bag", "basket", "cart", "over", "under", "above", "used", "save"])
+_CELLS = frozenset(["td", "th", "dt"])
 
 
-def proposed(scanned: ScannedPage, amounts: list[Amount]) -> tuple[list[Proposal], list[Proposal]]:
-    """The proposals for the price to pay, and for the list price. `amounts` are in the page's order."""
-    stream, pack = scanned.stream, scanned.pack
-    signed = [(one, _signs(scanned, one)) for one in amounts]
-    _pair(stream, signed)
-    plain = [one for one, signs in signed if not (signs["side_price"] or signs["charge"])]
-    others = {n for tile in unselected(stream, plain) for n in tile}
-    current, earlier = [], []
-    for one, signs in signed:
-        money = one.money
-        if not (one.field or scanned.compiled.layout):
-            continue
-        signs["other_variant"] = one.at in others
-        raw = stream.text[money.start : money.stop].replace("\t", "")
-        found = Candidate(money.value, raw, "rule" if one.field else "layout", 0, one.at, money.currency)
-        current.append(Proposal(found, signs))
-        if pack.laid_out_as("struck") and (signs["former"] or signs.get("seems_former")):
-            own = {name: signs[name] for name in ("linked", "prose", "side_price", "charge", "other_variant")}
-            earlier.append(Proposal(found, own | {"list_marked" if signs["former"] else "list_hinted": 1}))
-    return current, earlier
-
-
-def beside(earlier: list[Proposal], price: Candidate, paid: list[Proposal]) -> Iterator[Proposal]:
-    """List prices in the light of the price that was chosen among `paid`."""
-    places = [one.at for one, _ in paid if one.value == price.value and one.at is not None]
-    others = [one.at or 0 for one, signs in paid if one.value != price.value and signs.get("reduced")]
-    for one, signs in earlier:
-        gap = min((abs(one.at - n) for n in places), default=0) if one.at is not None else 0
-        lower = Decimal(str(one.value)) < Decimal(str(price.value))
-        same = one.value == price.value and "list_hinted" in signs
-        taken = any(abs((one.at or 0) - n) < min(gap, prices.PAIR_DISTANCE) for n in others)
-        joint = {"list_apart": log1p(gap / BESIDE), "list_of_other": taken, "list_impossible": lower or same}
-        yield Proposal(one, signs | joint)
-
-
-def _signs(scanned: ScannedPage, amount: Amount) -> Signs:
-    stream, money = scanned.stream, amount.money
-    looks = scanned.compiled.prices.looks(stream, amount)
-    lead, tail = _context(stream, amount)
-    is_earlier = amount.field is not None and amount.field == scanned.pack.laid_out_as("struck")
-    strong = amount.strength == prices.LABELLED
-    # In "£12 inc. VAT (£10 ex. VAT)", each amount has its own words.
-    words = lead if _TAXED.search(tail[:14]) else f"{lead} {tail}"
-    side = any(_SIDE.find(words.replace("\t", " "))) or looks.aside or _is_an_extra(stream, amount)
-    return {
-        "amount": 1,
-        "price_label": strong and not is_earlier,
-        "plain_label": amount.field is not None and not strong,
-        "other_label": amount.field is None and lead.rstrip().endswith(":"),
-        "called_price": looks.called_price,
-        "stressed": looks.stressed,
-        "linked": stream.link(amount.at) is not None,
-        "wordy": log1p(max(0, looks.company - (16 if amount.field else 4)) / 10),
-        "prose": looks.company > PROSE and amount.at != scanned.zones.anchor,
-        "charge": amount.is_charge or not money.amount or bool(_SERVICE_COSTS.search(lead)),
-        "side_price": side,
-        "former": looks.struck or (is_earlier and strong),
-        "may_be_former": is_earlier or (looks.former and not strong),
-    }
-
-
-def _context(stream: Stream, amount: Amount) -> tuple[str, str]:
-    """The words before and after an amount on its line. Those between two amounts go to only one."""
-    money, lower = amount.money, stream.lower
-    lead = lower[max(amount.floor, money.start - CONTEXT) : money.start]
-    tail = lower[money.stop : min(amount.ceiling, money.stop + CONTEXT)]
-    if "\n" not in lead and amount.floor > max(0, money.start - CONTEXT):
-        lead = re.split(r"[\t(|,]", lead.rstrip("\t "))[-1] if lead.rstrip().endswith((":", "=")) else ""
-    if "\n" not in tail and amount.ceiling < money.stop + CONTEXT:
-        tail = "" if tail.rstrip().endswith((":", "=")) else tail
-    tail = re.split(r"[\n(|]|\bor\b|\bou\b|\boder\b", tail.lstrip(" \t("), maxsplit=1)[0]
-    return lead.rpartition("\n")[2], tail.partition("\t")[0]
-
-
-def _is_an_extra(stream: Stream, amount: Amount) -> bool:
-    """Whether it is alone in a small box that is ticked, or is named for extras, loans or members."""
-    page = stream.page
-    for element in stream.around(amount.at, 3):
-        own = stream.inside(element)
-        if (
-            len(own) > 4
-            or stream.starts[own.start] < amount.floor
-            or stream.starts[own.stop] > amount.ceiling
-        ):
-            break
-        inner = page.attributes[element : min(stream.ends[element], element + 20)]
-        if _SIDE_NAMES.search(stream.names(element)) or any('type="checkbox"' in one for one in inner):
-            return True
-    return False
-
-
-def _pair(stream: Stream, signed: list[tuple[Amount, Signs]]) -> None:
-    """Of two prices side by side, the higher seems the earlier if it is named so, or only a space parts
-    them.
+class Amount(NamedTuple):
+    """Money on a page. Its label may name a `field`, and the amounts around it end and start at `floor`
+    and `ceiling`. A charge is also a saving or a rate. `company` counts the bytes of other text in its fragments.
     """
-    named = {one.money.start for one, signs in signed if signs.pop("may_be_former")}
-    plain = [pair for pair in signed if not (pair[1]["side_price"] or pair[1]["charge"])]
-    for left, right in pairwise(plain):
-        (low, lows), (high, highs) = sorted((left, right), key=lambda pair: pair[0].money.amount)
-        one, other = left[0].money, right[0].money
-        if (
-            right[0].at - stream.at(one.stop - 1) <= prices.PAIR_DISTANCE
-            and one.currency == other.currency
-            and low.money.amount < high.money.amount <= prices.MAX_MARKDOWN * low.money.amount
-            and not lows["former"]
-            and (
-                highs["former"]
-                or high.money.start in named
-                or not stream.text[one.stop : other.start].strip()
+
+    money: Money
+    at: int
+    field: str | None
+    strength: int
+    is_charge: bool
+    floor: int
+    ceiling: int
+    company: int
+
+
+def _company(stream: Stream, money: Money, at: int) -> int:
+    start, stop = stream.starts[at], stream.starts[at + 1] - 1
+    if money.stop > stop:
+        stop = stream.starts[stream.at(money.stop - 1) + 1] - 1
+    before = stream.text[max(start, money.start - MAX_COMPANY) : money.start]
+    return len((before + stream.text[money.stop : min(stop, money.stop + MAX_COMPANY)]).encode())
+
+
+def _is_a_name(stream: Stream, fragment: int, amount: int) -> bool:
+    """Whether it is a heading, or a link beside the amount: "Canvas bag" and "Game over" label nothing."""
+    page, link = stream.page, stream.link(fragment)
+    if link and link != stream.link(amount):
+        return not _OF_AN_ORDER.search(page.attribute(link, "href"))
+    return any(
+        (page.tags[e] in _HEADINGS or _CALLED_NAME.search(stream.names(e))) and not stream.holds(e, amount)
+        for e in stream.around(fragment, 2)
+    )
+
+
+def _is_a_mere_word(lead: str, label: Hit, written: str) -> bool:
+    """Whether a label such as "was" stands among other words. It then needs a lower price beside it."""
+    others = lead[: label.start] + lead[label.stop :]
+    word = label.key.isascii() and label.key.isalpha() and label.key.upper() not in written
+    return word and ":" not in lead[label.stop :] and any(map(str.isalpha, others))
+
+
+class AmountFinder:
+    def __init__(self, pack: Pack) -> None:
+        self._current, self._earlier = pack.laid_out_as("price"), pack.laid_out_as("struck")
+        fields = {name: pack.fields[name] for name in (self._current, self._earlier) if name}
+        self._before = Phrases(
+            [(word, _NEVER) for field in fields.values() for word in field.never_after]
+            + [(word, (name, LABELLED)) for name, field in fields.items() for word in field.labels]
+            + [
+                (word, (name, WEAKLY_LABELLED))
+                for name, field in fields.items()
+                for word in field.weak_labels
+            ]
+        )
+        self._after = Phrases((word, None) for field in fields.values() for word in field.never_before)
+        self.fields = list(fields)
+
+    def find(self, stream: Stream, locale: Locale) -> Iterator[Amount]:
+        found = list(amounts_in(stream.text, stream.lower, locale)) if self.fields else []
+        meaning = None
+        for n, money in enumerate(found):
+            at, floor = stream.at(money.start), found[n - 1].stop if n else 0
+            # Shops write a price twice, once for screen readers. The second has the label of the first.
+            if not (n and found[n - 1].amount == money.amount and money.start - floor <= 1):
+                meaning = self._meaning(stream, money, at, floor)
+            if money.amount:
+                field, strength = meaning or _NEVER
+                charge = meaning == _NEVER or self._is_rate(stream, money)
+                ceiling = found[n + 1].start if n + 1 < len(found) else len(stream.text) + MAX_LEAD
+                yield Amount(
+                    money, at, field or None, strength, charge, floor, ceiling, _company(stream, money, at)
+                )
+
+    def is_named(self, heading: str) -> bool:
+        """Whether a column's heading calls it prices."""
+        meanings = (self._before.meanings[hit.key][0] for hit in self._before.find(lowered(heading)))
+        return any(meaning != _NEVER for meaning in meanings) or bool(_PER_PIECE.search(heading.lower()))
+
+    def _meaning(self, stream: Stream, money: Money, at: int, floor: int) -> tuple[str, int] | None:
+        """What the words before an amount say that it is."""
+        start = max(floor, stream.starts[at], money.start - MAX_LEAD)
+        lead = stream.lower[start : money.start]
+        if lead.endswith(("+", "+ ")) or lead in ("-", "−", "- "):
+            return _NEVER
+        surely = True
+        if not any(map(str.isalpha, lead)) and at:
+            label = at - 1 - (at > 1 and len(stream.fragments[at - 1]) == 1)
+            start = max(floor, stream.starts[label], stream.starts[at] - MAX_LEAD)
+            lead = stream.lower[start : stream.starts[at]].strip()
+            if not (lead.endswith(":") or lead in self._before.meanings) and _is_a_name(stream, label, at):
+                return None
+            # The last word of "Free with $40 orders" is no label of the next line.
+            trails = floor and stream.lines[stream.at(floor - 1)] == stream.lines[label] != stream.lines[at]
+            surely = (
+                lead.endswith(":")
+                or (start == stream.starts[label] and lead in self._before.meanings and not trails)
+                or (stream.lines[label] == stream.lines[at] and stream.holds(stream.owners[label], at))
+                or (
+                    len(lead) < MAX_LABEL
+                    and any(stream.page.tags[e] in _CELLS for e in stream.around(label, 2))
+                )
             )
+            if not surely and len(stream.fragments[label]) > MAX_LABEL:
+                return None
+        hits = list(self._before.find(lead))
+        if start < stream.starts[at] and not lead.endswith(":") and len(hits) == 1:
+            hits = [hit for hit in hits if hit.key == lead or hit.key not in _ALSO_IN_NAMES]
+        meanings = [self._before.meanings[hit.key][0] for hit in hits]
+        if surely and _NEVER in meanings and meanings[-1][1] < LABELLED:
+            return _NEVER
+        if not hits or len(lead[hits[-1].stop :].encode()) > MAX_AFTER_LABEL:
+            return None
+        best = max(reversed([m for m in meanings if m != _NEVER]), key=lambda m: m[1], default=None)
+        if (
+            best
+            and best[0] == self._earlier
+            and _is_a_mere_word(lead, hits[-1], stream.text[start : money.start])
         ):
-            lows["reduced"] = 1
-            highs["seems_former"] = not highs["former"]
-    # A price written twice, once for screen readers, is one price.
-    for (first, firsts), (second, seconds) in pairwise(signed):
-        if first.money.amount == second.money.amount and second.money.start - first.money.stop <= 1:
-            for name in ("former", "seems_former"):
-                firsts[name] = seconds[name] = max(firsts.get(name, 0), seconds.get(name, 0))
+            return best[0], WEAKLY_LABELLED
+        return best
+
+    def _is_rate(self, stream: Stream, money: Money) -> bool:
+        """As in "$5 off", "€2/kg" or "$4.99 shipping"."""
+        tail = stream.lower[money.stop : money.stop + MAX_LABEL].partition("\n")[0]
+        tail = (re.sub(r"\s*/\s*", "/", tail) if "/" in tail else tail).lstrip()
+        hit = next(self._after.find(tail), None) if tail else None
+        return hit is not None and hit.start == 0 and not tail.startswith(":", hit.stop)

@@ -16,7 +16,7 @@ import numpy as np
 
 from extractor.linear import log_odds, models_in
 from extractor.page import Indices
-from extractor.records.columns import headings_above
+from extractor.records.columns import heading_row
 from extractor.records.proposals import Spans
 from extractor.records.zones import IN_MARGIN, Zones
 from extractor.stream import Stream
@@ -161,7 +161,7 @@ class Judge:
             "one_class": max(kinds.values()) / len(spans),
             "one_parent": float(len({stream.parents[start] for start, _ in spans}) == 1),
             "table_rows": float(stream.page.tags[first] == "tr" and fragments > 1),
-            "under_headings": float(bool(headings_above(stream, spans[0][0]))),
+            "under_headings": float(bool(heading_row(stream, spans[0][0]))),
             "in_main_part": float(bool(_MAIN_NAME.search(outer))),
             "in_side_part": float(bool(_ASIDE_NAME.search(outer))),
             "one_dominates": int(letters.max()) / total,

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from extractor.grid import MAX_COLUMNS
 from extractor.stream import Stream
 
-MAX_COLUMNS = 50
 # A cell with more fragments than this lays out a page, and holds no one value.
 MAX_CELL = 8
 
@@ -19,33 +19,41 @@ def heads_a_column(stream: Stream, label: int) -> bool:
 
 
 def cells_below(stream: Stream, label: int) -> Iterator[int]:
-    """The first fragment under the label in each further row that has as many cells."""
-    if (cell := _cell(stream, label)) is None:
+    """The first fragment under the label in each further row of the same layout."""
+    if (cell := _cell(stream, label)) is None or not (grid := stream.tables.grid_of(cell)):
         return
-    tags, row = stream.page.tags, stream.parents[cell]
-    if cell not in (headings := _cells(stream, row)):
-        return
-    while True:
-        # The next row is at most a </thead><tbody> away.
-        near = range(stream.ends[row], min(stream.ends[row] + 4, len(tags)))
-        if (row := next((n for n in near if tags[n] == "tr"), 0)) == 0:
-            return
-        if len(cells := _cells(stream, row)) == len(headings):
-            yield from stream.inside(cells[headings.index(cell)])[:1]
+    top, column = grid.place[cell]
+    headings = grid.rows[top]
+    for number in range(top + 1, len(grid.rows)):
+        row = grid.rows[number]
+        if (
+            len(row) == len(headings)
+            and column in row
+            and grid.place[below := row[column]] == (number, column)
+        ):
+            is_wider = row.get(column + 1) == below and headings.get(column + 1) != cell
+            yield from () if is_wider else stream.inside(below)[:1]
 
 
-def headings_above(stream: Stream, row: int) -> list[str]:
-    """For a table's first row of records, the heading of each column, or none if no row of them precedes."""
+def heading_row(stream: Stream, row: int) -> int | None:
+    """For a table's first row of records, the row of headings that precedes it."""
     tags = stream.page.tags
     # That row is at most a </thead><tbody> away.
     end = next((n for n in range(row - 1, max(0, row - 4), -1) if tags[n] == "/tr"), None)
     if tags[row] != "tr" or end is None:
-        return []
-    cells = _cells(stream, stream.parents[end])
-    if tags[stream.parents[stream.parents[end]]] != "thead" and any(tags[cell] == "td" for cell in cells[1:]):
-        return []
-    headings = [stream.shown(stream.inside(cell)) for cell in cells for _ in range(span_of(stream, cell))]
-    return headings if len(cells) > 1 else []
+        return None
+    cells = _cells(stream, above := stream.parents[end])
+    is_plain = tags[stream.parents[above]] != "thead" and any(tags[cell] == "td" for cell in cells[1:])
+    return above if len(cells) > 1 and not is_plain else None
+
+
+def heading_over(stream: Stream, headings: int, cell: int) -> str:
+    """What a row of headings has in the column of a cell of the same table."""
+    grid = stream.tables.grid_of(cell)
+    if not grid or (first := headings + 1) not in grid.place:
+        return ""
+    heading = grid.rows[grid.place[first][0]].get(grid.place[cell][1])
+    return "" if heading is None else stream.shown(stream.inside(heading)[:MAX_CELL])
 
 
 def heading_of(stream: Stream, fragment: int) -> str:
@@ -54,22 +62,23 @@ def heading_of(stream: Stream, fragment: int) -> str:
     cell = next((e for e in stream.around(fragment, 4) if tags[e] in ("td", "dd")), None)
     if cell is None or len(stream.inside(cell)) > MAX_CELL:
         return ""
-    before = stream.around(max(0, stream.inside(cell).start - 1), 4)
     if tags[cell] == "dd":
+        before = stream.around(max(0, stream.inside(cell).start - 1), 4)
         return next((stream.shown(stream.inside(e)) for e in before if tags[e] == "dt"), "")
-    table = stream.parents[stream.parents[row := stream.parents[cell]]]
-    top = _cells(stream, next((n for n in range(table, row) if tags[n] == "tr"), row))
-    cells = _cells(stream, row)
-    if len(top) > 1 and cell in cells and all(tags[one] == "th" for one in top):
-        # Rows under a cell that spans several lack their first cells, so columns are counted from the end.
-        headings = [one for one in top for _ in range(span_of(stream, one))]
-        return stream.shown(stream.inside(headings[max(cells.index(cell) - len(cells), -len(headings))]))
-    return stream.shown(stream.inside(cells[0])) if tags[cells[0]] == "th" else ""
+    if not (grid := stream.tables.grid_of(cell)):
+        return ""
+    (row, column), top = grid.place[cell], grid.rows[0]
+    has_headings = len(set(top.values())) > 1 and all(tags[one] == "th" for one in top.values())
+    heading = top.get(column) if has_headings else grid.rows[row].get(0)
+    return stream.shown(stream.inside(heading)) if heading and tags[heading] == "th" else ""
 
 
-def span_of(stream: Stream, cell: int) -> int:
-    span = stream.page.attribute(cell, "colspan")[:3]
-    return min(MAX_COLUMNS, max(1, int(span))) if span.isdecimal() else 1
+def cells_across(stream: Stream, row: int) -> list[int]:
+    """A row's cells from left to right, with those that reach into it from above."""
+    own = _cells(stream, row)
+    if not (own and (grid := stream.tables.grid_of(own[0]))):
+        return own
+    return list(dict.fromkeys(cell for _, cell in sorted(grid.rows[grid.place[own[0]][0]].items())))
 
 
 def _cell(stream: Stream, fragment: int) -> int | None:
@@ -77,10 +86,4 @@ def _cell(stream: Stream, fragment: int) -> int | None:
 
 
 def _cells(stream: Stream, row: int) -> list[int]:
-    def children() -> Iterator[int]:
-        child = row + 1
-        while child < stream.ends[row]:
-            yield child
-            child = stream.ends[child] + 1
-
-    return list(islice(children(), MAX_COLUMNS))
+    return list(islice(stream.children(row), MAX_COLUMNS))

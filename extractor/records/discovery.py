@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from extractor.records.alignment import LABEL, Cell, Column, aligned
 from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Draft, Slots
-from extractor.records.columns import headings_above, span_of
+from extractor.records.columns import heading_over, heading_row
 from extractor.records.listing import BlockGroup
 from extractor.records.scanning import ScannedPage
 from extractor.records.values.dates import iso_date
@@ -76,7 +76,7 @@ def _named(scanned: ScannedPage, group: BlockGroup) -> Iterator[_Named]:
     are.
     """
     stream, count = scanned.stream, len(group.blocks)
-    headings, label, titled = headings_above(stream, group.blocks[0].start), "", False
+    headings, label, titled = heading_row(stream, group.blocks[0].start), "", False
     earlier: list[dict[int, str]] = []
     for column in aligned(stream, scanned.zones, group.spans):
         texts = {number: stream.shown(cell.fragments) for number, cell in column.items()}
@@ -116,15 +116,12 @@ def _says_something(text: str) -> bool:
     return bool(text.strip(" |/,;:·•-–—()[]>»›…."))
 
 
-def _heading(stream: Stream, cell: Cell, headings: list[str]) -> str:
+def _heading(stream: Stream, cell: Cell, headings: int | None) -> str:
     """The heading of the table's column that the cell is in."""
     around = (e for e in stream.around(cell.fragments[0], 8) if stream.page.tags[e] in ("td", "th"))
     if not headings or (element := next(around, None)) is None:
         return ""
-    position, sibling = 0, stream.parents[element] + 1
-    while sibling < element:
-        position, sibling = position + span_of(stream, sibling), stream.ends[sibling] + 1
-    return headings[position] if position < len(headings) else ""
+    return heading_over(stream, headings, element)
 
 
 def _guessed(scanned: ScannedPage, column: Column, texts: list[str], *, may_be_title: bool) -> str:

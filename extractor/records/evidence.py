@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import islice
 
 from extractor.records import buttons
+from extractor.records.amounts import Amount
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft, Slots
 from extractor.records.columns import heading_of
 from extractor.records.listing import BlockGroup
-from extractor.records.prices import Amount
 from extractor.records.scanning import ScannedPage
 from extractor.records.single import Single
 
@@ -140,10 +140,9 @@ class OfferEvidence:
         """By a label, by the heading of its column or by the name of its element."""
         if not (amount := self._amounts.get(price.at)):
             return price.stage == "rule" and self._lines[self._stream.lines[price.at or 0]] <= OWN_LINE
-        prices = self._scanned.compiled.prices
-        named = amount.field or prices.looks(self._stream, amount).called_price
+        named = amount.field or self._scanned.prices.signs(amount)["called_price"]
         return not self._is_rounded(amount) and bool(
-            named or prices.is_named(heading_of(self._stream, amount.at))
+            named or self._scanned.compiled.amounts.is_named(heading_of(self._stream, amount.at))
         )
 
     def _stands_free(self, price: Candidate) -> bool:
@@ -190,4 +189,4 @@ class OfferEvidence:
 
     @cached_property
     def _amounts(self) -> dict[int | None, Amount]:
-        return {one.at: one for one in reversed(self._scanned.amounts)}
+        return {one.at: one for one in reversed(self._scanned.prices.amounts)}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from extractor.records import column_fields, declared, guesses, titles
 from extractor.records.alignment import aligned
+from extractor.records.amounts import Amount
 from extractor.records.candidates import Candidate, Draft, Slots, ranked
 from extractor.records.listing import Block, BlockGroup
 from extractor.records.prices import not_below
@@ -30,10 +31,15 @@ def records(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
     common = {text for text, count in uses.items() if count >= max(MIN_TO_SHARE, SHARED * len(spans))}
     starts = [span.start for span in spans]
     found: list[Slots] = [{name: [] for name in scanned.pack.fields} for _ in spans]
-    for name, candidates in scanned.found.items():
-        for one in candidates:
-            if (at := one.at or 0) in spans[number := bisect_right(starts, at) - 1]:
-                found[number][name].append(one.scaled(PER_FRAGMENT ** (at - starts[number])))
+    amounts: list[list[Amount]] = [[] for _ in spans]
+    for amount in scanned.prices.likely:
+        if amount.at in spans[number := bisect_right(starts, amount.at) - 1]:
+            amounts[number].append(amount)
+    for candidates in (*map(scanned.prices.in_a_record, filter(None, amounts)), scanned.found):
+        for name, own in candidates.items():
+            for one in own:
+                if (at := one.at or 0) in spans[number := bisect_right(starts, at) - 1]:
+                    found[number][name].append(one.scaled(PER_FRAGMENT ** (at - starts[number])))
     shown = [
         scanned.zones.seen_in(block.start, span) for block, span in zip(group.blocks, spans, strict=True)
     ]
@@ -41,8 +47,7 @@ def records(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
         for name in scanned.compiled.choices:
             slots[name] = [one for one in slots[name] if one.at in seen]
         _add_declared(scanned, block, slots)
-    if scanned.compiled.layout:
-        _add_layout(scanned, group, shown, found, common)
+    _add_layout(scanned, group, shown, found, common)
     for block, seen, slots in zip(group.blocks, shown, found, strict=True):
         if not _PAID.isdisjoint(stream.fragments[n].lower() for n in seen):
             continue

@@ -69,18 +69,17 @@ class Thing:
 
 
 class Metadata:
-    def __init__(self, parsed: ParsedPage, head: "PageHead", *, ignored: bool = False) -> None:
+    def __init__(self, parsed: ParsedPage, head: "PageHead") -> None:
         self._parsed, stream = parsed, parsed.stream
         self._stream, self._showing = stream, Showing(stream, head.source, head.address)
-        self._scripts = [] if ignored else parsed.scripts
-        declared = [] if ignored else [*self._linked_data(), *self._microdata(), *self._variations()]
+        declared = [*self._linked_data(), *self._microdata(), *self._variations()]
         self.things = [
             Thing(with_one_offer(node, self._showing), one.element)
             for one, node in zip(declared, grouped([one.properties for one in declared]), strict=True)
             if node is not None
         ]
         self.tags: dict[str, list[str]] = {}
-        for element in () if ignored else stream.tagged("meta"):
+        for element in stream.tagged("meta"):
             name = stream.page.attribute(element, "property") or stream.page.attribute(element, "name")
             if name and (content := tidy(stream.page.attribute(element, "content"))):
                 self.tags.setdefault(name.lower(), []).append(content)
@@ -111,7 +110,7 @@ class Metadata:
         wanted, word = fold(title), max(re.findall(r"\w+", title), key=len, default="")
         # Most scripts are code, and parsing is slow. A word of the title tells which are worth it.
         spellings = {word.lower(), json.dumps(word)[1:-1].lower()}
-        for attributes, script in self._scripts:
+        for attributes, script in self._parsed.scripts:
             if "ld+json" in attributes or not any(map(script.lower().__contains__, spellings)):
                 continue
             values = objects_in(script) if _STATE.search(script) else ()

@@ -1,29 +1,34 @@
-"""Which of a page's amounts are its record's prices, by the words and the markup around each."""
+"""Which amounts are a record's prices. Each has signs in the words and markup around it, for the scorer."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from math import log1p
 
-from extractor.phrases import Hit, Phrases, lowered
+from extractor.phrases import plain_phrases
+from extractor.records.amounts import LABELLED, Amount
 from extractor.records.candidates import Candidate, Slots
 from extractor.records.pack import Pack
-from extractor.records.values.locales import Locale
-from extractor.records.values.money import Money, amounts_in
+from extractor.records.scorer import Proposal, Scorer, Signs
 from extractor.stream import Stream
 
-# Confidence in a bare amount, and what each sign adds.
-UNMARKED, LABELLED, WEAKLY_LABELLED, CALLED_PRICE, STRESSED = 0.42, 0.25, 0.15, 0.15, 0.07
-STRUCK, IN_LINK, IN_WORDS = 0.75, 0.7, 0.7
+# The words that qualify an amount are within this many characters of it.
+CONTEXT = 45
+# A list price this many fragments from the price starts to be in doubt.
+BESIDE = 8
 # An amount with more bytes of text than this in its fragment is part of a sentence.
-MAX_COMPANY = 30
-MAX_LEAD, MAX_AFTER_LABEL = 50, 16
+PROSE = 48
+# One without a label may have this many, to count in a list.
+MAX_LISTED = 30
 # The old price stands within this many fragments of the new one, and is at most this many times as high.
 PAIR_DISTANCE, MAX_MARKDOWN = 4, 10
+# A whole card may be a link, and all of a list's prices be without tax, so there these signs are this strong.
+IN_A_LIST = dict.fromkeys(["linked", "side_price", "other_label", "wordy"], 0.3)
+# An element of more tags than this is a box, whose name says nothing of one amount.
+MAX_TAGS = 40
 
-_NEVER = ("", 0.0)
 _STRUCK_TAGS = frozenset(["del", "s", "strike"])
 _STRUCK = re.compile(r'line-?through|strike(?!="false)|crossed|barr[eé]|tachado')
 _FORMER = re.compile(
@@ -35,54 +40,123 @@ _OTHER_AMOUNT = re.compile(
 )
 _STRESS = re.compile(r"sale|special|final|current|actual|topay|large|(?<![a-z])(?:now|our|main|big)")
 _STRESS_TAGS = frozenset(["b", "strong", "big", "ins", "h1", "h2", "h3"])
-_HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
-_CALLED_NAME = re.compile(r"(?:^| |product[-_]*|item[-_]*|card[-_]*|book[-_]*)(?:title|name)\b")
-_OF_AN_ORDER = re.compile(
-    r"^(?:#|javascript:|$)|(?:^|[/=])(?:cart|basket|bag|checkout|shipping|delivery)\b", re.I
+_SIDE = plain_phrases(
+    "ex vat,ex. vat,excl,excluding,exc vat,exc. vat,ex tax,ex gst,+ vat,+vat,plus vat,before tax,without vat,"
+    "netto,nettopreis,exkl,ekskl,ohne mwst,zzgl. mwst,zzgl. ust,ht,hors taxe,hors taxes,htva,sin iva,sem iva,"
+    "s/iva,+ iva,+iva,iva esclusa,iva excluido,bez dph,bez vat,bez pdv,brez ddv,fără tva,nettó,+ áfa,+ kdv,"
+    "kdv hariç,utan moms,ex moms,ex. moms,uden moms,uten mva,alv 0,ex btw,ex. btw,без ндс,без пдв,χωρίς φπα,"
+    "税抜,税別,未税,不含税,"
+    "monthly,per month,a month,instalment,instalments,installment,installments,payments,finance,financing,"
+    "monatlich,mtl,monat,raten,finanzierung,mois,mensualités,al mes,cuotas,meses,mensuales,al mese,rate da,"
+    "parcelas,x de,sem juros,por mês,per maand,p/m,měsíčně,splátky,mesačne,mesečno,miesięcznie,rata,raty,rat,"
+    "mies,havi,mån,md,kk,taksit,в месяц,мес,рассрочка,в кредит,cicilan,分期,月供,月々,分割,할부,"
+    "club,clubcard,clube,klub,klubem,klubu,klubowa,klubová,clubpreis,member,members,loyalty,with card,"
+    "mitglieder,mitgliederpreis,kundenkarte,adhérent,adhérents,fidélité,avec la carte,socio,socios,soci,"
+    "con tarjeta,con carta,com cartão,leden,ledenprijs,medlem,medlemspris,s kartou,z kartą,z aplikacją,"
+    "по карте,с картой,subscribe,subscription,"
+    "per kg,per kilo,per litre,per liter,per 100,per lb,per oz,pro kg,je kg,pro liter,je liter,le kg,au kg,"
+    "le kilo,au kilo,le litre,al kg,al litro,el kilo,por kg,por kilo,za kg,za 1,za 100,kilopreis,kiloprijs,"
+    "jämförpris,jmf,за кг,kg =,l =,g =,ml =,m =,m² =,kg:,"
+    "offers from,new from,used from,angebote ab,gebraucht,neu ab,d'occasion,usado,usato,"
+    "protection,insurance,warranty,garantie,garantía,garanzia,gwarancja,záruka,gift wrap,installation,"
+    "free shipping,free delivery,gratis verzending,versandkostenfrei,envío gratis,livraison gratuite"
 )
-_PER_PIECE = re.compile(r"\b(?:each|cost)\b|^\W*(?:[$£€¥]|usd|eur|gbp)\W*$")
-# In the text before an amount's own, these rule it out only by themselves: "Canvas bag" is a product.
-_ALSO_IN_NAMES = frozenset(["bag", "basket", "cart", "over", "under", "above", "used", "save"])
-_CELLS = frozenset(["td", "th", "dt"])
+_SIDE_NAMES = re.compile(
+    r"(?<![a-z])(?:financ\w*|add-?_?ons?|member|club|loyalty|unit-?_?price|base-?price)\b"
+)
+# A sentence that gives the price of a service.
+_SERVICE_COSTS = re.compile(
+    r"\b(?:returns?|exchanges?|shipping|delivery|postage|handling|(?:rück)?versand|rücksendung|livraison|envío)"
+    r" (?:costs?|is|are|will cost|kostet|coûte|cuesta)(?: only| just| from| nur)?\s*$"
+)
+_OF_EITHER_PRICE = ("linked", "prose", "side_price", "charge", "other_variant")
+_TAXED = re.compile(r"\b(?:incl?|inkl|ttc|s dph|brutto|con iva|com iva)\b|税込|含税")
 
 
-class Amount(NamedTuple):
-    """Money on a page. Its label may name a `field`, and the amounts around it end and start at `floor`
-    and `ceiling`. A charge is also a saving or a rate.
-    """
+class Prices:
+    """`amounts` are a page's, in its order. The `likely` ones mark the records of a list."""
 
-    money: Money
-    at: int
-    field: str | None
-    strength: float
-    is_charge: bool
-    floor: int
-    ceiling: int
+    def __init__(self, pack: Pack, scorer: Scorer, stream: Stream, amounts: list[Amount]) -> None:
+        self._scorer, self._stream, self.amounts = scorer, stream, amounts
+        self._current, self._earlier = pack.laid_out_as("price"), pack.laid_out_as("struck")
+        self._hints = tuple(
+            hint.lower()
+            for name in (self._current, self._earlier)
+            if name
+            for hint in pack.fields[name].hints
+        )
+        self.likely = [
+            one
+            for one in amounts
+            if not one.is_charge and one.company <= (PROSE if one.field else MAX_LISTED)
+        ]
+        self._signs: dict[int, Signs] = {}
+
+    def signs(self, amount: Amount) -> Signs:
+        """Those that an amount has by itself, wherever its record is."""
+        if amount.money.start not in self._signs:
+            self._signs[amount.money.start] = self._signs_of(amount)
+        return self._signs[amount.money.start]
+
+    def proposed(self, signed: list[tuple[Amount, Signs]]) -> tuple[list[Proposal], list[Proposal]]:
+        """The proposals for the price to pay, and for the list price. The signs are changed."""
+        _pair(self._stream, signed)
+        current, earlier = [], []
+        for one, signs in signed:
+            money = one.money
+            raw = self._stream.text[money.start : money.stop].replace("\t", "")
+            found = Candidate(money.value, raw, "rule" if one.field else "layout", 0, one.at, money.currency)
+            current.append(Proposal(found, signs))
+            if self._earlier and is_former(signs):
+                own = {name: signs[name] for name in _OF_EITHER_PRICE if name in signs}
+                earlier.append(
+                    Proposal(found, own | {"list_marked" if signs["former"] else "list_hinted": 1})
+                )
+        return current, earlier
+
+    def in_a_record(self, amounts: list[Amount]) -> Slots:
+        """The candidates among the amounts of one record of a list."""
+        signed = [(one, dict(self.signs(one))) for one in amounts]
+        for _, signs in signed:
+            for name, strength in IN_A_LIST.items():
+                signs[name] *= strength
+        current, earlier = self.proposed(signed)
+        found = {self._current: [one for one in current if not is_former(one.signs)], self._earlier: earlier}
+        return {name: list(map(self._scorer.unrivalled, own)) for name, own in found.items() if name}
+
+    def _signs_of(self, amount: Amount) -> Signs:
+        stream, money = self._stream, amount.money
+        tags, attributes, last = stream.page.tags, stream.page.attributes, stream.at(money.stop - 1)
+        around = [e for e in stream.around(last, 4) if stream.ends[e] - e < MAX_TAGS]
+        own = [e for e in around if len(stream.inside(e)) <= 2 * (last - amount.at + 1) + 1]
+        stressed, former, other = _called(" ".join(map(stream.names, own)))
+        lead, tail = _context(stream, amount)
+        is_earlier, strong = (
+            amount.field is not None and amount.field == self._earlier,
+            amount.strength == LABELLED,
+        )
+        # In "£12 inc. VAT (£10 ex. VAT)", each amount has its own words.
+        words = (lead if _TAXED.search(tail[:14]) else f"{lead} {tail}").replace("\t", " ").strip()
+        struck = any(tags[e] in _STRUCK_TAGS or _STRUCK.search(attributes[e]) for e in own)
+        return {
+            "amount": 1,
+            "price_label": strong and not is_earlier,
+            "plain_label": amount.field is not None and not strong,
+            "other_label": amount.field is None and lead.rstrip().endswith(":"),
+            "called_price": any(map(" ".join(map(stream.names, around)).__contains__, self._hints)),
+            "stressed": stressed or any(tags[e] in _STRESS_TAGS for e in own),
+            "linked": stream.link(amount.at) is not None,
+            "wordy": log1p(max(0, amount.company - (16 if amount.field else 4)) / 10),
+            "prose": amount.company > PROSE,
+            "charge": amount.is_charge or bool(_SERVICE_COSTS.search(lead)),
+            "side_price": other or bool(words and any(_SIDE.find(words))) or _is_an_extra(stream, amount),
+            "former": struck or (is_earlier and strong),
+            "may_be_former": is_earlier or (former and not strong),
+        }
 
 
-class Looks(NamedTuple):
-    """What the markup says of an amount. `company` counts the bytes of other text in its fragments."""
-
-    company: int
-    struck: bool
-    called_price: bool
-    stressed: bool
-    former: bool
-    aside: bool
-
-
-class _Seen(NamedTuple):
-    """A `former` amount would be the earlier price if a lower one stood beside it, unless that is `aside`:
-    without tax, or for one unit.
-    """
-
-    money: Money
-    at: int
-    field: str | None
-    confidence: float
-    labelled: bool
-    former: bool
-    aside: bool = False
+def is_former(signs: Signs) -> bool:
+    return bool(signs["former"] or signs.get("seems_former"))
 
 
 def not_below(earlier: list[Candidate], current: Candidate) -> list[Candidate]:
@@ -91,29 +165,17 @@ def not_below(earlier: list[Candidate], current: Candidate) -> list[Candidate]:
     return [one for one in earlier if Decimal(str(one.value)) >= price]
 
 
-def _company(stream: Stream, amount: Amount) -> int:
-    money, most = amount.money, 4 * MAX_COMPANY
-    start, stop = stream.starts[amount.at], stream.starts[stream.at(money.stop - 1) + 1] - 1
-    before = stream.text[max(start, money.start - most) : money.start]
-    return len((before + stream.text[money.stop : min(stop, money.stop + most)]).encode())
-
-
-def _is_a_name(stream: Stream, fragment: int, amount: int) -> bool:
-    """Whether it is a heading, or a link beside the amount: "Canvas bag" and "Game over" label nothing."""
-    page, link = stream.page, stream.link(fragment)
-    if link and link != stream.link(amount):
-        return not _OF_AN_ORDER.search(page.attribute(link, "href"))
-    return any(
-        (page.tags[e] in _HEADINGS or _CALLED_NAME.search(stream.names(e))) and not stream.holds(e, amount)
-        for e in stream.around(fragment, 2)
-    )
-
-
-def _is_a_mere_word(lead: str, label: Hit, written: str) -> bool:
-    """Whether a label such as "was" stands among other words. It then needs a lower price beside it."""
-    others = lead[: label.start] + lead[label.stop :]
-    word = label.key.isascii() and label.key.isalpha() and label.key.upper() not in written
-    return word and ":" not in lead[label.stop :] and any(map(str.isalpha, others))
+def beside(earlier: list[Proposal], price: Candidate, paid: list[Proposal]) -> Iterator[Proposal]:
+    """List prices in the light of the price that was chosen among `paid`."""
+    places = [one.at for one, _ in paid if one.value == price.value and one.at is not None]
+    others = [one.at or 0 for one, signs in paid if one.value != price.value and signs.get("reduced")]
+    for one, signs in earlier:
+        gap = min((abs(one.at - n) for n in places), default=0) if one.at is not None else 0
+        lower = Decimal(str(one.value)) < Decimal(str(price.value))
+        same = one.value == price.value and "list_hinted" in signs
+        taken = any(abs((one.at or 0) - n) < min(gap, PAIR_DISTANCE) for n in others)
+        joint = {"list_apart": log1p(gap / BESIDE), "list_of_other": taken, "list_impossible": lower or same}
+        yield Proposal(one, signs | joint)
 
 
 @lru_cache(1 << 12)
@@ -122,167 +184,60 @@ def _called(names: str) -> tuple[bool, bool, bool]:
     return bool(_STRESS.search(names)), bool(_FORMER.search(names)), bool(_OTHER_AMOUNT.search(names))
 
 
-class Prices:
-    def __init__(self, pack: Pack) -> None:
-        self._current, self._earlier = pack.laid_out_as("price"), pack.laid_out_as("struck")
-        fields = {name: pack.fields[name] for name in (self._current, self._earlier) if name}
-        self._before = Phrases(
-            [(word, _NEVER) for field in fields.values() for word in field.never_after]
-            + [(word, (name, LABELLED)) for name, field in fields.items() for word in field.labels]
-            + [
-                (word, (name, WEAKLY_LABELLED))
-                for name, field in fields.items()
-                for word in field.weak_labels
-            ]
-        )
-        self._after = Phrases((word, None) for field in fields.values() for word in field.never_before)
-        hints = [hint.lower() for field in fields.values() for hint in field.hints]
-        self._called_price = re.compile("|".join(map(re.escape, hints)) or "$^")
-        self.fields = list(fields)
+def _context(stream: Stream, amount: Amount) -> tuple[str, str]:
+    """The words before and after an amount on its line. Those between two amounts go to only one."""
+    money, lower = amount.money, stream.lower
+    lead = lower[max(amount.floor, money.start - CONTEXT) : money.start]
+    tail = lower[money.stop : min(amount.ceiling, money.stop + CONTEXT)]
+    if "\n" not in lead and amount.floor > max(0, money.start - CONTEXT):
+        lead = re.split(r"[\t(|,]", lead.rstrip("\t "))[-1] if lead.rstrip().endswith((":", "=")) else ""
+    if "\n" not in tail and amount.ceiling < money.stop + CONTEXT:
+        tail = "" if tail.rstrip().endswith((":", "=")) else tail
+    tail = re.split(r"[\n(|]|\bor\b|\bou\b|\boder\b", tail.lstrip(" \t("), maxsplit=1)[0]
+    return lead.rpartition("\n")[2], tail.partition("\t")[0]
 
-    def find(self, stream: Stream, amounts: list[Amount]) -> Slots:
-        """The likely prices, which mark the records of a list."""
-        judged = [seen for one in amounts if not one.is_charge and (seen := self._judged(stream, one))]
-        slots: Slots = {name: [] for name in self.fields}
-        for seen in self._paired(stream, judged):
-            if seen.field:
-                money, raw = seen.money, stream.text[seen.money.start : seen.money.stop].replace("\t", "")
-                slots[seen.field].append(
-                    Candidate(
-                        money.value,
-                        raw,
-                        "rule" if seen.labelled else "layout",
-                        seen.confidence,
-                        seen.at,
-                        money.currency,
-                    )
-                )
-        return slots
 
-    def amounts(self, stream: Stream, locale: Locale) -> Iterator[Amount]:
-        found = list(amounts_in(stream.text, stream.lower, locale)) if self.fields else []
-        meaning = None
-        for n, money in enumerate(found):
-            floor = found[n - 1].stop if n else 0
-            # Shops write a price twice, once for screen readers. The second has the label of the first.
-            if not (n and found[n - 1].amount == money.amount and money.start - floor <= 1):
-                meaning = self._meaning(stream, money, floor)
-            if money.amount:
-                field, strength = meaning or _NEVER
-                charge = meaning == _NEVER or self._is_rate(stream, money)
-                ceiling = found[n + 1].start if n + 1 < len(found) else len(stream.text) + MAX_LEAD
-                yield Amount(money, stream.at(money.start), field or None, strength, charge, floor, ceiling)
-
-    def is_named(self, heading: str) -> bool:
-        """Whether a column's heading calls it prices."""
-        meanings = (self._before.meanings[hit.key][0] for hit in self._before.find(lowered(heading)))
-        return any(meaning != _NEVER for meaning in meanings) or bool(_PER_PIECE.search(heading.lower()))
-
-    def looks(self, stream: Stream, amount: Amount) -> Looks:
-        last = stream.at(amount.money.stop - 1)
-        tags, attributes = stream.page.tags, stream.page.attributes
-        elements = [e for e in stream.around(last, 4) if stream.ends[e] - e < 40]
-        own = [e for e in elements if len(stream.inside(e)) <= 2 * (last - amount.at + 1) + 1]
-        stressed, former, aside = _called(" ".join(map(stream.names, own)))
-        return Looks(
-            _company(stream, amount),
-            any(tags[e] in _STRUCK_TAGS or _STRUCK.search(attributes[e]) for e in own),
-            any(self._called_price.search(stream.names(e)) for e in elements),
-            stressed or any(tags[e] in _STRESS_TAGS for e in own),
-            former,
-            aside,
-        )
-
-    def _judged(self, stream: Stream, amount: Amount) -> _Seen | None:
-        money, at, labelled = amount.money, amount.at, amount.field is not None
-        if _company(stream, amount) > MAX_COMPANY * (1.6 if labelled else 1):
-            return None
-        looks = self.looks(stream, amount)
-        if looks.struck:
-            return _Seen(money, at, self._earlier, STRUCK, False, False)
-        field, bonus = amount.field or self._current, amount.strength
-        if field == self._earlier and bonus == LABELLED:
-            return _Seen(money, at, field, STRUCK + STRESSED, True, False)
-        confidence = UNMARKED + bonus + CALLED_PRICE * looks.called_price + STRESSED * looks.stressed
-        confidence *= IN_LINK if stream.link(at) is not None else 1
-        if looks.aside:
-            return _Seen(money, at, self._current, confidence * IN_WORDS, labelled, False, aside=True)
-        confidence *= IN_WORDS if looks.company > 4 and not labelled else 1
-        former = field == self._earlier or (bonus < LABELLED and looks.former)
-        return _Seen(money, at, self._current, confidence, labelled, former)
-
-    def _meaning(self, stream: Stream, money: Money, floor: int) -> tuple[str, float] | None:
-        """What the words before an amount say that it is."""
-        at = stream.at(money.start)
-        start = max(floor, stream.starts[at], money.start - MAX_LEAD)
-        lead = stream.lower[start : money.start]
-        if lead.endswith(("+", "+ ")) or lead in ("-", "−", "- "):
-            return _NEVER
-        surely = True
-        if not any(map(str.isalpha, lead)) and at:
-            label = at - 1 - (at > 1 and len(stream.fragments[at - 1]) == 1)
-            start = max(floor, stream.starts[label], stream.starts[at] - MAX_LEAD)
-            lead = stream.lower[start : stream.starts[at]].strip()
-            if not (lead.endswith(":") or lead in self._before.meanings) and _is_a_name(stream, label, at):
-                return None
-            # The last word of "Free with $40 orders" is no label of the next line.
-            trails = floor and stream.lines[stream.at(floor - 1)] == stream.lines[label] != stream.lines[at]
-            surely = (
-                lead.endswith(":")
-                or (start == stream.starts[label] and lead in self._before.meanings and not trails)
-                or (stream.lines[label] == stream.lines[at] and stream.holds(stream.owners[label], at))
-                or (
-                    len(lead) < MAX_COMPANY
-                    and any(stream.page.tags[e] in _CELLS for e in stream.around(label, 2))
-                )
-            )
-            if not surely and len(stream.fragments[label]) > MAX_COMPANY:
-                return None
-        hits = list(self._before.find(lead))
-        if start < stream.starts[at] and not lead.endswith(":") and len(hits) == 1:
-            hits = [hit for hit in hits if hit.key == lead or hit.key not in _ALSO_IN_NAMES]
-        meanings = [self._before.meanings[hit.key][0] for hit in hits]
-        if surely and _NEVER in meanings and meanings[-1][1] < LABELLED:
-            return _NEVER
-        if not hits or len(lead[hits[-1].stop :].encode()) > MAX_AFTER_LABEL:
-            return None
-        best = max(reversed([m for m in meanings if m != _NEVER]), key=lambda m: m[1], default=None)
+def _is_an_extra(stream: Stream, amount: Amount) -> bool:
+    """Whether it is alone in a small box that is ticked, or is named for extras, loans or members."""
+    page = stream.page
+    for element in stream.around(amount.at, 3):
+        own = stream.inside(element)
         if (
-            best
-            and best[0] == self._earlier
-            and _is_a_mere_word(lead, hits[-1], stream.text[start : money.start])
+            len(own) > 4
+            or stream.starts[own.start] < amount.floor
+            or stream.starts[own.stop] > amount.ceiling
         ):
-            return best[0], WEAKLY_LABELLED
-        return best
+            break
+        inner = page.attributes[element : min(stream.ends[element], element + 20)]
+        if _SIDE_NAMES.search(stream.names(element)) or any('type="checkbox"' in one for one in inner):
+            return True
+    return False
 
-    def _is_rate(self, stream: Stream, money: Money) -> bool:
-        """As in "$5 off", "€2/kg" or "$4.99 shipping"."""
-        tail = stream.lower[money.stop : money.stop + MAX_COMPANY].partition("\n")[0]
-        tail = (re.sub(r"\s*/\s*", "/", tail) if "/" in tail else tail).lstrip()
-        hit = next(self._after.find(tail), None) if tail else None
-        return hit is not None and hit.start == 0 and not tail.startswith(":", hit.stop)
 
-    def _paired(self, stream: Stream, amounts: list[_Seen]) -> list[_Seen]:
-        """Of two prices side by side, the higher is the earlier if it is marked so, or nothing parts them."""
-        distinct = [
-            n for n, s in enumerate(amounts) if not n or s.money.amount != amounts[n - 1].money.amount
-        ]
-        for left, right in pairwise(distinct):
-            one, other = amounts[right - 1], amounts[right]
-            low, high = sorted((one, other), key=lambda seen: seen.money.amount)
-            near = other.at - stream.at(one.money.stop - 1) <= PAIR_DISTANCE
-            if (
-                not near
-                or {low.field, high.field} != {self._current}
-                or low.money.currency != high.money.currency
-            ):
-                continue
-            touching = not stream.text[one.money.stop : other.money.start].strip()
-            if (
-                (high.former or touching)
-                and not low.aside
-                and high.money.amount <= MAX_MARKDOWN * low.money.amount
-            ):
-                for n in range(left, right) if high is one else [right]:
-                    amounts[n] = amounts[n]._replace(field=self._earlier, confidence=STRUCK - STRESSED)
-        return amounts
+def _pair(stream: Stream, signed: list[tuple[Amount, Signs]]) -> None:
+    """Of two prices side by side, the higher seems the earlier if it is named so, or only a space parts
+    them.
+    """
+    named = {one.money.start for one, signs in signed if signs.pop("may_be_former")}
+    plain = [pair for pair in signed if not (pair[1]["side_price"] or pair[1]["charge"])]
+    for left, right in pairwise(plain):
+        (low, lows), (high, highs) = sorted((left, right), key=lambda pair: pair[0].money.amount)
+        one, other = left[0].money, right[0].money
+        if (
+            right[0].at - stream.at(one.stop - 1) <= PAIR_DISTANCE
+            and one.currency == other.currency
+            and low.money.amount < high.money.amount <= MAX_MARKDOWN * low.money.amount
+            and not lows["former"]
+            and (
+                highs["former"]
+                or high.money.start in named
+                or not stream.text[one.stop : other.start].strip()
+            )
+        ):
+            lows["reduced"] = 1
+            highs["seems_former"] = not highs["former"]
+    # A price written twice, once for screen readers, is one price.
+    for (first, firsts), (second, seconds) in pairwise(signed):
+        if first.money.amount == second.money.amount and second.money.start - first.money.stop <= 1:
+            for name in ("former", "seems_former"):
+                firsts[name] = seconds[name] = max(firsts.get(name, 0), seconds.get(name, 0))

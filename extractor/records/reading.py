@@ -6,10 +6,12 @@ Tag analysis (`stream`) and the rules (`rules`, `prices`) scanned the whole page
 """
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cache
 
 from extractor.parsed import ParsedPage
 from extractor.records import column_fields, discovery, many, selection, titles
+from extractor.records.amounts import Amount
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft, Records, Slots
 from extractor.records.evidence import OfferEvidence
 from extractor.records.listing import BlockGroup
@@ -94,12 +96,18 @@ def _is_a_list(scanned: ScannedPage, group: BlockGroup, *more: list[Candidate]) 
     listing, starts = scanned.listing, [block.start for block in group.blocks]
     places = scanned.stream.positions
 
-    def blocks_with(found: list[Candidate]) -> int:
+    def blocks_with(found: Sequence[Candidate | Amount]) -> int:
         numbers = ((bisect_right(starts, places[one.at or 0]) - 1, places[one.at or 0]) for one in found)
         return len({n for n, place in numbers if n >= 0 and place < group.blocks[n].stop})
 
+    prices = [one for name in scanned.compiled.amounts.fields for one in scanned.found[name]]
+    fields: list[Sequence[Candidate | Amount]] = [
+        *scanned.found.values(),
+        [*prices, *scanned.prices.likely],
+        *more,
+    ]
     return (
-        2 * max(map(blocks_with, (*scanned.found.values(), *more))) > len(starts)
+        2 * max(map(blocks_with, fields)) > len(starts)
         and len(listing.regular(group)) >= MIN_LISTED
         and listing.standing(group, scanned.zones) > IN_MARGIN
         and not selection.are_options(scanned.stream, group.blocks)

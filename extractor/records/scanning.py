@@ -4,6 +4,7 @@ from extractor.linear import models_in
 from extractor.parsed import ParsedPage
 from extractor.phrases import Phrases
 from extractor.records import stock
+from extractor.records.amounts import AmountFinder
 from extractor.records.candidates import Slots
 from extractor.records.listing import Listing
 from extractor.records.metadata import Metadata, PageHead
@@ -16,11 +17,8 @@ from extractor.records.zones import Zones
 
 
 class CompiledPack:
-    """`layout` and `metadata` switch those stages off, to measure what they add."""
-
-    def __init__(self, pack: Pack, *, layout: bool = True, metadata: bool = True) -> None:
-        self.pack, self.layout, self.metadata = pack, layout, metadata
-        self.rules, self.prices = Rules(pack), Prices(pack)
+    def __init__(self, pack: Pack) -> None:
+        self.pack, self.rules, self.amounts = pack, Rules(pack), AmountFinder(pack)
         self.scorer = Scorer(models_in(WEIGHTS_FILE)["values"])
         self.types = {name.lower() for name in pack.types}
         self.choices = {
@@ -38,7 +36,7 @@ class CompiledPack:
 
 
 class ScannedPage:
-    """`found` has the candidates that stand in the page's text, whichever record they may be of."""
+    """`found` has what the rules found in the page's text, whichever record it may be of."""
 
     def __init__(
         self, compiled: CompiledPack, parsed: ParsedPage, source: str, *, a_list: bool = False
@@ -46,13 +44,15 @@ class ScannedPage:
         self.compiled, self.pack = compiled, compiled.pack
         self.parsed, self.stream = parsed, (stream := parsed.stream)
         self.head, self.zones = PageHead(stream, source), Zones(stream)
-        self.metadata = Metadata(parsed, self.head, ignored=not compiled.metadata)
+        self.metadata = Metadata(parsed, self.head)
         self.things = [thing for thing in self.metadata.things if thing.types & compiled.types]
         self.placed_things = [thing for thing in self.things if thing.element is not None]
         self.locale = locale_of(self.head.language, self.head.address, stream.text, self._declared_currency())
-        self.amounts = list(compiled.prices.amounts(stream, self.locale))
+        amounts = list(compiled.amounts.find(stream, self.locale))
+        self.prices = Prices(self.pack, compiled.scorer, stream, amounts)
         self.found = self._found()
         self._values = {one.at for name, own in self.found.items() if name != self.pack.title for one in own}
+        self._values.update(one.at for one in self.prices.likely)
         self.listing = Listing(stream, sorted(at for at in self._values if at is not None), thorough=a_list)
 
     def is_taken(self, fragment: int) -> bool:
@@ -66,12 +66,9 @@ class ScannedPage:
 
     def _found(self) -> Slots:
         found = self.compiled.rules.apply(self.stream, self.locale)
-        for name, amounts in self.compiled.prices.find(self.stream, self.amounts).items():
-            # An amount with a sign has been judged with more care. The rules add those without one.
-            found[name] = [
-                *(one for one in amounts if self.compiled.layout or one.stage == "rule"),
-                *(one for one in found[name] if not one.currency),
-            ]
+        for name in self.compiled.amounts.fields:
+            # An amount with a currency is left to `prices`. The rules add those without one.
+            found[name] = [one for one in found[name] if not one.currency]
         for name, phrases in self.compiled.choices.items():
             longest = stock.MAX_NOTICE if name in self.compiled.stocks else MAX_UNMARKED
             found[name] += self.compiled.rules.chosen(self.stream, name, phrases, longest)

@@ -84,6 +84,11 @@ class Scorer:
             for one in joined
         ]
 
+    def unrivalled(self, proposal: Proposal) -> Candidate:
+        """With the confidence that it has if no other value is likelier."""
+        odds = self.odds(proposal) + self._weights["leads"]
+        return proposal.candidate._replace(confidence=min(MAX_CONFIDENCE, chance(odds)))
+
     def explained(self, proposal: Proposal) -> Candidate:
         signs = {"bias": 1.0} | proposal.signs
         given = ((MEANINGS[k], round(self._weights[k] * v, 2)) for k, v in signs.items() if v)

@@ -3,11 +3,11 @@
 import re
 
 from extractor.records import declared
+from extractor.records.amounts import Amount
 from extractor.records.candidates import Candidate
 from extractor.records.listing import Block
 from extractor.records.metadata import Thing
 from extractor.records.pack import Field
-from extractor.records.prices import Amount
 from extractor.records.scanning import ScannedPage
 from extractor.records.scorer import Proposal
 from extractor.records.stock import OUT_OF_STOCK

@@ -1,25 +1,25 @@
 """The record of a page about one thing. Its title is found first, and all else is judged from there."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from heapq import nsmallest
 from math import log1p
 from zlib import crc32
 
-from extractor.records import amounts, breadcrumbs, buttons, declared, guesses, offering, stock, titles
+from extractor.records import breadcrumbs, buttons, declared, guesses, offering, prices, stock, titles
 from extractor.records.candidates import CANDIDATES_KEPT, MIN_CONFIDENCE, Candidate, Slots, ranked
 from extractor.records.metadata import Thing
 from extractor.records.pack import Field
 from extractor.records.rules import ON_ITS_OWN, WITH_COLON
 from extractor.records.scanning import ScannedPage
 from extractor.records.scorer import Proposal, Signs
-from extractor.records.selection import Variant
+from extractor.records.selection import Variant, unselected
 from extractor.records.zones import IN_MARGIN
 
 # The distances in fragments at which doubt starts. Details may come far down the page; a price does not.
 FAR, NEAR, BY_BUTTON = 100, 15, 6
 BYLINE_BEFORE, BYLINE_AFTER, HINTS_AFTER = 3, 8, 40
-SURE_SLOT, BEYOND_GUESSING = 0.6, 0.7
+SURE_SLOT, SURE_PRICE, BEYOND_GUESSING = 0.6, 0.75, 0.7
 # Only so many values of a field are weighed, those nearest the title.
 MAX_WEIGHED = 40
 # What the other pages of a site may yet make a field's value.
@@ -86,7 +86,7 @@ class Single:
                 if not (_is_filled(slots[name]) or (withdrawn and field.kind == "price")):
                     stated = map(self._signed, declared.in_state(field, state, scanned.locale))
                     slots[name] = scorer.pooled([*found[name], *stated], field.type.key)
-        for name in stocks if scanned.compiled.layout and not self.button else ():
+        for name in () if self.button else stocks:
             if not _is_filled(slots[name]) and (sign := offering.on_offer(self._stream, self._zones)):
                 signed = [*found[name], Proposal(sign, {"control": ON_OFFER})]
                 slots[name] = scorer.pooled(signed, pack.fields[name].type.key)
@@ -112,11 +112,9 @@ class Single:
 
     def _title_candidates(self, things: list[Thing]) -> Iterator[Candidate]:
         scanned, name = self._scanned, self._scanned.pack.title
-        seen: list[Candidate] = []
-        if scanned.compiled.layout:
-            sure = (one for own in scanned.found.values() for one in own if one.confidence >= SURE_SLOT)
-            slots = sorted({one.at for one in sure if one.at is not None and self._zones.worth(one.at) > 0.7})
-            seen = list(titles.prominent(self._stream, self._zones, self._echoes, slots, scanned.is_taken))
+        seen = list(
+            titles.prominent(self._stream, self._zones, self._echoes, self._values(), scanned.is_taken)
+        )
         for one in declared.values(scanned.pack.fields[name], things, scanned.metadata, scanned.locale):
             # Where the page shows the declared name, give or take a subtitle, the title is what it shows.
             best = max(seen, key=lambda shown: shown.confidence, default=None)
@@ -132,6 +130,20 @@ class Single:
             )
         yield from self._echoes.from_page_title()
 
+    def _values(self) -> titles.Values:
+        scanned, prices = self._scanned, self._scanned.prices
+        ruled = {one.at or 0 for own in scanned.found.values() for one in own if one.confidence >= SURE_SLOT}
+        amounts = {one.at: one for one in reversed(prices.likely)}
+
+        @cache
+        def is_sure(at: int) -> bool:
+            if self._zones.worth(at) <= IN_MARGIN:
+                return False
+            found = () if at in ruled else prices.in_a_record([amounts[at]]).values()
+            return at in ruled or any(one.confidence >= SURE_PRICE for own in found for one in own)
+
+        return titles.Values(sorted({*ruled, *amounts}), is_sure)
+
     def _proposed(self, name: str, field: Field, things: list[Thing]) -> list[Proposal]:
         scanned, zones = self._scanned, self._zones
         if field.layout == "title":
@@ -144,7 +156,6 @@ class Single:
             one
             for one in (*scanned.found[name], *(stock.called_out(self._stream) if is_stock else ()))
             if zones.worth(at := one.at or 0)
-            and not (one.currency and field.layout)
             and not (
                 # A book may be called "Sold Out".
                 zones.is_hidden(at) or (at == self.anchor and one.confidence == ON_ITS_OWN)
@@ -158,7 +169,7 @@ class Single:
             and self._distance(one.at or self.anchor or 0) < 4 * FAR
             for one in found
         )
-        if scanned.compiled.layout and (field.layout in ("breadcrumb", "address") or not any(plain)):
+        if field.layout in ("breadcrumb", "address") or not any(plain):
             found += self._guessed(name, field)
         signed = [self._signed(one, field) for one in found]
         if field.kind in ("price", "people"):
@@ -219,9 +230,17 @@ class Single:
     def _add_amounts(self, found: dict[str, list[Proposal]], variant: Variant | None) -> None:
         """The price is chosen first, and the list price in its light."""
         scanned, pack = self._scanned, self._scanned.pack
-        own = (one for one in scanned.amounts if self._zones.worth(one.at))
+        own = (one for one in scanned.prices.amounts if self._zones.worth(one.at))
         nearest = nsmallest(MAX_WEIGHED, own, key=lambda one: self._distance(one.at))
-        paid, listed = amounts.proposed(scanned, sorted(nearest, key=lambda one: one.money.start))
+        signed = [
+            (one, dict(scanned.prices.signs(one))) for one in sorted(nearest, key=lambda one: one.money.start)
+        ]
+        plain = [one for one, signs in signed if not (signs["side_price"] or signs["charge"])]
+        others = {n for tile in unselected(self._stream, plain) for n in tile}
+        for amount, signs in signed:
+            signs["prose"] *= amount.at != self.anchor
+            signs["other_variant"] = amount.at in others
+        paid, listed = scanned.prices.proposed(signed)
         for one, signs in paid:
             signs |= self._placed(at := one.at or 0, near=True)
             signs["by_button"] = 1 / (1 + abs(at - self.button.at) / BY_BUTTON) if self.button else 0
@@ -245,7 +264,7 @@ class Single:
                 signs |= self._placed(one.at or 0, near=not priced)
             found[earlier] += listed
             if priced:
-                found[earlier] = list(amounts.beside(found[earlier], best[0].candidate, paid))
+                found[earlier] = list(prices.beside(found[earlier], best[0].candidate, paid))
 
     def _guessed(self, name: str, field: Field) -> Iterator[Candidate]:
         scanned, stream, anchor = self._scanned, self._stream, self.anchor
@@ -257,7 +276,7 @@ class Single:
             yield from guesses.maker(stream, self.title)
         if anchor is None:
             return
-        if field.hints and not (field.kind == "price" and any(one.currency for one in scanned.found[name])):
+        if field.hints and not self._has_amounts(name):
             named = self._named(field) if field.kind in ("text", "date") else []
             yield from guesses.hinted(stream, field, sorted({*self._free, *named}), scanned.locale)
         if field.kind == "date" and field.hints:
@@ -267,6 +286,13 @@ class Single:
                 n for n in self._free if n <= anchor + BYLINE_AFTER and stream.fragments[n] not in self.title
             ]
             yield from guesses.name_like(stream, field, free, anchor, self._head, scanned.locale)
+
+    def _has_amounts(self, name: str) -> bool:
+        """Whether a price field has amounts with a currency, so that a bare number need not be guessed at."""
+        scanned = self._scanned
+        if name not in scanned.compiled.amounts.fields:
+            return any(one.currency for one in scanned.found[name])
+        return bool(scanned.prices.likely)
 
     def _named(self, field: Field) -> list[int]:
         """The fragments further down whose elements may be called as the field is."""

@@ -26,12 +26,9 @@ def short_list(scanned: ScannedPage, *, paged: bool) -> list[Draft]:
     """The cards of a page all of whose prices are in them. A product's price box must not pass for one, so
     it takes a page number, two links to other pages, or elements that are named as cards.
     """
-    stream, prices = scanned.stream, (one for name in scanned.pack.prices for one in scanned.found[name])
-    priced = {
-        one.at
-        for one in prices
-        if one.at is not None and scanned.zones.worth_in(stream.owners[one.at]) > IN_MARGIN
-    }
+    stream, ruled = scanned.stream, (one for name in scanned.pack.prices for one in scanned.found[name])
+    places = [*(one.at for one in ruled), *(one.at for one in scanned.prices.likely)]
+    priced = {at for at in places if at is not None and scanned.zones.worth_in(stream.owners[at]) > IN_MARGIN}
     cards = sorted({_card(scanned, at) for at in priced})
     if scanned.things or 0 in cards or not 0 < len(cards) <= MAX_CARDS:
         return []

@@ -1,8 +1,10 @@
 """The non-rule stage for titles: the most prominent text near the other slots, echoed by the page's head."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from extractor.phrases import lowered
@@ -116,18 +118,38 @@ class Echoes:
                 )
 
 
+class Values(NamedTuple):
+    """The `fragments` in which other fields may have a value. To ask whether one `is_sure` takes time."""
+
+    fragments: list[int]
+    is_sure: Callable[[int], bool]
+
+    def distance_from(self, fragment: int) -> int | None:
+        """To the next sure value, if that is near."""
+        start, stop = (bisect_right(self.fragments, n) for n in (fragment, fragment + PRESCOPE))
+        return next((n - fragment for n in self.fragments[start:stop] if self.is_sure(n)), None)
+
+    def near(self) -> set[int]:
+        """The fragments that have such a distance."""
+        return {n for at in filter(self.is_sure, self.fragments) for n in range(max(0, at - PRESCOPE), at)}
+
+
 def prominent(
-    stream: Stream, zones: Zones, echoes: Echoes, slots: list[int], is_taken: Callable[[int], bool]
+    stream: Stream, zones: Zones, echoes: Echoes, values: Values, is_taken: Callable[[int], bool]
 ) -> Iterator[Candidate]:
-    """Candidates for the title of a page of one record. `slots` are the fragments of the values found."""
-    distance = {n: slot - n for slot in reversed(slots) for n in range(max(0, slot - PRESCOPE), slot)}
+    """Candidates for the title of a page of one record."""
     lower = stream.lower[1:].replace("\t", "\n").split("\n")
     echoed = {n for n, text in enumerate(lower[:-1]) if len(text) > 1 and text in echoes.text}
     headed = {span[0] for element in stream.tagged(*_HEADINGS) if (span := stream.inside(element))}
     best = 0.0
-    for n in sorted({*distance, *echoed, *headed}, key=lambda n: (n not in echoed, n)):
-        if n not in echoed and best > BEYOND_DOUBT:
-            break
+
+    def examined() -> Iterator[int]:
+        yield from sorted(echoed)
+        for n in sorted((values.near() | headed) - echoed) if best <= BEYOND_DOUBT else ():
+            if best <= BEYOND_DOUBT:
+                yield n
+
+    for n in examined():
         look = prominence(stream, n) if n in echoed or zones.worth(n) else 0
         if not (look or n in echoed) or len(stream.fragments[n]) > MAX_TITLE or zones.is_unread(n):
             continue
@@ -149,7 +171,8 @@ def prominent(
             look /= 2 if line.start in headed and n > line.start else 1  # a subtitle, or a format
         elif is_taken(n) and n not in headed:
             echo /= 2
-        near = NEAR_SLOTS * (1 - distance[n] / (2 * PRESCOPE)) if n in distance else 0
+        distance = values.distance_from(n)
+        near = NEAR_SLOTS * (1 - distance / (2 * PRESCOPE)) if distance else 0
         place = max(0.3, zones.worth(n)) ** (0.3 if look >= _TAGS["h1"] and echo else 1)
         linked = stream.link(n) is not None and look < _TAGS["h1"]
         score = (look + ECHOED * echo + near) * place * (IN_LINK if linked else 1)

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from extractor.names import fold, tidy
 from extractor.parsed import ParsedPage
+from extractor.records.columns import heading_over
 
 # A longer text is a part of the page rather than a value.
 MAX_TEXT, MAX_FRAGMENTS = 2000, 40
@@ -159,21 +160,17 @@ class Outline:
         """The heading above a table's cell."""
         if not (cell := next((e for e in chain if self.tags[e] == "td"), None)):
             return ""
-        row = self.parents[cell]
-        if len(headings := self._headings.get(self.parents[self.parents[row]], [])) != len(
-            self.children[row]
-        ):
-            return ""
-        return headings[self.children[row].index(cell)]
+        headings = self._headings.get(self.parents[self.parents[self.parents[cell]]])
+        return heading_over(self.stream, headings, cell)[:MAX_CONTEXT] if headings else ""
 
     @cached_property
-    def _headings(self) -> dict[int, list[str]]:
+    def _headings(self) -> dict[int, int]:
+        """Each table's first row of headings."""
         tables = {}
         for row in reversed(self.stream.tagged("tr")):
             cells = self.children.get(row, [])
             if len(cells) > 1 and all(self.tags[cell] == "th" for cell in cells):
-                texts = [self.stream.shown(self.stream.inside(cell)[:NEAR])[:MAX_CONTEXT] for cell in cells]
-                tables[self.parents[self.parents[row]]] = texts
+                tables[self.parents[self.parents[row]]] = row
         return tables
 
     def _names_of(self, element: int) -> str:

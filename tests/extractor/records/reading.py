@@ -2,6 +2,7 @@
 
 import json
 
+from extractor.parsed import ParsedPage
 from extractor.records.pack import pack_of
 from extractor.records.reading import read
 from extractor.records.scanning import CompiledPack
@@ -16,7 +17,7 @@ def records(html, pack="product", url=""):
     templates = Templates(KITS[pack].pack)
     return [
         {name: one.value for name, one in templates.settled("", draft).items()}
-        for draft in read(KITS[pack], html, url)
+        for draft in read(KITS[pack], ParsedPage(html), url)
     ]
 
 

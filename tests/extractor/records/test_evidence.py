@@ -1,5 +1,6 @@
 import pytest
 
+from extractor.parsed import ParsedPage
 from extractor.records.reading import read
 from tests.extractor.records.reading import BUY, KITS, linked_data, records
 from tests.shops import isbn, page
@@ -105,4 +106,4 @@ def test_a_shops_list_is_read_above_a_long_text(body):
 def test_one_who_says_what_the_pages_hold_is_believed(asked, count):
     body = table("Fee due") if asked == "many" else "<dl><dt>Per night</dt><dd>$325</dd></dl>"
     html = page(f"<h1>Moor Valley</h1>{body}{PROSE}", "Moor Valley")
-    assert len(read(KITS["product"], html, "", asked)) == count
+    assert len(read(KITS["product"], ParsedPage(html), "", asked)) == count

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from extractor.parsed import ParsedPage
 from extractor.records.example.learning import NotLearnt, TypedPage, learn
 from extractor.records.example.spots import Outline
 from extractor.records.example.voting import records
@@ -24,7 +25,10 @@ FACTS = {"Colour": "Red", "Trim": "Velvet", "Length": "410 cm", "Width": "170 cm
 def read(example, values, other):
     wrapper = learn([TypedPage("a.html", example, values)])
     wrapper = Wrapper.model_validate(tomllib.loads(wrapper.toml()))
-    return [{name: one.value for name, one in found.items()} for _, found in records(wrapper, Outline(other))]
+    return [
+        {name: one.value for name, one in found.items()}
+        for _, found in records(wrapper, Outline(ParsedPage(other)))
+    ]
 
 
 def facts(row, name, pairs):

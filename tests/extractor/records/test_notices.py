@@ -1,5 +1,6 @@
 import pytest
 
+from extractor.parsed import ParsedPage
 from extractor.records.notices import notice_as_title, notice_of, withdrawal_in
 
 FRAME = "<header><nav><a href='/'>Home</a></nav></header><main>{}</main><footer>Page not found?</footer>"
@@ -35,11 +36,13 @@ FRAME = "<header><nav><a href='/'>Home</a></nav></header><main>{}</main><footer>
     ],
 )
 def test_what_a_page_says(body, notice):
-    assert notice_of(FRAME.format(body)) == notice
+    assert notice_of(ParsedPage(FRAME.format(body))) == notice
 
 
 def test_a_cards_badge_is_not_its_lists():
-    assert not notice_of("<h1>Tents</h1><ul><li>Dome <b>Discontinued</b> $5</ul>", ["Dome Discontinued $5"])
+    assert not notice_of(
+        ParsedPage("<h1>Tents</h1><ul><li>Dome <b>Discontinued</b> $5</ul>"), ["Dome Discontinued $5"]
+    )
 
 
 def test_goods_may_have_a_notices_words():
@@ -52,4 +55,4 @@ def test_goods_may_have_a_notices_words():
     assert not any(map(notice_as_title, goods))
     assert list(map(notice_as_title, ["Sorry, product not found", "We'll be back"])) == ["gone", "blocked"]
     reviews = "<p>Sturdy.</p>" * 20 + "<p>A pity that this model has been discontinued.</p>"
-    assert not withdrawal_in(f"<h1>Oak Table</h1><p>$20</p>{reviews}")
+    assert not withdrawal_in(ParsedPage(f"<h1>Oak Table</h1><p>$20</p>{reviews}"))

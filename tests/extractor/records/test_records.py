@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import suchlike
+from benchmarks.stages import without_layout
+from extractor.parsed import ParsedPage
 from extractor.records.pack import pack_of
 from extractor.records.reading import read
 from extractor.records.scanning import CompiledPack
@@ -61,7 +63,8 @@ def test_the_papers_authors(line, author):
 
 
 def test_the_title_of_the_old_page_needs_the_non_rule_stage():
-    (draft,) = read(CompiledPack(pack_of("book"), layout=False), OLD, "")
+    with without_layout():
+        (draft,) = read(CompiledPack(pack_of("book")), ParsedPage(OLD), "")
     assert "呐喊" not in [one.value for one in draft.slots["title"]]
 
 

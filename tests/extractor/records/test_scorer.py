@@ -4,6 +4,7 @@ import pytest
 
 import suchlike
 from extractor.linear import models_in
+from extractor.parsed import ParsedPage
 from extractor.records.candidates import Candidate, Draft
 from extractor.records.pack import pack_of
 from extractor.records.reading import read, weighed
@@ -18,7 +19,7 @@ KITS = {name: CompiledPack(pack_of(name)) for name in ("book", "product")}
 
 
 def fields(body, kit=KITS["product"], title="Desk Lamp"):
-    drafts = read(kit, page(f"<h1>{title}</h1>{body}", title), "")
+    drafts = read(kit, ParsedPage(page(f"<h1>{title}</h1>{body}", title)), "")
     return {n: one.value for d in drafts for n, one in Templates(kit.pack).settled("", d).items()}
 
 
@@ -103,14 +104,14 @@ def test_labelled_values_of_ones_own_pack_come_out_far_down_a_page(row):
     own = {"title": {"layout": "title"}} | {n: {"kind": kind, "labels": [n]} for n, kind in kinds.items()}
     rows = "".join(map(row.format, kinds, ["Ann Reed", "4 March 2015", "112 min", "Moor Films"]))
     html = page(f"<h1>Salt Roads</h1>{'<p>Words of the plot.</p>' * 200}{rows}", "Salt Roads")
-    (draft,) = read(CompiledPack(pack := pack_of({"name": "film", "fields": own})), html, "")
+    (draft,) = read(CompiledPack(pack := pack_of({"name": "film", "fields": own})), ParsedPage(html), "")
     found = [one.value for one in Templates(pack).settled("", draft).values()]
     assert found == ["Salt Roads", ["Ann Reed"], "2015-03-04", "112", "Moor Films"]
 
 
 def test_the_features_of_a_value_add_up_to_its_confidence():
     html = page(f"<h1>Desk Lamp</h1><p>Shipping: €4.00</p>{PRICE}{BUY}", "Desk Lamp")
-    chosen, rejected = weighed(KITS["product"], html, "")["current_price"]
+    chosen, rejected = weighed(KITS["product"], ParsedPage(html), "")["current_price"]
     odds = sum(given for _, given in chosen.features)
     assert chosen.confidence == pytest.approx(1 / (1 + math.exp(-odds)), abs=0.02)
     assert rejected.value == "4.00"

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import suchlike
+from extractor.parsed import ParsedPage
 from suchlike.engine.collect.links import same_site_links
 from tests.harness import PLANETS, ROOT, listing, searxng
 from tests.harness import suchlike as command
@@ -127,7 +128,9 @@ def test_wrong_arguments_raise_usage_errors(arguments):
     ],
 )
 def test_a_page_may_ask_that_its_links_be_left(head, header, followed):
-    links = same_site_links(f'{head}<a href="/a">a</a>', "http://a.example/", {"x-robots-tag": header})
+    links = same_site_links(
+        ParsedPage(f'{head}<a href="/a">a</a>'), "http://a.example/", {"x-robots-tag": header}
+    )
     assert links == ["http://a.example/a"] * followed
 
 

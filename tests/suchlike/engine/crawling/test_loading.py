@@ -10,6 +10,7 @@ from scrapy import Request, Spider
 from crawler.middlewares.errands import Errand
 from crawler.spiders.pages import outcome_of
 from extractor.markup import parse
+from extractor.parsed import ParsedPage
 from suchlike.engine.crawling.scripted import ScriptedPages
 from suchlike.jobs.extract.shop.searching import search_urls
 from tests.crawler import harness
@@ -100,4 +101,4 @@ def test_each_page_is_built_as_in_a_browser():
     built = [parse(crawl.result(url).body.decode()) for url in urls]
     assert [page.css_first("h1").text() for page in built] == wanted
     assert not [path for path in modern.paths if "unwanted" in path]
-    assert search_urls(built[1], urls[1], "utf-8", ["书"]) == [old.url("/find?q=%CA%E9")]
+    assert search_urls(ParsedPage(built[1].html), urls[1], "utf-8", ["书"]) == [old.url("/find?q=%CA%E9")]

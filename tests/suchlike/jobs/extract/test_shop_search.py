@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 import suchlike
 from crawler.browser.setup import find_chromium
-from extractor.markup import parse
+from extractor.parsed import ParsedPage
 from suchlike.jobs.extract.shop.searching import keep_results, search_urls
 from tests.servers import Reply, Server
 
@@ -41,7 +41,7 @@ def test_a_form_is_sent_as_chromium_sends_it():
             page.fill("#box", QUERY)
             with page.expect_request(lambda request: "q=" in request.url) as sent:
                 page.press("#box", "Enter")
-            assert search_urls(parse(form), url, "utf-8", [QUERY]) == [sent.value.url.partition("#")[0]]
+            assert search_urls(ParsedPage(form), url, "utf-8", [QUERY]) == [sent.value.url.partition("#")[0]]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_form_is_sent_as_chromium_sends_it():
     ],
 )
 def test_a_form_that_leads_elsewhere_or_changes_something_is_not_sent(form):
-    assert search_urls(parse(form), "http://a.example/", "utf-8", ["oak"]) == []
+    assert search_urls(ParsedPage(form), "http://a.example/", "utf-8", ["oak"]) == []
 
 
 @pytest.mark.parametrize(
@@ -70,8 +70,8 @@ def test_a_form_that_leads_elsewhere_or_changes_something_is_not_sent(form):
 def test_a_search_action_is_read_as_json(target):
     actions = [{"@type": "ReadAction", "target": "/read/{id}"}, {"@type": "SearchAction", "target": target}]
     data = json.dumps({"@graph": [{"potentialAction": actions}]}).replace("&", "\\u0026").replace("/", "\\/")
-    tree = parse(f'<script type="application/ld+json">{data}</script>')
-    assert search_urls(tree, "http://a.example/", "utf-8", ["oak"]) == ["http://a.example/s?in=all&q=oak"]
+    page = ParsedPage(f'<script type="application/ld+json">{data}</script>')
+    assert search_urls(page, "http://a.example/", "utf-8", ["oak"]) == ["http://a.example/s?in=all&q=oak"]
 
 
 def cards(*names):
@@ -106,8 +106,10 @@ HITS = cards("Ash", "Elm", "Yew")
     ],
 )
 def test_only_what_a_visitor_reads_says_that_nothing_was_found(markup, wanted):
-    found = keep_results(tree := parse(markup), ["oak"])
-    assert [link.attributes["href"][3:] for link in tree.css("a") if found] == wanted.split()
+    page = ParsedPage(markup)
+    found = keep_results(page, part := page.content.copy(), ["oak"])
+    kept = [page.stream.page.attribute(link, "href") for link in page.stream.tagged("a") if part[link]]
+    assert [href[3:] for href in kept if found] == wanted.split()
 
 
 def test_a_run_gives_the_hits_and_no_suggestions():

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 import suchlike
-from extractor.markup import parse
+from extractor.parsed import ParsedPage
 from suchlike.engine.collect.links import same_site_links
 from suchlike.jobs.extract.shop.searching import search_urls
 from tests.harness import suchlike_json
@@ -95,7 +95,7 @@ def test_links_that_change_something_are_not_followed():
     acting = ["/cart/add/1", "/?add-to-cart=1", "/i.php?route=account/logout", "/warenkorb", "/r/1/vote"]
     markup = "".join(f'<a href="{url}">x</a>' for url in [*acting, "/picnic-basket"])
     markup += '<a href="/a">加入购物车</a><a href="/b" data-method="delete">x</a><a href="/c">Log out</a>'
-    assert same_site_links(markup, "http://a.example/", {}) == ["http://a.example/picnic-basket"]
+    assert same_site_links(ParsedPage(markup), "http://a.example/", {}) == ["http://a.example/picnic-basket"]
 
 
 def test_a_shop_of_one_script_with_hubs_currencies_and_a_translation():
@@ -117,7 +117,7 @@ def test_a_shop_of_one_script_with_hubs_currencies_and_a_translation():
 
 def test_a_search_is_in_the_pages_charset_and_never_posted_or_sent_elsewhere():
     def asked(markup):
-        return search_urls(parse(markup), "http://a.example/", "gbk", ["书"])
+        return search_urls(ParsedPage(markup), "http://a.example/", "gbk", ["书"])
 
     assert asked(FORM) == ["http://a.example/find?in=all&w=%CA%E9"]
     assert not asked(FORM.replace("<form", '<form method="post"') + FORM.replace("/find", "//b.example/"))

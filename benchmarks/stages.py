@@ -1,0 +1,39 @@
+"""Reading with one of its stages taken out, to measure what that stage adds."""
+
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+from extractor.records import many, offering, scanning, titles
+from extractor.records.amounts import AmountFinder
+from extractor.records.metadata import Metadata
+from extractor.records.single import Single
+
+
+class _NoMetadata(Metadata):
+    def __init__(self, *_):
+        self.things, self.tags = [], {}
+
+    def state_called(self, title):
+        return []
+
+
+def without_metadata():
+    return patch.object(scanning, "Metadata", _NoMetadata)
+
+
+@contextmanager
+def without_layout():
+    """The non-rule stage proposes titles, guesses, and amounts that have no label."""
+    find = AmountFinder.find
+    with ExitStack() as patches:
+        for owner, name in (
+            (titles, "prominent"),
+            (Single, "_guessed"),
+            (offering, "on_offer"),
+            (many, "_add_layout"),
+        ):
+            patches.enter_context(patch.object(owner, name, lambda *_: ()))
+        patches.enter_context(
+            patch.object(AmountFinder, "find", lambda *given: (one for one in find(*given) if one.field))
+        )
+        yield

@@ -7,19 +7,20 @@ import sys
 import time
 from argparse import Namespace
 from collections import Counter, defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from multiprocessing import get_context
 from pathlib import Path
 
 from parsel import Selector
 
 from benchmarks.stages import without_layout, without_metadata
 from extractor.decoding import decode
+from extractor.markup import UnreadablePage
 from extractor.records.pack import pack_of
-from extractor.records.reading import read
 from extractor.records.scanning import CompiledPack
 from ranker.records.templates import Templates
 from suchlike.engine.document import Document
-from suchlike.jobs.extract.reading import read_page
+from suchlike.jobs.extract.reading import read_page, reader
 from suchlike.jobs.extract.settling import records_of
 
 sys.path.append(str(Path(sys.argv[1], "tools")))
@@ -32,7 +33,12 @@ STAGES = {
     "no metadata": [without_metadata],
     "neither": [without_layout, without_metadata],
 }
-PASSES = 3
+WAYS = {
+    "the index alone": lambda _: lambda document: document.parsed.stream.page.attributes,
+    "extract": lambda pack: reading(pack, site=False),
+    "extract --site": lambda pack: reading(pack, site=True),
+}
+PASSES = 2
 
 
 def paths_of(task):
@@ -65,22 +71,39 @@ def stages():
             )
 
 
+def reading(pack, *, site):
+    """What a worker calls for each page of a run."""
+    return reader(Namespace(spec={"pack": pack, "site": site}))
+
+
+def timed(way, task):
+    """The CPU time of parsel and of this way, page by page in turn. Both start from the page's bytes."""
+    read, spent = WAYS[way](PACKS[task]), Counter()
+    # Small pages of no site load the libraries, as a worker's first pages do.
+    warming = sorted(Path(sys.argv[1], "data", "cases").glob("*.html"))
+    for path in (*warming, *paths_of(task)):
+        body, url = path.read_bytes(), f"https://{path.parent.name}/{path.name}"
+        start = time.process_time()
+        Selector(decode(body))
+        middle = time.process_time()
+        with suppress(UnreadablePage):
+            read(Document(url, path.parent.name, decode(body), url, 0))
+        if path not in warming:
+            spent.update(parsel=middle - start, own=time.process_time() - middle)
+    return spent
+
+
 def speed():
-    """Both start from the page's bytes. The first pass fills the caches, as a worker's first pages do."""
-    total = Counter()
-    for task, pack in PACKS.items():
-        kit, bodies = CompiledPack(pack_of(pack)), [path.read_bytes() for path in paths_of(task)]
-        ways = {"parsel": Selector, "extract": lambda markup, kit=kit: read(kit, markup, "")}
-        spent = Counter()
-        for number in range(PASSES):
-            for name, way in ways.items():
-                start = time.process_time()
-                for body in bodies:
-                    way(decode(body))
-                spent[name] += (time.process_time() - start) * bool(number)
-        total.update(spent)
-        print(f"{task}: {spent['extract'] / spent['parsel']:.2f} times a parse")
-    print(f"all pages: {total['extract'] / total['parsel']:.2f} times a parse")
+    """Each pass has a new process, so no cache knows a page or its site beforehand."""
+    with get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+        for way in WAYS:
+            spent = {
+                task: sum((pool.apply(timed, (way, task)) for _ in range(PASSES)), Counter())
+                for task in PACKS
+            }
+            spent["all pages"] = sum(spent.values(), Counter())
+            ratios = (f"{task} {own['own'] / own['parsel']:.1f}" for task, own in spent.items())
+            print(f"{way}, times a parse: {', '.join(ratios)}")
 
 
 if __name__ == "__main__":

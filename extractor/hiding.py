@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from selectolax.lexbor import SelectolaxError
 
+from extractor.caching import cached_by_text
 from extractor.page import Page, attribute_in
 from extractor.stream import Stream
 
@@ -47,7 +48,7 @@ def _is_shown_again(attributes: str) -> bool:
 
 def _hidden_by_rules(stream: Stream) -> list[int]:
     page, matched = stream.page, set[int]()
-    for selector in _matchable(page, list(_hiding_selectors(page))):
+    for selector in _hiding_selectors(page):
         with suppress(SelectolaxError):
             matched.update(node.mem_id for node in page.dom.css(selector))
     if not matched:
@@ -61,16 +62,22 @@ def _hidden_by_rules(stream: Stream) -> list[int]:
 
 def _hiding_selectors(page: Page) -> Iterator[str]:
     """Of the page's own styles, but for what another rule shows again, as `.empty.active` does `.empty`."""
+    sheets = [_selectors_in(style.text()) for style in page.styles]
+    showing = " ".join(own for _, own in sheets)
+    hiding = _matchable(page, [selector for own, _ in sheets for selector in own])
+    return (selector for selector in hiding if selector.strip() not in showing)
+
+
+@cached_by_text
+def _selectors_in(sheet: str) -> tuple[list[str], str]:
+    """Those of the rules that hide, and in one text those of the rules that show."""
     rules = [
         (selector, block)
-        for style in page.styles
-        for selector, block in _CSS_RULE.findall(style.text())
+        for selector, block in _CSS_RULE.findall(sheet)
         if "display" in (lower := block.lower()) or "visibility" in lower
     ]
     showing = " ".join(selector for selector, block in rules if _SHOWING.search(block))
-    return (
-        selector for selector, block in rules if _HIDING.search(block) and selector.strip() not in showing
-    )
+    return [selector for selector, block in rules if _HIDING.search(block)], showing
 
 
 def _matchable(page: Page, selectors: list[str]) -> Iterator[str]:

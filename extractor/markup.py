@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, product
+from itertools import accumulate
 
-import numpy as np
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 MAX_PAGE_BYTES = 16 * 2**20
@@ -22,12 +21,6 @@ _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_NEVER_NESTS})[\s/>])[a-z]", re.I)
 _FORMATTING = "b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
 _STYLED_TAG = re.compile(rf"<(?=[bcefinstu])({_FORMATTING})([\s/][^<>]*+)", re.I)
 _ANY_TAG = re.compile(r"<[a-zA-Z][a-zA-Z0-9]*[\s/>]")
-
-# Whether such a tag may start with these two bytes.
-_FORMATTING_STARTS = np.zeros((256, 256), np.bool_)
-for _name in _FORMATTING.encode().split(b"|"):
-    for _pair in product(_name[:1] + _name[:1].upper(), _name[1:2] + _name[1:2].upper() or b" \t\n\f\r/"):
-        _FORMATTING_STARTS[_pair] = True
 
 
 class UnreadablePage(Exception):
@@ -51,24 +44,14 @@ def check_html(markup: str) -> None:
 
 def parse(markup: str) -> LexborHTMLParser:
     """The tree that a browser would build, but without formatting that is left open too often."""
-    source = markup.encode(errors="ignore")
-    tags, formatting = _count_tags(source)
-    limit = MAX_COPIES // max(1, tags)
-    if formatting > limit and (names := _left_open(markup, limit)):
+    tags = markup.count("<")
+    if tags**2 > MAX_COPIES and (names := _left_open(markup, MAX_COPIES // tags)):
         # Of tags that are all alike, the parser copies only three.
-        source = re.sub(rf"<({'|'.join(names)})[\s/][^<>]*+", r"<\1", markup, flags=re.I).encode(
-            errors="ignore"
-        )
+        markup = re.sub(rf"<({'|'.join(names)})[\s/][^<>]*+", r"<\1", markup, flags=re.I)
     if tags**2 > 2 * MAX_TOTAL_DEPTH and sum(_depths(_NESTING_TAG.findall(markup))) > MAX_TOTAL_DEPTH:
         raise UnreadablePage("nested too deeply")
-    return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
-
-
-def _count_tags(source: bytes) -> tuple[int, int]:
-    """At most how many tags there are, and how many formatting tags with attributes, by their first letters."""
-    padded = np.frombuffer(source + b"  ", np.uint8)
-    starts = np.flatnonzero(padded == ord("<"))
-    return len(starts), int(_FORMATTING_STARTS[padded[starts + 1], padded[starts + 2]].sum())
+    # Mutation events only copy a chosen option into its select, and take a fifth of the time.
+    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _left_open(markup: str, limit: int) -> list[str]:

@@ -12,7 +12,8 @@ _HAN = re.compile(f"[{HAN}]")
 
 def fold(text: str) -> str:
     """The form in which names are compared: blind to case, width and spacing."""
-    return "".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).casefold().split())
+    plain = text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    return "".join(plain.casefold().split())
 
 
 def tidy(text: str) -> str:

@@ -99,7 +99,8 @@ class Page:
     def _cut(self, starts: Indices, stops: Indices) -> bytes:
         """The bytes of these ranges, which are in order and do not overlap."""
         lengths = np.diff(np.column_stack((starts, stops)).ravel(), prepend=0, append=len(self._bytes))
-        return self._bytes[np.repeat(np.arange(len(lengths)) & 1 == 1, lengths)].tobytes()
+        is_wanted: Mask = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
+        return self._bytes[is_wanted].tobytes()
 
 
 def attribute_in(attributes: str, name: str) -> str:

@@ -8,8 +8,8 @@ from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 from extractor.names import has_han, in_both_scripts, tidy
 
 Meaning = TypeVar("Meaning")
-# From here on, scripts write no spaces between words.
-_UNSPACED = "\u2e80"
+# The letters of the scripts that write spaces between words.
+_LETTERS = frozenset(filter(str.isalpha, map(chr, range(0x2E80))))
 
 
 def lowered(text: str) -> str:
@@ -39,11 +39,8 @@ class Phrases(Generic[Meaning]):
 
     def find(self, lower: str) -> Iterator[Hit]:
         for number, start, stop in self._automaton.find_matches_as_indexes(lower):
-            before, after = lower[start - 1 : start + 1] if start else "", lower[stop - 1 : stop + 1]
-            if not (
-                (before.isalpha() and max(before) < _UNSPACED)
-                or (after[1:] and after.isalpha() and max(after) < _UNSPACED)
-            ):
+            starts_within = start and lower[start - 1] in _LETTERS and lower[start] in _LETTERS
+            if not (starts_within or (lower[stop : stop + 1] in _LETTERS and lower[stop - 1] in _LETTERS)):
                 yield Hit(start, stop, self._keys[number])
 
 

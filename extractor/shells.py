@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from extractor.embedded import objects_in, values_in
+from extractor.no_results import EMPTY_LIST
 from extractor.parsed import ParsedPage
 from extractor.records.values.money import price_spans
 
@@ -18,13 +19,6 @@ MAX_BLOCKS = 60
 MIN_NAMES = 5
 
 _NOSCRIPT = re.compile(r"<(/?)noscript", re.I)
-# What a list with nothing in it says, in lower case.
-EMPTY_LIST = re.compile(
-    r"\b(?:no|0) (?:matching |more )?(?:products?|items?|results?|books?|articles?)\b(?! in your)|"
-    r"nothing (?:was )?found|category is (?:currently )?empty|keine (?:produkte|artikel|treffer)|"
-    r"aucun (?:produit|article|résultat)|no hay productos|nessun prodotto|"
-    r"(?:暂无|暫無|没有|沒有)(?:找到|更多)?(?:相[关關]的?)?(?:商品|[产產]品|[结結]果)|商品[がは]ありません"
-)
 _CONTAINERS = frozenset({"div", "section", "article", "ul", "ol", "table", "tbody"})
 _DATA_TYPE = re.compile(r"""\btype\s*=\s*["']?(?!module|[\w/-]*(?:java|ecma)script)\w""", re.I)
 _OFFER_KEY = re.compile(r"price|^offers$|^variants$|^hasvariant$|^isbn", re.I)

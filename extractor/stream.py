@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import compress, pairwise
 
 import numpy as np
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick
 
 from extractor.grid import Tables
 from extractor.names import tidy
@@ -16,14 +16,15 @@ from extractor.phrases import lowered
 from extractor.tree import Tree
 
 _NAMING = re.compile(r' (?:class|id|itemprop|data-test[\w-]*|data-qa|aria-label|role|rel)="([^"]*)"')
+_CLASS = re.compile(r' class="([^"]*)')
 # A link is rarely further than this above its text.
 _LINK_REACH = 5
 
 
 @lru_cache(256)
-def _finder(needles: tuple[str, ...]) -> BytesAhoCorasick:
-    """Leftmost matching lets the library search with vector instructions."""
-    return BytesAhoCorasick([one.encode() for one in needles if one], MatchKind.LeftmostFirst)
+def _finder(needle: str) -> BytesAhoCorasick:
+    """For one needle the library searches with vector instructions, ten times as fast as for three."""
+    return BytesAhoCorasick([needle.encode()])
 
 
 @lru_cache(1 << 12)
@@ -63,9 +64,10 @@ class Stream:
         self.text = "".join(pieces)
         # A view gives plain integers as a list does, and costs nothing to make.
         self.parents, self.ends = self.tree.parent.data, self.tree.end.data
+        self._tagged: dict[tuple[str, ...], list[int]] = {}
         self._before = np.cumsum(np.bincount(places + 1, minlength=len(has_text) + 1)).data
         self._names: dict[str, str] = {}
-        self._classes: dict[str, tuple[str, ...]] = {}
+        self._classes: dict[int, tuple[str, ...]] = {}
 
     def __len__(self) -> int:
         return len(self.fragments)
@@ -137,20 +139,21 @@ class Stream:
 
     def classes(self, element: int) -> tuple[str, ...]:
         """Without their numbers, which tell one record from the next."""
-        attributes = self.page.attributes[element]
-        if (classes := self._classes.get(attributes)) is None:
-            written = attributes.partition(' class="')[2].partition('"')[0]
-            classes = self._classes[attributes] = _without_numbers(written)
+        if (classes := self._classes.get(element)) is None:
+            written = _CLASS.search(self.page.attributes[element])
+            classes = self._classes[element] = _without_numbers(written[1]) if written else ()
         return classes
 
     def mentioning(self, *needles: str) -> list[int]:
         """The elements whose attributes hold one of these strings."""
         text, ends = self.page.joined_attributes
-        offsets = [start for _, start, _ in _finder(needles).find_matches_as_indexes(text)]
+        offsets = [hit[1] for one in needles if one for hit in _finder(one).find_matches_as_indexes(text)]
         return sorted(set(ends.searchsorted(offsets, "right").tolist()))
 
     def tagged(self, *names: str) -> list[int]:
-        return np.flatnonzero(self.tree.named(names)).tolist()
+        if names not in self._tagged:
+            self._tagged[names] = self.tree.named(names).nonzero()[0].tolist()
+        return self._tagged[names]
 
     def shown(self, fragments: Sequence[int], *, apart: bool = False) -> str:
         """The text as a browser shows it. With `apart`, a tab stands between lines and around links."""
@@ -165,10 +168,10 @@ class Stream:
 
     def excerpt(self, element: int, limit: int) -> str:
         """An element's text. One that is longer than `limit` is cut just after that."""
-        own = self.inside(element)
-        start, stop = self.starts[own.start], self.starts[own.stop] - 1
-        if len(own) > 1 and stop - start <= limit + len(own):
-            return self.shown(own)
+        first, last = self._before[element], self._before[self.ends[element]]
+        start, stop = self.starts[first], self.starts[last] - 1
+        if last - first > 1 and stop - start <= limit + last - first:
+            return self.shown(range(first, last))
         return self.text[start : min(stop, start + limit + 1)]
 
     def _spaced_out(self, one: int, other: int) -> bool:

@@ -61,7 +61,7 @@ class _Alignment:
             for element in sorted({e for n in seen for e in self._chain(n, start)}):
                 children[stream.parents[element]].append(element)
             tops = children[stream.parents[start]]
-            # An empty cell keeps its place in the row, and so does one that spans down from an earlier record.
+            # An empty cell keeps its place in the row, as does one that spans down from an earlier record.
             for row in [e for e in children if e >= start and stream.page.tags[e] == "tr"]:
                 children[row] = [e for e in cells_across(stream, row) if not start <= e < row]
             self._places[stream.parents[start]] = root

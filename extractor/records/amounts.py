@@ -31,7 +31,8 @@ _CELLS = frozenset(["td", "th", "dt"])
 
 class Amount(NamedTuple):
     """Money on a page. Its label may name a `field`, and the amounts around it end and start at `floor`
-    and `ceiling`. A charge is also a saving or a rate. `company` counts the bytes of other text in its fragments.
+    and `ceiling`. A charge is also a saving or a rate. `company` counts the bytes of other text in its
+    fragments.
     """
 
     money: Money

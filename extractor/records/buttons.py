@@ -45,6 +45,7 @@ _NOT_BUYING = re.compile(
 )
 _CALLED_ADD = re.compile(r"add[-_]?(?:to[-_]?)?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)")
 _CALLED_BUY = re.compile(rf"{_CALLED_ADD.pattern}|(?:btn|button)[-_]?(?:buy|cart)")
+_BUYING_WORD = re.compile("cart|b(?:uy|asket|ag)")
 # The words of a control that opens the basket, and where a link to it leads.
 _OPENS_BASKET = re.compile(
     r"\W*(?:(?:my|your|view|show|go to|shopping|mein|zum|mon|mi) )*"
@@ -110,7 +111,9 @@ def controls(stream: Stream, title: int = 0) -> Iterator[tuple[Control, bool, in
         worded = said and any(_CONTROLS.meanings[hit.key][0] for hit in _CONTROLS.find(said))
         inside = stream.inside(element)
         names = _CALLED_ADD if inside.start <= title else _CALLED_BUY
-        called = names.search(_HREF.sub("", attributes)) or _BUYS_BY_SCRIPT.search(attributes)
+        called = _BUYING_WORD.search(attributes) and (
+            names.search(_HREF.sub("", attributes)) or _BUYS_BY_SCRIPT.search(attributes)
+        )
         if called or (worded and not _NOT_BUYING.search(said)):
             text = stream.shown(inside[:5]) or page.attribute(element, "value")
             opens = _OPENS_BASKET.fullmatch(text.lower()) or _BASKET_PAGE.search(attributes)
@@ -155,6 +158,7 @@ def _in_menu(stream: Stream, at: int) -> bool:
 
 def _pressable(stream: Stream) -> list[int]:
     """Buttons, and the links and pictures that may be named as buy buttons."""
-    named = stream.mentioning("cart", "Cart", "buy")
-    others = [e for e in named if stream.page.tags[e] in ("a", "img")]
-    return [*stream.tagged("input", "button"), *others] if len(stream) else []
+    tags, attributes = stream.page.tags, stream.page.attributes
+    buttons = [e for e in stream.tagged("input", "button") if 'type="hidden"' not in attributes[e]]
+    others = [e for e in stream.mentioning("cart", "Cart", "buy") if tags[e] in ("a", "img")]
+    return [*buttons, *others] if len(stream) else []

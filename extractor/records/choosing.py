@@ -74,6 +74,7 @@ class Judge:
             "items": stream.tree.named(frozenset(["li", "tr"])),
         }
         self._sums = {name: np.append(0, np.cumsum(each)).astype(np.int64) for name, each in counts.items()}
+        self._table = np.array(list(self._sums.values()))
         tree = stream.tree
         inline, blocks = tree.named(INLINE), tree.owner[places]
         for _ in range(INLINE_DEPTH):
@@ -124,7 +125,9 @@ class Judge:
 
     def _own(self, spans: Spans) -> Features:
         stream, (starts, stops) = self._stream, np.array(spans).T
-        each: dict[str, Indices] = {name: sums[stops] - sums[starts] for name, sums in self._sums.items()}
+        each: dict[str, Indices] = dict(
+            zip(self._sums, self._table[:, stops] - self._table[:, starts], strict=True)
+        )
         letters, total = each["letters"], max(1, int(each["letters"].sum()))
         some = spans[:: len(spans) // SAMPLE + 1]
         sample = [stream.between(*span) for span in some]

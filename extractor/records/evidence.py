@@ -5,10 +5,9 @@ a catalogue does: declared, beside a buy button, called a price, or standing by 
 """
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 
 from extractor.records import buttons
 from extractor.records.amounts import Amount
@@ -42,6 +41,7 @@ class OfferEvidence:
 
     def __init__(self, scanned: ScannedPage) -> None:
         self._scanned, self._stream, self._pack = scanned, scanned.stream, scanned.pack
+        self._sizes: dict[int, int] = {}
         self._is_of_goods = self._pack.laid_out_as("price") in self._pack.needs_one_of
 
     def shows_one(self, single: Single, slots: Slots) -> bool:
@@ -100,7 +100,7 @@ class OfferEvidence:
         return any(
             one.at is not None
             and one.confidence >= PLAINLY_LABELLED
-            and (self._lines[self._stream.lines[one.at]] <= OWN_LINE or 0 <= one.at - anchor <= UNDER_TITLE)
+            and (self._line_size(one.at) <= OWN_LINE or 0 <= one.at - anchor <= UNDER_TITLE)
             and not self._is_cited(one.at)
             for name, one in values.items()
             if self._pack.fields[name].type.identifies
@@ -130,7 +130,7 @@ class OfferEvidence:
         away = price.at - anchor
         if button and 0 <= button.at - price.at <= ABOVE_TITLE:
             return abs(away) <= DETAILS or self._is_called_a_price(price)
-        if self._lines[self._stream.lines[price.at]] > OWN_LINE and away:
+        if self._line_size(price.at) > OWN_LINE and away:
             return False
         if self._is_called_a_price(price):
             return -UNDER_TITLE <= away <= DETAILS
@@ -139,7 +139,7 @@ class OfferEvidence:
     def _is_called_a_price(self, price: Candidate) -> bool:
         """By a label, by the heading of its column or by the name of its element."""
         if not (amount := self._amounts.get(price.at)):
-            return price.stage == "rule" and self._lines[self._stream.lines[price.at or 0]] <= OWN_LINE
+            return price.stage == "rule" and self._line_size(price.at or 0) <= OWN_LINE
         named = amount.field or self._scanned.prices.signs(amount)["called_price"]
         return not self._is_rounded(amount) and bool(
             named or self._scanned.compiled.amounts.is_named(heading_of(self._stream, amount.at))
@@ -151,11 +151,7 @@ class OfferEvidence:
             return False
         stream, at = self._stream, amount.at
         lead = stream.lower[stream.starts[stream.line_of(at).start] : amount.money.start]
-        return not (
-            lead.rstrip().endswith(":")
-            or heading_of(stream, at)
-            or (self._lines[stream.lines[at]] > PARAGRAPH)
-        )
+        return not (lead.rstrip().endswith(":") or heading_of(stream, at) or self._line_size(at) > PARAGRAPH)
 
     def _is_rounded(self, amount: Amount) -> bool:
         return bool(
@@ -169,23 +165,28 @@ class OfferEvidence:
         )
 
     def _is_bare(self, records: range) -> bool:
-        return sum(self._beside(records)) < BARE
+        return all(size < BARE for size in accumulate(self._lines_beside(records)))
 
     def _prose(self, records: range) -> int:
-        return sum(size for size in self._beside(records) if size > PARAGRAPH)
+        return sum(size for size in self._lines_beside(records) if size > PARAGRAPH)
 
-    def _beside(self, records: range) -> list[int]:
-        own = set(self._stream.lines[records.start : records.stop])
-        return [size for line, size in self._lines.items() if line not in own]
+    def _lines_beside(self, records: range) -> Iterator[int]:
+        stream, start = self._stream, 0
+        while start < len(stream):
+            line = stream.line_of(start)
+            if not (records and line.start < records.stop and records.start < line.stop):
+                yield self._size(line)
+            start = line.stop
 
-    @cached_property
-    def _lines(self) -> Counter[int]:
-        """The size of each line that a reader sees."""
-        stream, sizes = self._stream, Counter[int]()
-        for n, (line, text) in enumerate(zip(stream.lines, stream.fragments, strict=True)):
-            if not self._scanned.zones.is_unread(n):
-                sizes[line] += len(text.encode(errors="replace"))
-        return sizes
+    def _line_size(self, fragment: int) -> int:
+        return self._size(self._stream.line_of(fragment))
+
+    def _size(self, line: range) -> int:
+        """Of what a reader sees of it."""
+        if line.start not in self._sizes:
+            seen = (self._stream.fragments[n] for n in line if not self._scanned.zones.is_unread(n))
+            self._sizes[line.start] = len("".join(seen).encode(errors="replace"))
+        return self._sizes[line.start]
 
     @cached_property
     def _amounts(self) -> dict[int | None, Amount]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
+from extractor.no_results import EMPTY_LIST
 from extractor.parsed import ParsedPage
 from extractor.phrases import lowered
 from extractor.records.withdrawal import CUES, says_gone
-from extractor.shells import EMPTY_LIST
 
 # A page is `blocked` by a bot check, a login or maintenance. It then says nothing of the shop's goods.
 Notice = Literal["", "gone", "empty", "blocked"]

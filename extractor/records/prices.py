@@ -25,7 +25,7 @@ MAX_LISTED = 30
 # The old price stands within this many fragments of the new one, and is at most this many times as high.
 PAIR_DISTANCE, MAX_MARKDOWN = 4, 10
 # A whole card may be a link, and all of a list's prices be without tax, so there these signs are this strong.
-IN_A_LIST = dict.fromkeys(["linked", "side_price", "other_label", "wordy"], 0.3)
+IN_A_LIST = {"linked": 0.4, "side_price": 0.3, "other_label": 0.3, "wordy": 0.65}
 # An element of more tags than this is a box, whose name says nothing of one amount.
 MAX_TAGS = 40
 
@@ -121,7 +121,11 @@ class Prices:
             for name, strength in IN_A_LIST.items():
                 signs[name] *= strength
         current, earlier = self.proposed(signed)
-        found = {self._current: [one for one in current if not is_former(one.signs)], self._earlier: earlier}
+        current = [one for one in current if not is_former(one.signs)]
+        # Every record has a first amount, so that earns nothing, and the others lose what it would earn.
+        for one in sorted(current, key=lambda one: bool(one.signs["side_price"]))[1:]:
+            one.signs["first"] = -1
+        found = {self._current: current, self._earlier: earlier}
         return {name: list(map(self._scorer.unrivalled, own)) for name, own in found.items() if name}
 
     def _signs_of(self, amount: Amount) -> Signs:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,40 +72,45 @@ class Scorer:
 
     def pooled(self, proposals: Iterable[Proposal], key: Callable[[Value], str]) -> list[Proposal]:
         """One proposal for each value, the best first, with the confidence that its signs give."""
-        alike: dict[str, list[Proposal]] = {}
-        for one in sorted(proposals, key=self.odds, reverse=True):
-            alike.setdefault(key(one.candidate.value), []).append(one)
-        joined = sorted(map(_joined, map(self._credible, alike.values())), key=self.odds, reverse=True)
-        for one in joined[:1]:
+        alike: dict[str, list[tuple[float, Proposal]]] = {}
+        for weighed in self._by_odds(proposals):
+            alike.setdefault(key(weighed[1].candidate.value), []).append(weighed)
+        joined = self._by_odds(_joined(self._credible(own)) for own in alike.values())
+        for odds, one in joined[:1]:
             one.signs["leads"] = 1
-        return [
-            Proposal(
-                one.candidate._replace(confidence=min(MAX_CONFIDENCE, chance(self.odds(one)))), one.signs
-            )
-            for one in joined
-        ]
+            joined[0] = odds + self._weights["leads"], one
+        return [Proposal(_with_odds(one.candidate, odds), one.signs) for odds, one in joined]
 
     def unrivalled(self, proposal: Proposal) -> Candidate:
         """With the confidence that it has if no other value is likelier."""
-        odds = self.odds(proposal) + self._weights["leads"]
-        return proposal.candidate._replace(confidence=min(MAX_CONFIDENCE, chance(odds)))
+        return _with_odds(proposal.candidate, self.odds(proposal) + self._weights["leads"])
 
     def explained(self, proposal: Proposal) -> Candidate:
         signs = {"bias": 1.0} | proposal.signs
         given = ((MEANINGS[k], round(self._weights[k] * v, 2)) for k, v in signs.items() if v)
         return proposal.candidate._replace(features=tuple(given))
 
-    def _credible(self, alike: list[Proposal]) -> list[Proposal]:
+    def _by_odds(self, proposals: Iterable[Proposal]) -> list[tuple[float, Proposal]]:
+        return sorted(((self.odds(one), one) for one in proposals), key=itemgetter(0), reverse=True)
+
+    def _credible(self, weighed: list[tuple[float, Proposal]]) -> list[Proposal]:
         """A poor place is nothing against a declared value, unless that is a price: it may be struck out."""
+        alike = [one for _, one in weighed]
         if all("declared" not in one.signs for one in alike):
             return alike
         return [
-            one for one in alike if "amount" in one.signs or self.odds(one) > self._weights["bias"]
+            one for odds, one in weighed if "amount" in one.signs or odds > self._weights["bias"]
         ] or alike
+
+
+def _with_odds(one: Candidate, odds: float) -> Candidate:
+    return Candidate(one.value, one.raw, one.stage, min(MAX_CONFIDENCE, chance(odds)), *one[4:])
 
 
 def _joined(alike: list[Proposal]) -> Proposal:
     """What the metadata says adds to the best place that shows the value."""
+    if len(alike) == 1:
+        return Proposal(alike[0].candidate, dict(alike[0].signs))
     declared = next((one for one in alike if "declared" in one.signs), None)
     shown = [one for one in alike if "declared" not in one.signs]
     signs = (shown[0].signs if shown else {}) | (declared.signs if declared else {})

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from extractor.names import fold, has_han, tidy
@@ -119,7 +120,12 @@ def _number(raw: RawValue) -> ParsedValue:
 
 def _choice(raw: RawValue) -> ParsedValue:
     said = fold(re.split("schema(?:.org/|:)", raw.text)[-1].replace("_", " "))
-    return ParsedValue(next((c for c, words in raw.choices.items() if said in map(fold, [c, *words])), None))
+    return ParsedValue(next((c for c, words in raw.choices.items() if said in _folded(c, *words)), None))
+
+
+@lru_cache(256)
+def _folded(*words: str) -> frozenset[str]:
+    return frozenset(map(fold, words))
 
 
 def _code(raw: RawValue) -> ParsedValue:

@@ -21,6 +21,7 @@ _PLAIN = re.compile(
     r"(?P<origin>https?://[a-z0-9.:-]++(?=/))?(?P<root>/)?(?:[^\x00- /?;:.][^\x00- /?;:]*+(?:/|(?![^?])))*+"
     r"(?:(?<=.)\?[^\x00- ]++)?"
 )
+_FROM_ROOT = re.compile(r' href="(?:/|https?://)')
 _ROBOTS = re.compile(r' name="(?:robots|suchlike)"', re.I)
 
 
@@ -31,7 +32,7 @@ class Hyperlink(NamedTuple):
     site: str
     element: int
     text: str
-    rel: list[str]
+    rel: tuple[str, ...]
 
 
 def address(url: str) -> str:
@@ -49,25 +50,30 @@ def same_site_links(page: ParsedPage, url: str, headers: Mapping[str, str]) -> l
 
 def links_in(stream: Stream, url: str) -> list[Hyperlink]:
     """The `a` elements and any `link` to a next page, less session ids and those that say that they act."""
-    page, found = stream.page, []
-    resolve, in_template = resolver(base_of(stream, url)), stream.tree.within(stream.tagged("template")).data
+    tags, attributes, base, found = stream.page.tags, stream.page.attributes, base_of(stream, url), []
+    root = urljoin(base, "/") if host(base) else base
+    in_template = stream.tree.within(stream.tagged("template")).data
     for element in stream.tagged("a", "link"):
-        attributes = page.attributes[element]
-        rel = attribute_in(attributes, "rel").lower().split() if ' rel="' in attributes else []
-        if (
-            ' href="' not in attributes
-            or in_template[element]
-            or not (page.tags[element] == "a" or "next" in rel)
-        ):
+        own = attributes[element]
+        if ' href="' not in own or in_template[element]:
             continue
-        target, site = resolve(attribute_in(attributes, "href"))
-        if site and len(target) <= MAX_URL_LENGTH:
-            text = stream.excerpt(element, MAX_TEXT)
-            if not says_action(text, attributes):
-                found.append(Hyperlink(target, site, element, text, rel))
+        # Most links do not depend on the page's path, and menus have the same ones all over the site.
+        scope, text = root if _FROM_ROOT.search(own) else base, stream.excerpt(element, MAX_TEXT)
+        target, site, rel = (_target if len(own) <= MAX_URL_LENGTH else _target.__wrapped__)(scope, own, text)
+        if site and (tags[element] == "a" or "next" in rel):
+            found.append(Hyperlink(target, site, element, text, rel))
     plain = without_sessions({link.url for link in found if "?" in link.url or ";" in link.url})
     changed = {one: rest for one, rest in plain.items() if one != rest}
     return [link._replace(url=changed[link.url]) if link.url in changed else link for link in found]
+
+
+@lru_cache(1 << 13)
+def _target(base: str, attributes: str, text: str) -> tuple[str, str, tuple[str, ...]]:
+    """A link's address, site and `rel`. One that must not be followed has no site."""
+    url, site = resolver(base)(attribute_in(attributes, "href"))
+    if not site or len(url) > MAX_URL_LENGTH or says_action(text, attributes):
+        return "", "", ()
+    return url, site, tuple(attribute_in(attributes, "rel").lower().split())
 
 
 def base_of(stream: Stream, url: str) -> str:
@@ -79,6 +85,7 @@ def base_of(stream: Stream, url: str) -> str:
     return url
 
 
+@lru_cache(16)
 def resolver(base: str) -> Callable[[str], tuple[str, str]]:
     """From a reference to its address and site. The site is "" unless that is a usable http(s) address."""
     own = _site(base)

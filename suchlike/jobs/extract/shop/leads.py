@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from crawler.urls import host
+from extractor.caching import cached_by_text
 from extractor.embedded import MAX_DEPTH, objects_in
 from extractor.names import fold
 from extractor.page import Mask
@@ -29,7 +30,7 @@ from suchlike.jobs.extract.shop.searching import keep_results, search_urls
 _SAVED = "http://saved.invalid/"
 _VARIANTS = re.compile(r"variant|swatch|(?:sizes?|colou?rs?|options)\W*$|规格|規格|颜色|顏色")
 _URL_KEYS = re.compile(r"(?:product_?|canonical_?)?(?:url|href|link|path|permalink)", re.I)
-_END = re.compile(r"[/=]([^/=?&.]++)(/?|\.html?)$")
+_END = re.compile(r".*[/=]([^/=?&.]++)(/?|\.html?)$")
 # Only the values within lists are of use, and most scripts have none.
 _LIST_IN_OBJECT = re.compile(r":\s*\[\s*[^\s\]]")
 # How far around a link its price may stand.
@@ -102,10 +103,7 @@ def shop_leads(
     pages = pages[: targets.MAX_LINKS_PER_PAGE]
     barred = sorted(one for one in {link.url for link in links} - {*pages, url} if targets.is_page(one, True))
     onward = [one for one in onward_links(stream, links, url) if one not in cards]
-    part = page.content & ~stream.tree.within(stream.mentioning(' hidden="'))
-    found = not queries or keep_results(page, part, queries)
-    left = [link for link in links if part[link.element] and stream.page.tags[link.element] == "a"]
-    priced = ({link.url for link in left} & cards or _priced(stream, part, left)) - {*onward}
+    is_own = bool(wares) and not cards
     leads = Leads(
         key,
         wares,
@@ -113,11 +111,17 @@ def shop_leads(
         language=stream.page.attribute(0, "lang").lower()[:2],
         pages=pages,
         barred=barred[: targets.MAX_LINKS_PER_PAGE],
-        priced=[one for one in pages if one in priced],
-        variants=_variants(stream, links) if wares and not cards else [],
+        variants=_variants(stream, links) if is_own else [],
         searches=search_urls(page, url, document.charset, queries) if queries else [],
-        found=found,
     )
+    part = page.content & ~stream.tree.within(stream.mentioning(' hidden="'))
+    found = not queries or keep_results(page, part, queries)
+    left = [link for link in links if part[link.element] and stream.page.tags[link.element] == "a"]
+    priced = ({link.url for link in left} & cards or _priced(stream, part, left)) - {*onward}
+    leads = replace(leads, priced=[one for one in pages if one in priced], found=found)
+    # A product's own page is no list, but a search's results may be one though they read as a product.
+    if is_own and not queries:
+        return replace(leads, onward=onward)
     return _with_paging(leads, page, part, url, onward)
 
 
@@ -137,10 +141,13 @@ def _variants(stream: Stream, links: list[targets.Hyperlink]) -> list[str]:
         if _VARIANTS.search(stream.excerpt(heading, CARD_LENGTH).lower()):
             headed.update(takewhile(lambda e: page.tags[e] in ("a", "br"), stream.siblings_after(heading)))
     boxes = {parents[link.element] for link in links}
-    named = {
-        box for box in boxes if any(_is_for_variants(page.attribute(e, "class")) for e in (box, parents[box]))
-    }
-    return [link.url for link in links if link.element in headed or parents[link.element] in named]
+    boxes.update([parents[box] for box in boxes])
+    named = {box for box in boxes if page.attributes[box] and _is_for_variants(page.attribute(box, "class"))}
+    return [
+        link.url
+        for link in links
+        if link.element in headed or (box := parents[link.element]) in named or parents[box] in named
+    ]
 
 
 @lru_cache(1 << 12)
@@ -185,9 +192,9 @@ def _in_state(page: ParsedPage, url: str, links: list[str]) -> list[str]:
     """Addresses in the page's scripts. Where some of a list's slugs are linked, all its slugs are alike."""
     columns = defaultdict[tuple[str, ...], list[str]](list)
     for _, script in page.scripts:
-        for value in objects_in(script) if _LIST_IN_OBJECT.search(script) else ():
-            _collect(value, (), columns)
-    ends = {unquote(end[1]): (link, end) for link in links if columns and (end := _END.search(link))}
+        for path, values in _columns_in(script).items() if _LIST_IN_OBJECT.search(script) else ():
+            columns[path] += values
+    ends = {unquote(end[1]): (link, end) for link in links if columns and (end := _END.match(link))}
     resolve, found = targets.resolver(url), list[str]()
     site = resolve("/")[1]
     for path, values in columns.items():
@@ -198,6 +205,15 @@ def _in_state(page: ParsedPage, url: str, links: list[str]) -> list[str]:
             link, end = linked[0]
             found += (link[: end.start(1)] + quote(one, errors="replace") + end[2] for one in values)
     return found
+
+
+@cached_by_text
+def _columns_in(script: str) -> dict[tuple[str, ...], list[str]]:
+    """The values in the lists of a script's objects, by their paths."""
+    columns = defaultdict[tuple[str, ...], list[str]](list)
+    for value in objects_in(script):
+        _collect(value, (), columns)
+    return columns
 
 
 def _collect(value: Any, path: tuple[str, ...], columns: dict[tuple[str, ...], list[str]]) -> None:

@@ -3,27 +3,11 @@
 import re
 from bisect import bisect_left
 
+from extractor.no_results import EMPTY_SEARCH
 from extractor.page import Mask
 from extractor.parsed import ParsedPage
 from extractor.records.values.money import price_spans
 
-_NOTHING = re.compile(
-    r"\b(?:no|0|zero) (?:search |matching )?(?:results?|match(?:es)?|hits)\b|"
-    r"nothing (?:was |could be )?(?:found|match|came up|turned up)|nothing to (?:show|display)|"
-    r"\b(?:we(?: have|.ve| have got|.ve got| found)|returned|turned up) nothing\b(?! but| to hide)|"
-    r"there(?: is|.s| was) nothing(?: for\b|[.!])|"
-    r"came (?:up|back) empty|(?:not|n.t) (?:turn up|give|yield) any(?:thing| results)|"
-    r"\bwe do(?: not|n.t) (?:have|stock|carry|sell) any(?:thing| results| products| items)|"
-    r"\b(?:no|0) \w+ (?:were |was )?(?:found|match)|\bno matching|(?:not|n.t) (?:find|match|return) any|"
-    r"\bwe (?:could ?not|couldn.t|(?:are|were) unable to) find|"
-    r"\bno \w+ that match|search again what you|[暂暫][无無]商品|"
-    r"\b(?:keine|0) (?:\w+ )?(?:treffer|(?:such)?ergebnis|\w+ gefunden)|nichts gefunden|"
-    r"aucun (?:résultat|produit)|sin resultados|no se (?:han )?encontr|nessun (?:risultato|prodotto)|"
-    r"nenhum resultado|geen (?:resultaten|producten)|brak wyników|не найдено|ничего не наш|"
-    r"[没沒]有?(?:找到|搜到|搜索到|相[关關]|符合)|未(?:找|搜索)到|找不到|[无無](?:相[关關]|搜索[结結]果)|"
-    r"見つかりません|該当する.{0,6}(?:ありません|ございません)|결과가 없",
-    re.I,
-)
 # Such words in a question, a condition, or a sentence about the basket or reviews are not about this search.
 _BESIDE_THE_POINT = re.compile(
     r"^(?!.*(?:you mean|是不是|是否)).*[?？]$|^if\b|^如果|"
@@ -52,14 +36,14 @@ def says_nothing(page: ParsedPage, part: Mask) -> bool:
 
 def _says_so(texts: list[str]) -> bool:
     """The words may span several tags, but their sentence ends with the last of those."""
-    text = "\n".join(texts)
-    said = list(_NOTHING.finditer(text.replace("\n", " ")))
+    text = "\n".join(texts).lower()
+    said = list(EMPTY_SEARCH.finditer(text.replace("\n", " ")))
     prices = [start for start, _ in (price_spans(text) if said else ()) if text[start - 1 : start] in "\n"]
     for words in said:
         before = re.split(r"[\n.!?。！？] ?", text[max(0, words.start() - MAX_SENTENCE) : words.start()])[-1]
         after = re.split(r"[\n.!,。！，]|(?<=[?？])", text[words.end() : words.end() + MAX_SENTENCE])[0]
-        # Suggestions follow such words. So below the goods they are about something else, unless about "results".
-        is_below = "result" not in words[0].lower() and bisect_left(prices, words.start()) >= MIN_GOODS
+        # Suggestions follow such words. Below the goods they are about something else, or about "results".
+        is_below = "result" not in words[0] and bisect_left(prices, words.start()) >= MIN_GOODS
         if not (is_below or _BESIDE_THE_POINT.search(before + words[0] + after)):
             return True
     return False

@@ -92,7 +92,7 @@ def _filled(template: str, query: str) -> str:
 
 
 def keep_results(page: ParsedPage, part: Mask, queries: list[str]) -> bool:
-    """Take recommendations out of this `part` of a page of results. Return whether it may have found anything."""
+    """Take recommendations out of this `part` of the page. Return whether it may have found anything."""
     stream, tags = page.stream, page.stream.page.tags
     for heading in stream.tagged("h2", "h3", "h4", "h5"):
         text = stream.excerpt(heading, MAX_HEADING).lower()

@@ -15,10 +15,10 @@ import numpy as np
 from benchmarks.records import PACKS, score
 from benchmarks.regression import Examples, fitted, write_weights
 from extractor.decoding import decode
+from extractor.records.detail_page import DetailPage
 from extractor.records.pack import pack_of
 from extractor.records.scanning import CompiledPack, ScannedPage
 from extractor.records.scorer import MEANINGS, WEIGHTS_FILE, Scorer
-from extractor.records.single import Single
 from ranker.records.templates import Templates
 from suchlike.engine.document import Document
 from suchlike.jobs.extract.reading import read_page
@@ -26,7 +26,7 @@ from suchlike.jobs.extract.settling import records_of
 
 TASKS = ("books", "products")
 RIDGE = 0.4
-# Thirty sites show many signs only once or twice, so each weight starts from what its sign should mean.
+# Thirty sites show many features only once or twice, so each weight starts from what its feature should mean.
 PRIORS = {
     **{
         "bias": -2.8,
@@ -73,14 +73,14 @@ def sites_of(task):
 def examples(kit, site, pages):
     """A site weighs as much as six pages at most, since its pages repeat one template."""
     for gold, document in pages:
-        for name, found in Single(ScannedPage(kit, document.parsed, document.source)).proposals().items():
+        for name, found in DetailPage(ScannedPage(kit, document.parsed, document.source)).proposals().items():
             if found and name in gold["fields"]:
-                signs = {
-                    k: np.array([float(one.signs.get(k, 0)) for one in found]) for k in list(MEANINGS)[1:]
+                features = {
+                    k: np.array([float(one.features.get(k, 0)) for one in found]) for k in list(MEANINGS)[1:]
                 }
                 right = [score.same_value(name, one.candidate.value, gold["fields"][name]) for one in found]
                 yield Examples(
-                    site, signs, np.array(right, float), np.full(len(found), min(1, 6 / len(pages)))
+                    site, features, np.array(right, float), np.full(len(found), min(1, 6 / len(pages)))
                 )
 
 

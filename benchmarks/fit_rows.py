@@ -18,8 +18,8 @@ from benchmarks.regression import Examples, fitted, write_weights
 from extractor.decoding import decode
 from extractor.linear import log_odds
 from extractor.parsed import ParsedPage
-from extractor.records.choosing import WEIGHTS_FILE
 from extractor.records.pack import pack_of
+from extractor.records.region_scoring import WEIGHTS_FILE
 from extractor.records.scanning import CompiledPack, ScannedPage
 
 sys.path.append(str(Path(sys.argv[1], "tools")))
@@ -41,7 +41,7 @@ PRIORS = {
     "under_headings": 2.5,
     "one_parent": 0.3,
     "menu_entries": -5.0,
-    "leaves_out_kin": -3.0,
+    "leaves_out_similar": -3.0,
 }
 RIDGE = 0.5
 
@@ -54,9 +54,11 @@ def pages():
             scanned = ScannedPage(kit, ParsedPage(decode((folder / "pages" / page["page"]).read_bytes())), "")
             stream, zones, groups = scanned.stream, scanned.zones, []
             rows, texts = [list(map(key, row)) for row in page["records"]], {}
-            for spans, features in scanned.listing.judged(zones).items():
+            for spans, features in scanned.regions.proposals(zones).items():
                 for span in set(spans) - texts.keys():
-                    texts[span] = key(stream.shown(zones.seen_in(span[0], stream.between(*span))))
+                    texts[span] = key(
+                        stream.inner_text(zones.seen_in(span[0], stream.fragments_between(*span)))
+                    )
                 records = [{"text": texts[span]} for span in spans]
                 right = len(rows) - score.paired_rows(rows, records, str).count(None)
                 groups.append((features, score.f1(right, len(spans), len(rows))))

@@ -3,10 +3,10 @@
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from extractor.records import many, offering, scanning, titles
+from extractor.records import list_page, offering, scanning, titles
 from extractor.records.amounts import AmountFinder
+from extractor.records.detail_page import DetailPage
 from extractor.records.metadata import Metadata
-from extractor.records.single import Single
 
 
 class _NoMetadata(Metadata):
@@ -28,9 +28,9 @@ def without_layout():
     with ExitStack() as patches:
         for owner, name in (
             (titles, "prominent"),
-            (Single, "_guessed"),
+            (DetailPage, "_guessed"),
             (offering, "on_offer"),
-            (many, "_add_layout"),
+            (list_page, "_add_layout"),
         ):
             patches.enter_context(patch.object(owner, name, lambda *_: ()))
         patches.enter_context(

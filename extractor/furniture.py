@@ -24,8 +24,8 @@ _SECTIONS = ("main", "article", "section", "aside", "form", "li")
 
 
 def furniture_in(stream: Stream) -> list[int]:
-    named = stream.mentioning(" role=", "cookie", "header", "footer", *_WORDS)
-    return [element for element in sorted({*stream.tagged(*_TAGS), *named}) if is_furniture(stream, element)]
+    named = stream.by_attribute(" role=", "cookie", "header", "footer", *_WORDS)
+    return [element for element in sorted({*stream.by_tag(*_TAGS), *named}) if is_furniture(stream, element)]
 
 
 def is_furniture(stream: Stream, element: int) -> bool:
@@ -40,7 +40,7 @@ def is_furniture(stream: Stream, element: int) -> bool:
     if end := _END.search(attributes):
         is_outer = bool(end[1]) or stream.tree.depth[element] <= NEAR_BODY + 1
         return is_outer and not _is_in_a_section(stream, element)
-    return bool(_NAMED.search(attributes))
+    return bool(_NAMED.search(attributes)) and not _PAGER.search(stream.names(element))
 
 
 def wraps_the_page(stream: Stream, element: int) -> bool:

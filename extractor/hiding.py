@@ -30,10 +30,10 @@ _CLASSES_AND_IDS = re.compile(rb' (?:class|id)="([^"]*)')
 def hidden_in(stream: Stream) -> list[int]:
     """The hidden elements, in order. A page may be hidden as a whole until its scripts have run."""
     tags, attributes = stream.page.tags, stream.page.attributes
-    named = stream.mentioning("hid", "HID", "none", "None", "NONE", "invisible", "listbox", *_CONDITIONS)
+    named = stream.by_attribute("hid", "HID", "none", "None", "NONE", "invisible", "listbox", *_CONDITIONS)
     marked = [
         *(e for e in named if _MARKED.search(attributes[e])),
-        *(e for e in stream.tagged("noscript", "dialog") if ' open="' not in attributes[e]),
+        *(e for e in stream.by_tag("noscript", "dialog") if ' open="' not in attributes[e]),
         *_hidden_by_rules(stream),
     ]
     hidden = {e for e in marked if not _is_shown_again(attributes[e])}
@@ -54,7 +54,7 @@ def _hidden_by_rules(stream: Stream) -> list[int]:
     if not matched:
         return []
     # The DOM has its elements in the order of their tags, but not those within templates.
-    in_template = stream.tree.within(stream.tagged("template"))[stream.tree.parent]
+    in_template = stream.tree.within(stream.by_tag("template"))[stream.tree.parent]
     opening = stream.tree.named([tag for tag in page.tag_names if tag[0] != "/"])
     positions = (opening & ~in_template).nonzero()[0].tolist()
     return [e for e, node in zip(positions, page.dom.css("*"), strict=False) if node.mem_id in matched]

@@ -8,6 +8,7 @@ from operator import mul
 from pathlib import Path
 from typing import TypeVar, cast
 
+Features = dict[str, float]
 Weights = Mapping[str, float]
 # One number, or an array with a number for each example.
 Values = TypeVar("Values")

@@ -9,7 +9,8 @@ _EITHER = (
 # This is taken for proof that a list's goods have left, so it has nothing that an error page says too.
 EMPTY_LIST = re.compile(
     rf"(?:{_EITHER}|\b(?:no|0) (?:matching |more )?(?:products?|items?|results?|books?|articles?)\b)"
-    r"(?! in your)|category is (?:currently )?empty|keine (?:produkte|artikel)|aucun article|no hay productos|"
+    r"(?! in your)|category is (?:currently )?empty|keine (?:produkte|artikel)|aucun article|"
+    r"no hay productos|"
     r"(?:暂无|暫無|没有|沒有)(?:找到|更多)?(?:相[关關]的?)?(?:商品|[产產]品|[结結]果)|商品[がは]ありません"
 )
 # This discards the goods that a page of results shows, so it has nothing that a basket says too: "0 items".

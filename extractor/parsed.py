@@ -34,7 +34,7 @@ class ParsedPage:
     @cached_property
     def content(self) -> Mask:
         """What stands in the body, outside the furniture and the sidebars."""
-        outside = [*furniture_in(self.stream), *self.stream.tagged("aside", "head", "template", "svg")]
+        outside = [*furniture_in(self.stream), *self.stream.by_tag("aside", "head", "template", "svg")]
         return ~self.stream.tree.within(sorted(outside))
 
     @cached_property
@@ -46,7 +46,7 @@ class ParsedPage:
         return ~self.stream.tree.within(self.hidden_elements)
 
     def fragments(self, mask: Mask) -> list[int]:
-        found: list[int] = np.flatnonzero(mask[self.stream.places]).tolist()
+        found: list[int] = np.flatnonzero(mask[self.stream.position_array]).tolist()
         return found
 
     def texts(self, mask: Mask) -> list[str]:

@@ -38,7 +38,7 @@ def is_shell(markup: str) -> bool:
         return False
     if EMPTY_LIST.search(" ".join(page.texts(page.content & page.visible)).lower()):
         return False
-    return not (page.stream.mentioning('price:amount"') or any(_has_data(text) for _, text in page.scripts))
+    return not (page.stream.by_attribute('price:amount"') or any(_has_data(text) for _, text in page.scripts))
 
 
 def scant_text(markup: str) -> list[str] | None:
@@ -55,14 +55,14 @@ def _scant(page: ParsedPage) -> list[str] | None:
     stream, content, texts = page.stream, page.fragments(page.content), page.texts(page.content)
     if len(texts) > MAX_TEXTS or sum(map(len, texts)) > MAX_CHARACTERS or price_spans(" ".join(texts)):
         return None
-    links = [e for e in stream.tagged("a") if page.content[e] and ' href="' in stream.page.attributes[e]]
-    items = [e for e in stream.tagged("li", "td") if page.content[e]][: MAX_TEXTS + 1]
+    links = [e for e in stream.by_tag("a") if page.content[e] and ' href="' in stream.page.attributes[e]]
+    items = [e for e in stream.by_tag("li", "td") if page.content[e]][: MAX_TEXTS + 1]
     is_list = sum(bool(_size(page, content, item)) for item in items) > 1
     return None if len(links) > MAX_TEXTS or is_list else texts
 
 
 def _is_blank(page: ParsedPage) -> bool:
-    return not page.fragments(~page.stream.tree.within(page.stream.tagged("head", "template", "svg")))
+    return not page.fragments(~page.stream.tree.within(page.stream.by_tag("head", "template", "svg")))
 
 
 def _has_mount(page: ParsedPage) -> bool:
@@ -70,15 +70,15 @@ def _has_mount(page: ParsedPage) -> bool:
     stream, content = page.stream, page.fragments(page.content)
     custom = [tag for tag in stream.page.tag_names if "-" in tag and tag[0] != "/"]
     mounts = [
-        *stream.tagged("main", *custom),
-        *filter(stream.page.attributes.__getitem__, stream.tagged(*_CONTAINERS)),
+        *stream.by_tag("main", *custom),
+        *filter(stream.page.attributes.__getitem__, stream.by_tag(*_CONTAINERS)),
     ]
     return any(page.content[mount] and _size(page, content, mount) <= MAX_PLACEHOLDER for mount in mounts)
 
 
 def _size(page: ParsedPage, content: list[int], element: int) -> int:
     """How many characters it holds of these few fragments."""
-    own = page.stream.inside(element)
+    own = page.stream.fragments_in(element)
     return sum(len(page.stream.fragments[n]) for n in content if n in own)
 
 

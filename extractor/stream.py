@@ -42,22 +42,22 @@ class Stream:
     def __init__(self, page: Page) -> None:
         self.page, self.tree = page, Tree(page)
         has_text, has_more = page.has_text()
-        places = np.flatnonzero(has_more)
-        spaced = tidy(page.joined_texts(places)).split("\0")[: len(places)]
+        positions = np.flatnonzero(has_more)
+        spaced = tidy(page.joined_texts(positions)).split("\0")[: len(positions)]
         bare = list(map(str.strip, spaced))
         lengths = np.fromiter(map(len, bare), np.int64, len(bare))
-        has_text[places[[n for n in np.flatnonzero(lengths == 0).tolist() if not spaced[n]]]] = False
-        places, lengths = places[lengths > 0], lengths[lengths > 0]
+        has_text[positions[[n for n in np.flatnonzero(lengths == 0).tolist() if not spaced[n]]]] = False
+        positions, lengths = positions[lengths > 0], lengths[lengths > 0]
         self.fragments = list(filter(None, bare))
         self._spaced = list(compress(spaced, bare))
         self._texts_up_to = np.cumsum(has_text).data
-        self.places: Indices = places
-        self.positions: list[int] = places.tolist()
-        self.owners: list[int] = self.tree.owner[places].tolist()
+        self.position_array: Indices = positions
+        self.positions: list[int] = positions.tolist()
+        self.owners: list[int] = self.tree.owner[positions].tolist()
         self.starts: list[int] = np.cumsum(np.append(1, lengths + 1)).tolist()
-        lines = self.tree.line[places]
+        lines = self.tree.line[positions]
         self.lines: list[int] = lines.tolist()
-        pieces = ["\n"] * (2 * len(places) + 1)
+        pieces = ["\n"] * (2 * len(positions) + 1)
         pieces[1::2] = self.fragments
         for n in np.flatnonzero(lines[1:] == lines[:-1]).tolist():
             pieces[2 * n + 2] = "\t"
@@ -65,7 +65,7 @@ class Stream:
         # A view gives plain integers as a list does, and costs nothing to make.
         self.parents, self.ends = self.tree.parent.data, self.tree.end.data
         self._tagged: dict[tuple[str, ...], list[int]] = {}
-        self._before = np.cumsum(np.bincount(places + 1, minlength=len(has_text) + 1)).data
+        self._before = np.cumsum(np.bincount(positions + 1, minlength=len(has_text) + 1)).data
         self._names: dict[str, str] = {}
         self._classes: dict[int, tuple[str, ...]] = {}
 
@@ -84,10 +84,10 @@ class Stream:
         """The fragment that holds this offset of `text`."""
         return bisect_right(self.starts, offset, 1, len(self.fragments)) - 1
 
-    def inside(self, element: int) -> range:
+    def fragments_in(self, element: int) -> range:
         return range(self._before[element], self._before[self.ends[element]])
 
-    def between(self, start: int, stop: int) -> range:
+    def fragments_between(self, start: int, stop: int) -> range:
         """The fragments from one tag up to another."""
         return range(self._before[start], self._before[stop])
 
@@ -95,10 +95,10 @@ class Stream:
         line = self.lines[fragment]
         return range(bisect_left(self.lines, line), bisect_right(self.lines, line))
 
-    def holds(self, element: int, fragment: int) -> bool:
+    def contains(self, element: int, fragment: int) -> bool:
         return element <= self.positions[fragment] < self.ends[element]
 
-    def around(self, fragment: int, limit: int) -> list[int]:
+    def ancestors(self, fragment: int, limit: int) -> list[int]:
         """The nearest elements around a fragment, innermost first."""
         elements = [element := self.owners[fragment]]
         while element and (limit := limit - 1) > 0:
@@ -144,18 +144,18 @@ class Stream:
             classes = self._classes[element] = _without_numbers(written[1]) if written else ()
         return classes
 
-    def mentioning(self, *needles: str) -> list[int]:
+    def by_attribute(self, *needles: str) -> list[int]:
         """The elements whose attributes hold one of these strings."""
         text, ends = self.page.joined_attributes
         offsets = [hit[1] for one in needles if one for hit in _finder(one).find_matches_as_indexes(text)]
         return sorted(set(ends.searchsorted(offsets, "right").tolist()))
 
-    def tagged(self, *names: str) -> list[int]:
+    def by_tag(self, *names: str) -> list[int]:
         if names not in self._tagged:
             self._tagged[names] = self.tree.named(names).nonzero()[0].tolist()
         return self._tagged[names]
 
-    def shown(self, fragments: Sequence[int], *, apart: bool = False) -> str:
+    def inner_text(self, fragments: Sequence[int], *, apart: bool = False) -> str:
         """The text as a browser shows it. With `apart`, a tab stands between lines and around links."""
         pieces = [self.fragments[n] for n in fragments[:1]]
         for last, n in pairwise(fragments):
@@ -171,7 +171,7 @@ class Stream:
         first, last = self._before[element], self._before[self.ends[element]]
         start, stop = self.starts[first], self.starts[last] - 1
         if last - first > 1 and stop - start <= limit + last - first:
-            return self.shown(range(first, last))
+            return self.inner_text(range(first, last))
         return self.text[start : min(stop, start + limit + 1)]
 
     def _spaced_out(self, one: int, other: int) -> bool:

@@ -14,8 +14,8 @@ from extractor.stream import Stream
 LABELLED, WEAKLY_LABELLED = 2, 1
 # A text of more characters than this is a sentence.
 MAX_LABEL = 30
-# So many characters are read before an amount, between it and its label, and on each side for its company.
-MAX_LEAD, MAX_AFTER_LABEL, MAX_COMPANY = 50, 16, 120
+# So many characters are read before an amount, between it and its label, and on each side for `other_text`.
+MAX_LEAD, MAX_AFTER_LABEL, MAX_OTHER_TEXT = 50, 16, 120
 
 _NEVER = ("", 0)
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
@@ -31,7 +31,7 @@ _CELLS = frozenset(["td", "th", "dt"])
 
 class Amount(NamedTuple):
     """Money on a page. Its label may name a `field`, and the amounts around it end and start at `floor`
-    and `ceiling`. A charge is also a saving or a rate. `company` counts the bytes of other text in its
+    and `ceiling`. A charge is also a saving or a rate. `other_text` counts the other bytes in its
     fragments.
     """
 
@@ -42,15 +42,15 @@ class Amount(NamedTuple):
     is_charge: bool
     floor: int
     ceiling: int
-    company: int
+    other_text: int
 
 
-def _company(stream: Stream, money: Money, at: int) -> int:
+def _other_text(stream: Stream, money: Money, at: int) -> int:
     start, stop = stream.starts[at], stream.starts[at + 1] - 1
     if money.stop > stop:
         stop = stream.starts[stream.at(money.stop - 1) + 1] - 1
-    before = stream.text[max(start, money.start - MAX_COMPANY) : money.start]
-    return len((before + stream.text[money.stop : min(stop, money.stop + MAX_COMPANY)]).encode())
+    before = stream.text[max(start, money.start - MAX_OTHER_TEXT) : money.start]
+    return len((before + stream.text[money.stop : min(stop, money.stop + MAX_OTHER_TEXT)]).encode())
 
 
 def _is_a_name(stream: Stream, fragment: int, amount: int) -> bool:
@@ -59,8 +59,8 @@ def _is_a_name(stream: Stream, fragment: int, amount: int) -> bool:
     if link and link != stream.link(amount):
         return not _OF_AN_ORDER.search(page.attribute(link, "href"))
     return any(
-        (page.tags[e] in _HEADINGS or _CALLED_NAME.search(stream.names(e))) and not stream.holds(e, amount)
-        for e in stream.around(fragment, 2)
+        (page.tags[e] in _HEADINGS or _CALLED_NAME.search(stream.names(e))) and not stream.contains(e, amount)
+        for e in stream.ancestors(fragment, 2)
     )
 
 
@@ -100,7 +100,7 @@ class AmountFinder:
                 charge = meaning == _NEVER or self._is_rate(stream, money)
                 ceiling = found[n + 1].start if n + 1 < len(found) else len(stream.text) + MAX_LEAD
                 yield Amount(
-                    money, at, field or None, strength, charge, floor, ceiling, _company(stream, money, at)
+                    money, at, field or None, strength, charge, floor, ceiling, _other_text(stream, money, at)
                 )
 
     def is_named(self, heading: str) -> bool:
@@ -126,10 +126,10 @@ class AmountFinder:
             surely = (
                 lead.endswith(":")
                 or (start == stream.starts[label] and lead in self._before.meanings and not trails)
-                or (stream.lines[label] == stream.lines[at] and stream.holds(stream.owners[label], at))
+                or (stream.lines[label] == stream.lines[at] and stream.contains(stream.owners[label], at))
                 or (
                     len(lead) < MAX_LABEL
-                    and any(stream.page.tags[e] in _CELLS for e in stream.around(label, 2))
+                    and any(stream.page.tags[e] in _CELLS for e in stream.ancestors(label, 2))
                 )
             )
             if not surely and len(stream.fragments[label]) > MAX_LABEL:

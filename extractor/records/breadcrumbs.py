@@ -42,13 +42,13 @@ def declared(things: list[Thing], title: str, echoes: Echoes) -> Iterator[Candid
 
 def shown(stream: Stream, title: str, echoes: Echoes) -> Iterator[Candidate]:
     done = 0
-    for element in stream.mentioning("rumb", "riane", "athway"):
-        if element < done or len(stream.inside(element)) > MAX_WITH_MENUS:
+    for element in stream.by_attribute("rumb", "riane", "athway"):
+        if element < done or len(stream.fragments_in(element)) > MAX_WITH_MENUS:
             continue
         own = _without_menus(stream, element) if _TRAIL.search(stream.names(element)) else []
         if 1 < len(own) <= MAX_FRAGMENTS:
             done = stream.ends[element]
-            yield from _trail(stream.shown(own, apart=True), title, echoes, "layout", NAMED, own[0])
+            yield from _trail(stream.inner_text(own, apart=True), title, echoes, "layout", NAMED, own[0])
     done = 0
     for arrow in _ARROWS.finditer(stream.text):
         at = stream.at(arrow.start() + 1)
@@ -58,19 +58,19 @@ def shown(stream: Stream, title: str, echoes: Echoes) -> Iterator[Candidate]:
         span = (
             line
             if len(line) > 2
-            else next((s for e in stream.around(at, 3) if len(s := stream.inside(e)) > 3), line)
+            else next((s for e in stream.ancestors(at, 3) if len(s := stream.fragments_in(e)) > 3), line)
         )
         done = span.stop
         arrows = sum(stream.fragments[n][0] in ">›»＞→-" for n in span[:MAX_FRAGMENTS])
         if 2 < len(span) <= MAX_FRAGMENTS and at < span.stop - 1 and len(span) <= 2 * arrows + 3:
-            yield from _trail(stream.shown(span, apart=True), title, echoes, "layout", ARROWED, span[0])
+            yield from _trail(stream.inner_text(span, apart=True), title, echoes, "layout", ARROWED, span[0])
 
 
 def _without_menus(stream: Stream, trail: int) -> list[int]:
     """The trail's fragments. A step may open a list of its siblings or of filters, which are no steps."""
-    tags, fragments = stream.page.tags, stream.inside(trail)
+    tags, fragments = stream.page.tags, stream.fragments_in(trail)
     items = Counter(stream.parents[n] for n in range(trail, stream.ends[trail]) if tags[n] == "li")
-    lists = [stream.inside(parent) for parent, count in items.items() if count > 1 and parent > trail]
+    lists = [stream.fragments_in(parent) for parent, count in items.items() if count > 1 and parent > trail]
     # The trail's own list comes before any link.
     first = next((n for n in fragments if stream.link(n)), fragments.stop)
     menus = [span for span in lists if span.start > first and not _is_the_trail(stream, first, span)]

@@ -75,8 +75,8 @@ def control(stream: Stream, zones: Zones) -> Control | None:
     seen = [
         (one, buys)
         for one, buys, element in islice(controls(stream, anchor), MAX_CONTROLS)
-        if zones.worth(one.at)
-        and zones.worth_in(element)
+        if zones.weight(one.at)
+        and zones.weight_in(element)
         and not (zones.hides(element) or _is_a_shortcut(stream, one.at))
         and not any(
             is_furniture(stream, e) or _MENU.search(stream.names(e)) for e in zones.parts_around(element)
@@ -86,7 +86,7 @@ def control(stream: Stream, zones: Zones) -> Control | None:
     def distance(pair: tuple[Control, bool]) -> float:
         one, buys = pair
         away = (one.at - anchor if one.at >= anchor else 3 * (anchor - one.at)) + NOTIFY_BEHIND * (not buys)
-        return (away + 1) / zones.worth(one.at) ** 3
+        return (away + 1) / zones.weight(one.at) ** 3
 
     return min(seen, key=distance)[0] if seen else None
 
@@ -101,7 +101,7 @@ def controls(stream: Stream, title: int = 0) -> Iterator[tuple[Control, bool, in
         at, buys = stream.at(hit.start), _CONTROLS.meanings[hit.key][0]
         text = stream.fragments[at]
         if len(text) <= MAX_BUTTON and not _NOT_BUYING.search(text.lower()) and not _in_menu(stream, at):
-            off = any(_DISABLED.search(page.attributes[e]) for e in stream.around(at, 3))
+            off = any(_DISABLED.search(page.attributes[e]) for e in stream.ancestors(at, 3))
             yield Control(at, text, buys and not off), buys, stream.owners[at]
     for element in _pressable(stream):
         attributes = lowered(page.attributes[element])
@@ -109,13 +109,13 @@ def controls(stream: Stream, title: int = 0) -> Iterator[tuple[Control, bool, in
             continue
         said = " ".join(_SAID.findall(attributes))
         worded = said and any(_CONTROLS.meanings[hit.key][0] for hit in _CONTROLS.find(said))
-        inside = stream.inside(element)
+        inside = stream.fragments_in(element)
         names = _CALLED_ADD if inside.start <= title else _CALLED_BUY
         called = _BUYING_WORD.search(attributes) and (
             names.search(_HREF.sub("", attributes)) or _BUYS_BY_SCRIPT.search(attributes)
         )
         if called or (worded and not _NOT_BUYING.search(said)):
-            text = stream.shown(inside[:5]) or page.attribute(element, "value")
+            text = stream.inner_text(inside[:5]) or page.attribute(element, "value")
             opens = _OPENS_BASKET.fullmatch(text.lower()) or _BASKET_PAGE.search(attributes)
             if opens and not (worded or (inside.start > title and _CALLED_ADD.search(attributes))):
                 continue
@@ -151,7 +151,7 @@ def _in_menu(stream: Stream, at: int) -> bool:
         near = (*range(max(0, at - MIN_MENU), at), *after)
         others = [n for n in near if looks(n) == looks(at) and stream.fragments[n] != stream.fragments[at]]
         return len(others) >= MIN_MENU and not _CALLED_BUY.search(page.attributes[link])
-    if stream.names(stream.owners[at]) or any(page.tags[e] == "button" for e in stream.around(at, 3)):
+    if stream.names(stream.owners[at]) or any(page.tags[e] == "button" for e in stream.ancestors(at, 3)):
         return False
     return len(after) == MIN_MENU - 1 and all(map(looks, after)) and len(set(map(looks, after))) == 1
 
@@ -159,6 +159,6 @@ def _in_menu(stream: Stream, at: int) -> bool:
 def _pressable(stream: Stream) -> list[int]:
     """Buttons, and the links and pictures that may be named as buy buttons."""
     tags, attributes = stream.page.tags, stream.page.attributes
-    buttons = [e for e in stream.tagged("input", "button") if 'type="hidden"' not in attributes[e]]
-    others = [e for e in stream.mentioning("cart", "Cart", "buy") if tags[e] in ("a", "img")]
+    buttons = [e for e in stream.by_tag("input", "button") if 'type="hidden"' not in attributes[e]]
+    others = [e for e in stream.by_attribute("cart", "Cart", "buy") if tags[e] in ("a", "img")]
     return [*buttons, *others] if len(stream) else []

@@ -22,7 +22,7 @@ AGREEMENT = 0.5
 class Candidate(NamedTuple):
     """`at` is the fragment that shows it, if one does. Only prices have a `currency`.
 
-    `features` are what each sign gave it, in log-odds. `place` marks where it stands in its page's template.
+    `features` has what each gave it, in log-odds. `place` marks where it stands in its page's template.
     """
 
     value: Value

@@ -13,12 +13,12 @@ from extractor.records.values.money import money_of
 
 # A column is a field's if this share of its cells gives that field, and at least this many do.
 AGREED, MIN_AGREED = 0.6, 2
-# Confidence in a value that only its column vouches for, and in a part of a parted line.
+# Confidence in a value that only its column vouches for, and in a part of a delimited line.
 BY_COLUMN, BY_PART = 0.6, 0.85
 MAX_LINE, MAX_DATE, MAX_AMOUNT = 300, 20, 20
-_PARTING = re.compile(r" [/·•] |[|｜／]|(?<!\d)/|/(?!\d)")
+_DELIMITER = re.compile(r" [/·•] |[|｜／]|(?<!\d)/|/(?!\d)")
 _YEAR = re.compile(r"(?<![\d.,])[12]\d{3}(?!\d)")
-_PARTED_YEAR = re.compile(r"[/|｜／·•](?<!\d/)[^\n/|]{0,12}?(?<!\d)[12]\d{3}(?!\d)")
+_DELIMITED_YEAR = re.compile(r"[/|｜／·•](?<!\d/)[^\n/|]{0,12}?(?<!\d)[12]\d{3}(?!\d)")
 _BARE_AMOUNT = re.compile(r"\W*\d[\d.,\s]*\W*")
 
 
@@ -41,7 +41,7 @@ def fill(scanned: ScannedPage, name: str, column: Column, records: list[Slots]) 
     """Read a field from the cells of its column that gave none by themselves. "Free" is no amount."""
     field, stream = scanned.pack.fields[name], scanned.stream
     for number, cell in column.items():
-        slots, text = records[number], stream.shown(cell.fragments)
+        slots, text = records[number], stream.inner_text(cell.fragments)
         own = [one for one in slots[name] if one.at in cell.fragments]
         if own:
             sure = max(one.confidence for one in slots[name])
@@ -61,22 +61,22 @@ def fill(scanned: ScannedPage, name: str, column: Column, records: list[Slots]) 
                 slots[name] = [found, *(one.scaled(BY_COLUMN) for one in slots[name])]
 
 
-def parted_lines(scanned: ScannedPage) -> list[Candidate]:
+def delimited_lines(scanned: ScannedPage) -> list[Candidate]:
     """The dates of lines that give a name, a maker and a date without labels. A list may have no other
     sign.
     """
     stream, found = scanned.stream, []
-    hits = _PARTED_YEAR.finditer(stream.text) if scanned.pack.laid_out_as("name") else ()
+    hits = _DELIMITED_YEAR.finditer(stream.text) if scanned.pack.laid_out_as("name") else ()
     for line in dict.fromkeys(stream.line_of(stream.at(hit.start())) for hit in hits):
         if stream.starts[line.stop] - stream.starts[line.start] <= MAX_LINE:
-            parts = dict(_parts(scanned, stream.shown(line), line[0]))
+            parts = dict(_parts(scanned, stream.inner_text(line), line[0]))
             found += [
                 parts[name] for name in scanned.pack.of_kind("date") if name in parts and len(parts) > 2
             ]
     return found
 
 
-def read_parted_lines(scanned: ScannedPage, columns: list[Column], records: list[Slots]) -> None:
+def read_delimited_lines(scanned: ScannedPage, columns: list[Column], records: list[Slots]) -> None:
     """Lines such as author / translator / publisher / date / price, where most records have one."""
     stream = scanned.stream
     if not scanned.pack.laid_out_as("name"):
@@ -84,7 +84,7 @@ def read_parted_lines(scanned: ScannedPage, columns: list[Column], records: list
     for column in columns:
         lines = {number: stream.line_of(cell.fragments[0]) for number, cell in column.items()}
         found = {
-            number: dict(_parts(scanned, stream.shown(line), line[0]))
+            number: dict(_parts(scanned, stream.inner_text(line), line[0]))
             for number, line in lines.items()
             if line[0] == column[number].fragments[0]
             and stream.starts[line.stop] - stream.starts[line.start] <= MAX_LINE
@@ -103,7 +103,7 @@ def read_parted_lines(scanned: ScannedPage, columns: list[Column], records: list
 def _parts(scanned: ScannedPage, line: str, at: int) -> Iterator[tuple[str, Candidate]]:
     """The people come first, and the maker is the last name before the date, or else the first after it."""
     pack, locale = scanned.pack, scanned.locale
-    parts = list(filter(None, map(str.strip, _PARTING.split(line))))
+    parts = list(filter(None, map(str.strip, _DELIMITER.split(line))))
     if len(parts) < 2 or any(map(LABEL.match, parts)):
         return
     raws: dict[str | None, str] = {}

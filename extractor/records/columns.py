@@ -32,7 +32,7 @@ def cells_below(stream: Stream, label: int) -> Iterator[int]:
             and grid.place[below := row[column]] == (number, column)
         ):
             is_wider = row.get(column + 1) == below and headings.get(column + 1) != cell
-            yield from () if is_wider else stream.inside(below)[:1]
+            yield from () if is_wider else stream.fragments_in(below)[:1]
 
 
 def heading_row(stream: Stream, row: int) -> int | None:
@@ -53,24 +53,24 @@ def heading_over(stream: Stream, headings: int, cell: int) -> str:
     if not grid or (first := headings + 1) not in grid.place:
         return ""
     heading = grid.rows[grid.place[first][0]].get(grid.place[cell][1])
-    return "" if heading is None else stream.shown(stream.inside(heading)[:MAX_CELL])
+    return "" if heading is None else stream.inner_text(stream.fragments_in(heading)[:MAX_CELL])
 
 
 def heading_of(stream: Stream, fragment: int) -> str:
     """What a table or a list of terms calls this fragment: the heading of its column, or else of its row."""
     tags = stream.page.tags
-    cell = next((e for e in stream.around(fragment, 4) if tags[e] in ("td", "dd")), None)
-    if cell is None or len(stream.inside(cell)) > MAX_CELL:
+    cell = next((e for e in stream.ancestors(fragment, 4) if tags[e] in ("td", "dd")), None)
+    if cell is None or len(stream.fragments_in(cell)) > MAX_CELL:
         return ""
     if tags[cell] == "dd":
-        before = stream.around(max(0, stream.inside(cell).start - 1), 4)
-        return next((stream.shown(stream.inside(e)) for e in before if tags[e] == "dt"), "")
+        before = stream.ancestors(max(0, stream.fragments_in(cell).start - 1), 4)
+        return next((stream.inner_text(stream.fragments_in(e)) for e in before if tags[e] == "dt"), "")
     if not (grid := stream.tables.grid_of(cell)):
         return ""
     (row, column), top = grid.place[cell], grid.rows[0]
     has_headings = len(set(top.values())) > 1 and all(tags[one] == "th" for one in top.values())
     heading = top.get(column) if has_headings else grid.rows[row].get(0)
-    return stream.shown(stream.inside(heading)) if heading and tags[heading] == "th" else ""
+    return stream.inner_text(stream.fragments_in(heading)) if heading and tags[heading] == "th" else ""
 
 
 def cells_across(stream: Stream, row: int) -> list[int]:
@@ -82,7 +82,7 @@ def cells_across(stream: Stream, row: int) -> list[int]:
 
 
 def _cell(stream: Stream, fragment: int) -> int | None:
-    return next((e for e in stream.around(fragment, 3) if stream.page.tags[e] in ("td", "th")), None)
+    return next((e for e in stream.ancestors(fragment, 3) if stream.page.tags[e] in ("td", "th")), None)
 
 
 def _cells(stream: Stream, row: int) -> list[int]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from extractor.records.alignment import LABEL, Cell, Column, aligned
 from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Draft, Slots
 from extractor.records.columns import heading_over, heading_row
-from extractor.records.listing import BlockGroup
+from extractor.records.data_regions import DataRegion
 from extractor.records.scanning import ScannedPage
 from extractor.records.values.dates import iso_date
 from extractor.records.values.money import money_of
@@ -39,9 +39,9 @@ class _Named(NamedTuple):
     cells: dict[int, Candidate]
 
 
-def rows(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
-    stream, spans = scanned.stream, group.spans
-    columns = list(_named(scanned, group))
+def rows(scanned: ScannedPage, region: DataRegion) -> Iterator[Draft]:
+    stream, spans = scanned.stream, region.spans
+    columns = list(_named(scanned, region))
     fullest = sorted(range(len(columns)), key=lambda n: -len(columns[n].cells))[:MAX_FIELDS]
     fields: dict[str, dict[int, Candidate]] = {}
     uses = Counter(["link", "image"])
@@ -61,7 +61,11 @@ def rows(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
         image = _address(scanned, list(range(start, stop)), "img", "data-src", "data-original", "src")
         for name, address in (("link", link), ("image", image)):
             slots[name] = [Candidate(address, address, "layout", MAX_CONFIDENCE)] if address else []
-        yield Draft(slots, stream.shown(scanned.zones.seen_in(start, stream.between(start, stop))), link)
+        yield Draft(
+            slots,
+            stream.inner_text(scanned.zones.seen_in(start, stream.fragments_between(start, stop))),
+            link,
+        )
 
 
 def _address(scanned: ScannedPage, elements: list[int], tag: str, *attributes: str) -> str | None:
@@ -71,15 +75,15 @@ def _address(scanned: ScannedPage, elements: list[int], tag: str, *attributes: s
     return next(filter(None, map(scanned.head.resolved, targets)), None)
 
 
-def _named(scanned: ScannedPage, group: BlockGroup) -> Iterator[_Named]:
+def _named(scanned: ScannedPage, region: DataRegion) -> Iterator[_Named]:
     """A column of labels gives its name to the next one, and is left out, as buttons, dashes and copies
     are.
     """
-    stream, count = scanned.stream, len(group.blocks)
-    headings, label, titled = heading_row(stream, group.blocks[0].start), "", False
+    stream, count = scanned.stream, len(region.blocks)
+    headings, label, titled = heading_row(stream, region.blocks[0].start), "", False
     earlier: list[dict[int, str]] = []
-    for column in aligned(stream, scanned.zones, group.spans):
-        texts = {number: stream.shown(cell.fragments) for number, cell in column.items()}
+    for column in aligned(stream, scanned.zones, region.spans):
+        texts = {number: stream.inner_text(cell.fragments) for number, cell in column.items()}
         first = column[min(column)]
         text, tag = texts[min(column)], stream.page.tags[first.element]
         constant = len(set(texts.values())) == 1
@@ -92,7 +96,7 @@ def _named(scanned: ScannedPage, group: BlockGroup) -> Iterator[_Named]:
         if constant and tag in ("dt", "th", "label"):
             label = text
             continue
-        joins = len(text) <= JOINING and text.isalpha() and len(stream.inside(first.element)) > 1
+        joins = len(text) <= JOINING and text.isalpha() and len(stream.fragments_in(first.element)) > 1
         if constant and len(texts) > 1 and (joins or tag == "button"):
             continue
         heads = Counter(found[1] for one in texts.values() if (found := LABEL.match(one)) and one != found[0])
@@ -118,7 +122,7 @@ def _says_something(text: str) -> bool:
 
 def _heading(stream: Stream, cell: Cell, headings: int | None) -> str:
     """The heading of the table's column that the cell is in."""
-    around = (e for e in stream.around(cell.fragments[0], 8) if stream.page.tags[e] in ("td", "th"))
+    around = (e for e in stream.ancestors(cell.fragments[0], 8) if stream.page.tags[e] in ("td", "th"))
     if not headings or (element := next(around, None)) is None:
         return ""
     return heading_over(stream, headings, element)
@@ -128,12 +132,12 @@ def _guessed(scanned: ScannedPage, column: Column, texts: list[str], *, may_be_t
     """By the markup where that says anything, since it is the same on every page of a template."""
     stream, locale = scanned.stream, scanned.locale
     cell = column[min(column)]
-    around = stream.around(cell.fragments[0], 4)
+    around = stream.ancestors(cell.fragments[0], 4)
     may_be_title &= 2 * len(column) > max(column) and 2 * len(set(texts)) > len(texts)
     if may_be_title and any(stream.page.tags[e] in _HEADINGS for e in around):
         return "title"
     for element in (cell.element, stream.parents[cell.element]):
-        if element != cell.element and len(stream.inside(element)) > len(cell.fragments):
+        if element != cell.element and len(stream.fragments_in(element)) > len(cell.fragments):
             break
         if name := stream.page.attribute(element, "itemprop"):
             return name

@@ -13,9 +13,9 @@ from extractor.records import buttons
 from extractor.records.amounts import Amount
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft, Slots
 from extractor.records.columns import heading_of
-from extractor.records.listing import BlockGroup
+from extractor.records.data_regions import DataRegion
+from extractor.records.detail_page import DetailPage
 from extractor.records.scanning import ScannedPage
-from extractor.records.single import Single
 
 # All sizes of text are in bytes, so that a Chinese sentence is about as long as an English one.
 # A page with less text than this beside its records is bare: a name, a menu and a line or two.
@@ -44,10 +44,10 @@ class OfferEvidence:
         self._sizes: dict[int, int] = {}
         self._is_of_goods = self._pack.laid_out_as("price") in self._pack.needs_one_of
 
-    def shows_one(self, single: Single, slots: Slots) -> bool:
-        if not self._is_of_goods or single.things or self._is_bare(range(0)):
+    def shows_one(self, detail: DetailPage, slots: Slots) -> bool:
+        if not self._is_of_goods or detail.things or self._is_bare(range(0)):
             return True
-        anchor, button = single.anchor, single.button
+        anchor, button = detail.anchor, detail.button
         values = {name: own[0] for name, own in slots.items() if own and own[0].confidence >= MIN_CONFIDENCE}
         if anchor is None:
             # No text was taken for the title, as on a portal. The price and its button must then go together.
@@ -62,9 +62,9 @@ class OfferEvidence:
             values, lambda one: one.at is not None and -ABOVE_TITLE <= one.at - anchor <= DETAILS
         )
 
-    def shows_many(self, group: BlockGroup, drafts: list[Draft]) -> bool:
-        stream, blocks, metadata = self._stream, group.blocks, self._scanned.metadata
-        span = stream.between(blocks[0].start, blocks[-1].stop)
+    def shows_many(self, region: DataRegion, drafts: list[Draft]) -> bool:
+        stream, blocks, metadata = self._stream, region.blocks, self._scanned.metadata
+        span = stream.fragments_between(blocks[0].start, blocks[-1].stop)
         if not self._is_of_goods or (self._is_bare(span) and len(span) <= SHORT_ROW * len(blocks)):
             return True
         records = [{name: own[0] for name, own in draft.slots.items() if own} for draft in drafts]
@@ -140,7 +140,7 @@ class OfferEvidence:
         """By a label, by the heading of its column or by the name of its element."""
         if not (amount := self._amounts.get(price.at)):
             return price.stage == "rule" and self._line_size(price.at or 0) <= OWN_LINE
-        named = amount.field or self._scanned.prices.signs(amount)["called_price"]
+        named = amount.field or self._scanned.prices.features(amount)["called_price"]
         return not self._is_rounded(amount) and bool(
             named or self._scanned.compiled.amounts.is_named(heading_of(self._stream, amount.at))
         )
@@ -161,7 +161,8 @@ class OfferEvidence:
     def _is_cited(self, at: int) -> bool:
         stream = self._stream
         return any(
-            stream.page.tags[e] == "cite" or _CITATION.search(stream.names(e)) for e in stream.around(at, 6)
+            stream.page.tags[e] == "cite" or _CITATION.search(stream.names(e))
+            for e in stream.ancestors(at, 6)
         )
 
     def _is_bare(self, records: range) -> bool:

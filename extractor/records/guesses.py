@@ -69,11 +69,15 @@ def _hinted(stream: Stream, field: Field, fragments: list[int], locale: Locale) 
             # Such a link may also say "more by this author", so a name must look like one.
             named = field.kind != "people" or _looks_like_a_name(stream.fragments[n])
             confidence = LINKED if named else MAKER
-        element = next((e for e in stream.around(n, 3) if in_names(stream.names(e))), None)
-        if element and element != done and len(inside := stream.inside(element)) <= MAX_HINTED_FRAGMENTS:
+        element = next((e for e in stream.ancestors(n, 3) if in_names(stream.names(e))), None)
+        if (
+            element
+            and element != done
+            and len(inside := stream.fragments_in(element)) <= MAX_HINTED_FRAGMENTS
+        ):
             confidence, done = HINTED, element
             span = span if field.kind in ("text", "code") else range(n, inside.stop)
-        raw = stream.shown(span, apart=True) if confidence else ""
+        raw = stream.inner_text(span, apart=True) if confidence else ""
         wordless = field.kind == "text" and not any(map(str.isalpha, raw))
         if (
             0 < len(raw) <= MAX_HINTED_LENGTH
@@ -118,8 +122,8 @@ def dated(stream: Stream, field: Field, fragments: list[int], locale: Locale) ->
 
 
 def _is_in_a_blurb(stream: Stream, fragment: int) -> bool:
-    named = any(_BLURB.search(stream.names(element)) for element in stream.around(fragment, 3))
-    return named or is_in_a_sentence(stream.shown(stream.line_of(fragment)[:MAX_HINTED_FRAGMENTS]))
+    named = any(_BLURB.search(stream.names(element)) for element in stream.ancestors(fragment, 3))
+    return named or is_in_a_sentence(stream.inner_text(stream.line_of(fragment)[:MAX_HINTED_FRAGMENTS]))
 
 
 def maker(stream: Stream, title: str) -> Iterator[Candidate]:

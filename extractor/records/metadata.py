@@ -15,7 +15,7 @@ from extractor.names import fold, tidy
 from extractor.parsed import ParsedPage
 from extractor.records.nodes import Node, each, nodes, text_of
 from extractor.records.state import as_product, from_variations
-from extractor.records.variants import ADDRESSED, Showing, grouped, with_one_offer
+from extractor.records.variants import ADDRESSED, VariantHints, grouped, with_one_offer
 from extractor.stream import Stream
 
 # The longest text of a microdata property, in fragments. Longer ones are descriptions.
@@ -71,15 +71,15 @@ class Thing:
 class Metadata:
     def __init__(self, parsed: ParsedPage, head: "PageHead") -> None:
         self._parsed, stream = parsed, parsed.stream
-        self._stream, self._showing = stream, Showing(stream, head.source, head.address)
+        self._stream, self._hints = stream, VariantHints(stream, head.source, head.address)
         declared = [*self._linked_data(), *self._microdata(), *self._variations()]
         self.things = [
-            Thing(with_one_offer(node, self._showing), one.element)
+            Thing(with_one_offer(node, self._hints), one.element)
             for one, node in zip(declared, grouped([one.properties for one in declared]), strict=True)
             if node is not None
         ]
         self.tags: dict[str, list[str]] = {}
-        for element in stream.tagged("meta"):
+        for element in stream.by_tag("meta"):
             name = stream.page.attribute(element, "property") or stream.page.attribute(element, "name")
             if name and (content := tidy(stream.page.attribute(element, "content"))):
                 self.tags.setdefault(name.lower(), []).append(content)
@@ -117,8 +117,8 @@ class Metadata:
             for found in (one for value in values for one in _objects(value)):
                 name = next((found[key] for key in _NAMES if isinstance(found.get(key), str)), "")
                 if name and fold(text_of(name) if "&" in name else name) == wanted:
-                    product = as_product(_Copier({}).copy(found), self._showing)
-                    yield Thing(with_one_offer(product, self._showing))
+                    product = as_product(_Copier({}).copy(found), self._hints)
+                    yield Thing(with_one_offer(product, self._hints))
 
     def _linked_data(self) -> Iterator[Thing]:
         blocks = [_JSON_COMMENT.sub("", text) for text in self._parsed.linked_data]
@@ -134,7 +134,7 @@ class Metadata:
         stream, page = self._stream, self._stream.page
         loose: dict[str, Any] = {}
         things, scopes = [Thing(loose)], [(len(page.tags), loose)]
-        for element in stream.mentioning(" item"):
+        for element in stream.by_attribute(" item"):
             while scopes[-1][0] < element:
                 scopes.pop()
             names, holder = page.attribute(element, "itemprop").lower().split(), scopes[-1][1]
@@ -151,7 +151,7 @@ class Metadata:
         return iter(things)
 
     def _variations(self) -> Iterator[Thing]:
-        for form in self._stream.mentioning(_VARIATIONS):
+        for form in self._stream.by_attribute(_VARIATIONS):
             data = next(values_in(self._stream.page.attribute(form, _VARIATIONS)), None)
             if members := from_variations(nodes(data)):
                 yield Thing({"hasvariant": members, _FORM: True}, form)
@@ -163,8 +163,8 @@ class Metadata:
             given = page.attribute(element, "value")
         if given or page.tags[element] == "link" or "schema.org/" in page.attribute(element, "href"):
             return given or page.attribute(element, "href")
-        fragments = stream.inside(element)
-        return stream.shown(fragments) if len(fragments) <= _MAX_PROPERTY else ""
+        fragments = stream.fragments_in(element)
+        return stream.inner_text(fragments) if len(fragments) <= _MAX_PROPERTY else ""
 
 
 class PageHead:
@@ -172,15 +172,15 @@ class PageHead:
 
     def __init__(self, stream: Stream, source: str) -> None:
         self._stream, self.source = stream, source if "://" in source else ""
-        titles = stream.tagged("title")
-        self.title = stream.shown(stream.inside(titles[0])) if titles else ""
+        titles = stream.by_tag("title")
+        self.title = stream.inner_text(stream.fragments_in(titles[0])) if titles else ""
         self.language = stream.page.attribute(0, "lang") or stream.page.attribute(0, "xml:lang")
 
     @cached_property
     def address(self) -> str:
         """The page's own URL. A saved page may tell it in a canonical link."""
         page = self._stream.page
-        for element in self._stream.tagged("link", "meta"):
+        for element in self._stream.by_tag("link", "meta"):
             own = 'rel="canonical"' in page.attributes[element] or '="og:url"' in page.attributes[element]
             if url := own and (page.attribute(element, "href") or page.attribute(element, "content")):
                 with suppress(ValueError):
@@ -196,7 +196,7 @@ class PageHead:
 
     @cached_property
     def _base(self) -> str:
-        declared = next((self._stream.page.attribute(e, "href") for e in self._stream.tagged("base")), "")
+        declared = next((self._stream.page.attribute(e, "href") for e in self._stream.by_tag("base")), "")
         return urljoin(self.source or self.address, declared)
 
 

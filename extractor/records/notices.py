@@ -66,7 +66,7 @@ def withdrawal_in(page: ParsedPage) -> str | None:
 
 def _heading(page: ParsedPage) -> str:
     stream = page.stream
-    return next((stream.shown(stream.inside(h1)) for h1 in stream.tagged("h1")), "")
+    return next((stream.inner_text(stream.fragments_in(h1)) for h1 in stream.by_tag("h1")), "")
 
 
 def _texts(page: ParsedPage) -> tuple[list[str], list[str]]:

@@ -48,13 +48,13 @@ def on_offer(stream: Stream, zones: Zones) -> Candidate | None:
         places += [n for n in replies if _is_pressed(stream, n, ("button",))]
     stop = stream.starts[min(len(stream), anchor + NOTICE_REACH)]
     times = (stream.at(m.start()) for m in _DELIVERY_TIME.finditer(stream.lower, stream.starts[anchor], stop))
-    places += [n for n in times if zones.worth(n) == 1]
-    shown = next((n for n in places if zones.worth(n) and not zones.is_hidden(n)), None)
+    places += [n for n in times if zones.weight(n) == 1]
+    shown = next((n for n in places if zones.weight(n) and not zones.is_hidden(n)), None)
     return None if shown is None else Candidate(IN_STOCK, stream.fragments[shown], "layout", 0, shown)
 
 
 def _is_pressed(stream: Stream, at: int, tags: tuple[str, ...]) -> bool:
     page = stream.page
     return len(stream.fragments[at]) <= MAX_BUTTON and any(
-        page.tags[e] in tags and "disabled" not in page.attributes[e] for e in stream.around(at, 3)
+        page.tags[e] in tags and "disabled" not in page.attributes[e] for e in stream.ancestors(at, 3)
     )

@@ -1,4 +1,4 @@
-"""Which amounts are a record's prices. Each has signs in the words and markup around it, for the scorer."""
+"""Which amounts are a record's prices. The words and markup around each are features for the scorer."""
 
 import re
 from collections.abc import Iterator
@@ -7,11 +7,12 @@ from functools import lru_cache
 from itertools import pairwise
 from math import log1p
 
+from extractor.linear import Features
 from extractor.phrases import plain_phrases
 from extractor.records.amounts import LABELLED, Amount
 from extractor.records.candidates import Candidate, Slots
 from extractor.records.pack import Pack
-from extractor.records.scorer import Proposal, Scorer, Signs
+from extractor.records.scorer import Proposal, Scorer
 from extractor.stream import Stream
 
 # The words that qualify an amount are within this many characters of it.
@@ -24,8 +25,8 @@ PROSE = 48
 MAX_LISTED = 30
 # The old price stands within this many fragments of the new one, and is at most this many times as high.
 PAIR_DISTANCE, MAX_MARKDOWN = 4, 10
-# A whole card may be a link, and all of a list's prices be without tax, so there these signs are this strong.
-IN_A_LIST = {"linked": 0.4, "side_price": 0.3, "other_label": 0.3, "wordy": 0.65}
+# A whole card may be a link, and all of a list's prices be without tax, so there these count only so much.
+IN_A_LIST = {"linked": 0.4, "side_price": 0.1, "other_label": 0.1, "wordy": 0.65}
 # An element of more tags than this is a box, whose name says nothing of one amount.
 MAX_TAGS = 40
 
@@ -88,51 +89,53 @@ class Prices:
         self.likely = [
             one
             for one in amounts
-            if not one.is_charge and one.company <= (PROSE if one.field else MAX_LISTED)
+            if not one.is_charge and one.other_text <= (PROSE if one.field else MAX_LISTED)
         ]
-        self._signs: dict[int, Signs] = {}
+        self._features: dict[int, Features] = {}
 
-    def signs(self, amount: Amount) -> Signs:
+    def features(self, amount: Amount) -> Features:
         """Those that an amount has by itself, wherever its record is."""
-        if amount.money.start not in self._signs:
-            self._signs[amount.money.start] = self._signs_of(amount)
-        return self._signs[amount.money.start]
+        if amount.money.start not in self._features:
+            self._features[amount.money.start] = self._features_of(amount)
+        return self._features[amount.money.start]
 
-    def proposed(self, signed: list[tuple[Amount, Signs]]) -> tuple[list[Proposal], list[Proposal]]:
-        """The proposals for the price to pay, and for the list price. The signs are changed."""
-        _pair(self._stream, signed)
+    def proposed(self, described: list[tuple[Amount, Features]]) -> tuple[list[Proposal], list[Proposal]]:
+        """The proposals for the price to pay, and for the list price. The features are changed."""
+        _pair(self._stream, described)
         current, earlier = [], []
-        for one, signs in signed:
+        for one, features in described:
             money = one.money
             raw = self._stream.text[money.start : money.stop].replace("\t", "")
             found = Candidate(money.value, raw, "rule" if one.field else "layout", 0, one.at, money.currency)
-            current.append(Proposal(found, signs))
-            if self._earlier and is_former(signs):
-                own = {name: signs[name] for name in _OF_EITHER_PRICE if name in signs}
+            current.append(Proposal(found, features))
+            if self._earlier and is_former(features):
+                own = {name: features[name] for name in _OF_EITHER_PRICE if name in features}
                 earlier.append(
-                    Proposal(found, own | {"list_marked" if signs["former"] else "list_hinted": 1})
+                    Proposal(found, own | {"list_marked" if features["former"] else "list_hinted": 1})
                 )
         return current, earlier
 
     def in_a_record(self, amounts: list[Amount]) -> Slots:
         """The candidates among the amounts of one record of a list."""
-        signed = [(one, dict(self.signs(one))) for one in amounts]
-        for _, signs in signed:
+        described = [(one, dict(self.features(one))) for one in amounts]
+        for _, features in described:
             for name, strength in IN_A_LIST.items():
-                signs[name] *= strength
-        current, earlier = self.proposed(signed)
-        current = [one for one in current if not is_former(one.signs)]
-        # Every record has a first amount, so that earns nothing, and the others lose what it would earn.
-        for one in sorted(current, key=lambda one: bool(one.signs["side_price"]))[1:]:
-            one.signs["first"] = -1
+                features[name] *= strength
+        current, earlier = self.proposed(described)
+        current = [one for one in current if not is_former(one.features)]
+        # Every record has a first plain amount, so that earns nothing, and the others lose what it would earn.
+        for one in sorted(current, key=lambda one: bool(one.features["side_price"] or one.features["wordy"]))[
+            1:
+        ]:
+            one.features["first"] = -1
         found = {self._current: current, self._earlier: earlier}
         return {name: list(map(self._scorer.unrivalled, own)) for name, own in found.items() if name}
 
-    def _signs_of(self, amount: Amount) -> Signs:
+    def _features_of(self, amount: Amount) -> Features:
         stream, money = self._stream, amount.money
         tags, attributes, last = stream.page.tags, stream.page.attributes, stream.at(money.stop - 1)
-        around = [e for e in stream.around(last, 4) if stream.ends[e] - e < MAX_TAGS]
-        own = [e for e in around if len(stream.inside(e)) <= 2 * (last - amount.at + 1) + 1]
+        around = [e for e in stream.ancestors(last, 4) if stream.ends[e] - e < MAX_TAGS]
+        own = [e for e in around if len(stream.fragments_in(e)) <= 2 * (last - amount.at + 1) + 1]
         stressed, former, other = _called(" ".join(map(stream.names, own)))
         lead, tail = _context(stream, amount)
         is_earlier, strong = (
@@ -150,8 +153,8 @@ class Prices:
             "called_price": any(map(" ".join(map(stream.names, around)).__contains__, self._hints)),
             "stressed": stressed or any(tags[e] in _STRESS_TAGS for e in own),
             "linked": stream.link(amount.at) is not None,
-            "wordy": log1p(max(0, amount.company - (16 if amount.field else 4)) / 10),
-            "prose": amount.company > PROSE,
+            "wordy": log1p(max(0, amount.other_text - (16 if amount.field else 4)) / 10),
+            "prose": amount.other_text > PROSE,
             "charge": amount.is_charge or bool(_SERVICE_COSTS.search(lead)),
             "side_price": other or bool(words and any(_SIDE.find(words))) or _is_an_extra(stream, amount),
             "former": struck or (is_earlier and strong),
@@ -159,8 +162,8 @@ class Prices:
         }
 
 
-def is_former(signs: Signs) -> bool:
-    return bool(signs["former"] or signs.get("seems_former"))
+def is_former(features: Features) -> bool:
+    return bool(features["former"] or features.get("seems_former"))
 
 
 def not_below(earlier: list[Candidate], current: Candidate) -> list[Candidate]:
@@ -172,14 +175,14 @@ def not_below(earlier: list[Candidate], current: Candidate) -> list[Candidate]:
 def beside(earlier: list[Proposal], price: Candidate, paid: list[Proposal]) -> Iterator[Proposal]:
     """List prices in the light of the price that was chosen among `paid`."""
     places = [one.at for one, _ in paid if one.value == price.value and one.at is not None]
-    others = [one.at or 0 for one, signs in paid if one.value != price.value and signs.get("reduced")]
-    for one, signs in earlier:
+    others = [one.at or 0 for one, features in paid if one.value != price.value and features.get("reduced")]
+    for one, features in earlier:
         gap = min((abs(one.at - n) for n in places), default=0) if one.at is not None else 0
         lower = Decimal(str(one.value)) < Decimal(str(price.value))
-        same = one.value == price.value and "list_hinted" in signs
+        same = one.value == price.value and "list_hinted" in features
         taken = any(abs((one.at or 0) - n) < min(gap, PAIR_DISTANCE) for n in others)
         joint = {"list_apart": log1p(gap / BESIDE), "list_of_other": taken, "list_impossible": lower or same}
-        yield Proposal(one, signs | joint)
+        yield Proposal(one, features | joint)
 
 
 @lru_cache(1 << 12)
@@ -204,8 +207,8 @@ def _context(stream: Stream, amount: Amount) -> tuple[str, str]:
 def _is_an_extra(stream: Stream, amount: Amount) -> bool:
     """Whether it is alone in a small box that is ticked, or is named for extras, loans or members."""
     page = stream.page
-    for element in stream.around(amount.at, 3):
-        own = stream.inside(element)
+    for element in stream.ancestors(amount.at, 3):
+        own = stream.fragments_in(element)
         if (
             len(own) > 4
             or stream.starts[own.start] < amount.floor
@@ -218,30 +221,30 @@ def _is_an_extra(stream: Stream, amount: Amount) -> bool:
     return False
 
 
-def _pair(stream: Stream, signed: list[tuple[Amount, Signs]]) -> None:
+def _pair(stream: Stream, described: list[tuple[Amount, Features]]) -> None:
     """Of two prices side by side, the higher seems the earlier if it is named so, or only a space parts
     them.
     """
-    named = {one.money.start for one, signs in signed if signs.pop("may_be_former")}
-    plain = [pair for pair in signed if not (pair[1]["side_price"] or pair[1]["charge"])]
+    named = {one.money.start for one, features in described if features.pop("may_be_former")}
+    plain = [pair for pair in described if not (pair[1]["side_price"] or pair[1]["charge"])]
     for left, right in pairwise(plain):
-        (low, lows), (high, highs) = sorted((left, right), key=lambda pair: pair[0].money.amount)
+        (low, of_low), (high, of_high) = sorted((left, right), key=lambda pair: pair[0].money.amount)
         one, other = left[0].money, right[0].money
         if (
             right[0].at - stream.at(one.stop - 1) <= PAIR_DISTANCE
             and one.currency == other.currency
             and low.money.amount < high.money.amount <= MAX_MARKDOWN * low.money.amount
-            and not lows["former"]
+            and not of_low["former"]
             and (
-                highs["former"]
+                of_high["former"]
                 or high.money.start in named
                 or not stream.text[one.stop : other.start].strip()
             )
         ):
-            lows["reduced"] = 1
-            highs["seems_former"] = not highs["former"]
+            of_low["reduced"] = 1
+            of_high["seems_former"] = not of_high["former"]
     # A price written twice, once for screen readers, is one price.
-    for (first, firsts), (second, seconds) in pairwise(signed):
+    for (first, of_first), (second, of_second) in pairwise(described):
         if first.money.amount == second.money.amount and second.money.start - first.money.stop <= 1:
             for name in ("former", "seems_former"):
-                firsts[name] = seconds[name] = max(firsts.get(name, 0), seconds.get(name, 0))
+                of_first[name] = of_second[name] = max(of_first.get(name, 0), of_second.get(name, 0))

@@ -20,7 +20,7 @@ _NEVER_RECORDS = frozenset(["option", "optgroup", "td", "th", "b", "i", "em", "s
 
 
 def proposed(stream: Stream, elements: list[int]) -> Iterator[Spans]:
-    """Groups among the `elements` that show text: siblings, cousins in a grid, and runs of siblings."""
+    """Groups among the `elements` that show text: siblings, the cards of a grid, and runs of siblings."""
     tags, ends, parents = stream.page.tags, stream.ends, stream.parents
     elements = [
         e for e in elements if tags[e] != "tr" or (tags[parents[e]] != "thead" and "td" in tags[e : ends[e]])
@@ -29,14 +29,14 @@ def proposed(stream: Stream, elements: list[int]) -> Iterator[Spans]:
     for element in elements:
         children[parents[element]].append(element)
     siblings = _distinct(_siblings(stream, elements))
-    for alike in _distinct([*siblings, *_cousins(stream, elements)]):
+    for alike in _distinct([*siblings, *_across_parents(stream, elements)]):
         stops = list(map(ends.__getitem__, alike))
         if all(map(lt, stops, alike[1:])):
             yield tuple(zip(alike, stops, strict=True))
-    for leaders in siblings:
-        family = children[parents[leaders[0]]]
-        if family[bisect_left(family, leaders[0]) + len(leaders) - 1] != leaders[-1]:
-            yield from _runs(stream, family, [bisect_left(family, leader) for leader in leaders])
+    for starts in siblings:
+        row = children[parents[starts[0]]]
+        if row[bisect_left(row, starts[0]) + len(starts) - 1] != starts[-1]:
+            yield from _runs(stream, row, [bisect_left(row, start) for start in starts])
 
 
 def _distinct(groups: Iterable[Sequence[int]]) -> list[tuple[int, ...]]:
@@ -57,15 +57,15 @@ def _siblings(stream: Stream, elements: list[int]) -> Iterable[list[int]]:
     return groups.values()
 
 
-def _cousins(stream: Stream, elements: list[int]) -> Iterable[list[int]]:
-    """Those of one path or tag that share a class. Twins join the same groups, so they join together."""
+def _across_parents(stream: Stream, elements: list[int]) -> Iterable[list[int]]:
+    """Those of one path or tag that share a class. Identical ones join their groups together."""
     tags, paths, classes_of = stream.page.tags, stream.tree.path.data, stream.classes
-    twins = defaultdict[tuple[int, str, tuple[str, ...], tuple[str, ...]], list[int]](list)
+    identical = defaultdict[tuple[int, str, tuple[str, ...], tuple[str, ...]], list[int]](list)
     for e in elements:
         if (tag := tags[e]) not in _NEVER_RECORDS or (tag == "td" and stream.ends[e] - e > MIN_CELL_TAGS):
-            twins[paths[e], tag, classes_of(e), classes_of(stream.parents[e])[:1]].append(e)
+            identical[paths[e], tag, classes_of(e), classes_of(stream.parents[e])[:1]].append(e)
     groups = defaultdict[tuple[object, ...], list[int]](list)
-    for (path, tag, classes, outer), own in twins.items():
+    for (path, tag, classes, outer), own in identical.items():
         if tag == "td":
             groups[path, classes] += own
             continue
@@ -76,10 +76,10 @@ def _cousins(stream: Stream, elements: list[int]) -> Iterable[list[int]]:
     return map(sorted, groups.values())
 
 
-def _runs(stream: Stream, family: list[int], leaders: list[int]) -> Iterator[Spans]:
+def _runs(stream: Stream, row: list[int], starts: list[int]) -> Iterator[Spans]:
     """Records that each go from one of the like siblings up to the next, or are a fixed number of them."""
-    gaps = [other - one for one, other in pairwise(leaders)]
+    gaps = [other - one for one, other in pairwise(starts)]
     if 1 < (usual := median_low(gaps)) <= MAX_SIBLINGS:
-        stops = [min(other, one + MAX_SIBLINGS) for one, other in pairwise(leaders)]
-        stops.append(min(len(family), leaders[-1] + usual))
-        yield tuple((family[a], stream.ends[family[b - 1]]) for a, b in zip(leaders, stops, strict=True))
+        stops = [min(other, one + MAX_SIBLINGS) for one, other in pairwise(starts)]
+        stops.append(min(len(row), starts[-1] + usual))
+        yield tuple((row[a], stream.ends[row[b - 1]]) for a, b in zip(starts, stops, strict=True))

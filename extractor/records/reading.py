@@ -1,8 +1,8 @@
 """From a page to its records.
 
-Tag analysis (`stream`) and the rules (`rules`, `prices`) scanned the whole page. Then either the one record
-(`single`) or each of many (`listing`, `many`) takes what is its own, and adds the non-rule stage (`titles`,
-`guesses`, `breadcrumbs`) and the page's metadata (`declared`).
+Tag analysis (`stream`) and the rules (`rules`, `amounts`) scan the whole page. Then either its one record
+(`detail_page`) or each of many (`data_regions`, `list_page`) takes what is its own, and adds the non-rule
+stage (`titles`, `prices`, `guesses`, `breadcrumbs`) and the page's metadata (`declared`).
 """
 
 from bisect import bisect_right
@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from extractor.parsed import ParsedPage
-from extractor.records import column_fields, discovery, many, selection, titles
+from extractor.records import column_fields, discovery, list_page, selection, titles
 from extractor.records.amounts import Amount
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft, Records, Slots
+from extractor.records.data_regions import DataRegion
+from extractor.records.detail_page import DetailPage
 from extractor.records.evidence import OfferEvidence
-from extractor.records.listing import BlockGroup
 from extractor.records.pack import OpenPack, Pack
 from extractor.records.scanning import CompiledPack, ScannedPage
-from extractor.records.single import Single
 from extractor.records.zones import IN_MARGIN
 
 # A page has a record if it declares one, or if a field that the pack needs is this sure, alone and together
@@ -37,68 +37,75 @@ def read(compiled: CompiledPack, page: ParsedPage, source: str, records: Records
 def records_on(scanned: ScannedPage, records: Records) -> list[Draft]:
     compiled = scanned.compiled
     if isinstance(compiled.pack, OpenPack):
-        group = scanned.listing.main(scanned.zones, thorough=True)
-        return list(discovery.rows(scanned, group)) if group else []
-    group = None if records == "one" else scanned.listing.main(scanned.zones)
+        region = scanned.regions.main(scanned.zones, thorough=True)
+        return list(discovery.rows(scanned, region)) if region else []
+    region = None if records == "one" else scanned.regions.main(scanned.zones)
     if records == "many":
-        return list(many.records(scanned, group)) if group else []
-    listed = group if group and _is_a_list(scanned, group) else None
-    if records == "auto" and not listed and len(lines := column_fields.parted_lines(scanned)) >= MIN_LISTED:
-        group = scanned.listing.main(scanned.zones, thorough=True)
-        listed = group if group and _is_a_list(scanned, group, lines) else None
-    single = Single(scanned)
-    slots, evidence = single.slots(), OfferEvidence(scanned)
-    is_offered = cache(lambda: records == "one" or evidence.shows_one(single, slots))
-    if listed and not (_is_a_record(scanned, single, slots, listed) and is_offered()):
-        listed = scanned.listing.main(scanned.zones, thorough=True) or listed
-        drafts = list(many.records(scanned, listed))
-        sure = [one for one in drafts if _signs(compiled.pack, one.slots, set())[0] >= LISTED]
+        return list(list_page.records(scanned, region)) if region else []
+    listed = region if region and _is_a_list(scanned, region) else None
+    if (
+        records == "auto"
+        and not listed
+        and len(lines := column_fields.delimited_lines(scanned)) >= MIN_LISTED
+    ):
+        region = scanned.regions.main(scanned.zones, thorough=True)
+        listed = region if region and _is_a_list(scanned, region, lines) else None
+    detail = DetailPage(scanned)
+    slots, evidence = detail.slots(), OfferEvidence(scanned)
+    is_offered = cache(lambda: records == "one" or evidence.shows_one(detail, slots))
+    if listed and not (_is_a_record(scanned, detail, slots, listed) and is_offered()):
+        listed = scanned.regions.main(scanned.zones, thorough=True) or listed
+        drafts = list(list_page.records(scanned, listed))
+        sure = [one for one in drafts if _confidences(compiled.pack, one.slots, set())[0] >= LISTED]
         if len(sure) >= MIN_LISTED and evidence.shows_many(listed, sure):
             # Among records, one that has only a title and a link is a record too.
             return [one for one in drafts if one.url or one in sure] if 2 * len(sure) > len(drafts) else sure
         # Nor is the first amount in a table of amounts the page's price.
-        if len(sure) >= MIN_LISTED and _signs(compiled.pack, slots, _inside(scanned, listed))[0] < NEEDED:
+        if (
+            len(sure) >= MIN_LISTED
+            and _confidences(compiled.pack, slots, _inside(scanned, listed))[0] < NEEDED
+        ):
             return []
-    if _is_a_record(scanned, single, slots, None) and is_offered():
+    if _is_a_record(scanned, detail, slots, None) and is_offered():
         return [Draft(slots, url=scanned.head.resolved(scanned.head.address) or None)]
     return []
 
 
 def weighed(compiled: CompiledPack, page: ParsedPage, source: str) -> Slots:
     """All that was proposed for a page's one record, rejected or not, best first and with its `features`."""
-    found = Single(ScannedPage(compiled, page, source)).proposals()
+    found = DetailPage(ScannedPage(compiled, page, source)).proposals()
     return {name: list(map(compiled.scorer.explained, own)) for name, own in found.items()}
 
 
-def _is_a_record(scanned: ScannedPage, single: Single, slots: Slots, listed: BlockGroup | None) -> bool:
+def _is_a_record(scanned: ScannedPage, detail: DetailPage, slots: Slots, listed: DataRegion | None) -> bool:
     if not slots[scanned.pack.title]:
         return False
-    best, second, *_ = _signs(scanned.pack, slots, _inside(scanned, listed))
-    if single.things:
+    best, second, *_ = _confidences(scanned.pack, slots, _inside(scanned, listed))
+    if detail.things:
         return bool(best) or not listed
-    if single.button is None and titles.heads_no_record(single.title) and second < BESIDE_A_LIST:
+    if detail.button is None and titles.heads_no_record(detail.title) and second < BESIDE_A_LIST:
         return False
-    if scanned.metadata.is_article and single.button is None:
+    if scanned.metadata.is_article and detail.button is None:
         return second >= NEEDED
     title = slots[scanned.pack.title][0].confidence
     if listed:
         return best >= BESIDE_A_LIST and best + title >= TOGETHER
-    return best >= NEEDED and (best + second / 2 + title >= TOGETHER or single.button is not None)
+    return best >= NEEDED and (best + second / 2 + title >= TOGETHER or detail.button is not None)
 
 
-def _inside(scanned: ScannedPage, listed: BlockGroup | None) -> set[int]:
+def _inside(scanned: ScannedPage, listed: DataRegion | None) -> set[int]:
     blocks = listed.blocks if listed else ()
-    return {n for block in blocks for n in scanned.stream.between(block.start, block.stop)}
+    return {n for block in blocks for n in scanned.stream.fragments_between(block.start, block.stop)}
 
 
-def _is_a_list(scanned: ScannedPage, group: BlockGroup, *more: list[Candidate]) -> bool:
+def _is_a_list(scanned: ScannedPage, region: DataRegion, *more: list[Candidate]) -> bool:
     """The rows of a table of details are alike too, but each has another field."""
-    listing, starts = scanned.listing, [block.start for block in group.blocks]
+    regions, starts = scanned.regions, [block.start for block in region.blocks]
     places = scanned.stream.positions
 
     def blocks_with(found: Sequence[Candidate | Amount]) -> int:
         numbers = ((bisect_right(starts, places[one.at or 0]) - 1, places[one.at or 0]) for one in found)
-        return len({n for n, place in numbers if n >= 0 and place < group.blocks[n].stop})
+        return len({n for n, place in numbers if n >= 0 and place < region.blocks[n].stop})
 
     prices = [one for name in scanned.compiled.amounts.fields for one in scanned.found[name]]
     fields: list[Sequence[Candidate | Amount]] = [
@@ -108,16 +115,16 @@ def _is_a_list(scanned: ScannedPage, group: BlockGroup, *more: list[Candidate]) 
     ]
     return (
         2 * max(map(blocks_with, fields)) > len(starts)
-        and len(listing.regular(group)) >= MIN_LISTED
-        and listing.standing(group, scanned.zones) > IN_MARGIN
-        and not selection.are_options(scanned.stream, group.blocks)
+        and len(regions.regular(region)) >= MIN_LISTED
+        and regions.standing(region, scanned.zones) > IN_MARGIN
+        and not selection.are_options(scanned.stream, region.blocks)
     )
 
 
-def _signs(pack: Pack, slots: Slots, others: set[int]) -> list[float]:
+def _confidences(pack: Pack, slots: Slots, others: set[int]) -> list[float]:
     """How sure the fields are that make a record, the surest first. The address is no sign."""
     needed = pack.needs_one_of or [name for name in pack.fields if name != pack.title] or [pack.title]
-    signs = [
+    confidences = [
         one.confidence
         for name in needed
         for one in slots[name][:1]
@@ -125,4 +132,4 @@ def _signs(pack: Pack, slots: Slots, others: set[int]) -> list[float]:
         and one.at not in others
         and (one.at is not None or one.stage == "metadata")
     ]
-    return [*sorted(signs, reverse=True), 0.0, 0.0]
+    return [*sorted(confidences, reverse=True), 0.0, 0.0]

@@ -130,7 +130,7 @@ class Rules:
         if len(stream.fragments[first]) - skipped > MAX_VALUE_LENGTH:
             head = stream.text[offset : offset + MAX_VALUE_LENGTH]
         else:
-            rest = stream.shown(range(first, stop), apart=field.type.is_list or field.type.is_amount)
+            rest = stream.inner_text(range(first, stop), apart=field.type.is_list or field.type.is_amount)
             if field.kind == "list":
                 rest = "\t".join(stream.fragments[first:stop])
             head = rest[skipped:]
@@ -140,8 +140,8 @@ class Rules:
         return head[: following.start()] if following else head, first
 
     def _value_stop(self, stream: Stream, label: int, first: int, field: Field) -> int:
-        within = takewhile(lambda e: stream.page.tags[e] != "tr", stream.around(first, 4))
-        own = [stream.inside(element) for element in within if not stream.holds(element, label)]
+        within = takewhile(lambda e: stream.page.tags[e] != "tr", stream.ancestors(first, 4))
+        own = [stream.fragments_in(element) for element in within if not stream.contains(element, label)]
         if field.kind in ("text", "code"):
             stop = min(own[0].stop, stream.line_of(first).stop) if own else first + 1
         elif own and field.type.is_list and len(own[-1]) <= MAX_VALUE_FRAGMENTS:
@@ -187,7 +187,7 @@ def _sureness(stream: Stream, hit: Hit, end: re.Match[str], field: Field) -> flo
         return IN_PASSING if evident and end["colon"] else 0.0
     if end["colon"]:
         return WITH_COLON
-    if any(stream.page.tags[element] in _NOT_LABELS for element in stream.around(label, 2)):
+    if any(stream.page.tags[element] in _NOT_LABELS for element in stream.ancestors(label, 2)):
         return 0.0
     if end["own"]:
         return ON_ITS_OWN if hit.start - stream.starts[label] <= 3 else 0.0
@@ -209,13 +209,13 @@ def _is_defined(stream: Stream, *fragments: int) -> bool:
     """Whether these stand in the <dd>s of one list, where a term may have several."""
     tags = stream.page.tags
     lists = {
-        next((stream.parents[e] for e in stream.around(n, 3) if tags[e] == "dd"), None) for n in fragments
+        next((stream.parents[e] for e in stream.ancestors(n, 3) if tags[e] == "dd"), None) for n in fragments
     }
     return len(lists) == 1 and None not in lists
 
 
 def _is_control(stream: Stream, fragment: int) -> bool:
-    elements = stream.around(fragment, 2)
+    elements = stream.ancestors(fragment, 2)
     return any(
         stream.page.tags[e] == "button" or re.search("btn|button|popover", stream.names(e)) for e in elements
     )

@@ -1,4 +1,4 @@
-"""One scorer for all fields: each sign for or against a value adds log-odds, fitted on whole sites."""
+"""One scorer for all fields: each feature for or against a value adds log-odds, fitted on whole sites."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -6,11 +6,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from extractor.linear import Weights, chance, log_odds
+from extractor.linear import Features, Weights, chance, log_odds
 from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Value
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
-Signs = dict[str, float]
 
 MEANINGS = {
     "bias": "any proposal starts in doubt",
@@ -60,7 +59,7 @@ MEANINGS = {
 
 class Proposal(NamedTuple):
     candidate: Candidate
-    signs: Signs
+    features: Features
 
 
 class Scorer:
@@ -68,26 +67,26 @@ class Scorer:
         self._weights = weights
 
     def odds(self, proposal: Proposal) -> float:
-        return log_odds(proposal.signs, self._weights)
+        return log_odds(proposal.features, self._weights)
 
     def pooled(self, proposals: Iterable[Proposal], key: Callable[[Value], str]) -> list[Proposal]:
-        """One proposal for each value, the best first, with the confidence that its signs give."""
+        """One proposal for each value, the best first, with the confidence that its features give."""
         alike: dict[str, list[tuple[float, Proposal]]] = {}
         for weighed in self._by_odds(proposals):
             alike.setdefault(key(weighed[1].candidate.value), []).append(weighed)
         joined = self._by_odds(_joined(self._credible(own)) for own in alike.values())
         for odds, one in joined[:1]:
-            one.signs["leads"] = 1
+            one.features["leads"] = 1
             joined[0] = odds + self._weights["leads"], one
-        return [Proposal(_with_odds(one.candidate, odds), one.signs) for odds, one in joined]
+        return [Proposal(_with_odds(one.candidate, odds), one.features) for odds, one in joined]
 
     def unrivalled(self, proposal: Proposal) -> Candidate:
         """With the confidence that it has if no other value is likelier."""
         return _with_odds(proposal.candidate, self.odds(proposal) + self._weights["leads"])
 
     def explained(self, proposal: Proposal) -> Candidate:
-        signs = {"bias": 1.0} | proposal.signs
-        given = ((MEANINGS[k], round(self._weights[k] * v, 2)) for k, v in signs.items() if v)
+        features = {"bias": 1.0} | proposal.features
+        given = ((MEANINGS[k], round(self._weights[k] * v, 2)) for k, v in features.items() if v)
         return proposal.candidate._replace(features=tuple(given))
 
     def _by_odds(self, proposals: Iterable[Proposal]) -> list[tuple[float, Proposal]]:
@@ -96,10 +95,10 @@ class Scorer:
     def _credible(self, weighed: list[tuple[float, Proposal]]) -> list[Proposal]:
         """A poor place is nothing against a declared value, unless that is a price: it may be struck out."""
         alike = [one for _, one in weighed]
-        if all("declared" not in one.signs for one in alike):
+        if all("declared" not in one.features for one in alike):
             return alike
         return [
-            one for odds, one in weighed if "amount" in one.signs or odds > self._weights["bias"]
+            one for odds, one in weighed if "amount" in one.features or odds > self._weights["bias"]
         ] or alike
 
 
@@ -110,14 +109,14 @@ def _with_odds(one: Candidate, odds: float) -> Candidate:
 def _joined(alike: list[Proposal]) -> Proposal:
     """What the metadata says adds to the best place that shows the value."""
     if len(alike) == 1:
-        return Proposal(alike[0].candidate, dict(alike[0].signs))
-    declared = next((one for one in alike if "declared" in one.signs), None)
-    shown = [one for one in alike if "declared" not in one.signs]
-    signs = (shown[0].signs if shown else {}) | (declared.signs if declared else {})
+        return Proposal(alike[0].candidate, dict(alike[0].features))
+    declared = next((one for one in alike if "declared" in one.features), None)
+    shown = [one for one in alike if "declared" not in one.features]
+    features = (shown[0].features if shown else {}) | (declared.features if declared else {})
     places = [one.candidate.at for one in shown if one.candidate.at is not None]
     if len(shown) > 1:
-        signs["repeated"] = math.log(min(3, len(set(places)) or 1))
-        signs["agreed"] = all(any(name in one.signs for one in shown) for name in ("ruled", "guessed"))
+        features["repeated"] = math.log(min(3, len(set(places)) or 1))
+        features["agreed"] = all(any(name in one.features for one in shown) for name in ("ruled", "guessed"))
     best = (declared or alike[0]).candidate
     currency = next((one.candidate.currency for one in alike if one.candidate.currency), None)
-    return Proposal(best._replace(at=places[0] if places else best.at, currency=currency), signs)
+    return Proposal(best._replace(at=places[0] if places else best.at, currency=currency), features)

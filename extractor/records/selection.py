@@ -5,7 +5,7 @@ import re
 from extractor.records import declared
 from extractor.records.amounts import Amount
 from extractor.records.candidates import Candidate
-from extractor.records.listing import Block
+from extractor.records.data_regions import Block
 from extractor.records.metadata import Thing
 from extractor.records.pack import Field
 from extractor.records.scanning import ScannedPage
@@ -43,18 +43,18 @@ class Variant:
             own = self._declared(field)
             if own and all(one.value != own.value or one.stage != "metadata" for one, _ in found[name]):
                 found[name].append(Proposal(own, {"declared": 1}))
-            for one, signs in (*found[name], *(list_prices if field.layout == "struck" else ())):
+            for one, features in (*found[name], *(list_prices if field.layout == "struck" else ())):
                 if not own or one.value != own.value:
                     explained = own and (one.stage == "metadata" or one.value in of_any)
-                    signs["other_variant"] = bool(shows_another or explained)
+                    features["other_variant"] = bool(shows_another or explained)
                 elif shows_another or OUT_OF_STOCK in of_any:
-                    signs["unseen"] = signs["against_notice"] = 0
+                    features["unseen"] = features["against_notice"] = 0
 
     def _shows_another(self, found: dict[str, list[Proposal]]) -> bool:
         pack = self._scanned.pack
         if not (name := pack.laid_out_as("price")) or not (own := self._declared(pack.fields[name])):
             return False
-        return any(one.value != own.value for one, signs in found[name] if signs.get("first"))
+        return any(one.value != own.value for one, features in found[name] if features.get("first"))
 
     def _declared(self, field: Field) -> Candidate | None:
         return next(declared.values(field, [self._thing], None, self._scanned.locale), None)
@@ -73,12 +73,12 @@ def unselected(stream: Stream, prices: list[Amount]) -> list[range]:
     """The tiles beside a selected one, where each variant has a tile with its own price."""
     tiles = []
     for amount in prices:
-        for element in stream.around(amount.at, TILE_DEPTH):
-            if len(stream.inside(element)) > MAX_TILE:
+        for element in stream.ancestors(amount.at, TILE_DEPTH):
+            if len(stream.fragments_in(element)) > MAX_TILE:
                 break
             if _is_selected(stream, element):
                 like = _like_siblings(stream, element)
-                tiles += [stream.inside(other) for other in like if not _is_selected(stream, other)]
+                tiles += [stream.fragments_in(other) for other in like if not _is_selected(stream, other)]
     return [tile for tile in tiles if len(tile) <= MAX_TILE]
 
 

@@ -2,12 +2,12 @@
 
 import re
 
-from extractor.records import many
+from extractor.records import list_page
 from extractor.records.candidates import Draft
+from extractor.records.data_regions import Block, DataRegion
+from extractor.records.detail_page import DetailPage
 from extractor.records.evidence import OfferEvidence
-from extractor.records.listing import Block, BlockGroup
 from extractor.records.scanning import ScannedPage
-from extractor.records.single import Single
 from extractor.records.zones import IN_MARGIN
 
 # A card has at most so many fragments, and its price stands at most so many elements deep in it.
@@ -28,17 +28,19 @@ def short_list(scanned: ScannedPage, *, paged: bool) -> list[Draft]:
     """
     stream, ruled = scanned.stream, (one for name in scanned.pack.prices for one in scanned.found[name])
     places = [*(one.at for one in ruled), *(one.at for one in scanned.prices.likely)]
-    priced = {at for at in places if at is not None and scanned.zones.worth_in(stream.owners[at]) > IN_MARGIN}
+    priced = {
+        at for at in places if at is not None and scanned.zones.weight_in(stream.owners[at]) > IN_MARGIN
+    }
     cards = sorted({_card(scanned, at) for at in priced})
     if scanned.things or 0 in cards or not 0 < len(cards) <= MAX_CARDS:
         return []
     if len({(stream.parents[card], stream.page.tags[card]) for card in cards}) > 1:
         return []
     inside = ((card, stream.page.tags[card : stream.ends[card]]) for card in cards)
-    group = BlockGroup(
+    region = DataRegion(
         [Block(card, stream.ends[card], True, "img" in own, "a" in own) for card, own in inside]
     )
-    drafts = list(many.records(scanned, group))
+    drafts = list(list_page.records(scanned, region))
     source = scanned.head.address
     links = {(one.url or source).partition("?")[0] for one in drafts} - {source.partition("?")[0]}
     is_named = all(
@@ -46,14 +48,14 @@ def short_list(scanned: ScannedPage, *, paged: bool) -> list[Draft]:
         for card in cards
     )
     is_a_list = len(drafts) == len(cards) and (paged or len(links) > 1 or is_named)
-    return drafts if is_a_list and OfferEvidence(scanned).shows_many(group, drafts) else []
+    return drafts if is_a_list and OfferEvidence(scanned).shows_many(region, drafts) else []
 
 
 def _card(scanned: ScannedPage, price: int) -> int:
     """The smallest element around a price that also has a heading or a link, and not the page's own; or 0."""
     stream, tags = scanned.stream, scanned.stream.page.tags
-    for element in stream.around(price, CARD_DEPTH):
-        inner, fragments = tags[element : stream.ends[element]], stream.inside(element)
+    for element in stream.ancestors(price, CARD_DEPTH):
+        inner, fragments = tags[element : stream.ends[element]], stream.fragments_in(element)
         if "h1" in inner or tags[element] in ("main", "body", "html") or len(fragments) > CARD_FRAGMENTS:
             return 0
         if any(stream.link(n) or tags[stream.owners[n]] in _HEADINGS for n in fragments if n < price):
@@ -65,12 +67,12 @@ def sold_out(scanned: ScannedPage) -> list[Draft]:
     """The record of a page with a heading, that says once that it is sold out and shows no price."""
     if not _SOLD_OUT.search(scanned.stream.lower):
         return []
-    stream, single = scanned.stream, Single(scanned)
-    slots, titles = single.slots(), stream.tagged("h1")
+    stream, detail = scanned.stream, DetailPage(scanned)
+    slots, titles = detail.slots(), stream.by_tag("h1")
     said = [
         one for one in slots.get("availability", ())[:1] if _SOLD_OUT.fullmatch(one.raw.lower().strip(" .!"))
     ]
-    is_headed = single.anchor is not None and any(stream.holds(h1, single.anchor) for h1 in titles)
+    is_headed = detail.anchor is not None and any(stream.contains(h1, detail.anchor) for h1 in titles)
     if not (said and is_headed) or len(_SOLD_OUT.findall(stream.lower)) > MAX_CARDS:
         return []
     own = {name: [] if name in scanned.pack.prices else found for name, found in slots.items()}

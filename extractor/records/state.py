@@ -5,7 +5,7 @@ from decimal import Decimal
 from urllib.parse import urlencode
 
 from extractor.records.nodes import Node, first, nodes, text_of
-from extractor.records.variants import MAX_VARIANTS, Showing
+from extractor.records.variants import MAX_VARIANTS, VariantHints
 
 # All keys here are without underscores, since scripts write both in_stock and inStock.
 _PRICES = ("saleprice", "currentprice", "sellingprice", "finalprice", "price", "prices", "pricing")
@@ -33,13 +33,13 @@ _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,20})?")
 _MAX_DEPTH = 2
 
 
-def as_product(state: Node, showing: Showing) -> Node:
+def as_product(state: Node, hints: VariantHints) -> Node:
     own = _plain(state)
     members = next(filter(None, (nodes(own.get(key)) for key in ("variants", "variations", "skus"))), [])
     members = list(map(_plain, members[:MAX_VARIANTS]))
-    in_cents = any(_is_shown_in_cents(first(one, "price"), showing) for one in (own, *members))
-    variants = [_described(member, showing, in_cents) for member in members]
-    described = _described(own, showing, in_cents)
+    in_cents = any(_is_shown_in_cents(first(one, "price"), hints) for one in (own, *members))
+    variants = [_described(member, hints, in_cents) for member in members]
+    described = _described(own, hints, in_cents)
     for variant in variants:
         shared = {key: one for key, one in described["offers"].items() if key != "availability"}
         variant["offers"] = shared | variant["offers"]
@@ -75,20 +75,20 @@ def _plain(node: Node) -> Node:
     return {key.replace("_", ""): value for key, value in node.items()}
 
 
-def _is_shown_in_cents(text: str, showing: Showing) -> bool:
+def _is_shown_in_cents(text: str, hints: VariantHints) -> bool:
     amount = Decimal(text) if text.isdecimal() and _NUMBER.fullmatch(text) else None
-    return amount is not None and amount not in showing.amounts and amount / 100 in showing.amounts
+    return amount is not None and amount not in hints.amounts and amount / 100 in hints.amounts
 
 
-def _described(node: Node, showing: Showing, in_cents: bool) -> Node:
+def _described(node: Node, hints: VariantHints, in_cents: bool) -> Node:
     """If the page shows one price to be `in_cents`, all are."""
     if in_cents:
         whole = {key: text for key in (*_PRICES, *_EARLIER) if _NUMBER.fullmatch(text := first(node, key))}
         node = node | {key: f"{Decimal(text) / 100:.2f}" for key, text in whole.items() if text.isdecimal()}
-    price, currency = _price(node, _PRICES, showing)
+    price, currency = _price(node, _PRICES, hints)
     offer = {
         "price": price,
-        "listprice": _price(node, _EARLIER, showing)[0],
+        "listprice": _price(node, _EARLIER, hints)[0],
         "pricecurrency": currency,
         "availability": _stock(node),
     }
@@ -109,14 +109,14 @@ def _filled(node: Node) -> Node:
     return {key: value for key, value in node.items() if value}
 
 
-def _price(node: Node, keys: tuple[str, ...], showing: Showing, depth: int = 0) -> tuple[str, str]:
+def _price(node: Node, keys: tuple[str, ...], hints: VariantHints, depth: int = 0) -> tuple[str, str]:
     """An amount is in minor units if the state says so, or if the page shows it so."""
     currency, digits = first(node, *_CURRENCIES), first(node, *_DIGITS) if depth else ""
     minor = [key for key in node if keys != _EARLIER and _IN_MINOR_UNITS.fullmatch(key)]
     for key in (*keys, *minor):
         if inner := nodes(node.get(key)):
             price, own = (
-                _price(_plain(inner[0]), _AMOUNTS, showing, depth + 1) if depth < _MAX_DEPTH else ("", "")
+                _price(_plain(inner[0]), _AMOUNTS, hints, depth + 1) if depth < _MAX_DEPTH else ("", "")
             )
             if price:
                 return price, own or currency
@@ -126,9 +126,9 @@ def _price(node: Node, keys: tuple[str, ...], showing: Showing, depth: int = 0) 
                 return text, currency
             if re.fullmatch("10{0,4}", divisor):
                 amount /= int(divisor)
-            elif re.fullmatch("[0-4]", digits) and (key in minor or amount not in showing.amounts):
+            elif re.fullmatch("[0-4]", digits) and (key in minor or amount not in hints.amounts):
                 amount = amount.scaleb(-int(digits))
-            elif (key in minor and currency not in _WITHOUT_CENTS) or _is_shown_in_cents(text, showing):
+            elif (key in minor and currency not in _WITHOUT_CENTS) or _is_shown_in_cents(text, hints):
                 amount /= 100
             return f"{amount:f}", currency
         elif any(map(str.isdigit, text)):

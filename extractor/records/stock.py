@@ -81,7 +81,7 @@ def is_stock(field: Field) -> bool:
     return {IN_STOCK, OUT_OF_STOCK} <= field.choices.keys()
 
 
-class Wording:
+class StockPhrases:
     """The words and labels of a field of stock."""
 
     def __init__(self, field: Field, words: Phrases[str]) -> None:
@@ -122,7 +122,7 @@ class Wording:
             return Firmness.PLAIN
         if notice.confidence <= IN_A_SENTENCE or notifies(notice.raw):
             return Firmness.IN_PASSING
-        names = [stream.names(e) for e in stream.around(at, 2)]
+        names = [stream.names(e) for e in stream.ancestors(at, 2)]
         shown = not names[0] or any(map(_CALLED_STOCK.search, names))
         return Firmness.PLAIN if shown and not (subject or qualified) else Firmness.DOUBTFUL
 
@@ -160,22 +160,24 @@ class Wording:
 
 def called_out(stream: Stream) -> Iterator[Candidate]:
     """Notices in any language, by the names of their elements."""
-    for element in stream.mentioning("stock", "sold", "unavailable"):
-        named = _CALLED_OUT.search(stream.names(element)) and 0 < len(inside := stream.inside(element)) <= 2
+    for element in stream.by_attribute("stock", "sold", "unavailable"):
+        named = (
+            _CALLED_OUT.search(stream.names(element)) and 0 < len(inside := stream.fragments_in(element)) <= 2
+        )
         if named and not _is_an_idle_badge(stream, inside[0]):
-            yield Candidate(OUT_OF_STOCK, stream.shown(inside), "layout", 0.5, inside[0])
+            yield Candidate(OUT_OF_STOCK, stream.inner_text(inside), "layout", 0.5, inside[0])
 
 
 def is_of_option(stream: Stream, at: int) -> bool:
     """Whether it is said of one size, colour or branch."""
     return bool(at and _SIZE.fullmatch(stream.fragments[at - 1])) or any(
         stream.page.tags[e] in ("label", "option") or _OPTION.search(stream.names(e))
-        for e in stream.around(at, 3)
+        for e in stream.ancestors(at, 3)
     )
 
 
 def judged(
-    stream: Stream, said: list[Proposal], button: Control | None, anchor: int, wording: Wording
+    stream: Stream, said: list[Proposal], button: Control | None, anchor: int, phrases: StockPhrases
 ) -> list[Proposal]:
     """What is said of stock, in the light of the button and of each other.
 
@@ -184,15 +186,15 @@ def judged(
     """
     centres = [anchor, *([button.at] if button else [])]
     near = []
-    for one, signs in said:
+    for one, features in said:
         if one.at is not None:
-            signs["of_option"] = is_of_option(stream, one.at)
-            if not (signs["of_option"] or signs["margin"]):
+            features["of_option"] = is_of_option(stream, one.at)
+            if not (features["of_option"] or features["margin"]):
                 near += [one] * (min(abs(one.at - n) for n in centres) <= NOTICE_REACH)
     notices = [one for one in near if one.value == OUT_OF_STOCK]
-    live = bool(button and button.live and not wording.says_sold_out(button))
+    live = bool(button and button.live and not phrases.says_sold_out(button))
     live = live and not any(button and one.at == button.at for one in notices)
-    firmness = _firmest(stream, notices, button, wording)
+    firmness = _firmest(stream, notices, button, phrases)
     if live and (denials := [one for one in near if one.value == IN_STOCK]):
         # Side by side, the two are a template's notices for both states, and the button tells which is shown.
         apart = all(_is_parted(stream, one.at, other.at) for one in notices for other in denials)
@@ -203,21 +205,23 @@ def judged(
     if button:
         shown = Candidate(IN_STOCK if live else OUT_OF_STOCK, button.text, "layout", 0, button.at)
         said = [*said, Proposal(shown, {})]
-    for one, signs in said:
+    for one, features in said:
         if button and one.value == shown.value and not (live and firmness > Firmness.IN_PASSING):
-            signs["control"] = LIVE if live else DEAD
+            features["control"] = LIVE if live else DEAD
         if one.value == IN_STOCK:
-            signs["against_notice"] = firmness > Firmness.IN_PASSING if live else bool(notices)
+            features["against_notice"] = firmness > Firmness.IN_PASSING if live else bool(notices)
         elif one.value == OUT_OF_STOCK and one.at is not None:
-            signs["against_button"] = live and firmness < Firmness.PLAIN
+            features["against_button"] = live and firmness < Firmness.PLAIN
     return said
 
 
-def _firmest(stream: Stream, notices: list[Candidate], button: Control | None, wording: Wording) -> Firmness:
+def _firmest(
+    stream: Stream, notices: list[Candidate], button: Control | None, phrases: StockPhrases
+) -> Firmness:
     """One under a heading that follows the button may be about an accessory."""
     firmest = Firmness.IN_PASSING
     for one in notices:
-        firmness = wording.firmness(stream, one)
+        firmness = phrases.firmness(stream, one)
         later = button and button.at < (one.at or 0) and _is_parted(stream, button.at, one.at)
         firmest = max(firmest, Firmness.DOUBTFUL if later and firmness == Firmness.PLAIN else firmness)
     return firmest
@@ -236,6 +240,6 @@ def _is_of_this_thing(stream: Stream, at: int) -> bool:
 
 def _is_an_idle_badge(stream: Stream, at: int) -> bool:
     """A price's box holds all its badges, and shows "Sold out" only while it is called so itself."""
-    names = [stream.names(e) for e in stream.around(at, 5)]
+    names = [stream.names(e) for e in stream.ancestors(at, 5)]
     badges = [n for n, own in enumerate(names) if _PRICE_BADGE.search(own)]
     return bool(badges) and not any(map(_CALLED_SOLD.search, names[badges[-1] + 1 :]))

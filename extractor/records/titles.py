@@ -140,7 +140,7 @@ def prominent(
     """Candidates for the title of a page of one record."""
     lower = stream.lower[1:].replace("\t", "\n").split("\n")
     echoed = {n for n, text in enumerate(lower[:-1]) if len(text) > 1 and text in echoes.text}
-    headed = {span[0] for element in stream.tagged(*_HEADINGS) if (span := stream.inside(element))}
+    headed = {span[0] for element in stream.by_tag(*_HEADINGS) if (span := stream.fragments_in(element))}
     best = 0.0
 
     def examined() -> Iterator[int]:
@@ -150,12 +150,12 @@ def prominent(
                 yield n
 
     for n in examined():
-        look = prominence(stream, n) if n in echoed or zones.worth(n) else 0
+        look = prominence(stream, n) if n in echoed or zones.weight(n) else 0
         if not (look or n in echoed) or len(stream.fragments[n]) > MAX_TITLE or zones.is_unread(n):
             continue
         text, echo = max(((text, echoes.strength(text)) for text in _readings(stream, n)), key=lambda x: x[1])
         if n in headed and len(whole := _heading_from(stream, n)) > 1 and echo < WHOLLY_ECHOED:
-            text = stream.shown(whole)
+            text = stream.inner_text(whole)
         if (
             echoes.is_site(text)
             or not letters(text)
@@ -173,7 +173,7 @@ def prominent(
             echo /= 2
         distance = values.distance_from(n)
         near = NEAR_SLOTS * (1 - distance / (2 * PRESCOPE)) if distance else 0
-        place = max(0.3, zones.worth(n)) ** (0.3 if look >= _TAGS["h1"] and echo else 1)
+        place = max(0.3, zones.weight(n)) ** (0.3 if look >= _TAGS["h1"] and echo else 1)
         linked = stream.link(n) is not None and look < _TAGS["h1"]
         score = (look + ECHOED * echo + near) * place * (IN_LINK if linked else 1)
         best = max(best, score)
@@ -208,7 +208,7 @@ def listed(stream: Stream, tags: range, fragments: list[int]) -> Iterator[Candid
 
 def prominence(stream: Stream, fragment: int) -> float:
     by_tag = large = named = 0.0
-    for height, element in enumerate(stream.around(fragment, 3)):
+    for height, element in enumerate(stream.ancestors(fragment, 3)):
         by_tag = max(by_tag, _TAGS.get(stream.page.tags[element], 0))
         if (attributes := stream.page.attributes[element]) and stream.ends[
             element
@@ -231,19 +231,19 @@ def _leads_home(stream: Stream, fragment: int) -> bool:
 def _readings(stream: Stream, fragment: int, floor: int = 0) -> list[str]:
     """The texts that may start here, likeliest first: its heading, with its emphasis, alone, and whole."""
     stop, owner = min(stream.line_of(fragment).stop, fragment + PRESCOPE), stream.owners[fragment]
-    whole = [stream.shown(span)] if len(span := _heading_from(stream, fragment, floor)) > 1 else []
+    whole = [stream.inner_text(span)] if len(span := _heading_from(stream, fragment, floor)) > 1 else []
     if stop == fragment + 1:
         return [*whole, stream.fragments[fragment]]
-    elements = [element for element in stream.around(fragment, 3) if element >= floor]
-    spans = [range(fragment, min(stream.inside(element).stop, stop)) for element in elements]
-    texts = [stream.fragments[fragment], *map(stream.shown, spans)]
+    elements = [element for element in stream.ancestors(fragment, 3) if element >= floor]
+    spans = [range(fragment, min(stream.fragments_in(element).stop, stop)) for element in elements]
+    texts = [stream.fragments[fragment], *map(stream.inner_text, spans)]
     for element, span in zip(elements, spans, strict=True):
         if stream.page.tags[element] not in _EMPHASIS:
             if all(
                 stream.owners[n] in (owner, element) or stream.page.tags[stream.owners[n]] in _EMPHASIS
                 for n in span
             ):
-                texts.insert(0, stream.shown(span))
+                texts.insert(0, stream.inner_text(span))
             break
     return list(dict.fromkeys([*whole, *texts]))
 
@@ -251,12 +251,16 @@ def _readings(stream: Stream, fragment: int, floor: int = 0) -> list[str]:
 def _heading_from(stream: Stream, fragment: int, floor: int = 0) -> range:
     """The heading that starts here, up to any badge, byline or price in it."""
     tags = stream.page.tags
-    heading = next((e for e in stream.around(fragment, 4) if tags[e] in _HEADINGS and e >= floor), None)
-    if heading is None or (inside := stream.inside(heading)).start != fragment or len(inside) > PRESCOPE:
+    heading = next((e for e in stream.ancestors(fragment, 4) if tags[e] in _HEADINGS and e >= floor), None)
+    if (
+        heading is None
+        or (inside := stream.fragments_in(heading)).start != fragment
+        or len(inside) > PRESCOPE
+    ):
         return range(0)
 
     def is_an_aside(n: int) -> bool:
-        elements = (e for e in stream.around(n, 3) if e > heading and not stream.holds(e, fragment))
+        elements = (e for e in stream.ancestors(n, 3) if e > heading and not stream.contains(e, fragment))
         return bool(_AFTER_TITLE.match(stream.fragments[n])) or any(
             tags[e] in ("small", "button") or _CALLED_ASIDE.search(stream.names(e)) for e in elements
         )

@@ -30,7 +30,7 @@ _STOCK = dict.fromkeys(["outofstock", "soldout", "discontinued", "reserved"], "O
 )
 
 
-class Showing:
+class VariantHints:
     """What the page and its addresses tell of which variant is meant."""
 
     def __init__(self, stream: Stream, source: str, canonical: str) -> None:
@@ -47,16 +47,19 @@ class Showing:
         """The texts and values of the chosen options."""
         stream, page = self._stream, self._stream.page
         said = []
-        for element in stream.mentioning(" selected", " checked", 'checked="true"', 'pressed="true"'):
+        for element in stream.by_attribute(" selected", " checked", 'checked="true"', 'pressed="true"'):
             if (
                 page.tags[element] in ("option", "input", "button")
                 or page.attribute(element, "role") == "radio"
             ):
-                said += [page.attribute(element, "value"), stream.shown(stream.inside(element)[:1])]
+                said += [
+                    page.attribute(element, "value"),
+                    stream.inner_text(stream.fragments_in(element)[:1]),
+                ]
         return set(map(fold, said)) - {""}
 
 
-def with_one_offer(product: Node, showing: Showing) -> Node:
+def with_one_offer(product: Node, hints: VariantHints) -> Node:
     """The product as the variant that the address names, or else one whose price is shown, that is
     selected, or that is in stock.
 
@@ -68,9 +71,9 @@ def with_one_offer(product: Node, showing: Showing) -> Node:
     options = options or [_flat(next(iter(nodes(one.get("itemoffered"))), {}), one) for one in offers]
     if not options:
         return {key: value for key, value in product.items() if key != "variants"}
-    named = next(filter(None, (named_by(address, options) for address in showing.addresses)), None)
+    named = next(filter(None, (named_by(address, options) for address in hints.addresses)), None)
     own = named or (
-        options[0] if len(options) == 1 else max(options, key=lambda one: _claim(one, product, showing))
+        options[0] if len(options) == 1 else max(options, key=lambda one: _claim(one, product, hints))
     )
     sku, gtin = first(own, "sku"), first(own, *_GTINS)
     chosen = {"sku": sku, "gtin13": gtin, "mpn": first(own, "mpn"), "listprice": first(own, "listprice")}
@@ -175,15 +178,15 @@ def _variant(option: Node) -> dict[str, str | None]:
     }
 
 
-def _claim(option: Node, product: Node, showing: Showing) -> tuple[int, ...]:
+def _claim(option: Node, product: Node, hints: VariantHints) -> tuple[int, ...]:
     variant = _variant(option)
     sku, price = variant["sku"] or "", variant["current_price"]
     ids = {sku, first(option, "id"), *_addressed_as(option)} - {""}
     names = [*ids, *_names(option), *re.split(r"\s[-–/]\s|, ", first(option, "name")), sku.rpartition("-")[2]]
     return (
-        bool(price) and Decimal(price or 0) in showing.amounts,
+        bool(price) and Decimal(price or 0) in hints.amounts,
         # A lone number is as likely to be the quantity.
-        sum(len(one) > 2 or not one.isdigit() for one in showing.selected & set(map(fold, names))),
+        sum(len(one) > 2 or not one.isdigit() for one in hints.selected & set(map(fold, names))),
         bool(sku) and sku == first(product, "sku"),
         "used" not in first(option, "itemcondition").lower(),
         bool(price),

@@ -58,8 +58,8 @@ class Zones:
         # For each element, the innermost foreign one and the innermost margin around it, or 0.
         self._known = {0: (0, 0)}
         self._others = bytearray(len(stream))
-        self._unread = self._innermost(stream.tagged(*_UNREAD_TAGS))
-        hidden = (e for e in stream.mentioning("none", "hid") if _HIDDEN.search(stream.page.attributes[e]))
+        self._unread = self._innermost(stream.by_tag(*_UNREAD_TAGS))
+        hidden = (e for e in stream.by_attribute("none", "hid") if _HIDDEN.search(stream.page.attributes[e]))
         self._hidden = self._innermost(filter(self._is_a_part, hidden))
         self.anchor: int | None = None
 
@@ -69,10 +69,10 @@ class Zones:
             if anchor is None or anchor not in span:
                 self._others[span.start : span.stop] = b"\1" * len(span)
 
-    def worth(self, fragment: int) -> float:
-        return 0.0 if self._others[fragment] else self.worth_in(self._stream.owners[fragment])
+    def weight(self, fragment: int) -> float:
+        return 0.0 if self._others[fragment] else self.weight_in(self._stream.owners[fragment])
 
-    def worth_in(self, element: int) -> float:
+    def weight_in(self, element: int) -> float:
         foreign, margin = self._known.get(element) or self._around(element)
         if self._unread[element] or (foreign and self._apart(foreign)):
             return 0.0
@@ -104,7 +104,7 @@ class Zones:
         return [n for n, place in places if not self._unread[place] and self._hidden[place] <= element]
 
     def _apart(self, zone: int) -> bool:
-        return bool(zone) and (self.anchor is None or not self._stream.holds(zone, self.anchor))
+        return bool(zone) and (self.anchor is None or not self._stream.contains(zone, self.anchor))
 
     def _is_a_part(self, element: int) -> bool:
         return not wraps_the_page(self._stream, element)
@@ -136,7 +136,7 @@ class Zones:
             heading = stream.at(hit.start)
             if heading < done or len(stream.fragments[heading]) > _MAX_HEADING or stream.link(heading):
                 continue
-            spans = map(stream.inside, stream.around(heading, 4))
+            spans = map(stream.fragments_in, stream.ancestors(heading, 4))
             section = next((span for span in spans if span.stop > stream.line_of(heading).stop), None)
             if section and heading - section.start <= 1:
                 done = section.stop

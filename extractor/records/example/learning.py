@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from extractor.parsed import ParsedPage
-from extractor.records.example.spots import Outline, Spot
+from extractor.records.example.locations import Location, LocationIndex
 from extractor.records.example.texts import Span, affixes, cut, find, find_resaved, key, shape
 from extractor.records.example.voting import MARGIN, entries, likeness, read_fields, testimony
 from extractor.records.example.wrapper import MAX_LANDMARKS, MAX_WITNESSES, LearntField, Witness, Wrapper
@@ -36,29 +36,29 @@ class NotLearnt(Exception):
 
 def learn(examples: Sequence[TypedPage], records: str = "auto") -> Wrapper:
     """`records` is one or many if the user says whether the pages are lists."""
-    outlines = {one.page: Outline(ParsedPage(one.markup)) for one in examples}
-    first = outlines[examples[0].page]
+    indexes = {one.page: LocationIndex(ParsedPage(one.markup)) for one in examples}
+    first = indexes[examples[0].page]
     faults = [
         fault
         for one in examples
         for name, typed in one.values.items()
-        if (fault := _fault(one.page, name, typed, outlines[one.page].whole))
+        if (fault := _fault(one.page, name, typed, indexes[one.page].whole))
     ]
     if faults:
         raise NotLearnt(" ".join(faults[:5]) + " Type each value as the page shows it.")
-    roots = [0 if records == "one" else _entry(outlines[one.page], one.values, records) for one in examples]
+    roots = [0 if records == "one" else _entry(indexes[one.page], one.values, records) for one in examples]
     if not all(roots):
         if records == "many":
             raise NotLearnt("The example's values are not in one entry of a list. Leave out --records many.")
         roots = [0] * len(roots)
     scenes = [
-        (outlines[one.page].spots(root) if root else outlines[one.page].whole, one.values)
+        (indexes[one.page].locations(root) if root else indexes[one.page].whole, one.values)
         for one, root in zip(examples, roots, strict=True)
     ]
-    others = [set(outline.landmarks()) for outline in outlines.values()]
+    others = [set(index.landmarks()) for index in indexes.values()]
     landmarks = [name for name in first.landmarks() if all(name in own for own in others)]
     return Wrapper(
-        learnt_from=[page[:2000] for page in outlines],
+        learnt_from=[page[:2000] for page in indexes],
         record=first.paths[roots[0]] if roots[0] else "",
         record_names=first.names[roots[0]] if roots[0] else "",
         landmarks=landmarks[:: len(landmarks) // MAX_LANDMARKS + 1],
@@ -66,10 +66,12 @@ def learn(examples: Sequence[TypedPage], records: str = "auto") -> Wrapper:
     )
 
 
-def _fault(page: str, name: str, typed: str, spots: Sequence[Spot]) -> str:
-    if not (places := _places(typed, spots)):
+def _fault(page: str, name: str, typed: str, locations: Sequence[Location]) -> str:
+    if not (places := _places(typed, locations)):
         return f"The {name} {typed!r} is not on {page}."
-    forms = sorted({key(spot.text[a:b]): spot.text[a:b] for spot, (a, b) in places if spot.span}.values())
+    forms = sorted(
+        {key(location.text[a:b]): location.text[a:b] for location, (a, b) in places if location.span}.values()
+    )
     if len(forms) > 1 and key(typed) not in map(key, forms) and len({*map(_digits, forms)}) > 1:
         return f"The {name} {typed!r} could be {' or '.join(map(repr, forms[:3]))} on {page}."
     return ""
@@ -81,31 +83,35 @@ def _digits(form: str) -> tuple[str, ...]:
     return tuple(number.strip("0") for number in numbers if number.strip("0"))
 
 
-def _places(typed: str, spots: Sequence[Spot]) -> list[tuple[Spot, Span]]:
-    """The smallest spots that have the value, first those that have least besides."""
+def _places(typed: str, locations: Sequence[Location]) -> list[tuple[Location, Span]]:
+    """The smallest locations that have the value, first those that have least besides."""
     plain_text = html.unescape(typed)
     found = [
-        (spot, span) for spot in spots if (span := find(typed, spot.text) or find(plain_text, spot.text))
+        (location, span)
+        for location in locations
+        if (span := find(typed, location.text) or find(plain_text, location.text))
     ]
-    if not any(spot.span and span == (0, len(spot.text)) for spot, span in found):
-        plain = {id(spot) for spot, _ in found}
-        found += [(s, span) for s in spots if id(s) not in plain and (span := find_resaved(typed, s.text))]
-    places: list[tuple[Spot, Span]] = []
-    for spot, span in sorted(found, key=lambda one: (len(one[0].text), -one[0].element)):
-        if len(places) < MAX_PLACES and not any(spot.overlaps(other) for other, _ in places):
-            places.append((spot, span))
+    if not any(location.span and span == (0, len(location.text)) for location, span in found):
+        plain = {id(location) for location, _ in found}
+        found += [
+            (s, span) for s in locations if id(s) not in plain and (span := find_resaved(typed, s.text))
+        ]
+    places: list[tuple[Location, Span]] = []
+    for location, span in sorted(found, key=lambda one: (len(one[0].text), -one[0].element)):
+        if len(places) < MAX_PLACES and not any(location.overlaps(other) for other, _ in places):
+            places.append((location, span))
     return places
 
 
-def _fields(scenes: Sequence[tuple[Sequence[Spot], Mapping[str, str]]]) -> dict[str, LearntField]:
+def _fields(scenes: Sequence[tuple[Sequence[Location], Mapping[str, str]]]) -> dict[str, LearntField]:
     fields = {}
     for name in dict.fromkeys(name for _, values in scenes for name in values):
-        shown = [(spots, values[name]) for spots, values in scenes if name in values]
+        shown = [(locations, values[name]) for locations, values in scenes if name in values]
         witnesses = []
-        for spots, typed in shown:
-            own = [_witness(spot, span, spots) for spot, span in _places(typed, spots)]
+        for locations, typed in shown:
+            own = [_witness(location, span, locations) for location, span in _places(typed, locations)]
             for witness in sorted(own, key=lambda one: -one.weight)[:KEPT]:
-                wrong = sum(_errs(witness, *other) for other in shown if other[0] is not spots)
+                wrong = sum(_errs(witness, *other) for other in shown if other[0] is not locations)
                 witnesses.append(witness.model_copy(update={"weight": witness.weight * WRONG**wrong}))
         witnesses.sort(key=lambda one: -one.weight)
         best = witnesses[0].weight
@@ -119,80 +125,84 @@ def _fields(scenes: Sequence[tuple[Sequence[Spot], Mapping[str, str]]]) -> dict[
     return fields
 
 
-def _errs(witness: Witness, spots: Sequence[Spot], typed: str) -> bool:
-    found = testimony(witness, spots)
+def _errs(witness: Witness, locations: Sequence[Location], typed: str) -> bool:
+    found = testimony(witness, locations)
     return bool(found and key(found.value) != key(typed) and not find_resaved(typed, found.value))
 
 
-def _witness(spot: Spot, span: Span, spots: Sequence[Spot]) -> Witness:
-    value, (prefix, suffix) = spot.text[span[0] : span[1]], affixes(spot.text, span)
-    others = [other for other in spots if not spot.overlaps(other)]
+def _witness(location: Location, span: Span, locations: Sequence[Location]) -> Witness:
+    value, (prefix, suffix) = location.text[span[0] : span[1]], affixes(location.text, span)
+    others = [other for other in locations if not location.overlaps(other)]
     taken = Counter(name for other in others if other.span for name in other.names[0].split())
-    own_names = spot.names[0].split() if spot.span and not spot.path.endswith("()") else []
+    own_names = location.names[0].split() if location.span and not location.path.endswith("()") else []
     witness = Witness(
         value=value,
-        path=spot.path,
-        names=list(spot.names),
-        position=spot.position,
-        siblings=spot.siblings,
-        label=spot.label,
-        column=spot.column,
-        before="" if spot.label else spot.before,
-        after=spot.after,
+        path=location.path,
+        names=list(location.names),
+        position=location.position,
+        siblings=location.siblings,
+        label=location.label,
+        column=location.column,
+        before="" if location.label else location.before,
+        after=location.after,
         prefix=prefix,
         suffix=suffix,
-        multiline=spot.multiline,
+        multiline=location.multiline,
         own_name=next((name for name in own_names if not taken[name] and not _STRIPES.search(name)), ""),
     )
     scores = [(likeness(witness, other), other) for other in others if not find(value, other.text)]
     rival = max((score for score, _ in scores), default=0.0)
     shapes = {shape(cut(o.text, prefix, value, suffix)[0]) for s, o in scores if s and s >= rival - MARGIN}
-    twins = sum(other.path == spot.path and other.names == spot.names for other in others)
-    is_marked = spot.label or spot.column or witness.own_name or prefix.rstrip().endswith((":", "："))
-    weight = 1.0 if is_marked or "h1" in spot.path.split("/") else UNMARKED / (1 + twins) ** 0.5
-    weight = weight if spot.span else METADATA / (1 + twins) ** 0.5
+    twins = sum(other.path == location.path and other.names == location.names for other in others)
+    is_marked = location.label or location.column or witness.own_name or prefix.rstrip().endswith((":", "："))
+    weight = 1.0 if is_marked or "h1" in location.path.split("/") else UNMARKED / (1 + twins) ** 0.5
+    weight = weight if location.span else METADATA / (1 + twins) ** 0.5
     if any(map(str.isalnum, prefix + suffix)) and not prefix.rstrip().endswith((":", "：")):
         is_delimited = not (prefix.strip()[-1:].isalnum() or suffix.strip()[:1].isalnum())
         weight *= PART if is_delimited else PART**2
-    if key(cut(spot.text, prefix, value, suffix)[0]) != key(value):
+    if key(cut(location.text, prefix, value, suffix)[0]) != key(value):
         weight *= WRONG
     own_shape = "9" in shape(value) and shape(value) not in shapes
     return witness.model_copy(update={"rival": round(rival, 3), "own_shape": own_shape, "weight": weight})
 
 
-def _entry(outline: Outline, values: Mapping[str, str], records: str) -> int:
+def _entry(index: LocationIndex, values: Mapping[str, str], records: str) -> int:
     """The entry of a list that holds all the values, or 0. A page that is headed by one of them is no
     list.
     """
-    places = [[spot for spot, _ in _places(typed, outline.whole) if spot.span] for typed in values.values()]
-    headings = {"title", "h1"} if len(outline.stream.tagged("h1")) == 1 else {"title"}
+    places = [
+        [location for location, _ in _places(typed, index.whole) if location.span]
+        for typed in values.values()
+    ]
+    headings = {"title", "h1"} if len(index.stream.by_tag("h1")) == 1 else {"title"}
     longest = max(values.values(), key=len)
     if records == "auto" and (
         any(
-            headings & set(spot.path.split("/")) and (typed == longest or 2 * len(typed) > len(spot.text))
+            headings & set(location.path.split("/"))
+            and (typed == longest or 2 * len(typed) > len(location.text))
             for typed, own in zip(values.values(), places, strict=True)
-            for spot in own
+            for location in own
         )
-        or (len(places) == 1 and any(spot.label for spot in places[0]))
+        or (len(places) == 1 and any(location.label for location in places[0]))
     ):
         return 0
-    for spot in min(places, key=len)[:KEPT]:
-        root = spot.element
-        while root and not all(any(outline.stream.holds(root, s.span.start) for s in own) for own in places):
-            root = outline.parents[root]
+    for location in min(places, key=len)[:KEPT]:
+        root = location.element
+        while root and not all(any(index.stream.contains(root, s.span.start) for s in own) for own in places):
+            root = index.parents[root]
         for _ in range(KEPT):
-            if root and _repeats(outline, root, values, 2 if records == "many" else MIN_ENTRIES):
+            if root and _repeats(index, root, values, 2 if records == "many" else MIN_ENTRIES):
                 return root
-            root = outline.parents[root]
+            root = index.parents[root]
     return 0
 
 
-def _repeats(outline: Outline, root: int, values: Mapping[str, str], least: int) -> bool:
-    like = [e for e in entries(outline, outline.paths[root], outline.names[root]) if e != root]
-    spots = outline.spots(root) if len(like) + 1 >= least else []
-    if not all(_places(typed, spots) for typed in values.values()):
+def _repeats(index: LocationIndex, root: int, values: Mapping[str, str], least: int) -> bool:
+    like = [e for e in entries(index, index.paths[root], index.names[root]) if e != root]
+    locations = index.locations(root) if len(like) + 1 >= least else []
+    if not all(_places(typed, locations) for typed in values.values()):
         return False
-    fields = _fields([(spots, values)])
+    fields = _fields([(locations, values)])
     nearest = sorted(like, key=lambda element: abs(element - root))[:TRIED]
-    full = sum(3 * len(read_fields(fields, outline.spots(e))) >= 2 * len(fields) for e in nearest)
+    full = sum(3 * len(read_fields(fields, index.locations(e))) >= 2 * len(fields) for e in nearest)
     return full + 1 >= least

@@ -52,8 +52,8 @@ def links_in(stream: Stream, url: str) -> list[Hyperlink]:
     """The `a` elements and any `link` to a next page, less session ids and those that say that they act."""
     tags, attributes, base, found = stream.page.tags, stream.page.attributes, base_of(stream, url), []
     root = urljoin(base, "/") if host(base) else base
-    in_template = stream.tree.within(stream.tagged("template")).data
-    for element in stream.tagged("a", "link"):
+    in_template = stream.tree.within(stream.by_tag("template")).data
+    for element in stream.by_tag("a", "link"):
         own = attributes[element]
         if ' href="' not in own or in_template[element]:
             continue
@@ -78,7 +78,7 @@ def _target(base: str, attributes: str, text: str) -> tuple[str, str, tuple[str,
 
 def base_of(stream: Stream, url: str) -> str:
     """What the page's links count from."""
-    for element in stream.tagged("base"):
+    for element in stream.by_tag("base"):
         if ' href="' in stream.page.attributes[element]:
             with suppress(ValueError):
                 return urljoin(url, stream.page.attribute(element, "href"))
@@ -109,7 +109,7 @@ def resolver(base: str) -> Callable[[str], tuple[str, str]]:
 
 
 def forbids_following(stream: Stream, headers: Mapping[str, str]) -> bool:
-    metas = filter(_ROBOTS.search, map(stream.page.attributes.__getitem__, stream.tagged("meta")))
+    metas = filter(_ROBOTS.search, map(stream.page.attributes.__getitem__, stream.by_tag("meta")))
     rules = [headers.get("x-robots-tag"), *(attribute_in(meta, "content") for meta in metas)]
     return any(map(_says_nofollow, rules))
 

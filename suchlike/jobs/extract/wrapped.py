@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from crawler.urls import normalised
-from extractor.records.example.spots import Outline
+from extractor.records.example.locations import LocationIndex
 from extractor.records.example.voting import is_alike, records
 from extractor.records.example.wrapper import Wrapper, is_learnt
 from suchlike.engine.collect.links import MAX_URL_LENGTH
@@ -73,10 +73,10 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
 
 
 def read_page(wrapper: Wrapper, document: Document) -> WrappedPage:
-    outline, found, source = Outline(document.parsed), [], document.source
-    for root, read in records(wrapper, outline):
+    index, found, source = LocationIndex(document.parsed), [], document.source
+    for root, read in records(wrapper, index):
         url = source if "://" in source and not root else None
-        if root and 0 < len(link := outline.link(root)) <= MAX_URL_LENGTH:
+        if root and 0 < len(link := index.link(root)) <= MAX_URL_LENGTH:
             with suppress(ValueError):
                 url = urljoin(source, link) if "://" in source else link
         found.append(
@@ -84,16 +84,16 @@ def read_page(wrapper: Wrapper, document: Document) -> WrappedPage:
                 source,
                 site_of(document),
                 url,
-                outline.stream.shown(outline.stream.inside(root))[:MAX_RAW] if root else None,
+                index.stream.inner_text(index.stream.fragments_in(root))[:MAX_RAW] if root else None,
                 {name: read[name].value if name in read else None for name in wrapper.fields},
                 {
-                    n: Evidence(r.spot.text[:MAX_RAW], "example", round(r.confidence, 2))
+                    n: Evidence(r.location.text[:MAX_RAW], "example", round(r.confidence, 2))
                     for n, r in read.items()
                 },
                 iso_time(document.seen) if document.seen else None,
             )
         )
-    return WrappedPage(source, document.seen, is_alike(wrapper, outline), found)
+    return WrappedPage(source, document.seen, is_alike(wrapper, index), found)
 
 
 def gather(store: Store, run: Run) -> Answer | None:

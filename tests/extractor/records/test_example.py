@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from extractor.parsed import ParsedPage
 from extractor.records.example.learning import NotLearnt, TypedPage, learn
-from extractor.records.example.spots import Outline
+from extractor.records.example.locations import LocationIndex
 from extractor.records.example.voting import records
 from extractor.records.example.wrapper import Wrapper
 
@@ -27,7 +27,7 @@ def read(example, values, other):
     wrapper = Wrapper.model_validate(tomllib.loads(wrapper.toml()))
     return [
         {name: one.value for name, one in found.items()}
-        for _, found in records(wrapper, Outline(ParsedPage(other)))
+        for _, found in records(wrapper, LocationIndex(ParsedPage(other)))
     ]
 
 

@@ -1,6 +1,10 @@
 import pytest
 
-from tests.extractor.records.reading import BUY, linked_data, record, records
+from extractor.linear import chance, log_odds, models_in
+from extractor.parsed import ParsedPage
+from extractor.records.reading import read
+from extractor.records.scorer import WEIGHTS_FILE
+from tests.extractor.records.reading import BUY, KITS, linked_data, record, records
 from tests.shops import page
 
 TITLES = ["When Harlie was one", "The way it was", "Was ist Kunst", "Canvas bag", "Game over", "期权定价"]
@@ -76,3 +80,31 @@ def test_a_declared_sku_need_not_look_like_one(declared, sku):
 @pytest.mark.parametrize(("said", "sku"), [("woo-beanie", "woo-beanie"), ("in 1999", None), ("none", None)])
 def test_a_labelled_sku_must(said, sku):
     assert record(f"<p>$5.00</p><p>SKU: <span>{said}</span></p>{BUY}").get("sku") == sku
+
+
+def cards(price):
+    card = '<li class="card"><img src="t.png"><h3><a href="/p/{0}">Ridge Tent {0}</a></h3>' + price + "</li>"
+    return f"<h1>Tents</h1><ul>{''.join(map(card.format, range(4)))}</ul>"
+
+
+@pytest.mark.parametrize(
+    ("price", "wanted"),
+    [
+        ("<p>£1{0}.00 ex. VAT</p><p>£2{0}.00 inc. VAT</p>", ("20.00", None)),
+        ("<p>£1{0}.00 ex. VAT</p>", ("10.00", None)),
+        ('<div class="price">£5.00 voucher<br>£1{0}.00</div>', ("10.00", None)),
+        ('<a href="/p/{0}">£1{0}.00</a>', ("10.00", None)),
+        ("<p><del>£3{0}.00</del> <b>£1{0}.00</b></p>", ("10.00", "30.00")),
+        ('<p class="price">£1{0}.00</p><p>Gift box</p><p class="price">£4.00</p>', ("10.00", None)),
+    ],
+)
+def test_a_cards_prices_are_read_as_a_pages_are(price, wanted):
+    first = records(cards(price))[0]
+    assert (first["current_price"], first.get("list_price")) == wanted
+
+
+def test_a_price_is_as_sure_in_a_list_as_its_features_make_it():
+    compiled, page = KITS["product"], ParsedPage(cards('<p class="price">£1{0}.00</p>'))
+    (price,) = read(compiled, page, "")[0].slots["current_price"]
+    odds = log_odds({"amount": 1, "called_price": 1, "leads": 1}, models_in(WEIGHTS_FILE)["values"])
+    assert price.confidence == pytest.approx(chance(odds), abs=0.01)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from extractor.records.values.codes import gtin_of, isbn_of
 from extractor.records.values.dates import iso_date
 from extractor.records.values.locales import Locale, locale_of
-from extractor.records.values.money import money_of
+from extractor.records.values.money import money_of, price_spans
 from extractor.records.values.people import people_of
 from tests.extractor.records.month_names import LANGUAGES, names_in
 
@@ -158,3 +158,18 @@ def test_a_upc_and_its_ean_are_one_gtin():
 )
 def test_a_surname_may_come_first_or_hold_a_conjunction(names):
     assert people_of(" y ".join(names), US) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("$5", 1),
+        ("120 zł or CHF 30", 2),
+        ("Tent 49,95", 1),
+        ("128元起", 1),
+        ("Model 5, 2 m", 0),
+        ("1.250", 0),
+    ],
+)
+def test_what_looks_like_a_price(text, count):
+    assert len(price_spans(text)) == count

@@ -114,7 +114,7 @@ def shop_leads(
         variants=_variants(stream, links) if is_own else [],
         searches=search_urls(page, url, document.charset, queries) if queries else [],
     )
-    part = page.content & ~stream.tree.within(stream.mentioning(' hidden="'))
+    part = page.content & ~stream.tree.within(stream.by_attribute(' hidden="'))
     found = not queries or keep_results(page, part, queries)
     left = [link for link in links if part[link.element] and stream.page.tags[link.element] == "a"]
     priced = ({link.url for link in left} & cards or _priced(stream, part, left)) - {*onward}
@@ -137,7 +137,7 @@ def _with_paging(leads: Leads, page: ParsedPage, part: Mask, url: str, onward: l
 def _variants(stream: Stream, links: list[targets.Hyperlink]) -> list[str]:
     """The links that stand in an element, or under a heading, that is named for variants."""
     page, parents, headed = stream.page, stream.parents, set[int]()
-    for heading in stream.tagged("h2", "h3", "h4", "label"):
+    for heading in stream.by_tag("h2", "h3", "h4", "label"):
         if _VARIANTS.search(stream.excerpt(heading, CARD_LENGTH).lower()):
             headed.update(takewhile(lambda e: page.tags[e] in ("a", "br"), stream.siblings_after(heading)))
     boxes = {parents[link.element] for link in links}
@@ -169,12 +169,12 @@ def ware_of(pack: Pack, draft: Draft) -> Ware:
 def _priced(stream: Stream, part: Mask, links: list[targets.Hyperlink]) -> set[str]:
     """Those that hold a price, or stand with one in an element that is small enough to be a card."""
     tree, size = stream.tree, len(part)
-    prices = stream.places[
+    prices = stream.position_array[
         np.searchsorted(stream.starts, [at for at, _ in price_spans(stream.text)], "right") - 1
     ]
     prices_before = np.append(0, np.cumsum(np.bincount(prices, minlength=size) * part))
     letters_before = np.append(
-        0, np.cumsum(np.bincount(stream.places, np.diff(stream.starts) - 1, size) * part)
+        0, np.cumsum(np.bincount(stream.position_array, np.diff(stream.starts) - 1, size) * part)
     )
     children = np.bincount(tree.parent[tree.end > np.arange(size)], minlength=size)
     is_whole = tree.named(("body", "main"))

@@ -28,10 +28,10 @@ def says_nothing(page: ParsedPage, part: Mask) -> bool:
         return False
     # Inner ones first: a page may be hidden as a whole until its scripts have run.
     for element in reversed(page.hidden_elements):
-        if _says_so([stream.fragments[n] for n in stream.inside(element) if part[stream.positions[n]]]):
+        if _says_so([stream.fragments[n] for n in stream.fragments_in(element) if part[stream.positions[n]]]):
             part[element : stream.ends[element]] = False
     # A link's words are a title or a filter.
-    return _says_so(page.texts(part & ~stream.tree.within(stream.tagged("a", "select"))))
+    return _says_so(page.texts(part & ~stream.tree.within(stream.by_tag("a", "select"))))
 
 
 def _says_so(texts: list[str]) -> bool:

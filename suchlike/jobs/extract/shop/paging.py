@@ -125,7 +125,7 @@ class Pager:
                 more += bool(self._page.visible[button])
         return 0 < more <= MAX_BUTTONS or any(
             _SCROLLING.search(stream.page.attributes[e]) and self._part[e] and self._page.visible[e]
-            for e in stream.mentioning(" data-next")
+            for e in stream.by_attribute(" data-next")
         )
 
     def _saying(self, form: re.Pattern[str]) -> list[re.Match[str]]:
@@ -135,9 +135,9 @@ class Pager:
         """Live buttons, and links that only a script follows, whose labels may lead on."""
         stream, attributes = self._stream, self._stream.page.attributes
         scripted = (
-            e for e in stream.tagged("a") if ' href="' not in attributes[e] or _SCRIPTED.search(attributes[e])
+            e for e in stream.by_tag("a") if ' href="' not in attributes[e] or _SCRIPTED.search(attributes[e])
         )
-        for element in {*stream.tagged("button"), *stream.mentioning(' role="button"'), *scripted}:
+        for element in {*stream.by_tag("button"), *stream.by_attribute(' role="button"'), *scripted}:
             if self._part[element]:
                 label = (
                     stream.excerpt(element, MAX_LINE) or attribute_in(attributes[element], "aria-label")
@@ -165,7 +165,7 @@ def _line_at(stream: Stream, fragment: int) -> str:
         while (
             stream.page.tags[element] in _FIGURE_TAGS
             and stream.fragments[n].isdigit()
-            and len(stream.inside(element)) == 1
+            and len(stream.fragments_in(element)) == 1
         ):
             element = stream.parents[element]
         return stream.lines[n], element
@@ -179,7 +179,7 @@ def _line_at(stream: Stream, fragment: int) -> str:
         start -= 1
     while stop < min(len(stream), fragment + MAX_LINE) and are_joined(stop):
         stop += 1
-    return stream.shown(range(start, stop)).lower()
+    return stream.inner_text(range(start, stop)).lower()
 
 
 def _is_in_a_pager(stream: Stream, button: int) -> bool:

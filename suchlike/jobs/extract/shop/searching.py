@@ -94,7 +94,7 @@ def _filled(template: str, query: str) -> str:
 def keep_results(page: ParsedPage, part: Mask, queries: list[str]) -> bool:
     """Take recommendations out of this `part` of the page. Return whether it may have found anything."""
     stream, tags = page.stream, page.stream.page.tags
-    for heading in stream.tagged("h2", "h3", "h4", "h5"):
+    for heading in stream.by_tag("h2", "h3", "h4", "h5"):
         text = stream.excerpt(heading, MAX_HEADING).lower()
         if not (part[heading] and len(text) <= MAX_HEADING and _SUGGESTED.search(text)):
             continue
@@ -106,7 +106,7 @@ def keep_results(page: ParsedPage, part: Mask, queries: list[str]) -> bool:
     if not says_nothing(page, part):
         return True
     # A stylesheet that is not read may hide those words, so a link that names the query still counts.
-    links = {e: stream.page.attribute(e, "href") for e in stream.tagged("a") if part[e]}
+    links = {e: stream.page.attribute(e, "href") for e in stream.by_tag("a") if part[e]}
     hits = {href for e, href in links.items() if any(_names(stream, e, query) for query in queries)}
     part &= ~stream.tree.within(e for e, href in links.items() if href not in hits)
     return bool(hits)
@@ -116,7 +116,7 @@ def _names(stream: Stream, link: int, query: str) -> bool:
     """Whether its text or path has every word of the query, and it is not another search for them."""
     href, text = (
         stream.page.attribute(link, "href"),
-        " ".join(stream.fragments[n] for n in stream.inside(link)),
+        " ".join(stream.fragments[n] for n in stream.fragments_in(link)),
     )
     path, _, parameters = unquote(href).lower().partition("?")
     words = [re.compile(rf"(?<![a-z0-9]){re.escape(word)}") for word in query.lower().split()]

@@ -108,7 +108,7 @@ HITS = cards("Ash", "Elm", "Yew")
 def test_only_what_a_visitor_reads_says_that_nothing_was_found(markup, wanted):
     page = ParsedPage(markup)
     found = keep_results(page, part := page.content.copy(), ["oak"])
-    kept = [page.stream.page.attribute(link, "href") for link in page.stream.tagged("a") if part[link]]
+    kept = [page.stream.page.attribute(link, "href") for link in page.stream.by_tag("a") if part[link]]
     assert [href[3:] for href in kept if found] == wanted.split()
 
 

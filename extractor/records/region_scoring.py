@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extractor.linear import log_odds, models_in
+from extractor.linear import Features, log_odds, models_in
 from extractor.page import Indices
 from extractor.records.columns import heading_row
 from extractor.records.proposals import Spans
@@ -41,7 +41,6 @@ _ASIDE_NAME = re.compile(
 )
 # The elements around a group whose names count.
 ANCESTORS = 6
-Features = dict[str, float]
 
 
 class _Group(NamedTuple):
@@ -50,16 +49,16 @@ class _Group(NamedTuple):
     features: Features
 
 
-def merit(features: Features) -> float:
+def score(features: Features) -> float:
     return log_odds(features, models_in(WEIGHTS_FILE)["group"])
 
 
-class Judge:
+class RegionScorer:
     """`valued` are the fragments in which a pack's fields were found."""
 
     def __init__(self, stream: Stream, zones: Zones, valued: list[int]) -> None:
         self._stream, self._zones = stream, zones
-        places, size = stream.places, len(stream.ends)
+        places, size = stream.position_array, len(stream.ends)
         lengths = np.diff(stream.starts) - 1
         lengths[zones.unread()[places]] = 0
         linked = np.array(stream.links, np.bool_)
@@ -84,7 +83,7 @@ class Judge:
         self._places: list[int] = (tree.depth[blocks] * self._level + stream.page.symbols[blocks]).tolist()
         self._depths = tree.depth.data
 
-    def judged(self, groups: Iterable[Spans]) -> dict[Spans, Features]:
+    def features(self, groups: Iterable[Spans]) -> dict[Spans, Features]:
         letters = self._sums["letters"].data
         masses = {
             spans: sum(n if (n := letters[b] - letters[a]) < FULL_LETTERS else FULL_LETTERS for a, b in spans)
@@ -93,23 +92,25 @@ class Judge:
         largest = nlargest(MAX_GROUPS, masses.items(), key=itemgetter(1))
         kept = [_Group(spans, mass, self._own(spans)) for spans, mass in largest if mass]
         sound = [mass * own["regularity"] ** 2 * own["variety"] for _, mass, own in kept]
-        kin = defaultdict[object, set[tuple[int, int]]](set)
-        families = {span: self._family(*span) for span in set(chain.from_iterable(one.spans for one in kept))}
-        for span, family in families.items():
-            kin[family].add(span)
+        similar = defaultdict[object, set[tuple[int, int]]](set)
+        keys = {
+            span: self._similarity_key(*span) for span in set(chain.from_iterable(one.spans for one in kept))
+        }
+        for span, key in keys.items():
+            similar[key].add(span)
         best = max(sound, default=0) + 1
         for (spans, mass, own), regular_mass in zip(kept, sound, strict=True):
             own["text_mass"] = log(mass / kept[0].mass)
             usual = median(stop - start for start, stop in spans)
-            others = set().union(*(kin[key] for key in {families[span] for span in spans})) - set(spans)
+            others = set().union(*(similar[key] for key in {keys[span] for span in spans})) - set(spans)
             missed = sum(usual / LIKE_SIZE <= stop - start <= usual * LIKE_SIZE for start, stop in others)
-            own["leaves_out_kin"] = (missed / (missed + len(spans))) ** 0.5
+            own["leaves_out_similar"] = (missed / (missed + len(spans))) ** 0.5
             own["regular_mass"] = regular_mass / best
             own["holds_a_list"] = own["part_of_records"] = own["part_of_a_list"] = own["part_of_a_run"] = 0.0
         _relate(kept)
         return {one.spans: one.features for one in kept}
 
-    def _family(self, start: int, stop: int) -> object:
+    def _similarity_key(self, start: int, stop: int) -> object:
         """Equal for like elements in one parent, or in parents of one class."""
         stream, parent = self._stream, self._stream.parents[start]
         if stream.ends[start] != stop:
@@ -124,20 +125,23 @@ class Judge:
         return {place - top for place in set(self._places[fragments.start : fragments.stop])}
 
     def _own(self, spans: Spans) -> Features:
-        stream, (starts, stops) = self._stream, np.array(spans).T
+        stream, (starts, stops) = (
+            self._stream,
+            np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2).T,
+        )
         each: dict[str, Indices] = dict(
             zip(self._sums, self._table[:, stops] - self._table[:, starts], strict=True)
         )
         letters, total = each["letters"], max(1, int(each["letters"].sum()))
         some = spans[:: len(spans) // SAMPLE + 1]
-        sample = [stream.between(*span) for span in some]
+        sample = [stream.fragments_between(*span) for span in some]
         shapes = [self._shape(own, start) for own, (start, _) in zip(sample, some, strict=True)]
         uses = Counter(chain.from_iterable(shapes))
         usual = {path for path, count in uses.items() if 2 * count > len(shapes)}
         likeness = [len(shape & usual) / max(1, len(shape | usual)) for shape in shapes]
         texts = list(chain.from_iterable(stream.fragments[span.start : span.stop] for span in sample))
         first = spans[len(spans) // 2][0]
-        worth = self._zones.worth_in(stream.parents[first])
+        weight = self._zones.weight_in(stream.parents[first])
         names = f"{stream.page.tags[first]} {stream.names(first)} {stream.names(stream.parents[first])}"
         above = [stream.parents[first]]
         while above[-1] and len(above) < ANCESTORS:
@@ -179,7 +183,7 @@ class Judge:
             "pack_fields": np.count_nonzero(each["values"]) / len(spans),
             "unbroken": total / max(1, reach),
             "several_siblings": float(stream.ends[first] < spans[len(spans) // 2][1]),
-            "in_margin": float(worth <= IN_MARGIN),
+            "in_margin": float(weight <= IN_MARGIN),
             "hidden": float(self._zones.is_hidden(sample[len(sample) // 2].start % len(stream))),
             "named_as_record": float(bool(_RECORD_NAME.search(names))),
             "named_as_menu": float(bool(_MENU_NAME.search(names))),

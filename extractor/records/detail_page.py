@@ -6,13 +6,14 @@ from heapq import nsmallest
 from math import log1p
 from zlib import crc32
 
+from extractor.linear import Features
 from extractor.records import breadcrumbs, buttons, declared, guesses, offering, prices, stock, titles
 from extractor.records.candidates import CANDIDATES_KEPT, MIN_CONFIDENCE, Candidate, Slots, ranked
 from extractor.records.metadata import Thing
 from extractor.records.pack import Field
 from extractor.records.rules import ON_ITS_OWN, WITH_COLON
 from extractor.records.scanning import ScannedPage
-from extractor.records.scorer import Proposal, Signs
+from extractor.records.scorer import Proposal
 from extractor.records.selection import Variant, unselected
 from extractor.records.zones import IN_MARGIN
 
@@ -28,7 +29,7 @@ CONCEIVABLE = 0.08
 ON_OFFER = 0.7
 
 
-class Single:
+class DetailPage:
     """`anchor` is the fragment of the title, and `things` the metadata that is about this record."""
 
     def __init__(self, scanned: ScannedPage) -> None:
@@ -49,7 +50,7 @@ class Single:
         )
         self.title = str(self._titles[0].value) if self._titles else ""
         self.anchor = next((one.at for one in self._titles if one.at is not None), None)
-        self._zones.centre_on(self.anchor, scanned.listing.other_records())
+        self._zones.centre_on(self.anchor, scanned.regions.other_records())
         self.things = named or list(filter(self._is_titled_so, scanned.things))[:1]
         self.button = buttons.control(self._stream, self._zones)
 
@@ -84,12 +85,12 @@ class Single:
             state = scanned.metadata.state_called(self.title)
             for name, field in pack.fields.items() if state else ():
                 if not (_is_filled(slots[name]) or (withdrawn and field.kind == "price")):
-                    stated = map(self._signed, declared.in_state(field, state, scanned.locale))
+                    stated = map(self._proposal, declared.in_state(field, state, scanned.locale))
                     slots[name] = scorer.pooled([*found[name], *stated], field.type.key)
         for name in () if self.button else stocks:
             if not _is_filled(slots[name]) and (sign := offering.on_offer(self._stream, self._zones)):
-                signed = [*found[name], Proposal(sign, {"control": ON_OFFER})]
-                slots[name] = scorer.pooled(signed, pack.fields[name].type.key)
+                described = [*found[name], Proposal(sign, {"control": ON_OFFER})]
+                slots[name] = scorer.pooled(described, pack.fields[name].type.key)
         return slots
 
     def _own_things(self) -> list[Thing]:
@@ -107,8 +108,8 @@ class Single:
     def _is_in_view(self, thing: Thing) -> bool:
         if thing.element is None:
             return True
-        shown = self._stream.inside(thing.element)
-        return bool(self._zones.worth(shown[0]) if shown else self._zones.worth_in(thing.element))
+        shown = self._stream.fragments_in(thing.element)
+        return bool(self._zones.weight(shown[0]) if shown else self._zones.weight_in(thing.element))
 
     def _title_candidates(self, things: list[Thing]) -> Iterator[Candidate]:
         scanned, name = self._scanned, self._scanned.pack.title
@@ -126,7 +127,7 @@ class Single:
         yield from seen
         for one in scanned.found[name]:
             yield one.scaled(
-                self._zones.worth(one.at or 0) * (0.6 + 0.4 * self._echoes.strength(str(one.value)))
+                self._zones.weight(one.at or 0) * (0.6 + 0.4 * self._echoes.strength(str(one.value)))
             )
         yield from self._echoes.from_page_title()
 
@@ -137,7 +138,7 @@ class Single:
 
         @cache
         def is_sure(at: int) -> bool:
-            if self._zones.worth(at) <= IN_MARGIN:
+            if self._zones.weight(at) <= IN_MARGIN:
                 return False
             found = () if at in ruled else prices.in_a_record([amounts[at]]).values()
             return at in ruled or any(one.confidence >= SURE_PRICE for own in found for one in own)
@@ -155,7 +156,7 @@ class Single:
         shown = [
             one
             for one in (*scanned.found[name], *(stock.called_out(self._stream) if is_stock else ()))
-            if zones.worth(at := one.at or 0)
+            if zones.weight(at := one.at or 0)
             and not (
                 # A book may be called "Sold Out".
                 zones.is_hidden(at) or (at == self.anchor and one.confidence == ON_ITS_OWN)
@@ -165,47 +166,50 @@ class Single:
         ]
         found += nsmallest(MAX_WEIGHED, shown, key=lambda one: self._distance(one.at or 0))
         plain = (
-            one.confidence * (1 if one.at is None else zones.worth(one.at)) >= BEYOND_GUESSING
+            one.confidence * (1 if one.at is None else zones.weight(one.at)) >= BEYOND_GUESSING
             and self._distance(one.at or self.anchor or 0) < 4 * FAR
             for one in found
         )
         if field.layout in ("breadcrumb", "address") or not any(plain):
             found += self._guessed(name, field)
-        signed = [self._signed(one, field) for one in found]
+        described = [self._proposal(one, field) for one in found]
         if field.kind in ("price", "people"):
-            self._mark_first(signed)
+            self._mark_first(described)
         if is_stock:
-            wording = scanned.compiled.stocks[name]
-            return stock.judged(self._stream, signed, self.button, self.anchor or 0, wording)
-        return signed
+            phrases = scanned.compiled.stocks[name]
+            return stock.judged(self._stream, described, self.button, self.anchor or 0, phrases)
+        return described
 
-    def _signed(self, one: Candidate, field: Field | None = None) -> Proposal:
-        """A proposer's own confidence is the strength of its sign, where its best is 1."""
+    def _proposal(self, one: Candidate, field: Field | None = None) -> Proposal:
+        """A proposer's own confidence is the strength of its feature, where its best is 1."""
         if one.stage == "metadata" or field is None:
             return Proposal(one, {"declared": one.confidence / declared.DECLARED})
         if field.choices:
-            signs = {"stated": min(1, one.confidence / ON_ITS_OWN)}
+            features = {"stated": min(1, one.confidence / ON_ITS_OWN)}
         elif one.stage == "rule":
-            signs = {"ruled": one.confidence / WITH_COLON}
+            features = {"ruled": one.confidence / WITH_COLON}
         else:
-            signs = {"guessed": one.confidence / guesses.HINTED}
+            features = {"guessed": one.confidence / guesses.HINTED}
         if field.kind in ("people", "text"):
-            signs["echoed"] = titles.letters(field.type.parts(one.value)[0]) in self._head
+            features["echoed"] = titles.letters(field.type.parts(one.value)[0]) in self._head
         if one.at is not None and field.layout != "breadcrumb":
             near = field.kind in ("price", "choice") or (
                 field.layout == "name" and not self._follows_label(one)
             )
-            signs |= self._placed(one.at, near=near)
-        return Proposal(one, signs)
+            features |= self._placed(one.at, near=near)
+        return Proposal(one, features)
 
     def _follows_label(self, one: Candidate) -> bool:
         rules = self._scanned.compiled.rules
         return one.confidence >= WITH_COLON or bool(one.at and rules.is_label(self._stream, one.at - 1))
 
-    def _placed(self, at: int, *, near: bool) -> Signs:
-        signs: Signs = {"margin": self._zones.worth(at) <= IN_MARGIN, "hidden": self._zones.is_hidden(at)}
+    def _placed(self, at: int, *, near: bool) -> Features:
+        features: Features = {
+            "margin": self._zones.weight(at) <= IN_MARGIN,
+            "hidden": self._zones.is_hidden(at),
+        }
         if self.anchor is None:
-            return signs
+            return features
         away = self._distance(at)
         before = at < self.anchor - BYLINE_BEFORE
         if near and self.button:
@@ -213,7 +217,7 @@ class Single:
             gap = self.button.at - at
             away = min(away, NEAR + (gap // 4 if gap >= 0 and self.button.at < self.anchor else 2 * abs(gap)))
             before = before and not at <= self.button.at < self.anchor
-        return signs | {
+        return features | {
             "astray" if near else "far": log1p(away / (NEAR if near else FAR)),
             "before": before,
         }
@@ -223,36 +227,37 @@ class Single:
         return at - anchor if at >= anchor else 2 * (anchor - at)
 
     def _mark_first(self, proposals: list[Proposal]) -> None:
-        after = [(one.at, signs) for one, signs in proposals if one.at and one.at >= (self.anchor or 0)]
+        after = [(one.at, features) for one, features in proposals if one.at and one.at >= (self.anchor or 0)]
         if after:
             min(after, key=lambda pair: pair[0])[1]["first"] = 1
 
     def _add_amounts(self, found: dict[str, list[Proposal]], variant: Variant | None) -> None:
         """The price is chosen first, and the list price in its light."""
         scanned, pack = self._scanned, self._scanned.pack
-        own = (one for one in scanned.prices.amounts if self._zones.worth(one.at))
+        own = (one for one in scanned.prices.amounts if self._zones.weight(one.at))
         nearest = nsmallest(MAX_WEIGHED, own, key=lambda one: self._distance(one.at))
-        signed = [
-            (one, dict(scanned.prices.signs(one))) for one in sorted(nearest, key=lambda one: one.money.start)
+        described = [
+            (one, dict(scanned.prices.features(one)))
+            for one in sorted(nearest, key=lambda one: one.money.start)
         ]
-        plain = [one for one, signs in signed if not (signs["side_price"] or signs["charge"])]
+        plain = [one for one, features in described if not (features["side_price"] or features["charge"])]
         others = {n for tile in unselected(self._stream, plain) for n in tile}
-        for amount, signs in signed:
-            signs["prose"] *= amount.at != self.anchor
-            signs["other_variant"] = amount.at in others
-        paid, listed = scanned.prices.proposed(signed)
-        for one, signs in paid:
-            signs |= self._placed(at := one.at or 0, near=True)
-            signs["by_button"] = 1 / (1 + abs(at - self.button.at) / BY_BUTTON) if self.button else 0
+        for amount, features in described:
+            features["prose"] *= amount.at != self.anchor
+            features["other_variant"] = amount.at in others
+        paid, listed = scanned.prices.proposed(described)
+        for one, features in paid:
+            features |= self._placed(at := one.at or 0, near=True)
+            features["by_button"] = 1 / (1 + abs(at - self.button.at) / BY_BUTTON) if self.button else 0
         doubts = ("charge", "side_price", "former", "seems_former", "linked", "other_variant")
-        self._mark_first([one for one in paid if not any(map(one.signs.get, doubts))])
+        self._mark_first([one for one in paid if not any(map(one.features.get, doubts))])
         current, earlier = pack.laid_out_as("price"), pack.laid_out_as("struck")
         best: list[Proposal] = []
         if current:
             paid += found[current]
             shown = {one.value for one, _ in paid if one.at is not None}
-            for one, signs in paid:
-                signs["unseen"] = one.value not in shown
+            for one, features in paid:
+                features["unseen"] = one.value not in shown
             found[current] = paid
         if variant:
             variant.set_others_aside(found, listed)
@@ -260,8 +265,8 @@ class Single:
             best = scanned.compiled.scorer.pooled(paid, pack.fields[current].type.key)
         if earlier:
             priced = _is_filled(best)
-            for one, signs in listed:
-                signs |= self._placed(one.at or 0, near=not priced)
+            for one, features in listed:
+                features |= self._placed(one.at or 0, near=not priced)
             found[earlier] += listed
             if priced:
                 found[earlier] = list(prices.beside(found[earlier], best[0].candidate, paid))
@@ -296,9 +301,9 @@ class Single:
 
     def _named(self, field: Field) -> list[int]:
         """The fragments further down whose elements may be called as the field is."""
-        spans = map(self._stream.inside, self._stream.mentioning(*field.hints)[:MAX_WEIGHED])
+        spans = map(self._stream.fragments_in, self._stream.by_attribute(*field.hints)[:MAX_WEIGHED])
         below = (n for span in spans if len(span) <= 2 for n in span if n > (self.anchor or 0))
-        return [n for n in below if self._zones.worth(n) > IN_MARGIN and not self._scanned.is_taken(n)]
+        return [n for n in below if self._zones.weight(n) > IN_MARGIN and not self._scanned.is_taken(n)]
 
     @cached_property
     def _head(self) -> str:
@@ -310,14 +315,14 @@ class Single:
         """The fragments near the title that no rule has claimed."""
         anchor = self.anchor or 0
         near = range(max(0, anchor - BYLINE_BEFORE), min(len(self._stream), anchor + HINTS_AFTER + 1))
-        return [n for n in near if n != anchor and not self._scanned.is_taken(n) and self._zones.worth(n)]
+        return [n for n in near if n != anchor and not self._scanned.is_taken(n) and self._zones.weight(n)]
 
     def _place(self, at: int | None) -> int:
         """The same on pages of one template: the elements around a fragment, and the label before it."""
         if at is None:
             return 0
         stream = self._stream
-        path = [stream.page.tags[e] + stream.page.attribute(e, "class") for e in stream.around(at, 4)]
+        path = [stream.page.tags[e] + stream.page.attribute(e, "class") for e in stream.ancestors(at, 4)]
         label = at and self._scanned.compiled.rules.is_label(stream, at - 1)
         own, colon, _ = stream.fragments[at][:30].replace("：", ":").partition(":")
         path.append(own if colon else stream.fragments[at - 1] if label else "")

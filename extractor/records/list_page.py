@@ -8,7 +8,7 @@ from extractor.records import column_fields, declared, guesses, titles
 from extractor.records.alignment import aligned
 from extractor.records.amounts import Amount
 from extractor.records.candidates import Candidate, Draft, Slots, ranked
-from extractor.records.listing import Block, BlockGroup
+from extractor.records.data_regions import Block, DataRegion
 from extractor.records.prices import not_below
 from extractor.records.scanning import ScannedPage
 
@@ -24,9 +24,9 @@ _PAID = frozenset(
 )
 
 
-def records(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
+def records(scanned: ScannedPage, region: DataRegion) -> Iterator[Draft]:
     stream = scanned.stream
-    spans = [stream.between(block.start, block.stop) for block in group.blocks]
+    spans = [stream.fragments_between(block.start, block.stop) for block in region.blocks]
     uses = Counter(text for span in spans for text in set(stream.fragments[span.start : span.stop]))
     common = {text for text, count in uses.items() if count >= max(MIN_TO_SHARE, SHARED * len(spans))}
     starts = [span.start for span in spans]
@@ -41,14 +41,14 @@ def records(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
                 if (at := one.at or 0) in spans[number := bisect_right(starts, at) - 1]:
                     found[number][name].append(one.scaled(PER_FRAGMENT ** (at - starts[number])))
     shown = [
-        scanned.zones.seen_in(block.start, span) for block, span in zip(group.blocks, spans, strict=True)
+        scanned.zones.seen_in(block.start, span) for block, span in zip(region.blocks, spans, strict=True)
     ]
-    for block, seen, slots in zip(group.blocks, shown, found, strict=True):
+    for block, seen, slots in zip(region.blocks, shown, found, strict=True):
         for name in scanned.compiled.choices:
             slots[name] = [one for one in slots[name] if one.at in seen]
         _add_declared(scanned, block, slots)
-    _add_layout(scanned, group, shown, found, common)
-    for block, seen, slots in zip(group.blocks, shown, found, strict=True):
+    _add_layout(scanned, region, shown, found, common)
+    for block, seen, slots in zip(region.blocks, shown, found, strict=True):
         if not _PAID.isdisjoint(stream.fragments[n].lower() for n in seen):
             continue
         slots = {
@@ -57,18 +57,18 @@ def records(scanned: ScannedPage, group: BlockGroup) -> Iterator[Draft]:
         }
         _keep_higher(scanned, slots)
         if title := slots[scanned.pack.title]:
-            yield Draft(slots, stream.shown(seen), _link(scanned, block, title[0]))
+            yield Draft(slots, stream.inner_text(seen), _link(scanned, block, title[0]))
 
 
 def _add_layout(
-    scanned: ScannedPage, group: BlockGroup, shown: list[list[int]], found: list[Slots], common: set[str]
+    scanned: ScannedPage, region: DataRegion, shown: list[list[int]], found: list[Slots], common: set[str]
 ) -> None:
     """A cell in the column of prices is no title or name, even if it only says "free"."""
-    pack, columns = scanned.pack, aligned(scanned.stream, scanned.zones, group.spans)
-    column_fields.read_parted_lines(scanned, columns, found)
+    pack, columns = scanned.pack, aligned(scanned.stream, scanned.zones, region.spans)
+    column_fields.read_delimited_lines(scanned, columns, found)
     priced = (column_fields.column_of(name, columns, found) for name in pack.prices)
     taken = {n for column in priced for cell in column.values() for n in cell.fragments}
-    for block, seen, slots in zip(group.blocks, shown, found, strict=True):
+    for block, seen, slots in zip(region.blocks, shown, found, strict=True):
         head = [n for n in seen[:HEAD] if n not in taken]
         _add_guesses(scanned, block, head or seen[:HEAD], slots, common)
     for name, field in pack.fields.items():

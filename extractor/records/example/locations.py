@@ -22,7 +22,7 @@ _NAMING = (("class", "."), ("id", "#"), ("itemprop", "@"), ("data-testid", "@"))
 
 
 @dataclass(frozen=True)
-class Spot:
+class Location:
     """An element's text, a line, a fragment, or metadata, which has no `span` of fragments.
 
     `names` are those of the nearest elements, innermost first. `before` and `after` are the texts beside it,
@@ -42,11 +42,11 @@ class Spot:
     after: str = ""
     multiline: bool = False
 
-    def overlaps(self, other: "Spot") -> bool:
+    def overlaps(self, other: "Location") -> bool:
         return self is other or (self.span.start < other.span.stop and other.span.start < self.span.stop)
 
 
-class Outline:
+class LocationIndex:
     """A page's elements, each known by the position of its opening tag."""
 
     def __init__(self, parsed: ParsedPage) -> None:
@@ -73,26 +73,26 @@ class Outline:
         return names if len(names) > NEAR else [*names, *dict.fromkeys(self.paths.values())]
 
     @cached_property
-    def whole(self) -> list[Spot]:
-        return [*self.spots(0), *self._metadata()]
+    def whole(self) -> list[Location]:
+        return [*self.locations(0), *self._metadata()]
 
-    def spots(self, root: int) -> list[Spot]:
+    def locations(self, root: int) -> list[Location]:
         """Those inside an element, as if there were nothing outside it."""
-        stream, bounds = self.stream, self.stream.inside(root)
-        places = [(e, stream.inside(e), "") for e in range(root, stream.ends[root]) if e in self.paths]
+        stream, bounds = self.stream, self.stream.fragments_in(root)
+        places = [(e, stream.fragments_in(e), "") for e in range(root, stream.ends[root]) if e in self.paths]
         for n in bounds:
             owner = stream.owners[n]
-            if len(stream.inside(owner)) > 1:
+            if len(stream.fragments_in(owner)) > 1:
                 places.append((owner, range(n, n + 1), "/text()"))
             if len(line := stream.line_of(n)) > 1 and line.start == n and line.stop <= bounds.stop:
-                while owner > root and not stream.holds(owner, line[-1]):
+                while owner > root and not stream.contains(owner, line[-1]):
                     owner = self.parents[owner]
-                if stream.inside(owner) != line:
+                if stream.fragments_in(owner) != line:
                     places.append((owner, line, "/text()"))
         return [
-            self._spot(root, bounds, text, element, span, tail)
+            self._location(root, bounds, text, element, span, tail)
             for element, span, tail in places
-            if 0 < len(span) <= MAX_FRAGMENTS and len(text := stream.shown(span)) <= MAX_TEXT
+            if 0 < len(span) <= MAX_FRAGMENTS and len(text := stream.inner_text(span)) <= MAX_TEXT
         ]
 
     def link(self, root: int) -> str:
@@ -100,7 +100,9 @@ class Outline:
         hrefs = (self.stream.page.attribute(e, "href") for e in links)
         return next((href for href in hrefs if href and not href.startswith(("#", "javascript:"))), "")
 
-    def _spot(self, root: int, bounds: range, text: str, element: int, span: range, tail: str) -> Spot:
+    def _location(
+        self, root: int, bounds: range, text: str, element: int, span: range, tail: str
+    ) -> Location:
         stream, chain = self.stream, [element]
         while chain[-1] > root and len(chain) < NEAR:
             chain.append(self.parents[chain[-1]])
@@ -108,14 +110,14 @@ class Outline:
         numbers = [self._numbers.get(e, 0) for e in reversed(inner)]
         counts = [self._counts[self.parents[e], self.tags[e]] for e in inner]
         if tail:
-            numbers.append(span.start - stream.inside(element).start + 1)
-            counts.insert(0, len(stream.inside(element)))
+            numbers.append(span.start - stream.fragments_in(element).start + 1)
+            counts.insert(0, len(stream.fragments_in(element)))
         last = self._worded(range(span.start - 1, bounds.start - 1, -1))
         following = self._worded(range(span.stop, bounds.stop))
         before, after = ("" if n is None else stream.fragments[n][:MAX_CONTEXT] for n in (last, following))
         column = self._column(chain)
         is_label = last is not None and not column and self._labels(last, span.start, bool(root))
-        return Spot(
+        return Location(
             text,
             self.paths.get(element, "") + tail,
             span,
@@ -143,16 +145,18 @@ class Outline:
             return True
         if in_list or any(map(str.isdigit, text)) or stream.link(fragment):
             return False
-        while owner and len(stream.inside(self.parents[owner])) == 1:
+        while owner and len(stream.fragments_in(self.parents[owner])) == 1:
             owner = self.parents[owner]
         row, tag = self.parents[owner], self.tags[owner]
-        if stream.holds(owner, value) or not stream.holds(row, value):
+        if stream.contains(owner, value) or not stream.contains(row, value):
             return False
         if tag in ("td", "th", "dt"):
             return tag != "td" or self._numbers[owner] % 2 == 1
-        is_first = stream.inside(row).start == fragment
+        is_first = stream.fragments_in(row).start == fragment
         is_pair = (
-            is_first and len(stream.inside(row)) == 2 and self._counts[self.parents[row], self.tags[row]] > 2
+            is_first
+            and len(stream.fragments_in(row)) == 2
+            and self._counts[self.parents[row], self.tags[row]] > 2
         )
         return is_pair or (is_first and bool(_LABELLING.search(f"{tag} {self.names.get(owner)}")))
 
@@ -167,7 +171,7 @@ class Outline:
     def _headings(self) -> dict[int, int]:
         """Each table's first row of headings."""
         tables = {}
-        for row in reversed(self.stream.tagged("tr")):
+        for row in reversed(self.stream.by_tag("tr")):
             cells = self.children.get(row, [])
             if len(cells) > 1 and all(self.tags[cell] == "th" for cell in cells):
                 tables[self.parents[self.parents[row]]] = row
@@ -181,7 +185,7 @@ class Outline:
         names = (mark + name for key, mark in _NAMING for name in page.attribute(element, key).split())
         return re.sub(r"\d+", "", " ".join(names))[:MAX_STEP]
 
-    def _metadata(self) -> Iterator[Spot]:
+    def _metadata(self) -> Iterator[Location]:
         pairs = [
             (f"meta {own.get('property') or own.get('name') or own.get('itemprop')}", own["content"] or "")
             for own in (node.attributes for node in self.stream.page.dom.css("meta[content]"))
@@ -194,7 +198,7 @@ class Outline:
             seen[path] += 1
             if fold(text) and len(text) <= MAX_TEXT:
                 plain = tidy(text).encode("utf-8", "replace").decode()
-                yield Spot(plain, path[:MAX_STEP], position=str(seen[path]))
+                yield Location(plain, path[:MAX_STEP], position=str(seen[path]))
 
 
 def _leaves(value: object, path: str) -> Iterator[tuple[str, str]]:

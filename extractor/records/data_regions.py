@@ -1,4 +1,4 @@
-"""Finding the records on a page of many: groups are proposed, and `choosing` scores them.
+"""Finding the records on a page of many: regions are proposed, and `region_scoring` scores them.
 
 The quick proposals come from the repeat miner, over the children of elements that hold a pack's values.
 A thorough search adds those of `proposals`.
@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extractor.linear import Features
 from extractor.page import Indices
-from extractor.records.choosing import Features, Judge, merit
 from extractor.records.proposals import MAX_SIBLINGS, Spans, proposed
+from extractor.records.region_scoring import RegionScorer, score
 from extractor.records.zones import IN_MARGIN, WHEN_HIDDEN, Zones
 from extractor.repeats import tandem_repeats
 from extractor.stream import Stream
@@ -42,7 +43,7 @@ class Block(NamedTuple):
 
 
 @dataclass(frozen=True)
-class BlockGroup:
+class DataRegion:
     blocks: list[Block]
 
     @property
@@ -55,14 +56,14 @@ class BlockGroup:
         return signs, sum(block.stop - block.start for block in valued)
 
 
-class Listing:
+class DataRegions:
     """`valued` are the fragments in which the pack's rules or a price were found. Lists with none of those
     are many and seldom matter, so only a `thorough` search finds them.
     """
 
     def __init__(self, stream: Stream, valued: list[int], *, thorough: bool) -> None:
         self._stream, self._valued, self._thorough = stream, valued, thorough
-        places, size = stream.places, len(stream.ends)
+        places, size = stream.position_array, len(stream.ends)
         lengths = np.diff(stream.starts) - 1
         lengths[valued] = np.maximum(0, lengths[valued] - 15)
         weights = {
@@ -73,26 +74,26 @@ class Listing:
             "links": stream.tree.named(frozenset(["a"])),
         }
         self._sums = {name: np.concatenate(([0], np.cumsum(each))) for name, each in weights.items()}
-        self.groups = [group for group in self._pooled() if len(group.blocks) > 1]
+        self.all = [region for region in self._pooled() if len(region.blocks) > 1]
 
-    def main(self, zones: Zones, *, thorough: bool = False) -> BlockGroup | None:
+    def main(self, zones: Zones, *, thorough: bool = False) -> DataRegion | None:
         """The list that the page is about, with each of its records once. The quick answer, which only has
-        to tell whether there may be a list, is the group with most values outside the margins.
+        to tell whether there may be a list, is the region with most values outside the margins.
         """
         if not (thorough or self._thorough):
-            long = (group for group in self.groups if len(group.blocks) > 2)
-            standing = (group for group in long if self.standing(group, zones) > IN_MARGIN)
-            return max(standing, key=BlockGroup.weight, default=None)
-        if not (judged := self.judged(zones)):
+            long = (region for region in self.all if len(region.blocks) > 2)
+            standing = (region for region in long if self.standing(region, zones) > IN_MARGIN)
+            return max(standing, key=DataRegion.weight, default=None)
+        if not (proposals := self.proposals(zones)):
             return None
-        spans = self._once(max(judged, key=lambda spans: merit(judged[spans])), zones)
-        return BlockGroup(self._blocks(*np.array(spans).T))
+        spans = self._once(max(proposals, key=lambda spans: score(proposals[spans])), zones)
+        return DataRegion(self._blocks(*np.array(spans).T))
 
-    def judged(self, zones: Zones) -> dict[Spans, Features]:
+    def proposals(self, zones: Zones) -> dict[Spans, Features]:
         ends = self._stream.tree.end
         showing = np.flatnonzero(self._count("fragments", np.arange(len(ends)), ends) > 0)
-        groups = [*(group.spans for group in self.groups), *proposed(self._stream, showing[1:].tolist())]
-        return Judge(self._stream, zones, self._valued).judged(groups) if groups else {}
+        regions = [*(region.spans for region in self.all), *proposed(self._stream, showing[1:].tolist())]
+        return RegionScorer(self._stream, zones, self._valued).features(regions) if regions else {}
 
     def _once(self, spans: Spans, zones: Zones) -> Spans:
         """Without a carousel's clones and the copies for another size of screen. Rows without links may
@@ -102,13 +103,13 @@ class Listing:
 
         def is_aside(span: tuple[int, int]) -> bool:
             marked = any(_COPY.search(page.attributes[e]) for e in (span[0], stream.parents[span[0]]))
-            return marked or any(map(zones.is_hidden, stream.between(*span)[:1]))
+            return marked or any(map(zones.is_hidden, stream.fragments_between(*span)[:1]))
 
         kept, texts, targets = [], set(), set()
         for aside, span in sorted((is_aside(span), span) for span in spans):
             links = frozenset(page.attribute(n, "href") for n in range(*span) if page.tags[n] == "a")
             links = frozenset(link for link in links if link and not link.startswith(("#", "javascript:")))
-            text = stream.shown(stream.between(*span))
+            text = stream.inner_text(stream.fragments_between(*span))
             copied = (links, text) in texts and (aside or links)
             if not (copied or (aside and links and links in targets)):
                 kept.append(span)
@@ -116,19 +117,21 @@ class Listing:
                 targets.update([] if aside else [links])
         return tuple(sorted(kept))
 
-    def standing(self, group: BlockGroup, zones: Zones) -> float:
-        """What the group's place is worth. One that fills much of the page is in no margin."""
-        large = sum(block.stop - block.start for block in group.blocks) > LARGE_SHARE * len(self._stream.ends)
-        worth = zones.worth_in(self._stream.parents[group.blocks[0].start])
-        return 1.0 if large and worth > IN_MARGIN * WHEN_HIDDEN else worth
+    def standing(self, region: DataRegion, zones: Zones) -> float:
+        """What the region's place is worth. One that fills much of the page is in no margin."""
+        large = sum(block.stop - block.start for block in region.blocks) > LARGE_SHARE * len(
+            self._stream.ends
+        )
+        weight = zones.weight_in(self._stream.parents[region.blocks[0].start])
+        return 1.0 if large and weight > IN_MARGIN * WHEN_HIDDEN else weight
 
-    def regular(self, group: BlockGroup) -> list[Block]:
+    def regular(self, region: DataRegion) -> list[Block]:
         """The blocks that seem to be from one template: they start alike, and are about as long."""
         symbols = self._stream.page.symbols
         starts = defaultdict(list)
-        for block in group.blocks:
+        for block in region.blocks:
             starts[symbols[block.start : block.start + LIKE_START].tobytes()].append(block)
-        shapes = Counter(symbols[block.start : block.stop].tobytes() for block in group.blocks)
+        shapes = Counter(symbols[block.start : block.stop].tobytes() for block in region.blocks)
         regular = []
         for alike in starts.values():
             usual = median_low(block.stop - block.start for block in alike)
@@ -140,27 +143,30 @@ class Listing:
                 if len(near) > 2
                 else [b for b in alike if shapes[symbols[b.start : b.stop].tobytes()] > 1]
             )
-        return regular if 2 * len(regular) > len(group.blocks) else []
+        return regular if 2 * len(regular) > len(region.blocks) else []
 
     def other_records(self) -> Iterator[range]:
         """Where a page about one thing shows others: lists of links with pictures or values."""
-        for group in self.groups:
-            if 2 * sum(map(self._leads_away, group.blocks)) > len(group.blocks):
-                yield from (self._stream.between(block.start, block.stop) for block in self.regular(group))
+        for region in self.all:
+            if 2 * sum(map(self._leads_away, region.blocks)) > len(region.blocks):
+                yield from (
+                    self._stream.fragments_between(block.start, block.stop) for block in self.regular(region)
+                )
 
     def _leads_away(self, block: Block) -> bool:
         """A row of details has links too, but a label comes before them."""
         if not (block.linked and (block.pictured or block.valued)):
             return False
         return (
-            block.pictured or self._stream.link(self._stream.between(block.start, block.stop)[0]) is not None
+            block.pictured
+            or self._stream.link(self._stream.fragments_between(block.start, block.stop)[0]) is not None
         )
 
     def _count(self, name: str, starts: Indices, stops: Indices) -> Indices:
         counts: Indices = self._sums[name][stops] - self._sums[name][starts]
         return counts
 
-    def _pooled(self) -> list[BlockGroup]:
+    def _pooled(self) -> list[DataRegion]:
         """The blocks of all repeats, with the rows of one grid brought together."""
         pools: defaultdict[tuple[int, int, str], dict[int, Block]] = defaultdict(dict)
         paths = self._stream.tree.path
@@ -218,7 +224,7 @@ class Listing:
             for block, count, size in zip(self._blocks(starts, stops), fragments, letters, strict=True)
         ]
 
-    def _alike(self, blocks: dict[int, Block]) -> BlockGroup:
+    def _alike(self, blocks: dict[int, Block]) -> DataRegion:
         """Without the banners and page numbers that stand among the records."""
         usual = median_low([block.stop - block.start for block in blocks.values()] or [1])
         kept, reached = [], 0
@@ -226,4 +232,4 @@ class Listing:
             if start >= reached and usual / SIZE_SPREAD <= block.stop - start <= usual * SIZE_SPREAD:
                 kept.append(block)
                 reached = block.stop
-        return BlockGroup(kept)
+        return DataRegion(kept)

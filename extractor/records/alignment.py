@@ -131,7 +131,9 @@ class _Alignment:
                         break
         for element, own in marks.items():
             if element not in self._nodes and len(node.children) < MAX_CHILDREN:
-                self._nodes[element] = TemplateNode(tags[element], own, node)
+                # A heading that spans down into the first record stands in for one of its cells.
+                tag = "td" if element < self._spans[0][0] else tags[element]
+                self._nodes[element] = TemplateNode(tag, own, node)
                 node.children.append(self._nodes[element])
             if element in self._nodes and element in children and depth < MAX_DEPTH:
                 self._match(self._nodes[element], children[element], children, depth + 1)

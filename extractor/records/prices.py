@@ -123,10 +123,9 @@ class Prices:
                 features[name] *= strength
         current, earlier = self.proposed(described)
         current = [one for one in current if not is_former(one.features)]
-        # Every record has a first plain amount, so that earns nothing, and the others lose what it would earn.
-        for one in sorted(current, key=lambda one: bool(one.features["side_price"] or one.features["wordy"]))[
-            1:
-        ]:
+        # Every record has a first plain amount. So that earns nothing, and the others lose as much.
+        plainest = sorted(current, key=lambda one: (one.features["side_price"], one.features["wordy"] > 0))
+        for one in plainest[1:]:
             one.features["first"] = -1
         found = {self._current: current, self._earlier: earlier}
         return {name: list(map(self._scorer.unrivalled, own)) for name, own in found.items() if name}

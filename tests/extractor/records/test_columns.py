@@ -27,3 +27,9 @@ def test_a_heading_has_each_cell_below_it_once():
 def test_a_spanning_cell_shifts_no_column_of_any_list():
     drafts = read(CompiledPack(pack_of("any")), ParsedPage(TABLE), "")
     assert [one.slots["Ferry"][0].value for one in drafts] == ["Gull", "Tern", "Skua", "Petrel", "Fulmar"]
+
+
+def test_nor_does_a_heading_that_spans_into_the_first_row():
+    table = TABLE.replace("<th>Pier", "<th rowspan=3>Pier").replace("<td rowspan=2>North", "")
+    drafts = read(CompiledPack(pack_of("any")), ParsedPage(table), "")
+    assert [one.slots["Ferry"][0].value for one in drafts] == ["Gull", "Tern", "Skua", "Petrel", "Fulmar"]

@@ -70,10 +70,12 @@ def sites_of(task):
     return sites
 
 
-def examples(kit, site, pages):
+def examples(compiled, site, pages):
     """A site weighs as much as six pages at most, since its pages repeat one template."""
     for gold, document in pages:
-        for name, found in DetailPage(ScannedPage(kit, document.parsed, document.source)).proposals().items():
+        for name, found in (
+            DetailPage(ScannedPage(compiled, document.parsed, document.source)).proposals().items()
+        ):
             if found and name in gold["fields"]:
                 features = {
                     k: np.array([float(one.features.get(k, 0)) for one in found]) for k in list(MEANINGS)[1:]
@@ -84,15 +86,15 @@ def examples(kit, site, pages):
                 )
 
 
-def left_out(kit, sites, weights, verdicts):
+def left_out(compiled, sites, weights, verdicts):
     found = defaultdict(list)
     for site, pages in sites.items():
-        kit.scorer, templates = Scorer(weights[site]), Templates(kit.pack)
-        read = [(gold, page) for gold, document in pages if (page := read_page(kit, document, "auto"))]
+        compiled.scorer, templates = Scorer(weights[site]), Templates(compiled.pack)
+        read = [(gold, page) for gold, document in pages if (page := read_page(compiled, document, "auto"))]
         for _, page in read:
             templates.learn(page.site, page.drafts[0])
         for gold, page in read:
-            first, *_ = records = records_of(kit.pack, templates, page)
+            first, *_ = records = records_of(compiled.pack, templates, page)
             found[gold["page"]] = list(map(vars, records))
             verdicts += [
                 (first.evidence[name].confidence, score.same_value(name, first.fields[name], accepted))
@@ -103,17 +105,17 @@ def left_out(kit, sites, weights, verdicts):
 
 
 def main():
-    kits = {task: CompiledPack(pack_of(PACKS[task])) for task in TASKS}
+    packs = {task: CompiledPack(pack_of(PACKS[task])) for task in TASKS}
     sites, seen, verdicts = {task: sites_of(task) for task in TASKS}, [], []
-    for task, kit in kits.items():
-        kit.scorer = Scorer(PRIORS)
-        seen += [one for site, pages in sites[task].items() for one in examples(kit, site, pages)]
+    for task, compiled in packs.items():
+        compiled.scorer = Scorer(PRIORS)
+        seen += [one for site, pages in sites[task].items() for one in examples(compiled, site, pages)]
     weights = fitted(seen, PRIORS, RIDGE)
     if "--write" in sys.argv:
         write_weights(WEIGHTS_FILE, "fit_records.py", {"values": weights[None]})
     show, score.show = score.show, lambda *_: None
-    for task, kit in kits.items():
-        found = left_out(kit, sites[task], defaultdict(lambda: weights[None], weights), verdicts)
+    for task, compiled in packs.items():
+        found = left_out(compiled, sites[task], defaultdict(lambda: weights[None], weights), verdicts)
         score.extracted = lambda *_, found=found: found
         options = Namespace(gold=None, task=task, rest=[], only="", errors="--errors" in sys.argv)
         show(f"{task}, site left out", score.score_fields(options))

@@ -49,9 +49,11 @@ RIDGE = 0.5
 def pages():
     """For each page, the features of its groups, and how many records each gets right of how many."""
     for task, pack, key in TASKS:
-        folder, kit = score.unpacked() / task, CompiledPack(pack_of(pack))
+        folder, compiled = score.unpacked() / task, CompiledPack(pack_of(pack))
         for page in score.gold_pages(folder, ""):
-            scanned = ScannedPage(kit, ParsedPage(decode((folder / "pages" / page["page"]).read_bytes())), "")
+            scanned = ScannedPage(
+                compiled, ParsedPage(decode((folder / "pages" / page["page"]).read_bytes())), ""
+            )
             stream, zones, groups = scanned.stream, scanned.zones, []
             rows, texts = [list(map(key, row)) for row in page["records"]], {}
             for spans, features in scanned.regions.proposals(zones).items():

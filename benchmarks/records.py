@@ -45,14 +45,16 @@ def paths_of(task):
     return sorted((score.unpacked() / task / "pages").glob("*/*"))
 
 
-def extracted(task, kit):
+def extracted(task, compiled):
     documents = (Document(str(path), "", decode(path.read_bytes()), "", 0) for path in paths_of(task))
-    pages = [page for document in documents if (page := read_page(kit, document, "auto"))]
-    templates, found = Templates(kit.pack), defaultdict(list)
+    pages = [page for document in documents if (page := read_page(compiled, document, "auto"))]
+    templates, found = Templates(compiled.pack), defaultdict(list)
     for page in pages:
         templates.learn(page.site, page.drafts[0])
     for page in pages:
-        found["/".join(Path(page.source).parts[-2:])] = list(map(vars, records_of(kit.pack, templates, page)))
+        found["/".join(Path(page.source).parts[-2:])] = list(
+            map(vars, records_of(compiled.pack, templates, page))
+        )
     return found
 
 

@@ -52,6 +52,8 @@ _FIGURE_AND_WORD = re.compile(r"\d[ \t]?[^\W\d]")
 _FIGURE_TAGS = ("b", "strong", "em", "i", "span")
 # A line with more characters than this is no count.
 MAX_LINE = 80
+# A count has at most this many figures and texts on each side of one of them.
+MAX_JOINED = 8
 # More buttons than this belong to cards or filters, not to the list.
 MAX_BUTTONS = 2
 # A pager's buttons are at most this many elements deep in it.
@@ -175,9 +177,9 @@ def _line_at(stream: Stream, fragment: int) -> str:
         return is_figure and holder(n) == holder(n - 1)
 
     start, stop = fragment, fragment + 1
-    while start > max(0, fragment - MAX_LINE) and are_joined(start):
+    while start > max(0, fragment - MAX_JOINED) and are_joined(start):
         start -= 1
-    while stop < min(len(stream), fragment + MAX_LINE) and are_joined(stop):
+    while stop < min(len(stream), fragment + MAX_JOINED) and are_joined(stop):
         stop += 1
     return stream.inner_text(range(start, stop)).lower()
 

@@ -15,6 +15,8 @@ MAX_CHARACTERS = 200
 MAX_PLACEHOLDER = 40
 # No header and footer have this many paragraphs and cells, so most pages need not be parsed.
 MAX_BLOCKS = 60
+# So many characters are read first, from where the content seems to begin.
+START = 8000
 # Fewer names in a script are more likely its settings than its content.
 MIN_NAMES = 5
 
@@ -29,10 +31,12 @@ def is_shell(markup: str) -> bool:
     """Whether the page has scripts and a place for them to fill, but next to no content and no data."""
     if markup.count("</p>") + markup.count("</td>") > MAX_BLOCKS:
         return False
+    # What is content in the start of a page is so in the whole, and an ordinary page soon has enough.
+    stop = max(markup.find("<body"), markup.find("<h1"), markup.find("<main")) + START
+    if stop < len(markup) and scant_text(markup[:stop]) is None:
+        return False
     page = _as_scripts_find_it(markup)
     if all(_DATA_TYPE.search(attributes) for attributes, _ in page.scripts):
-        return False
-    if any(map(_has_data, page.linked_data)):
         return False
     if _scant(page) is None or not (_is_blank(page) or _has_mount(page)):
         return False

@@ -1,5 +1,8 @@
+from unittest.mock import patch
+
 import pytest
 
+from extractor.markup import parse
 from extractor.shells import is_shell
 
 APP = '<script src="/app.js"></script>'
@@ -36,3 +39,17 @@ def test_a_shell(markup):
 )
 def test_not_a_shell(markup):
     assert not is_shell(markup)
+
+
+def test_an_ordinary_page_is_ruled_out_by_its_start():
+    markup = FRAMED.format("<h1>Tents</h1>" + "<div>A tent</div>" * 5000)
+    with patch("extractor.page.parse", wraps=parse) as parsed:
+        assert not is_shell(markup)
+    assert sum(len(call.args[0]) for call in parsed.call_args_list) < len(markup) / 5
+
+
+@pytest.mark.parametrize(
+    "long", [f"<nav><h1>Shop</h1>{MENU * 20}</nav>", f"<script>'<body>{MENU * 20}'</script>"]
+)
+def test_a_shell_whose_start_is_cut_within_a_menu_or_a_script(long):
+    assert is_shell(f'{long}<div id="root"></div>{APP}')

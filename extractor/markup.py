@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 MAX_PAGE_BYTES = 16 * 2**20
 # Parsing costs the sum of all tags' depths. This allows some 30,000 levels, in about a second.
@@ -50,7 +50,8 @@ def parse(markup: str) -> LexborHTMLParser:
         markup = re.sub(rf"<({'|'.join(names)})[\s/][^<>]*+", r"<\1", markup, flags=re.I)
     if tags**2 > 2 * MAX_TOTAL_DEPTH and sum(_depths(_NESTING_TAG.findall(markup))) > MAX_TOTAL_DEPTH:
         raise UnreadablePage("nested too deeply")
-    return LexborHTMLParser(markup)
+    # Mutation events only copy a chosen option into its select, and take a fifth of the time.
+    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _left_open(markup: str, limit: int) -> list[str]:

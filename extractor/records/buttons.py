@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from extractor.records.phrases import Phrases, lowered
-from extractor.records.stream import Stream
+from extractor.furniture import is_furniture
+from extractor.phrases import Phrases, lowered
 from extractor.records.zones import Zones
+from extractor.stream import Stream
 
 MAX_BUTTON, MAX_CONTROLS, MIN_MENU = 45, 200, 5
 # An offer to notify counts as this many fragments further from the title than a buy button.
@@ -44,12 +45,14 @@ _NOT_BUYING = re.compile(
 )
 _CALLED_ADD = re.compile(r"add[-_]?(?:to[-_]?)?(?:cart|basket|bag)|buy[-_]?(?:now|button|btn)")
 _CALLED_BUY = re.compile(rf"{_CALLED_ADD.pattern}|(?:btn|button)[-_]?(?:buy|cart)")
+_BUYING_WORD = re.compile("cart|b(?:uy|asket|ag)")
 # The words of a control that opens the basket, and where a link to it leads.
 _OPENS_BASKET = re.compile(
     r"\W*(?:(?:my|your|view|show|go to|shopping|mein|zum|mon|mi) )*"
     r"(?:cart|basket|bag|trolley|checkout|warenkorb|panier|cesta|carrito|carrello|корзина|(?:我的)?购物车)[\W\d]*"
 )
 _BASKET_PAGE = re.compile(r'href="[^"?]*\b(?:cart|basket|bag|checkout)(?:/|\.\w+)?"')
+_MENU = re.compile(r"(?<![a-z])(?:menu|navbar|navigation|shortcuts?|modal|popup)(?![a-z])")
 _KEYS = re.compile(r"\b(?:shift|alt|ctrl|opt|cmd)\s*[+,]")
 _BUYS_BY_SCRIPT = re.compile(
     r'(?:javascript:|onclick=")(?:return )?(?:buy|add_?(?:to_?)?(?:cart|basket))\w*\('
@@ -72,15 +75,18 @@ def control(stream: Stream, zones: Zones) -> Control | None:
     seen = [
         (one, buys)
         for one, buys, element in islice(controls(stream, anchor), MAX_CONTROLS)
-        if zones.worth(one.at)
-        and zones.worth_in(element)
-        and not (zones.hides(element) or zones.is_furniture(element) or _is_a_shortcut(stream, one.at))
+        if zones.weight(one.at)
+        and zones.weight_in(element)
+        and not (zones.hides(element) or _is_a_shortcut(stream, one.at))
+        and not any(
+            is_furniture(stream, e) or _MENU.search(stream.names(e)) for e in zones.parts_around(element)
+        )
     ]
 
     def distance(pair: tuple[Control, bool]) -> float:
         one, buys = pair
         away = (one.at - anchor if one.at >= anchor else 3 * (anchor - one.at)) + NOTIFY_BEHIND * (not buys)
-        return (away + 1) / zones.worth(one.at) ** 3
+        return (away + 1) / zones.weight(one.at) ** 3
 
     return min(seen, key=distance)[0] if seen else None
 
@@ -95,7 +101,7 @@ def controls(stream: Stream, title: int = 0) -> Iterator[tuple[Control, bool, in
         at, buys = stream.at(hit.start), _CONTROLS.meanings[hit.key][0]
         text = stream.fragments[at]
         if len(text) <= MAX_BUTTON and not _NOT_BUYING.search(text.lower()) and not _in_menu(stream, at):
-            off = any(_DISABLED.search(page.attributes[e]) for e in stream.around(at, 3))
+            off = any(_DISABLED.search(page.attributes[e]) for e in stream.ancestors(at, 3))
             yield Control(at, text, buys and not off), buys, stream.owners[at]
     for element in _pressable(stream):
         attributes = lowered(page.attributes[element])
@@ -103,11 +109,13 @@ def controls(stream: Stream, title: int = 0) -> Iterator[tuple[Control, bool, in
             continue
         said = " ".join(_SAID.findall(attributes))
         worded = said and any(_CONTROLS.meanings[hit.key][0] for hit in _CONTROLS.find(said))
-        inside = stream.inside(element)
+        inside = stream.fragments_in(element)
         names = _CALLED_ADD if inside.start <= title else _CALLED_BUY
-        called = names.search(_HREF.sub("", attributes)) or _BUYS_BY_SCRIPT.search(attributes)
+        called = _BUYING_WORD.search(attributes) and (
+            names.search(_HREF.sub("", attributes)) or _BUYS_BY_SCRIPT.search(attributes)
+        )
         if called or (worded and not _NOT_BUYING.search(said)):
-            text = stream.shown(inside[:5]) or page.attribute(element, "value")
+            text = stream.inner_text(inside[:5]) or page.attribute(element, "value")
             opens = _OPENS_BASKET.fullmatch(text.lower()) or _BASKET_PAGE.search(attributes)
             if opens and not (worded or (inside.start > title and _CALLED_ADD.search(attributes))):
                 continue
@@ -143,13 +151,14 @@ def _in_menu(stream: Stream, at: int) -> bool:
         near = (*range(max(0, at - MIN_MENU), at), *after)
         others = [n for n in near if looks(n) == looks(at) and stream.fragments[n] != stream.fragments[at]]
         return len(others) >= MIN_MENU and not _CALLED_BUY.search(page.attributes[link])
-    if stream.names(stream.owners[at]) or any(page.tags[e] == "button" for e in stream.around(at, 3)):
+    if stream.names(stream.owners[at]) or any(page.tags[e] == "button" for e in stream.ancestors(at, 3)):
         return False
     return len(after) == MIN_MENU - 1 and all(map(looks, after)) and len(set(map(looks, after))) == 1
 
 
 def _pressable(stream: Stream) -> list[int]:
     """Buttons, and the links and pictures that may be named as buy buttons."""
-    named = stream.mentioning("cart", "Cart", "buy")
-    others = [e for e in named if stream.page.tags[e] in ("a", "img")]
-    return [*stream.tagged("input", "button"), *others] if len(stream) else []
+    tags, attributes = stream.page.tags, stream.page.attributes
+    buttons = [e for e in stream.by_tag("input", "button") if 'type="hidden"' not in attributes[e]]
+    others = [e for e in stream.by_attribute("cart", "Cart", "buy") if tags[e] in ("a", "img")]
+    return [*buttons, *others] if len(stream) else []

@@ -1,14 +1,16 @@
 """The non-rule stage for titles: the most prominent text near the other slots, echoed by the page's head."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from extractor.phrases import lowered
 from extractor.records.candidates import Candidate
-from extractor.records.phrases import lowered
-from extractor.records.stream import Stream
 from extractor.records.zones import Zones
+from extractor.stream import Stream
 
 # The paper looks from 10 fragments before the first slot to the last slot.
 PRESCOPE = 10
@@ -116,24 +118,44 @@ class Echoes:
                 )
 
 
+class Values(NamedTuple):
+    """The `fragments` in which other fields may have a value. To ask whether one `is_sure` takes time."""
+
+    fragments: list[int]
+    is_sure: Callable[[int], bool]
+
+    def distance_from(self, fragment: int) -> int | None:
+        """To the next sure value, if that is near."""
+        start, stop = (bisect_right(self.fragments, n) for n in (fragment, fragment + PRESCOPE))
+        return next((n - fragment for n in self.fragments[start:stop] if self.is_sure(n)), None)
+
+    def near(self) -> set[int]:
+        """The fragments that have such a distance."""
+        return {n for at in filter(self.is_sure, self.fragments) for n in range(max(0, at - PRESCOPE), at)}
+
+
 def prominent(
-    stream: Stream, zones: Zones, echoes: Echoes, slots: list[int], is_taken: Callable[[int], bool]
+    stream: Stream, zones: Zones, echoes: Echoes, values: Values, is_taken: Callable[[int], bool]
 ) -> Iterator[Candidate]:
-    """Candidates for the title of a page of one record. `slots` are the fragments of the values found."""
-    distance = {n: slot - n for slot in reversed(slots) for n in range(max(0, slot - PRESCOPE), slot)}
+    """Candidates for the title of a page of one record."""
     lower = stream.lower[1:].replace("\t", "\n").split("\n")
     echoed = {n for n, text in enumerate(lower[:-1]) if len(text) > 1 and text in echoes.text}
-    headed = {span[0] for element in stream.tagged(*_HEADINGS) if (span := stream.inside(element))}
+    headed = {span[0] for element in stream.by_tag(*_HEADINGS) if (span := stream.fragments_in(element))}
     best = 0.0
-    for n in sorted({*distance, *echoed, *headed}, key=lambda n: (n not in echoed, n)):
-        if n not in echoed and best > BEYOND_DOUBT:
-            break
-        look = prominence(stream, n) if n in echoed or zones.worth(n) else 0
+
+    def examined() -> Iterator[int]:
+        yield from sorted(echoed)
+        for n in sorted((values.near() | headed) - echoed) if best <= BEYOND_DOUBT else ():
+            if best <= BEYOND_DOUBT:
+                yield n
+
+    for n in examined():
+        look = prominence(stream, n) if n in echoed or zones.weight(n) else 0
         if not (look or n in echoed) or len(stream.fragments[n]) > MAX_TITLE or zones.is_unread(n):
             continue
         text, echo = max(((text, echoes.strength(text)) for text in _readings(stream, n)), key=lambda x: x[1])
         if n in headed and len(whole := _heading_from(stream, n)) > 1 and echo < WHOLLY_ECHOED:
-            text = stream.shown(whole)
+            text = stream.inner_text(whole)
         if (
             echoes.is_site(text)
             or not letters(text)
@@ -149,8 +171,9 @@ def prominent(
             look /= 2 if line.start in headed and n > line.start else 1  # a subtitle, or a format
         elif is_taken(n) and n not in headed:
             echo /= 2
-        near = NEAR_SLOTS * (1 - distance[n] / (2 * PRESCOPE)) if n in distance else 0
-        place = max(0.3, zones.worth(n)) ** (0.3 if look >= _TAGS["h1"] and echo else 1)
+        distance = values.distance_from(n)
+        near = NEAR_SLOTS * (1 - distance / (2 * PRESCOPE)) if distance else 0
+        place = max(0.3, zones.weight(n)) ** (0.3 if look >= _TAGS["h1"] and echo else 1)
         linked = stream.link(n) is not None and look < _TAGS["h1"]
         score = (look + ECHOED * echo + near) * place * (IN_LINK if linked else 1)
         best = max(best, score)
@@ -185,7 +208,7 @@ def listed(stream: Stream, tags: range, fragments: list[int]) -> Iterator[Candid
 
 def prominence(stream: Stream, fragment: int) -> float:
     by_tag = large = named = 0.0
-    for height, element in enumerate(stream.around(fragment, 3)):
+    for height, element in enumerate(stream.ancestors(fragment, 3)):
         by_tag = max(by_tag, _TAGS.get(stream.page.tags[element], 0))
         if (attributes := stream.page.attributes[element]) and stream.ends[
             element
@@ -208,19 +231,19 @@ def _leads_home(stream: Stream, fragment: int) -> bool:
 def _readings(stream: Stream, fragment: int, floor: int = 0) -> list[str]:
     """The texts that may start here, likeliest first: its heading, with its emphasis, alone, and whole."""
     stop, owner = min(stream.line_of(fragment).stop, fragment + PRESCOPE), stream.owners[fragment]
-    whole = [stream.shown(span)] if len(span := _heading_from(stream, fragment, floor)) > 1 else []
+    whole = [stream.inner_text(span)] if len(span := _heading_from(stream, fragment, floor)) > 1 else []
     if stop == fragment + 1:
         return [*whole, stream.fragments[fragment]]
-    elements = [element for element in stream.around(fragment, 3) if element >= floor]
-    spans = [range(fragment, min(stream.inside(element).stop, stop)) for element in elements]
-    texts = [stream.fragments[fragment], *map(stream.shown, spans)]
+    elements = [element for element in stream.ancestors(fragment, 3) if element >= floor]
+    spans = [range(fragment, min(stream.fragments_in(element).stop, stop)) for element in elements]
+    texts = [stream.fragments[fragment], *map(stream.inner_text, spans)]
     for element, span in zip(elements, spans, strict=True):
         if stream.page.tags[element] not in _EMPHASIS:
             if all(
                 stream.owners[n] in (owner, element) or stream.page.tags[stream.owners[n]] in _EMPHASIS
                 for n in span
             ):
-                texts.insert(0, stream.shown(span))
+                texts.insert(0, stream.inner_text(span))
             break
     return list(dict.fromkeys([*whole, *texts]))
 
@@ -228,12 +251,16 @@ def _readings(stream: Stream, fragment: int, floor: int = 0) -> list[str]:
 def _heading_from(stream: Stream, fragment: int, floor: int = 0) -> range:
     """The heading that starts here, up to any badge, byline or price in it."""
     tags = stream.page.tags
-    heading = next((e for e in stream.around(fragment, 4) if tags[e] in _HEADINGS and e >= floor), None)
-    if heading is None or (inside := stream.inside(heading)).start != fragment or len(inside) > PRESCOPE:
+    heading = next((e for e in stream.ancestors(fragment, 4) if tags[e] in _HEADINGS and e >= floor), None)
+    if (
+        heading is None
+        or (inside := stream.fragments_in(heading)).start != fragment
+        or len(inside) > PRESCOPE
+    ):
         return range(0)
 
     def is_an_aside(n: int) -> bool:
-        elements = (e for e in stream.around(n, 3) if e > heading and not stream.holds(e, fragment))
+        elements = (e for e in stream.ancestors(n, 3) if e > heading and not stream.contains(e, fragment))
         return bool(_AFTER_TITLE.match(stream.fragments[n])) or any(
             tags[e] in ("small", "button") or _CALLED_ASIDE.search(stream.names(e)) for e in elements
         )

@@ -102,7 +102,7 @@ def _mine_together(store: Store, run: Run, reader: Reader, entries: list[Frontie
                 found = read(document)
                 follows = entry.depth < follow and entry.origin != "file" and entry.role != "recheck"
                 links = (
-                    same_site_links(document.markup, document.source, page.headers)
+                    same_site_links(document.parsed, document.source, page.headers)
                     if page and follows
                     else []
                 )

@@ -21,7 +21,7 @@ from extractor.records.pack import pack_of
 from suchlike.jobs.catalogue.merging import merge
 from suchlike.jobs.catalogue.search import Query, page_of
 from suchlike.store import Store
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 from tests.shops import page, sighting
 
 SIZES = (10_000, 100_000)

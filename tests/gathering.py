@@ -13,7 +13,7 @@ from suchlike.jobs.registry import stages_of
 from suchlike.store.database import batched
 from suchlike.store.frontier import FrontierEntry, entry_id
 from suchlike.store.leases import new_holder
-from suchlike.store.packing import pack
+from suchlike.store.serialisation import to_blob
 
 
 def found(source, fields, seen=1.0, url=None, asked=None, text=None):
@@ -25,7 +25,7 @@ def mined(store, pages, cluster=False):
     request = ExtractRequest.checked({"pages": [__file__], "pack": "book"}, Caller("python"))
     run = store.runs.add("extract", request.model_dump(), cluster=cluster)
     for some in batched(pages):
-        store.findings.save(run, {entry_id(run.id, repr(page)): pack(page) for page in some})
+        store.findings.save(run, {entry_id(run.id, repr(page)): to_blob(page) for page in some})
         entries = (
             FrontierEntry(entry_id(run.id, page.asked), run.id, page.asked, page.site, "mined")
             for page in some

@@ -9,7 +9,7 @@ from collections import Counter
 from benchmarks.catalogue import sightings
 from benchmarks.cluster.harness import cluster, family, main, peak_megabytes, verdict
 from suchlike.jobs.catalogue.search import Query, every
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 from tests.gathering import found, mined
 
 PHASES = ("records", "offers")

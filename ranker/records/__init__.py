@@ -1,1 +1,1 @@
-"""Many pages' records to settled values, offers and items."""
+"""Many pages' records to their values, offers and items."""

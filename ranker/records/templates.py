@@ -50,7 +50,7 @@ class Templates:
                 if one.place and one.confidence >= SURE
             )
 
-    def settled(self, site: str, draft: Draft) -> dict[str, Candidate]:
+    def chosen(self, site: str, draft: Draft) -> dict[str, Candidate]:
         """The value of each field that has one."""
         pack, enough = self._pack, max(MIN_RECORDS, CONSTANT_SHARE * self._records[site])
         suspects = self._suspects(draft) if draft.text is None else ()

@@ -33,7 +33,7 @@ def why(
     from suchlike.jobs.explaining import why_of
     from suchlike.jobs.extract.explanation import FieldExplanation
     from suchlike.store import Store
-    from suchlike.store.packing import to_json
+    from suchlike.store.serialisation import to_json
 
     to = destination(form, None, _FORMATS)
     with Store() as store:

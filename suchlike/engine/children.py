@@ -19,7 +19,7 @@ from contextlib import suppress
 from typing import IO, Any
 
 from suchlike.engine.stopping import TERMINATED, Terminated, terminable
-from suchlike.store.packing import to_json
+from suchlike.store.serialisation import to_json
 
 # How long a child that is told to stop, or whose parent has gone, has for handing its work back.
 GRACE_SECONDS = 8.0

@@ -35,9 +35,9 @@ from suchlike.store.frontier import (
     failure,
 )
 from suchlike.store.links import Link
-from suchlike.store.packing import MAX_BLOB_BYTES, pack
 from suchlike.store.pages import StoredPage
 from suchlike.store.runs import Run
+from suchlike.store.serialisation import MAX_BLOB_BYTES, to_blob
 from suchlike.store.tasks import Task
 
 # The largest page allowed takes a few seconds. One that takes this long ends its process.
@@ -140,7 +140,7 @@ def _mine_together(store: Store, run: Run, reader: Reader, entries: list[Frontie
 
 
 def _blob(value: object) -> bytes:
-    if len(blob := pack(value)) > MAX_BLOB_BYTES:
+    if len(blob := to_blob(value)) > MAX_BLOB_BYTES:
         raise UnreadablePage("too large")
     return blob
 

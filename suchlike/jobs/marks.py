@@ -8,8 +8,8 @@ from suchlike.formats.writing.terminal import printable
 from suchlike.results import Correction
 from suchlike.store import Store
 from suchlike.store.marks import Mark
-from suchlike.store.packing import digest
 from suchlike.store.runs import Run
+from suchlike.store.serialisation import digest
 
 MAX_MARKS, MAX_NAME = 20_000, 1000
 ID_LENGTH, NAMES_SHOWN = 8, 5

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from suchlike.store.database import Between, Database, OneOf, Row, Table, Where, batched
-from suchlike.store.packing import to_json
 from suchlike.store.schema import ALIASES, CATALOGUE, META, OFFERS, PACKS
+from suchlike.store.serialisation import to_json
 
 _EPOCH = {"id": "catalogue epoch"}
 

@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 from pydantic import TypeAdapter
 
 from suchlike.store.database import Between, Database
-from suchlike.store.packing import MAX_BLOB_BYTES, pack, unpack
 from suchlike.store.schema import CHECKPOINTS
+from suchlike.store.serialisation import MAX_BLOB_BYTES, from_blob, to_blob
 
 T = TypeVar("T")
 
@@ -29,12 +29,12 @@ class Checkpoint(Generic[T]):
         blob = head["data"]
         if head["rest"]:
             blob += b"".join(row["data"] for row in self._database.find(CHECKPOINTS, _below(head["rest"])))
-        value: T = _adapter(self._shape).validate_python(unpack(blob))
+        value: T = _adapter(self._shape).validate_python(from_blob(blob))
         return value
 
     def keep(self, value: T) -> None:
         """Unless there is one. The row under the name goes last, and so says that the rest is there."""
-        blob, rest = pack(value), f"{self._name}/{secrets.token_hex(4)}/"
+        blob, rest = to_blob(value), f"{self._name}/{secrets.token_hex(4)}/"
         first, *others = (blob[at : at + MAX_BLOB_BYTES] for at in range(0, len(blob), MAX_BLOB_BYTES))
         rows = [{"id": f"{rest}{number:06}", "data": data} for number, data in enumerate(others)]
         self._database.write(CHECKPOINTS, rows, replace=False)

@@ -6,8 +6,8 @@ from typing import Any
 
 from suchlike.errors import UsageError
 from suchlike.store.database import Between, Database, Row
-from suchlike.store.packing import to_json
 from suchlike.store.schema import CONCEPTS, RUNS
+from suchlike.store.serialisation import to_json
 
 
 @dataclass(frozen=True)

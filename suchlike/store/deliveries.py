@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass, field
 
 from suchlike.store.database import Between, Database, Row
-from suchlike.store.packing import message_column, message_in, to_json
 from suchlike.store.schema import DELIVERIES
+from suchlike.store.serialisation import message_column, message_in, to_json
 
 
 @dataclass(frozen=True)

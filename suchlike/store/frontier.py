@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from suchlike.store.database import Database, OneOf, Row, batched
-from suchlike.store.packing import digest
 from suchlike.store.schema import FRONTIER
+from suchlike.store.serialisation import digest
 from suchlike.store.vitals import stamped
 
 # queued (to download) -> ready (to mine) -> mined; or failed, with a cause.

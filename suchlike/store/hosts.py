@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from crawler.pace import LONGEST_PAUSE, Pace
 from suchlike.store.database import Between, Database, OneOf, Row
-from suchlike.store.packing import to_json
 from suchlike.store.schema import HOSTS, ROBOTS
+from suchlike.store.serialisation import to_json
 
 
 class Hosts:

@@ -6,9 +6,9 @@ from typing import Literal
 
 from suchlike.store.concepts import concept_id
 from suchlike.store.database import Database, OneOf, Row
-from suchlike.store.packing import digest, to_json
 from suchlike.store.runs import Run
 from suchlike.store.schema import MARKS
+from suchlike.store.serialisation import digest, to_json
 
 MarkKind = Literal["name", "alias", "list", "site", "sense", "pair"]
 

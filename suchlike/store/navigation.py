@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from suchlike.store.database import Database
-from suchlike.store.packing import unpack
 from suchlike.store.schema import NAVIGATION
+from suchlike.store.serialisation import from_blob
 
 
 class StoredNavigation:
@@ -18,4 +18,6 @@ class StoredNavigation:
         self._database.write(NAVIGATION, rows, replace=True)
 
     def scan(self, run_id: str) -> Iterator[tuple[str, Any]]:
-        return ((row["id"], unpack(row["data"])) for row in self._database.scan(NAVIGATION, {"run": run_id}))
+        return (
+            (row["id"], from_blob(row["data"])) for row in self._database.scan(NAVIGATION, {"run": run_id})
+        )

@@ -6,25 +6,28 @@ from dataclasses import dataclass
 from typing import Any
 
 from suchlike.store.database import Between, Database, OneOf, batched
-from suchlike.store.packing import to_json, unpack
 from suchlike.store.runs import Run, Runs
 from suchlike.store.schema import FINDINGS, ROWS
+from suchlike.store.serialisation import from_blob, to_json
 
 
 class Findings:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def save(self, run: Run, packed: Mapping[str, bytes]) -> None:
-        """Keep packed findings by entry id. Mining a page again replaces them, unless in an earlier round."""
-        rows = [{"id": id_, "run": run.id, "data": data, "epoch": run.round} for id_, data in packed.items()]
+    def save(self, run: Run, blobs: Mapping[str, bytes]) -> None:
+        """Keep findings, as blobs, by entry id.
+
+        Mining a page again replaces them, unless in an earlier round.
+        """
+        rows = [{"id": id_, "run": run.id, "data": data, "epoch": run.round} for id_, data in blobs.items()]
         self._database.write(FINDINGS, rows, replace=True)
 
     def drop_before(self, run_id: str, round_: int) -> None:
         self._database.delete(FINDINGS, {"run": run_id, "epoch": Between(below=round_)})
 
     def scan(self, run_id: str) -> Iterator[Any]:
-        return (unpack(row["data"]) for row in self._database.scan(FINDINGS, {"run": run_id}))
+        return (from_blob(row["data"]) for row in self._database.scan(FINDINGS, {"run": run_id}))
 
     def ids(self, run_id: str) -> Iterator[str]:
         return (row["id"] for row in self._database.scan(FINDINGS, {"run": run_id}, columns=()))
@@ -32,7 +35,7 @@ class Findings:
     def each(self, ids: Iterable[str]) -> Iterator[tuple[str, Any]]:
         for batch in batched(ids, 100):
             found = {row["id"]: row["data"] for row in self._database.find(FINDINGS, {"id": OneOf(batch)})}
-            yield from ((id_, unpack(found[id_])) for id_ in batch if id_ in found)
+            yield from ((id_, from_blob(found[id_])) for id_ in batch if id_ in found)
 
     def count(self, run_id: str) -> int:
         return self._database.count(FINDINGS, {"run": run_id})

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import zstandard
 
 from suchlike.store.database import Between, Database, OneOf, Row, batched
-from suchlike.store.packing import MAX_BLOB_BYTES, digest, to_json
 from suchlike.store.schema import PAGES
+from suchlike.store.serialisation import MAX_BLOB_BYTES, digest, to_json
 
 _READ_TOGETHER = 10
 

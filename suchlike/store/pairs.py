@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from suchlike.store.database import Database, OneOf, Row, Table, batched
-from suchlike.store.packing import digest
 from suchlike.store.schema import PAIRS, SHARES
+from suchlike.store.serialisation import digest
 
 # Two offers, their sites, and their match weight.
 PairRow = tuple[str, str, str, str, float]

@@ -8,9 +8,9 @@ from typing import Literal
 from zlib import crc32
 
 from suchlike.store.database import Database, OneOf, batched
-from suchlike.store.packing import pack, unpack
 from suchlike.store.runs import Runs
 from suchlike.store.schema import PENDING
+from suchlike.store.serialisation import from_blob, to_blob
 
 # The keys of a "link" are offers or items that must be linked again, though they may be gone by then.
 Kind = Literal["block", "link", "item"]
@@ -31,7 +31,7 @@ class Pending:
         for key in set(keys):
             of_shard[shard_of(key, shards)].append(key)
         rows = [
-            {"id": secrets.token_hex(12), "owner": owner, "kind": kind, "shard": shard, "data": pack(some)}
+            {"id": secrets.token_hex(12), "owner": owner, "kind": kind, "shard": shard, "data": to_blob(some)}
             for shard, own in of_shard.items()
             for some in batched(own)
         ]
@@ -41,7 +41,7 @@ class Pending:
     def taken(self, owner: str, kind: Kind, shard: int) -> Iterator[list[str]]:
         """The shard's keys, which stay pending if the block does not end well."""
         rows = self._database.find(PENDING, {"owner": owner, "kind": kind, "shard": shard})
-        yield sorted({key for row in rows for key in unpack(row["data"])})
+        yield sorted({key for row in rows for key in from_blob(row["data"])})
         for batch in batched(row["id"] for row in rows):
             self._database.delete(PENDING, {"id": OneOf(batch)})
 

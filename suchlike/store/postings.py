@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from suchlike.store.database import Database, OneOf, batched
-from suchlike.store.packing import to_json
 from suchlike.store.schema import OFFER_TERMS, POSTINGS
+from suchlike.store.serialisation import to_json
 
 # Rows to a write, so that a large import holds neither the database nor their text for long.
 ROWS = 5000

@@ -12,7 +12,6 @@ from suchlike.errors import LeaseLost, UsageError
 from suchlike.store.concepts import Concepts
 from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.deliveries import Deliveries
-from suchlike.store.packing import message_column, message_in, to_json
 from suchlike.store.schema import (
     CHECKPOINTS,
     DELIVERIES,
@@ -28,6 +27,7 @@ from suchlike.store.schema import (
     SLOTS,
     TASKS,
 )
+from suchlike.store.serialisation import message_column, message_in, to_json
 
 State = Literal["preparing", "running", "done", "failed", "cancelled"]
 GOING: list[State] = ["preparing", "running"]

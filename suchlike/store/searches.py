@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from suchlike.store.database import Between, Database, Row
-from suchlike.store.packing import to_json
 from suchlike.store.schema import SEARCHES
+from suchlike.store.serialisation import to_json
 
 # After any other outcome, even "empty", the engine may do better next time.
 ANSWERED = "results"

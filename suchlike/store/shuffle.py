@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from suchlike.store.database import Between, Database, batched
-from suchlike.store.packing import pack, unpack
 from suchlike.store.schema import SHUFFLE
+from suchlike.store.serialisation import from_blob, to_blob
 
 
 class Shuffle:
@@ -17,7 +17,7 @@ class Shuffle:
     def write(self, writer: int, partitions: Mapping[int, Sequence[object]]) -> None:
         """A writer that writes again replaces its own."""
         rows = (
-            {"id": f"{self._name}/{partition:06}/{writer:06}/{number:06}", "data": pack(some)}
+            {"id": f"{self._name}/{partition:06}/{writer:06}/{number:06}", "data": to_blob(some)}
             for partition, values in partitions.items()
             for number, some in enumerate(batched(values))
         )
@@ -27,4 +27,4 @@ class Shuffle:
     def read(self, partition: int) -> Iterator[Any]:
         prefix = f"{self._name}/{partition:06}/"
         rows = self._database.find(SHUFFLE, {"id": Between(prefix, f"{prefix}~")})
-        return (value for row in rows for value in unpack(row["data"]))
+        return (value for row in rows for value in from_blob(row["data"]))

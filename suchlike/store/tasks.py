@@ -10,8 +10,8 @@ from typing import Any, Literal
 from suchlike.store.database import Between, Database, FencedDatabase, OneOf, Row, batched
 from suchlike.store.fencing import LEASE_SECONDS, Fence, Lease
 from suchlike.store.leases import new_holder
-from suchlike.store.packing import to_json
 from suchlike.store.schema import TASKS
+from suchlike.store.serialisation import to_json
 
 # Crawling is a stage, but has no tasks: its work is in the slots.
 Stage = Literal["search", "crawl", "mine", "step", "gather"]

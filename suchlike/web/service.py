@@ -23,8 +23,8 @@ from suchlike.results import Item
 from suchlike.store import Store
 from suchlike.store.database import Between
 from suchlike.store.marks import MarkKind
-from suchlike.store.packing import digest
 from suchlike.store.runs import GOING, Run
+from suchlike.store.serialisation import digest
 from suchlike.web.drivers import Drivers
 from suchlike.web.models import (
     ConceptState,

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from extractor.messages import _, joined
 from extractor.parsed import ParsedPage
 from extractor.records.example.locations import Location, LocationIndex
 from extractor.records.example.texts import Span, affixes, cut, find, find_resaved, key, shape
@@ -45,11 +46,13 @@ def learn(examples: Sequence[TypedPage], records: str = "auto") -> Wrapper:
         if (fault := _fault(one.page, name, typed, indexes[one.page].whole))
     ]
     if faults:
-        raise NotLearnt(" ".join(faults[:5]) + " Type each value as the page shows it.")
+        raise NotLearnt(joined([*faults[:5], _("Type each value as the page shows it.")]))
     roots = [0 if records == "one" else _entry(indexes[one.page], one.values, records) for one in examples]
     if not all(roots):
         if records == "many":
-            raise NotLearnt("The example's values are not in one entry of a list. Leave out --records many.")
+            raise NotLearnt(
+                _("The example's values are not in one entry of a list. Leave out --records many.")
+            )
         roots = [0] * len(roots)
     scenes = [
         (indexes[one.page].locations(root) if root else indexes[one.page].whole, one.values)
@@ -68,12 +71,19 @@ def learn(examples: Sequence[TypedPage], records: str = "auto") -> Wrapper:
 
 def _fault(page: str, name: str, typed: str, locations: Sequence[Location]) -> str:
     if not (places := _places(typed, locations)):
-        return f"The {name} {typed!r} is not on {page}."
+        return _("The {name} {value} is not on {page}.", name=name, value=repr(typed), page=page)
     forms = sorted(
         {key(location.text[a:b]): location.text[a:b] for location, (a, b) in places if location.span}.values()
     )
     if len(forms) > 1 and key(typed) not in map(key, forms) and len({*map(_digits, forms)}) > 1:
-        return f"The {name} {typed!r} could be {' or '.join(map(repr, forms[:3]))} on {page}."
+        either = joined(map(repr, forms[:3]), "{first} or {second}")
+        return _(
+            "The {name} {value} could be {forms} on {page}.",
+            name=name,
+            value=repr(typed),
+            forms=either,
+            page=page,
+        )
     return ""
 
 
@@ -105,7 +115,7 @@ def _places(typed: str, locations: Sequence[Location]) -> list[tuple[Location, S
 
 def _fields(scenes: Sequence[tuple[Sequence[Location], Mapping[str, str]]]) -> dict[str, LearntField]:
     fields = {}
-    for name in dict.fromkeys(name for _, values in scenes for name in values):
+    for name in dict.fromkeys(name for _unused, values in scenes for name in values):
         shown = [(locations, values[name]) for locations, values in scenes if name in values]
         witnesses = []
         for locations, typed in shown:
@@ -190,7 +200,7 @@ def _entry(index: LocationIndex, values: Mapping[str, str], records: str) -> int
         root = location.element
         while root and not all(any(index.stream.contains(root, s.span.start) for s in own) for own in places):
             root = index.parents[root]
-        for _ in range(KEPT):
+        for _unused in range(KEPT):
             if root and _repeats(index, root, values, 2 if records == "many" else MIN_ENTRIES):
                 return root
             root = index.parents[root]

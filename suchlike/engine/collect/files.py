@@ -14,8 +14,8 @@ from suchlike.errors import SuchlikeError
 from suchlike.store import Store
 from suchlike.store.database import batched
 from suchlike.store.frontier import FrontierEntry, entry_id
-from suchlike.store.packing import digest
 from suchlike.store.pages import StoredPage
+from suchlike.store.serialisation import digest
 
 # Scripts and feeds quote enough markup to pass for pages. Any other file is judged by its content.
 _NOT_A_PAGE = re.compile(

@@ -17,9 +17,9 @@ from suchlike.engine.crawl_process import items_of
 from suchlike.engine.sources import Sources
 from suchlike.errors import SuchlikeError
 from suchlike.store import Store
-from suchlike.store.packing import digest
 from suchlike.store.runs import Run
 from suchlike.store.searches import StoredSearch
+from suchlike.store.serialisation import digest
 
 
 def add_searches(store: Store, run: Run, queries: Mapping[str, int]) -> None:

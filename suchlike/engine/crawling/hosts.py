@@ -8,7 +8,7 @@ from crawler.hosts import HostRegistry
 from suchlike import settings
 from suchlike.engine.crawling.async_store import AsyncStore
 from suchlike.store.fencing import LEASE_SECONDS, MARGIN_SECONDS
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 
 LOOK_SECONDS = 0.1
 # A host is kept while its next request is due within this time.

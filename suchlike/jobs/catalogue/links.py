@@ -19,8 +19,8 @@ from suchlike.store import Store
 from suchlike.store.catalogue import StoredOffer
 from suchlike.store.database import Row
 from suchlike.store.matches import REMOVED
-from suchlike.store.packing import digest
 from suchlike.store.pairs import PairRow
+from suchlike.store.serialisation import digest
 
 BOOK, PRODUCT = "book", "product"
 

@@ -25,8 +25,8 @@ from suchlike.store.checkpoints import Checkpoint
 from suchlike.store.database import Row, batched
 from suchlike.store.leases import new_holder
 from suchlike.store.matches import REMOVED
-from suchlike.store.packing import digest, to_json
 from suchlike.store.pending import Kind
+from suchlike.store.serialisation import digest, to_json
 from suchlike.store.visits import Visit
 
 T = TypeVar("T")

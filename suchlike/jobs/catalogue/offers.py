@@ -11,7 +11,7 @@ from ranker.records.offers import combined, judged, moved
 from ranker.records.sightings import Sighting
 from suchlike.store import Store
 from suchlike.store.catalogue import Catalogue, StoredOffer
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 from suchlike.store.visits import Visit
 
 # Pages that ask different prices this close together in one run are variants, whatever their canonical link.
@@ -62,9 +62,9 @@ class Changes:
         stored = self.aliases_before
         # Those that have an offer of their own go first, so that a variant cannot take it from them.
         for one in sorted(sightings, key=lambda one: one.id not in self.before):
-            leads = {*_claims(one), *(self.aliases.get(a) or stored.get(a, a) for a in _claims(one))}
+            reached = {*_claims(one), *(self.aliases.get(a) or stored.get(a, a) for a in _claims(one))}
             own = self._current(one.id)
-            others = filter(None, map(self._current, sorted(leads - {one.id})))
+            others = filter(None, map(self._current, sorted(reached - {one.id})))
             same = [*filter(None, [own]), *(other for other in others if self._is_one(other, one, own))]
             offer = one
             for known in same:

@@ -25,7 +25,7 @@ from suchlike.results import Item, Offer, PriceChange, iso_time
 from suchlike.store import Store
 from suchlike.store.catalogue import StoredOffer
 from suchlike.store.database import BATCH, Between, Has, Row
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 
 MAX_QUERY_WORDS = 200
 _CODE = re.compile(r"(?<!\S)\d[\d-]{8,16}[\dxX](?!\S)")

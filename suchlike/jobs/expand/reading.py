@@ -13,8 +13,8 @@ from ranker.thesaurus import Thesaurus
 from suchlike.engine.document import Document
 from suchlike.engine.jobs import Found
 from suchlike.jobs.expand.request import ExpandRequest, ExpandState
-from suchlike.store.packing import digest
 from suchlike.store.runs import Run
+from suchlike.store.serialisation import digest
 
 
 def reader(run: Run) -> Callable[[Document], Found | None]:

@@ -19,12 +19,12 @@ from suchlike.jobs.catalogue.offers import offers_at
 from suchlike.jobs.extract.records import stored_pages
 from suchlike.jobs.extract.shop.addresses import address_parts, site_at
 from suchlike.jobs.extract.shop.coverage import Inventory, inventory_of
-from suchlike.jobs.extract.shop.leads import Ware, ware_of
+from suchlike.jobs.extract.shop.navigation import Stub, stub_of
 from suchlike.jobs.extract.sightings import claims_of, listing_of
 from suchlike.jobs.extract.watching.watch import Watch
 from suchlike.results import ShopCoverage
 from suchlike.store.frontier import entry_id
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 
 # A site's template is learnt from this many of its pages, chosen by a hash of their addresses.
 SAMPLE = 200
@@ -86,7 +86,7 @@ def divide(watch: Watch, size: int) -> tuple[Division, list[Part]]:
             watch.address(one.page.url): watch.address(best.page.url)
             for best, *others in inventory.products
             for one in others
-            if not one.ware.card
+            if not one.stub.card
         }
     else:
         kept, shops, copies = {}, [], dict(_copies(watch, heads))
@@ -120,7 +120,7 @@ def _survey(watch: Watch) -> tuple[list[Head], dict[str, str]]:
             list(claims_of(pack, page) if is_catalogued else ()),
         )
         is_compared = is_catalogued and not (is_list or watch.request.site)
-        likenesses = likenesses_of(ware_of(pack, page.drafts[0]), page.source) if is_compared else []
+        likenesses = likenesses_of(stub_of(pack, page.drafts[0]), page.source) if is_compared else []
         head = page.source, page.seen, id_, page.site, normalised(page.source), is_list, len(page.drafts)
         heads.append(Head(*head, page.asked, likenesses, set().union(*claims)))
         for linked in (own for own in claims if len(own) > 1):
@@ -160,13 +160,13 @@ def _rechecked(watch: Watch) -> set[str]:
     return {page.entry.source for page in watch.pages if page.entry.role == "recheck"}
 
 
-def likenesses_of(ware: Ware, url: str) -> list[str]:
+def likenesses_of(stub: Stub, url: str) -> list[str]:
     """The surest first: a title with a code, and a title with a price at one path, whatever the query."""
     if not host(url):
         return []
     place = address_parts(url)
-    keys = [(ware.code,)] * bool(ware.code) + [(place.path, ware.price)]
-    return [digest(site_at(url), ware.title, *key)[:16] for key in keys]
+    keys = [(stub.code,)] * bool(stub.code) + [(place.path, stub.price)]
+    return [digest(site_at(url), stub.title, *key)[:16] for key in keys]
 
 
 def _copies(watch: Watch, heads: list[Head]) -> Iterator[tuple[str, str]]:
@@ -193,12 +193,12 @@ def _kept_of_shops(watch: Watch, inventory: Inventory, heads: list[Head]) -> tup
     """The records that speak for their products, and how many of each page's are rows."""
     kept: Kept = defaultdict(list)
     for best, *others in inventory.products:
-        card = next((one for one in (best, *others) if one.ware.card), None)
+        card = next((one for one in (best, *others) if one.stub.card), None)
         listing = listing_of(watch.pack, card.page.url) if card else None
-        kept[entry_id(watch.run.id, best.page.leads.key)].append((best.number, listing))
+        kept[entry_id(watch.run.id, best.page.navigation.key)].append((best.number, listing))
     counts = {head.id: len(kept.get(head.id, ())) for head in heads}
     for page in watch.pages if watch.request.queries else ():
         if page.entry.role == "recheck" and page.own:
-            kept[id_ := entry_id(watch.run.id, page.leads.key)] = [(0, None)]
+            kept[id_ := entry_id(watch.run.id, page.navigation.key)] = [(0, None)]
             counts.pop(id_, None)
     return {id_: sorted(own) for id_, own in kept.items()}, counts

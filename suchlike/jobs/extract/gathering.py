@@ -30,9 +30,9 @@ from suchlike.store import Store
 from suchlike.store.checkpoints import Checkpoint
 from suchlike.store.database import batched
 from suchlike.store.outputs import WrittenRows, answer_key
-from suchlike.store.packing import digest
 from suchlike.store.pending import shard_of
 from suchlike.store.runs import Run
+from suchlike.store.serialisation import digest
 from suchlike.store.shuffle import Shuffle
 
 T = TypeVar("T")

@@ -22,9 +22,9 @@ from suchlike.engine.document import Document
 from suchlike.engine.jobs import Found
 from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.jobs.extract.shop.addresses import address_parts
-from suchlike.jobs.extract.shop.leads import list_leads, shop_leads
-from suchlike.store.packing import digest, to_json
+from suchlike.jobs.extract.shop.navigation import list_navigation, shop_navigation
 from suchlike.store.runs import Run
+from suchlike.store.serialisation import digest, to_json
 
 # A larger page is no notice.
 MAX_NOTICE_PAGE = 50_000
@@ -63,9 +63,11 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
         page, pack = _page(document, drafts), compiled.pack
         drafts = page.drafts if page else []
         if request.site:
-            return Found(key, page, shop_leads(pack, document, key, drafts, notice, list(request.queries)))
+            return Found(
+                key, page, shop_navigation(pack, document, key, drafts, notice, list(request.queries))
+            )
         is_own = bool(drafts) and drafts[0].text is None
-        return Found(key, page, None if is_own else list_leads(pack, document, key, drafts, notice))
+        return Found(key, page, None if is_own else list_navigation(pack, document, key, drafts, notice))
 
     return read_one
 

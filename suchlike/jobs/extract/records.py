@@ -30,7 +30,7 @@ def records_of(pack: Pack, templates: Templates, page: PageRecords) -> list[Reco
         if isinstance(pack, OpenPack):
             names, chosen = list(draft.slots), {name: own[0] for name, own in draft.slots.items() if own}
         else:
-            names, chosen = list(pack.fields), templates.settled(page.site, draft)
+            names, chosen = list(pack.fields), templates.chosen(page.site, draft)
         fields = {name: chosen[name].value if name in chosen else None for name in names}
         evidence = {
             name: Evidence(" ".join(one.raw[:MAX_RAW].split()), one.stage, round(one.confidence, 2))

@@ -14,7 +14,7 @@ from suchlike.jobs.catalogue.offers import address_of
 from suchlike.jobs.extract.reading import PageRecords
 from suchlike.jobs.extract.shop.addresses import address_parts
 from suchlike.results import Record
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 
 # "From $5", "$5 - $9" and 5元起 are the price of whichever variant is cheapest.
 _LOWEST = re.compile(
@@ -30,7 +30,7 @@ def listing_of(pack: Pack, url: str) -> str:
 
 
 def claims_of(pack: Pack, page: PageRecords) -> Iterator[set[str]]:
-    """For each record, the addresses by which its sighting may meet another's. It needs no settled values."""
+    """For each record, the addresses by which its sighting may meet another's. It needs no chosen values."""
     for draft in page.drafts:
         link = normalised(draft.url or "")
         if draft.text is None:

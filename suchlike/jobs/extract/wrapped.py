@@ -28,8 +28,8 @@ from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.results import Evidence, Record, iso_time
 from suchlike.store import Store
 from suchlike.store.frontier import entry_id
-from suchlike.store.packing import digest
 from suchlike.store.runs import Run
+from suchlike.store.serialisation import digest
 
 # Something is lost if under this share of the expected pages have it. Fewer expected pages prove nothing.
 LOST, MIN_EXPECTED = 0.5, 3

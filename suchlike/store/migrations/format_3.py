@@ -135,10 +135,16 @@ def _keep_navigation_by_page(database: Database) -> None:
     database.create([NOTES])
     for rows in batched(database.scan(NOTES, {})):
         moved = [
-            {"id": page, "run": row["run"], "data": to_blob(navigation)}
+            {
+                "id": page,
+                "run": row["run"],
+                "data": to_blob(
+                    {"stubs" if name == "wares" else name: value for name, value in leads.items()}
+                ),
+            }
             for row in rows
             if row["topic"] == f"{row['run']}~/leads"
-            for page, navigation in from_blob(row["data"])
+            for page, leads in from_blob(row["data"])
         ]
         database.write(NAVIGATION, moved, replace=True)
 

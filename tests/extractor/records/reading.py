@@ -16,7 +16,7 @@ BUY = "<button>Add to cart</button>"
 def records(html, pack="product", url=""):
     templates = Templates(KITS[pack].pack)
     return [
-        {name: one.value for name, one in templates.settled("", draft).items()}
+        {name: one.value for name, one in templates.chosen("", draft).items()}
         for draft in read(KITS[pack], ParsedPage(html), url)
     ]
 

@@ -20,7 +20,7 @@ KITS = {name: CompiledPack(pack_of(name)) for name in ("book", "product")}
 
 def fields(body, kit=KITS["product"], title="Desk Lamp"):
     drafts = read(kit, ParsedPage(page(f"<h1>{title}</h1>{body}", title)), "")
-    return {n: one.value for d in drafts for n, one in Templates(kit.pack).settled("", d).items()}
+    return {n: one.value for d in drafts for n, one in Templates(kit.pack).chosen("", d).items()}
 
 
 def test_every_sign_has_a_weight_and_a_meaning():
@@ -105,7 +105,7 @@ def test_labelled_values_of_ones_own_pack_come_out_far_down_a_page(row):
     rows = "".join(map(row.format, kinds, ["Ann Reed", "4 March 2015", "112 min", "Moor Films"]))
     html = page(f"<h1>Salt Roads</h1>{'<p>Words of the plot.</p>' * 200}{rows}", "Salt Roads")
     (draft,) = read(CompiledPack(pack := pack_of({"name": "film", "fields": own})), ParsedPage(html), "")
-    found = [one.value for one in Templates(pack).settled("", draft).values()]
+    found = [one.value for one in Templates(pack).chosen("", draft).values()]
     assert found == ["Salt Roads", ["Ann Reed"], "2015-03-04", "112", "Moor Films"]
 
 
@@ -130,8 +130,8 @@ def test_sure_pages_show_where_a_field_stands_on_the_others():
     unsure = draft(("Gift ideas", 0.3, 1), ("Moor House", 0.2, 2))
     for one in (draft(("Ash Press", 0.9, 2)), draft(("Elm Press", 0.9, 2)), unsure):
         templates.learn("shop", one)
-    assert templates.settled("shop", unsure)["publisher"].value == "Moor House"
-    assert templates.settled("another", unsure)["publisher"].value == "Gift ideas"
+    assert templates.chosen("shop", unsure)["publisher"].value == "Moor House"
+    assert templates.chosen("another", unsure)["publisher"].value == "Gift ideas"
 
 
 @pytest.mark.parametrize(

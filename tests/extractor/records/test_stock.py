@@ -168,7 +168,7 @@ def test_the_sites_other_pages_do_not_settle_a_doubt_about_stock():
     templates = Templates(KITS["product"].pack)
     for title in "ABC":
         templates.learn("shop", draft(title, 0.85))
-    assert "availability" not in templates.settled("shop", draft("D", 0.1))
+    assert "availability" not in templates.chosen("shop", draft("D", 0.1))
 
 
 @pytest.mark.parametrize("said", ["Expected in stock on 3 March", "有货时通知我", "非现货，预计30天"])

@@ -12,9 +12,9 @@ from suchlike.store import Store, schema
 from suchlike.store.database import Between, OneOf
 from suchlike.store.frontier import FrontierEntry, entry_id, failure
 from suchlike.store.migrations import FORMAT_VERSION
-from suchlike.store.packing import pack
 from suchlike.store.pages import StoredPage
 from suchlike.store.searches import StoredSearch
+from suchlike.store.serialisation import to_blob
 
 PAGE = StoredPage(
     "http://a.example/", "http://a.example/home", {"etag": "x", "$a.b": "c"}, "湖人".encode("gbk")
@@ -107,7 +107,7 @@ def test_deleting_a_run_leaves_other_runs_and_pages(store):
     for run_id in ("r1", "r2"):
         run = add_run(store, run_id)
         store.frontier.add([item(run_id, "a")])
-        store.findings.save(run, {entry_id(run_id, "a"): pack({"n": run_id})})
+        store.findings.save(run, {entry_id(run_id, "a"): to_blob({"n": run_id})})
         store.rows.publish(run, [(True, 1)], {})
     store.runs.delete("r1")
     assert [run.id for run in store.runs.newest()] == ["r2"]
@@ -156,8 +156,8 @@ def test_an_answer_is_replaced_only_by_a_finished_one_of_the_latest_ranker(store
 
 def test_a_late_write_of_an_earlier_epoch_is_dropped(store):
     run = add_run(store, "r")
-    store.findings.save(replace(run, round=2), {"r/a": pack(2)})
-    store.findings.save(replace(run, round=1), {"r/a": pack(1), "r/b": pack(1)})
+    store.findings.save(replace(run, round=2), {"r/a": to_blob(2)})
+    store.findings.save(replace(run, round=1), {"r/a": to_blob(1), "r/b": to_blob(1)})
     assert list(store.findings.scan("r")) == [2, 1]
 
 

@@ -11,7 +11,7 @@ from suchlike.jobs.extract.shop.addresses import Address, address_parts, is_view
 from suchlike.jobs.extract.shop.languages import language_of, translations
 from suchlike.jobs.extract.shop.lists import ShopList, lists_of
 from suchlike.jobs.extract.shop.products import Mention, ShopPage, products_of
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 
 # A `view` is a list's address with more parameters, and a `part` one with a longer path, where the list
 # was read to its end. What is `aside`, such as a blog or a second address of a product, seldom has new goods.
@@ -48,8 +48,8 @@ def sitemaps_of(home: str, maps: dict[str, ShopPage]) -> tuple[list[ShopPage], d
             level = [url for url in dict.fromkeys(level) if url not in read][: MAX_SITEMAPS - len(read)]
             unread |= {url: depth for url in level if url not in maps}
             read |= {url: maps[url] for url in level if url in maps}
-            level = [url for one in level if one in maps for url in maps[one].leads.sitemaps]
-        if unread or any(page.leads.pages for page in read.values()):
+            level = [url for one in level if one in maps for url in maps[one].navigation.sitemaps]
+        if unread or any(page.navigation.pages for page in read.values()):
             break
     return list(read.values()), unread
 
@@ -61,9 +61,12 @@ class Browsing:
         self._requests, self._start = len(pages), start
         pages = [page for page in pages if page.entry.role != "sitemap"]
         mapped = {
-            url for one in sitemaps for url in one.leads.pages if _is_followable(url, start.url, vouched=True)
+            url
+            for one in sitemaps
+            for url in one.navigation.pages
+            if _is_followable(url, start.url, vouched=True)
         }
-        linked = {url for page in pages if page.entry.role != "recheck" for url in page.leads.pages}
+        linked = {url for page in pages if page.entry.role != "recheck" for url in page.navigation.pages}
         self.language = language_of(start)
         self.translations, self._probes = translations(start, pages, linked | mapped)
         # Another language's addresses serve only if the sitemaps have none in the shop's own.
@@ -87,17 +90,17 @@ class Browsing:
         for page in reversed(self.pages):
             if address_parts(page.url).language not in self.translations:
                 self._finders |= dict.fromkeys(
-                    set(page.leads.pages) - set(page.leads.variants), page.entry.id
+                    set(page.navigation.pages) - set(page.navigation.variants), page.entry.id
                 )
-        owns = [one for product in self.products for one in product if not one.ware.card]
+        owns = [one for product in self.products for one in product if not one.stub.card]
         self._own = {one.page.url for one in owns}
         self._tails = Counter(address_parts(url).tail for url in self._own if address_parts(url).tail != "?")
         self._goods = {
-            address_parts(one.ware.url or one.page.url).goods
+            address_parts(one.stub.url or one.page.url).goods
             for product in self.products
-            if not product[0].ware.card
+            if not product[0].stub.card
             for one in product
-            if one.ware.url or not one.ware.card
+            if one.stub.url or not one.stub.card
         } | {address_parts(one.page.url).goods for one in owns}
         self._giving = {id_ for product in self.products for id_ in _firsts(product)}
         self._whole = defaultdict[str, list[Address]](list)
@@ -108,11 +111,13 @@ class Browsing:
     def next_round(self) -> list[str]:
         """Other views wait until all else is read, or they would seem to give what paging gives anyway."""
         cards = (
-            next((one.ware.url for one in product if one.ware.url in self._finders), "")
+            next((one.stub.url for one in product if one.stub.url in self._finders), "")
             for product in self.products
-            if product[0].ware.card and not any(self._is_known(one.ware.url) for one in product)
+            if product[0].stub.card and not any(self._is_known(one.stub.url) for one in product)
         )
-        priced = (url for page in self.pages if not page.cards for url in page.leads.priced if page.is_list)
+        priced = (
+            url for page in self.pages if not page.cards for url in page.navigation.priced if page.is_list
+        )
         sure = [*filter(None, cards), *(url for url in self._unread(priced) if self.relation(url) == "plain")]
         tails = {address_parts(url).tail for url in sure}
         sure += [url for one in self.lists if self._is_followed(one) for url in one.unasked]
@@ -145,7 +150,7 @@ class Browsing:
     def given_up(self) -> list[str]:
         """Those of the unread that may well lead to products: their pattern has before, or is a plain one."""
         fruitful = {self._kind(page.entry.source) for page in self.pages if page.entry.id in self._giving}
-        paging = {url for one in self.lists for page in one.pages for url in page.leads.onward}
+        paging = {url for one in self.lists for page in one.pages for url in page.navigation.onward}
         return [
             url
             for url in self.unread
@@ -156,8 +161,8 @@ class Browsing:
 
     def barred(self) -> list[str]:
         """Links that may lead to products, and were left alone as nofollow or as possible actions."""
-        cards = {one.ware.url for product in self.products for one in product}
-        links = {url for page in self.pages for url in page.leads.barred} - cards - self._finders.keys()
+        cards = {one.stub.url for product in self.products for one in product}
+        links = {url for page in self.pages for url in page.navigation.barred} - cards - self._finders.keys()
         return [
             url
             for url in self._unread(sorted(self._ours(links) - self._asked))
@@ -256,4 +261,4 @@ def _firsts(product: list[Mention]) -> Iterator[str]:
     ordered = sorted(product, key=lambda one: (one.page.entry.round, one.page.entry.source))
     yield ordered[0].page.entry.id
     plain = [one for one in ordered if not address_parts(one.page.url).aside]
-    yield from {one.ware.card: one.page.entry.id for one in reversed(plain)}.values()
+    yield from {one.stub.card: one.page.entry.id for one in reversed(plain)}.values()

@@ -61,7 +61,10 @@ def inventory_of(everything: list[ShopPage], *, searched: bool) -> Inventory:
         start, mapped = next((page for page in starts if page.entry.final), None), 0
         if start and not searched:
             browsing = Browsing(pages, start, sitemaps := sitemaps_of(start.url, maps)[0])
-            products, mapped = browsing.products, len({url for one in sitemaps for url in one.leads.pages})
+            products, mapped = (
+                browsing.products,
+                len({url for one in sitemaps for url in one.navigation.pages}),
+            )
             reasons = _of_browsing(browsing, start, sitemaps, mapped)
         else:
             products = products_of(pages, searched=searched)
@@ -73,7 +76,7 @@ def inventory_of(everything: list[ShopPage], *, searched: bool) -> Inventory:
         inventory.products.extend(products)
         if starts:
             shop = ShopCoverage(
-                site, len(products), sum(one[0].ware.card for one in products), mapped, True, "", []
+                site, len(products), sum(one[0].stub.card for one in products), mapped, True, "", []
             )
             for reason in [*reasons, *[("budget", "")] * is_cut]:
                 shop = with_reason(shop, reason)
@@ -105,7 +108,7 @@ def _of_searching(pages: list[ShopPage], products: list[list[Mention]]) -> list[
         return [("no form", "")]
     if cause := next((page.entry.cause for page in results if page.entry.cause), None):
         return [("results", cause)]
-    breaks = [part for one in lists_of(results) if one.pages[0].leads.found for part in one.breaks]
+    breaks = [part for one in lists_of(results) if one.pages[0].navigation.found for part in one.breaks]
     return [*_told("list", breaks), *_told("unread", _unread(pages, products))] or [("searched", "")]
 
 
@@ -143,7 +146,7 @@ def _of_browsing(shop: Browsing, start: ShopPage, sitemaps: list[ShopPage], mapp
     is_stale = all(any(one.page.entry.id in cut for one in own) for own in shop.products)
     if is_enough and is_asked and not is_stale and _mapped_products(shop) >= MAPPED_SHARE * count:
         return failures or [("mapped", str(mapped))]
-    if is_enough and start.leads.stated == count:
+    if is_enough and start.navigation.stated == count:
         return failures or [("counted", str(count))]
     return [*failures, *skips] or [("listed", "")]
 
@@ -168,12 +171,12 @@ def _mapped_products(shop: Browsing) -> int:
 
 
 def _addresses(one: Mention) -> list[str]:
-    return [one.ware.url] if one.ware.card else [one.ware.url, one.page.url, one.page.entry.source]
+    return [one.stub.url] if one.stub.card else [one.stub.url, one.page.url, one.page.entry.source]
 
 
 def _unread(pages: list[ShopPage], products: list[list[Mention]]) -> list[tuple[str, str]]:
     """Pages that may hide products. A card stands in for its page, unless that has stopped giving it."""
-    cards = {address_parts(one.ware.url).goods for own in products for one in own if one.ware.url}
+    cards = {address_parts(one.stub.url).goods for own in products for one in own if one.stub.url}
     failed = (page.entry for page in pages if page.entry.cause and page.entry.cause not in _SAYS_NOTHING)
     return [
         (entry.source, entry.cause or "")
@@ -186,11 +189,11 @@ def _unread(pages: list[ShopPage], products: list[list[Mention]]) -> list[tuple[
 def _blank(shop: Browsing, told: set[str]) -> Iterator[tuple[str, str]]:
     """Pages that lead nowhere and say nothing, at addresses like those of goods, are notices too."""
     usual = {address_parts(page.url).pattern for page in shop.pages if page.own or page.is_list} - {"/", "/*"}
-    cards = {one.ware.url for product in shop.products for one in product}
+    cards = {one.stub.url for product in shop.products for one in product}
     for page in shop.pages:
-        url, leads = page.entry.source, page.leads
+        url, navigation = page.entry.source, page.navigation
         is_blank = page.entry.state == "mined" and not (
-            leads.wares or leads.notice or leads.pages or leads.barred
+            navigation.stubs or navigation.notice or navigation.pages or navigation.barred
         )
         if is_blank and address_parts(url).pattern in usual and url not in told and url not in cards:
             yield url, NO_PRODUCTS
@@ -200,13 +203,13 @@ def _unfinished(sitemaps: list[ShopPage]) -> Iterator[tuple[str, str]]:
     """An address that was only guessed need have no sitemap."""
     asked = {page.entry.source for page in sitemaps}
     for page in sitemaps:
-        entry, leads = page.entry, page.leads
-        is_guess = entry.depth == 0 and not (leads.pages or leads.sitemaps)
+        entry, navigation = page.entry, page.navigation
+        is_guess = entry.depth == 0 and not (navigation.pages or navigation.sitemaps)
         if entry.cause and not (is_wrong_guess(entry) or (is_guess and entry.cause == "robots.txt")):
             yield entry.source, entry.cause
-        elif not (leads.whole or is_guess):
+        elif not (navigation.whole or is_guess):
             yield entry.source, "cut short, or not a sitemap"
-        yield from ((url, NOT_FOLLOWED) for url in leads.sitemaps if url not in asked)
+        yield from ((url, NOT_FOLLOWED) for url in navigation.sitemaps if url not in asked)
 
 
 def _told(name: str, pages: list[tuple[str, str]] | list[Break]) -> list[Reason]:

@@ -12,9 +12,9 @@ def language_of(start: ShopPage) -> str:
     """The prefix of the start page's address or, if most of its links have one, the likeliest of theirs."""
     if own := address_parts(start.url).language:
         return own
-    linked = Counter(address_parts(url).language for url in start.leads.pages if address_parts(url).path)
-    linked = linked or Counter(address_parts(url).language for url in start.leads.pages)
-    said = start.leads.language or "en"
+    linked = Counter(address_parts(url).language for url in start.navigation.pages if address_parts(url).path)
+    linked = linked or Counter(address_parts(url).language for url in start.navigation.pages)
+    said = start.navigation.language or "en"
     return max(sorted(linked), key=lambda one: (linked[one], not one, one.startswith(said)), default="")
 
 
@@ -40,10 +40,10 @@ def translations(
         others if ours else {one.language for one in places if one.language in others and one.neutral in own}
     )
     roots = {address_parts(page.entry.source).language: page for page in pages if _is_root(page.entry.source)}
-    said = start.leads.language
-    departments = {one for one, page in roots.items() if said and page.leads.language == said} - sure
+    said = start.navigation.language
+    departments = {one for one, page in roots.items() if said and page.navigation.language == said} - sure
     # The shop's first language often has no prefix.
-    unprefixed = (page.leads.language for page in pages if not address_parts(page.url).language)
+    unprefixed = (page.navigation.language for page in pages if not address_parts(page.url).language)
     first = {""} if ours and said and any(one not in ("", said) for one in unprefixed) else set()
     examples = {address_parts(url).language: url for url in sorted(links, reverse=True)}
     return (others - departments) | first, [

@@ -39,7 +39,7 @@ class ShopList:
 
     @property
     def stated(self) -> int:
-        return max(page.leads.stated for page in self.pages)
+        return max(page.navigation.stated for page in self.pages)
 
 
 def lists_of(pages: list[ShopPage]) -> list[ShopList]:
@@ -60,17 +60,17 @@ def lists_of(pages: list[ShopPage]) -> list[ShopList]:
         while own and waiting:
             own.pages.append(page := waiting.pop(0))
             shown = set(_shown(page, products))
-            if shown <= own.shown and page is not first and page.leads.notice != "empty":
+            if shown <= own.shown and page is not first and page.navigation.notice != "empty":
                 own.breaks.append(Break(page.entry.source, REPEATS if shown else NO_PRODUCTS))
                 continue
             own.shown |= shown
-            for url in page.leads.onward if shown else ():
+            for url in page.navigation.onward if shown else ():
                 # Where pages count from 0, the second is spelt as the first may be.
                 following = asked.get(url) or (
                     None if address_parts(url).number == 1 else spelt.get(address_parts(url).page)
                 )
                 if not following:
-                    own.unasked += [url] * (url in page.leads.pages)
+                    own.unasked += [url] * (url in page.navigation.pages)
                     own.breaks.append(Break(url, NOT_FOLLOWED))
                 elif following.entry.state != "mined":
                     own.breaks.append(Break(url, following.entry.cause or NOT_FOLLOWED))
@@ -81,7 +81,7 @@ def lists_of(pages: list[ShopPage]) -> list[ShopList]:
         if not own.breaks and len(own.shown) < own.stated:
             own.breaks.append(Break(own.url, SHORT.format(shown=len(own.shown), stated=own.stated)))
         elif not (own.breaks or own.stated):
-            own.breaks += [Break(page.url, BUTTON) for page in own.pages if page.leads.more]
+            own.breaks += [Break(page.url, BUTTON) for page in own.pages if page.navigation.more]
     return list(lists.values())
 
 
@@ -91,8 +91,10 @@ def _number(page: ShopPage) -> tuple[int, int]:
 
 def _shown(page: ShopPage, products: set[str]) -> Iterator[str]:
     """Cards, and where the page has more to load, the products that its scripts name."""
-    for ware in page.cards:
-        yield f"{ware.url} {ware.title} {ware.code} {ware.price}"
-    links = {ware.url for ware in page.cards}
-    scripted = (url for url in page.leads.pages if page.leads.more and address_parts(url).goods in products)
-    yield from (url for url in (*page.leads.priced, *scripted) if url not in links)
+    for stub in page.cards:
+        yield f"{stub.url} {stub.title} {stub.code} {stub.price}"
+    links = {stub.url for stub in page.cards}
+    scripted = (
+        url for url in page.navigation.pages if page.navigation.more and address_parts(url).goods in products
+    )
+    yield from (url for url in (*page.navigation.priced, *scripted) if url not in links)

@@ -34,18 +34,23 @@ def next_links(store: Store, run: Run) -> list[Link]:
 
 
 def results_of(pages: list[ShopPage]) -> list[ShopPage]:
-    return [page for page in pages if page.entry.role == "results" and page.leads.found and not page.own]
+    return [page for page in pages if page.entry.role == "results" and page.navigation.found and not page.own]
 
 
 def _searching(pages: list[ShopPage], starts: list[ShopPage]) -> Iterator[Link]:
     yield from (
-        Link(url, "results") for url in next(filter(None, (one.leads.searches for one in starts)), [])
+        Link(url, "results") for url in next(filter(None, (one.navigation.searches for one in starts)), [])
     )
     known = {address_parts(page.entry.source).page for page in pages}
     for page in results_of(pages):
-        hits = (url for url in page.leads.priced if not address_parts(url).aside or page.leads.wares)
+        hits = (
+            url for url in page.navigation.priced if not address_parts(url).aside or page.navigation.stubs
+        )
         yield from (Link(url) for url in hits if address_parts(url).page not in known)
     asked = [page for page in pages if page.entry.role == "results"]
     yield from (
-        Link(url, "results") for one in lists_of(asked) if one.pages[0].leads.found for url in one.unasked
+        Link(url, "results")
+        for one in lists_of(asked)
+        if one.pages[0].navigation.found
+        for url in one.unasked
     )

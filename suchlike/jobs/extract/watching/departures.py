@@ -93,15 +93,15 @@ def _read_lists(watch: Watch) -> dict[str, float]:
     pack, ends = watch.pack, {}
     failing = {site_at(page.entry.source) for page in watch.pages if _may_be_a_list(watch, page)}
     giving = {_site(page) for page in watch.pages if page.cards}
-    linked = {url for page in watch.pages if page.entry.role != "sitemap" for url in page.leads.pages}
+    linked = {url for page in watch.pages if page.entry.role != "sitemap" for url in page.navigation.pages}
     for page in watch.pages:
         # A list that the shop has taken down, or emptied, while its others are in order.
         is_missing = (
             page.entry.role == "recheck"
             and page.entry.source not in linked
-            and (page.entry.cause in MISSING or page.leads.notice == "gone")
+            and (page.entry.cause in MISSING or page.navigation.notice == "gone")
         )
-        is_empty = page.leads.notice == "empty" and not page.is_list
+        is_empty = page.navigation.notice == "empty" and not page.is_list
         if (is_missing or is_empty) and _site(page) in giving - failing and _is_first(page):
             ends[listing_of(pack, page.entry.source)] = page.entry.seen or 0.0
     on_the_web = [page for page in watch.pages if host(page.url) and site_at(page.url) not in failing]
@@ -116,11 +116,11 @@ def _read_lists(watch: Watch) -> dict[str, float]:
         else:
             ends |= dict.fromkeys(keys, min(page.entry.seen or 0.0 for page in one.pages))
     for page in watch.lists:
-        leads = page.leads
+        navigation = page.navigation
         if (
             not host(page.url)
             and page.cards
-            and not (leads.onward or leads.more or leads.stated > len(page.cards))
+            and not (navigation.onward or navigation.more or navigation.stated > len(page.cards))
         ):
             ends[listing_of(pack, page.url)] = page.entry.seen or 0.0
     return {key: seen for key, seen in ends.items() if key not in broken}
@@ -150,7 +150,7 @@ def _other_visits(watch: Watch, dead: Counter[str]) -> Iterator[Visit]:
     for address, page in watch.at.items():
         entry = page.entry
         if (page.is_list and page.cards) or (
-            entry.role == "sitemap" and (page.leads.pages or page.leads.sitemaps)
+            entry.role == "sitemap" and (page.navigation.pages or page.navigation.sitemaps)
         ):
             yield from [Visit(address, gave=entry.seen or 0.0)] * (address not in watch.asked_for)
         elif entry.cause in MISSING and address not in watch.asked_for and entry.role != "sitemap":

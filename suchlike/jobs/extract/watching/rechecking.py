@@ -111,7 +111,7 @@ def fail_blank_pages(watch: Watch) -> None:
     for state in ("mined", "failed"):
         own = (page.entry for page in blank.values() if page.entry.state == state)
         store.frontier.change(state, {entry.id: failure_for_now(store, entry, WENT_BLANK) for entry in own})
-    emptied = (page for page in blank.values() if page.leads.notice == "empty")
+    emptied = (page for page in blank.values() if page.navigation.notice == "empty")
     store.visits.save(
         [Visit(watch.address(page.entry.source), suspected=page.entry.seen or 0) for page in emptied]
     )
@@ -119,17 +119,19 @@ def fail_blank_pages(watch: Watch) -> None:
 
 def is_empty(watch: Watch, page: ShopPage) -> bool:
     """Whether it arrived, and has nothing of what a list or a sitemap gives."""
-    entry, leads = page.entry, page.leads
+    entry, navigation = page.entry, page.navigation
     if entry.role == "sitemap":
         is_refused = is_wrong_guess(entry) and entry.cause not in MISSING
-        return is_refused or (entry.state == "mined" and not (leads.pages or leads.sitemaps or leads.whole))
+        return is_refused or (
+            entry.state == "mined" and not (navigation.pages or navigation.sitemaps or navigation.whole)
+        )
     return entry.state == "mined" and not (page.is_list or watch.shows_product(page))
 
 
 def _is_lost(page: ShopPage, visit: Visit) -> bool:
     """A list that says in words that it is empty is believed the second time, and a missing page at once."""
     seen = page.entry.seen or 0
-    is_believed = page.leads.notice == "empty" and visit.gave < visit.suspected < seen
+    is_believed = page.navigation.notice == "empty" and visit.gave < visit.suspected < seen
     return max(0, seen - BLANK_SECONDS) < visit.gave < seen and not (
-        is_believed or page.leads.notice == "gone"
+        is_believed or page.navigation.notice == "gone"
     )

@@ -14,15 +14,15 @@ from suchlike.jobs.catalogue.offers import address_of, offers_at
 from suchlike.jobs.extract.reading import compiled_pack
 from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.jobs.extract.shop.addresses import address_parts, site_at
-from suchlike.jobs.extract.shop.leads import Leads
+from suchlike.jobs.extract.shop.navigation import Navigation
 from suchlike.jobs.extract.shop.products import ShopPage, pages_of
 from suchlike.jobs.extract.sightings import listing_of
 from suchlike.store import Store
 from suchlike.store.catalogue import StoredOffer
 from suchlike.store.database import batched
 from suchlike.store.frontier import MISSING
-from suchlike.store.packing import digest
 from suchlike.store.runs import Run
+from suchlike.store.serialisation import digest
 
 # A page that stands before others may recommend goods, and is no list.
 _GATE = re.compile(
@@ -72,21 +72,21 @@ class Watch:
             gone = {at for at, one in offers if one.gone and not one.listed and one.address == at}
             for page in some:
                 is_gone = gone and page.entry.state == "failed" and self.address(page.entry.source) in gone
-                yield replace(page, leads=Leads(notice="gone")) if is_gone else page
+                yield replace(page, navigation=Navigation(notice="gone")) if is_gone else page
 
     @property
     def reads_shops(self) -> bool:
         return self.request.site and not self.request.queries
 
     def shows_product(self, page: ShopPage) -> bool:
-        """Outside the reading of a shop, a product's own page leaves no leads."""
+        """Outside the reading of a shop, a product's own page has no navigation."""
         return bool(page.own) or (
-            page.entry.state == "mined" and not (page.leads.key or page.entry.role == "sitemap")
+            page.entry.state == "mined" and not (page.navigation.key or page.entry.role == "sitemap")
         )
 
     @cached_property
     def lists(self) -> list[ShopPage]:
-        return [page for page in self.pages if page.is_list or page.leads.notice == "empty"]
+        return [page for page in self.pages if page.is_list or page.navigation.notice == "empty"]
 
     @cached_property
     def carded(self) -> set[str]:
@@ -128,7 +128,7 @@ class Watch:
             return Verdict.UNREAD
         # Only the page that has shown it, or one like those that show others, is known to be its own.
         is_trusted = not offer.listed or offer.site in self.selling
-        if page.entry.cause in MISSING or page.leads.notice == "gone":
+        if page.entry.cause in MISSING or page.navigation.notice == "gone":
             return Verdict.GONE if is_trusted else Verdict.BLANK
         if page.entry.state != "mined":
             return Verdict.UNREAD
@@ -141,8 +141,8 @@ class Watch:
         there = address_parts(page.url)
         if there.neutral == address_parts(page.entry.source).neutral:
             return Verdict.BLANK
-        behind = filter(None, (self.at.get(self.address(url)) for url in page.leads.priced))
-        if page.cards or page.leads.notice == "empty" or any(map(self.shows_product, behind)):
+        behind = filter(None, (self.at.get(self.address(url)) for url in page.navigation.priced))
+        if page.cards or page.navigation.notice == "empty" or any(map(self.shows_product, behind)):
             if not is_trusted:
                 return Verdict.BLANK
             return Verdict.ELSEWHERE if is_carded else Verdict.GONE

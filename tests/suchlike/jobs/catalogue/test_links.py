@@ -19,7 +19,7 @@ from suchlike.jobs.catalogue.merging import merge
 from suchlike.jobs.catalogue.search import Query, every
 from suchlike.store import Store, schema
 from suchlike.store.catalogue import Catalogue
-from suchlike.store.packing import digest
+from suchlike.store.serialisation import digest
 from tests.shops import isbn, sighting
 
 BOOK, PRODUCT = pack_of("book"), pack_of("product")

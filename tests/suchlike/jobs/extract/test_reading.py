@@ -29,8 +29,12 @@ def test_one_parse_serves_records_leads_searches_and_links(asked):
     with patch.object(markup, "LexborHTMLParser", wraps=markup.LexborHTMLParser) as parser:
         found = read(document, queries=["tent"])
         links = same_site_links(document.parsed, URL, {})
-    assert (len(found.findings.drafts), found.leads.stated, found.leads.searches) == (4, 9, [f"{URL}?q=tent"])
-    assert links == found.leads.pages == found.leads.priced
+    assert (len(found.findings.drafts), found.navigation.stated, found.navigation.searches) == (
+        4,
+        9,
+        [f"{URL}?q=tent"],
+    )
+    assert links == found.navigation.pages == found.navigation.priced
     assert parser.call_count == 1
 
 
@@ -47,5 +51,5 @@ def test_one_parse_serves_records_leads_searches_and_links(asked):
     ],
 )
 def test_what_a_list_says_of_its_size(rest, stated, more):
-    leads = read(shelf(rest)).leads
-    assert (leads.stated, leads.more) == (stated, more)
+    navigation = read(shelf(rest)).navigation
+    assert (navigation.stated, navigation.more) == (stated, more)

@@ -9,7 +9,7 @@ from suchlike.jobs.concepts import history
 from suchlike.jobs.concepts.definition import Definition
 from suchlike.jobs.registry import job_named
 from suchlike.store import Store, schema
-from suchlike.store.packing import to_json
+from suchlike.store.serialisation import to_json
 from tests.harness import finish, suchlike_json
 
 # Opens the store, and dies at its nth write.

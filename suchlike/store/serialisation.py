@@ -33,9 +33,9 @@ def message_in(column: str | None) -> str | None:
     return from_stored(json.loads(column)) if column else None
 
 
-def pack(value: object) -> bytes:
+def to_blob(value: object) -> bytes:
     return zstandard.compress(to_json(value).encode("utf-8", "replace"))
 
 
-def unpack(blob: bytes) -> Any:
+def from_blob(blob: bytes) -> Any:
     return json.loads(zstandard.decompress(blob))

@@ -21,7 +21,17 @@ from extractor.records.notices import Notice
 from extractor.records.pack import Pack
 from extractor.records.values.money import price_spans
 from extractor.stream import Stream
-from suchlike.engine.collect import links as targets
+from suchlike.engine.collect.links import (
+    MAX_LINKS_PER_PAGE,
+    MAX_URL_LENGTH,
+    Hyperlink,
+    address,
+    forbids_following,
+    is_page,
+    links_in,
+    on_site,
+    resolver,
+)
 from suchlike.engine.document import Document
 from suchlike.jobs.extract.shop.paging import Pager, onward_links
 from suchlike.jobs.extract.shop.searching import keep_results, search_urls
@@ -37,7 +47,7 @@ _LIST_IN_OBJECT = re.compile(r":\s*\[\s*[^\s\]]")
 CARD_LEVELS, CARD_LENGTH, CARD_PARTS = 3, 400, 20
 
 
-class Ware(NamedTuple):
+class Stub(NamedTuple):
     """As much of a record as tells it from others. A `card` is one in a list.
 
     One that is `bare` has only a title and a price, as a page about postage may.
@@ -52,7 +62,7 @@ class Ware(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Leads:
+class Navigation:
     """`key` is that of the page's findings, and `notice` what it says in place of goods.
 
     `pages` may be asked for, and `barred` ones are marked nofollow or may be actions. `priced` links stand by
@@ -62,7 +72,7 @@ class Leads:
     """
 
     key: str = ""
-    wares: list[Ware] = field(default_factory=list)
+    stubs: list[Stub] = field(default_factory=list)
     notice: Notice = ""
     language: str = ""
     pages: list[str] = field(default_factory=list)
@@ -78,39 +88,41 @@ class Leads:
     whole: bool = True
 
 
-def list_leads(pack: Pack, document: Document, key: str, drafts: list[Draft], notice: Notice) -> Leads:
+def list_navigation(
+    pack: Pack, document: Document, key: str, drafts: list[Draft], notice: Notice
+) -> Navigation:
     """Outside the reading of a shop, all that matters is whether a list is whole."""
-    leads = Leads(key, [ware_of(pack, draft) for draft in drafts], notice)
+    navigation = Navigation(key, [stub_of(pack, draft) for draft in drafts], notice)
     if not drafts:
-        return leads
+        return navigation
     page, base = document.parsed, document.source if host(document.source) else _SAVED
-    onward = onward_links(page.stream, targets.links_in(page.stream, base), base)
-    return _with_paging(leads, page, page.content, base, onward)
+    onward = onward_links(page.stream, links_in(page.stream, base), base)
+    return _with_paging(navigation, page, page.content, base, onward)
 
 
-def shop_leads(
+def shop_navigation(
     pack: Pack, document: Document, key: str, drafts: list[Draft], notice: Notice, queries: list[str]
-) -> Leads:
+) -> Navigation:
     url, page, stream = document.source, document.parsed, document.parsed.stream
-    wares = [ware_of(pack, draft) for draft in drafts]
-    cards = {ware.url for ware in wares if ware.card}
-    links = targets.on_site(targets.links_in(stream, url), url)
+    stubs = [stub_of(pack, draft) for draft in drafts]
+    cards = {stub.url for stub in stubs if stub.card}
+    links = on_site(links_in(stream, url), url)
     linked = []
-    if not targets.forbids_following(stream, document.headers):
+    if not forbids_following(stream, document.headers):
         linked = [link.url for link in links if link.url != url and "nofollow" not in link.rel]
         linked += _in_state(page, url, linked)
-    pages = [one for one in dict.fromkeys(linked) if targets.is_page(one, one in cards)]
-    pages = pages[: targets.MAX_LINKS_PER_PAGE]
-    barred = sorted(one for one in {link.url for link in links} - {*pages, url} if targets.is_page(one, True))
+    pages = [one for one in dict.fromkeys(linked) if is_page(one, one in cards)]
+    pages = pages[:MAX_LINKS_PER_PAGE]
+    barred = sorted(one for one in {link.url for link in links} - {*pages, url} if is_page(one, True))
     onward = [one for one in onward_links(stream, links, url) if one not in cards]
-    is_own = bool(wares) and not cards
-    leads = Leads(
+    is_own = bool(stubs) and not cards
+    navigation = Navigation(
         key,
-        wares,
+        stubs,
         notice,
         language=stream.page.attribute(0, "lang").lower()[:2],
         pages=pages,
-        barred=barred[: targets.MAX_LINKS_PER_PAGE],
+        barred=barred[:MAX_LINKS_PER_PAGE],
         variants=_variants(stream, links) if is_own else [],
         searches=search_urls(page, url, document.charset, queries) if queries else [],
     )
@@ -118,23 +130,25 @@ def shop_leads(
     found = not queries or keep_results(page, part, queries)
     left = [link for link in links if part[link.element] and stream.page.tags[link.element] == "a"]
     priced = ({link.url for link in left} & cards or _priced(stream, part, left)) - {*onward}
-    leads = replace(leads, priced=[one for one in pages if one in priced], found=found)
+    navigation = replace(navigation, priced=[one for one in pages if one in priced], found=found)
     # A product's own page is no list, but a search's results may be one though they read as a product.
     if is_own and not queries:
-        return replace(leads, onward=onward)
-    return _with_paging(leads, page, part, url, onward)
+        return replace(navigation, onward=onward)
+    return _with_paging(navigation, page, part, url, onward)
 
 
-def _with_paging(leads: Leads, page: ParsedPage, part: Mask, url: str, onward: list[str]) -> Leads:
-    if not (leads.priced or any(one.card for one in leads.wares)):
-        return replace(leads, onward=onward)
+def _with_paging(
+    navigation: Navigation, page: ParsedPage, part: Mask, url: str, onward: list[str]
+) -> Navigation:
+    if not (navigation.priced or any(one.card for one in navigation.stubs)):
+        return replace(navigation, onward=onward)
     pager = Pager(page, part)
     return replace(
-        leads, onward=onward, more=not onward and pager.loads_more(url), stated=pager.stated_count()
+        navigation, onward=onward, more=not onward and pager.loads_more(url), stated=pager.stated_count()
     )
 
 
-def _variants(stream: Stream, links: list[targets.Hyperlink]) -> list[str]:
+def _variants(stream: Stream, links: list[Hyperlink]) -> list[str]:
     """The links that stand in an element, or under a heading, that is named for variants."""
     page, parents, headed = stream.page, stream.parents, set[int]()
     for heading in stream.by_tag("h2", "h3", "h4", "label"):
@@ -155,7 +169,7 @@ def _is_for_variants(classes: str) -> bool:
     return any(map(_VARIANTS.search, classes.lower().split()))
 
 
-def ware_of(pack: Pack, draft: Draft) -> Ware:
+def stub_of(pack: Pack, draft: Draft) -> Stub:
     def first(*names: str | None) -> str:
         return next((str(own[0].value) for name in names if (own := draft.slots.get(name or ""))), "")
 
@@ -163,10 +177,10 @@ def ware_of(pack: Pack, draft: Draft) -> Ware:
     code, price = first(pack.identifier, *pack.of_kind("code")), first(*pack.prices)
     plain = {pack.title, *pack.prices, *pack.of_kind("currency"), "category"}
     bare = all(name in plain for name, own in draft.slots.items() if own)
-    return Ware(fold(first(pack.title)), targets.address(url), code, price, draft.text is not None, bare)
+    return Stub(fold(first(pack.title)), address(url), code, price, draft.text is not None, bare)
 
 
-def _priced(stream: Stream, part: Mask, links: list[targets.Hyperlink]) -> set[str]:
+def _priced(stream: Stream, part: Mask, links: list[Hyperlink]) -> set[str]:
     """Those that hold a price, or stand with one in an element that is small enough to be a card."""
     tree, size = stream.tree, len(part)
     prices = stream.position_array[
@@ -195,7 +209,7 @@ def _in_state(page: ParsedPage, url: str, links: list[str]) -> list[str]:
         for path, values in _columns_in(script).items() if _LIST_IN_OBJECT.search(script) else ():
             columns[path] += values
     ends = {unquote(end[1]): (link, end) for link in links if columns and (end := _END.match(link))}
-    resolve, found = targets.resolver(url), list[str]()
+    resolve, found = resolver(url), list[str]()
     site = resolve("/")[1]
     for path, values in columns.items():
         if _URL_KEYS.fullmatch(path[-1]):
@@ -225,5 +239,5 @@ def _collect(value: Any, path: tuple[str, ...], columns: dict[tuple[str, ...], l
     elif isinstance(value, list):
         for inner in value:
             _collect(inner, (*path, ""), columns)
-    elif type(value) in (str, int) and "" in path and 0 < len(str(value)) < targets.MAX_URL_LENGTH:
+    elif type(value) in (str, int) and "" in path and 0 < len(str(value)) < MAX_URL_LENGTH:
         columns[path].append(str(value))

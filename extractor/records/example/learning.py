@@ -115,7 +115,7 @@ def _places(typed: str, locations: Sequence[Location]) -> list[tuple[Location, S
 
 def _fields(scenes: Sequence[tuple[Sequence[Location], Mapping[str, str]]]) -> dict[str, LearntField]:
     fields = {}
-    for name in dict.fromkeys(name for _unused, values in scenes for name in values):
+    for name in dict.fromkeys(name for _locations, values in scenes for name in values):
         shown = [(locations, values[name]) for locations, values in scenes if name in values]
         witnesses = []
         for locations, typed in shown:
@@ -200,7 +200,7 @@ def _entry(index: LocationIndex, values: Mapping[str, str], records: str) -> int
         root = location.element
         while root and not all(any(index.stream.contains(root, s.span.start) for s in own) for own in places):
             root = index.parents[root]
-        for _unused in range(KEPT):
+        for _level in range(KEPT):
             if root and _repeats(index, root, values, 2 if records == "many" else MIN_ENTRIES):
                 return root
             root = index.parents[root]

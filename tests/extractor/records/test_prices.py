@@ -108,3 +108,13 @@ def test_a_price_is_as_sure_in_a_list_as_its_features_make_it():
     (price,) = read(compiled, page, "")[0].slots["current_price"]
     odds = log_odds({"amount": 1, "called_price": 1, "leads": 1}, models_in(WEIGHTS_FILE)["values"])
     assert price.confidence == pytest.approx(chance(odds), abs=0.01)
+
+
+def test_the_number_that_ends_a_linked_name_is_no_price():
+    def shown(price):
+        card = '<li><img src="t.png"><a href="/p/{0}">玫瑰花束{0}</a> <b>' + price + "</b> 元</li>"
+        html = page(f"<ul>{''.join(map(card.format, range(1, 6)))}</ul>", "鲜花", language="zh")
+        return [one.get("current_price") for one in records(html)]
+
+    assert not any(shown("<script>write(price)</script>"))
+    assert shown("12{0}") == [f"12{n}.00" for n in range(1, 6)]

@@ -40,7 +40,7 @@ def mined(store, pages, cluster=False):
 
 def go_on(store, run_id):
     """Take the run's next step, and say whether that ended it."""
-    take_step(store, store.runs.get(run_id), EXTRACT.work)
+    take_step(store, store.runs.get(run_id), EXTRACT.stages)
     return not store.runs.is_running(run_id)
 
 

@@ -79,7 +79,7 @@ def progress(store: Store, run_id: str) -> Progress:
 
 def state_of(store: Store, run: Run) -> str:
     """The stored state, unless the run has work that no process is doing: then "queued" or "stopped"."""
-    idle = run.state == "running" and is_unattended(store, run.id)
+    idle = run.state == "running" and is_unattended(store, run)
     return run.state if not idle else "queued" if run.cluster else "stopped"
 
 

@@ -56,10 +56,11 @@ def _do(store: Store, run: Run, task: Task, stages: Stages) -> None:
         mine(store, run, task, reader=stages.reader)
     elif task.attempts >= MAX_ATTEMPTS:
         raise SuchlikeError(
-            f"Ranking killed its process {MAX_ATTEMPTS} times. It probably needs more memory."
+            f"The {public_name(task.stage)} stage killed its process {MAX_ATTEMPTS} times. "
+            "It probably needs more memory."
         )
     elif task.stage == "gather" and stages.gather:
         stages.gather(store, run, task.part)
-    # Otherwise an earlier attempt began the next round, and died before it could say so.
-    elif task.part == run.round:
+    # Otherwise an earlier attempt began a round or gave out parts, and died before it could say so.
+    elif task.part == run.round and all(other.stage == "step" for other in store.tasks.of_run(run.id)):
         take_step(store, run, stages)

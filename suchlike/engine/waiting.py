@@ -43,11 +43,10 @@ def queues_needed(store: Store, run_id: str) -> list[str]:
     )
 
 
-def is_unattended(store: Store, run_id: str) -> bool:
-    """Whether the run has work, and no process is doing any."""
-    return bool(queues_needed(store, run_id)) and not (
-        store.tasks.held(run_id) or store.slots.in_hand(run_id) or is_driven(store, run_id)
-    )
+def is_unattended(store: Store, run: Run) -> bool:
+    """Whether no process is working on the run. On a cluster, one between two tasks is attended to."""
+    is_in_hand = store.tasks.held(run.id) or store.slots.in_hand(run.id) or is_driven(store, run.id)
+    return not is_in_hand and (not run.cluster or bool(queues_needed(store, run.id)))
 
 
 def why_waiting(store: Store, run: Run) -> Wait | None:
@@ -69,7 +68,7 @@ def _why(store: Store, run: Run) -> Wait | None:
     for slot in store.slots.held(run.id, 1):
         if slot.trouble:
             return _for_store(slot.trouble)
-    if is_unattended(store, run.id):
+    if is_unattended(store, run):
         if not run.cluster:
             return Wait("stopped", "No process is working on it. Resume it to go on.")
         has_company = len(store.runs.on_cluster()) > 1

@@ -59,33 +59,33 @@ class RunExport(Export):
 
 @dataclass(frozen=True)
 class Job:
-    """`work` is the stages of a job that reads pages, or else a function that gives the answer here and now.
+    """`stages` are those of a job that reads pages, or else a function that gives the answer here and now.
 
     `set_mark` stores a mark, given its names, right, wrong or neither, their aliases, and its kind.
     """
 
     name: str
     request: type[Request]
-    work: Stages | Callable[[Any], Answer]
+    stages: Stages | Callable[[Any], Answer]
     export: type[RunExport]
     set_mark: Callable[[Store, Run, list[str], bool | None, Sequence[str], MarkKind], None] | None = None
 
     @property
     def reads_pages(self) -> bool:
-        return isinstance(self.work, Stages)
+        return isinstance(self.stages, Stages)
 
     def start(self, store: Store, request: Request, concept: str | None = None) -> Run:
         """Enter a run. If the job reads pages, nothing works on it until it is launched or finished."""
         request = request.resolved()
-        if isinstance(self.work, Stages):
+        if isinstance(self.stages, Stages):
             return runners.create(store, self.name, request, concept)
-        answer = self.work(request)
+        answer = self.stages(request)
         run = store.runs.add(self.name, request.model_dump(), request.about(), concept)
         store.rows.publish(run, answer.rows, answer.outcome)
         return store.runs.get(run.id)
 
     def finish(self, store: Store, run: Run) -> Run:
-        return runners.finish(store, run.id, self.work) if isinstance(self.work, Stages) else run
+        return runners.finish(store, run.id, self.stages) if isinstance(self.stages, Stages) else run
 
     def mark(
         self,

@@ -48,6 +48,6 @@ def page_jobs() -> dict[str, "Job"]:
 
 
 def stages_of(name: str) -> "Stages":
-    work = job_named(name).work
-    assert not callable(work), "only a job with stages has tasks"
-    return work
+    stages = job_named(name).stages
+    assert not callable(stages), "only a job with stages has tasks"
+    return stages

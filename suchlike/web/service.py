@@ -13,7 +13,6 @@ from suchlike.engine import recovery, reports
 from suchlike.engine.reports import RunLine
 from suchlike.engine.requests import Caller
 from suchlike.engine.vitals import vitals_of
-from suchlike.engine.waiting import is_driven, queues_needed
 from suchlike.errors import UsageError, require
 from suchlike.jobs.catalogue import search
 from suchlike.jobs.concepts import history
@@ -76,11 +75,6 @@ class Service:
         # While our child starts, only we know that the run is in hand.
         if line.state == "stopped" and is_ours:
             return replace(line, state="running")
-        # One that it never began has no work to show that it stopped.
-        if line.state == "running" and not (
-            run.cluster or is_ours or is_driven(self.store, run.id) or queues_needed(self.store, run.id)
-        ):
-            return replace(line, state="stopped")
         return line
 
     def state(self, run: Run) -> RunState:

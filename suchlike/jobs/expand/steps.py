@@ -26,7 +26,7 @@ from suchlike.store.runs import Run
 MIN_DESCRIBED = 0.05
 # Any crawl loses a few pages. Past this share, completeness is not estimated.
 MAX_UNREAD_SHARE = 0.2
-# The round that follows the one for finding seeds, whose lists are of no use afterwards.
+# The first round with seeds, in a run that had only a kind. Findings from before it are of no use.
 FIRST_SEEDED = 2
 
 

@@ -28,7 +28,10 @@ def _pack(given: Any, info: ValidationInfo) -> object:
         return given
     if isinstance(given, str) and given.strip().lower() == ANY:
         return ANY
-    require(caller.front_end != "http" or given in SHIPPED, f"pack must be {', '.join(SHIPPED)} or {ANY}.")
+    require(
+        caller.front_end != "http" or given in SHIPPED,
+        _("pack must be {packs} or {any}.", packs=", ".join(SHIPPED), any=ANY),
+    )
     if isinstance(given, dict):
         validated(Wrapper if is_learnt(given) else Pack, given, "pack")
         return given

@@ -150,7 +150,10 @@ def _keep_navigation_by_page(database: Database) -> None:
 
 
 def _type_job_states(database: Database) -> None:
-    """A gathering that was under way starts again. A round that was asked for and not begun, begins."""
+    """A gathering that was under way starts again.
+
+    A round that was only asked for begins, with the searches that it has.
+    """
     runs = Table(RUNS.name, RUNS.columns | {"job_state": str})
     for run in database.scan(runs, {}):
         state, outcome = json.loads(run["job_state"]), json.loads(run["outcome"])

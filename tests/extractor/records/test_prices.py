@@ -3,6 +3,7 @@ import pytest
 from extractor.linear import chance, log_odds, models_in
 from extractor.parsed import ParsedPage
 from extractor.records.reading import read
+from extractor.records.scanning import ScannedPage
 from extractor.records.scorer import WEIGHTS_FILE
 from tests.extractor.records.reading import BUY, KITS, linked_data, record, records
 from tests.shops import page
@@ -111,10 +112,8 @@ def test_a_price_is_as_sure_in_a_list_as_its_features_make_it():
 
 
 def test_the_number_that_ends_a_linked_name_is_no_price():
-    def shown(price):
-        card = '<li><img src="t.png"><a href="/p/{0}">玫瑰花束{0}</a> <b>' + price + "</b> 元</li>"
-        html = page(f"<ul>{''.join(map(card.format, range(1, 6)))}</ul>", "鲜花", language="zh")
-        return [one.get("current_price") for one in records(html)]
+    def amounts(price):
+        html = page(f'<a href="/p/4">玫瑰花束4</a> <b>{price}</b> 元', "鲜花", language="zh")
+        return [one.money.value for one in ScannedPage(KITS["product"], ParsedPage(html), "").prices.amounts]
 
-    assert not any(shown("<script>write(price)</script>"))
-    assert shown("12{0}") == [f"12{n}.00" for n in range(1, 6)]
+    assert (amounts("<script>write(price)</script>"), amounts("128")) == ([], ["128.00"])

@@ -52,3 +52,11 @@ def test_a_single_part_is_gathered_at_once_and_several_become_tasks(store, run):
         perform(store, store.tasks.first(run.id).id, "me", lambda _: stages)
     assert gathered == [(1, 7), (2, 8), (2, 9)]
     assert list(store.rows.scan(store.runs.get(run.id), only_accepted=True)) == ["end"]
+
+
+def test_a_step_that_is_taken_again_waits_for_the_parts_that_it_gave_out(store, run):
+    store.tasks.add(run.id, "step", [run.round])
+    (again,) = store.tasks.of_run(run.id)
+    store.tasks.add(run.id, "gather", [0])
+    assert perform(store, again.id, "me", lambda _: Stages(None, lambda *_: Answer([])))
+    assert store.runs.is_running(run.id) and [task.stage for task in store.tasks.of_run(run.id)] == ["gather"]

@@ -84,7 +84,7 @@ CAUSES = listing(
         (
             _("No page could be read: {causes}.", causes=CAUSES),
             "No page could be read: 2 timeout, 1 DNS.",
-            "没有读到任何页面：2 个超时，1 个域名无法解析。",
+            "没有读到任何页面：超时：2 个，域名无法解析：1 个。",
         ),
         (CANCELLED, "Run 1a was cancelled. Its earlier answer stands.", "任务 1a 已取消。原结果保持不变。"),
         (

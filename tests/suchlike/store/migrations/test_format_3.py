@@ -7,7 +7,7 @@ its kettle joined to good 11, its toaster removed and its offer of good 9 split 
 from urllib.parse import urlsplit
 
 import suchlike
-from suchlike.engine import recovery
+from suchlike.engine import recovery, reports
 from suchlike.store import Store
 from suchlike.store.migrations import format_3
 from tests.harness import finish, suchlike_json
@@ -41,7 +41,9 @@ def test_format_2_opens_whole_and_its_steps_may_be_done_twice(format_2):
 
 def test_a_run_that_died_while_gathering_goes_on(format_2):
     with Store() as store:
-        run = finish(store, store.runs.get(format_2.expected["runs"]["mid_gathering"]))
+        run = store.runs.get(format_2.expected["runs"]["mid_gathering"])
+        assert reports.state_of(store, run) == "stopped"
+        run = finish(store, run)
         assert titles(store, run) == sorted(NAMES[30:33])
     assert [len(suchlike.search_catalogue(name)[0].offers) for name in NAMES[30:33]] == [1, 1, 1]
 

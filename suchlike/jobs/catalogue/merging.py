@@ -231,7 +231,10 @@ class Merging:
                 return
 
     def _save(self, changes: Changes, epoch: int) -> bool:
-        """An absorbed offer goes last, once what it knew is safe in another."""
+        """Aliases go first, so that an offer is found at its new address even if the run stops here for good.
+
+        An absorbed offer goes last, once what it knew is safe in another.
+        """
         catalogue, before = self.store.catalogue, changes.before
         placed = (self._placed(one, before.get(id_)) for id_, one in sorted(changes.after.items()))
         after = [
@@ -248,8 +251,8 @@ class Merging:
             o for o in after if absorbed or o.id not in before or to_json(o[:4]) != to_json(before[o.id][:4])
         )
         return (
-            catalogue.swap_offers(epoch, changed, {offer.id: offer.epoch for offer in before.values()})
-            and catalogue.swap_aliases(epoch, changes.aliases, changes.aliases_before)
+            catalogue.swap_aliases(epoch, changes.aliases, changes.aliases_before)
+            and catalogue.swap_offers(epoch, changed, {offer.id: offer.epoch for offer in before.values()})
             and catalogue.remove_offers(absorbed)
             and not changes.is_overtaken()
         )

@@ -13,7 +13,7 @@ from celery.loaders.base import BaseLoader
 _BARE_VARIABLES = ("APP", "BROKER_URL", "CONFIG_MODULE", "LOADER", "RESULT_BACKEND")
 
 
-class _Loader(BaseLoader):  # type: ignore[misc]
+class Loader(BaseLoader):  # type: ignore[misc]
     def read_configuration(self, env: str = "") -> None:
         """CELERY_CONFIG_MODULE is not read."""
 
@@ -21,10 +21,8 @@ class _Loader(BaseLoader):  # type: ignore[misc]
 class Application(Celery):  # type: ignore[misc]
     """As a client, it leaves the environment as it is: the caller may have a Celery of its own."""
 
+    backend_cls = "disabled"
     builtin_fixups = ()
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name, loader=_Loader, backend="disabled", set_as_current=False)
 
     # The attribute `conf.broker_url` would give CELERY_BROKER_URL. The item does not.
     def connection_for_read(self, url: str | None = None, **options: Any) -> Any:

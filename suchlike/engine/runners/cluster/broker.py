@@ -11,7 +11,7 @@ from kombu.exceptions import KombuError
 from redis.exceptions import RedisError
 
 from suchlike import settings
-from suchlike.engine.runners.cluster.application import Application
+from suchlike.engine.runners.cluster.application import Application, Loader
 from suchlike.engine.runners.cluster.broker_url import connection_settings
 from suchlike.errors import BrokerError, UsageError
 from suchlike.store import Store
@@ -60,7 +60,7 @@ def celery_app() -> Application:
 @cache
 def _app_for(connection: str) -> Application:
     """`connection` is JSON, so that it can be a key."""
-    app = Application("suchlike")
+    app = Application("suchlike", loader=Loader, set_as_current=False)
     app.conf.update(_CONFIG | json.loads(connection))
     return app
 

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -7,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import suchlike
+from ranker.records.sightings import Sighting
 from suchlike.jobs.catalogue.merging import Merging
+from suchlike.jobs.catalogue.offers import offers_at
 from suchlike.jobs.catalogue.search import Query, every
 from suchlike.jobs.extract import gathering
 from suchlike.store import Store
@@ -179,3 +182,24 @@ def test_an_embedded_run_gathers_in_parts(tmp_path, monkeypatch):
     assert suchlike.extract(folder, pack="book", store=tmp_path / "parts.db").records == whole.records
     with Store(tmp_path / "parts.db") as store:
         assert len(catalogue(store)) == 6
+
+
+def test_a_run_that_is_never_resumed_leaves_each_offer_at_its_address(tmp_path, monkeypatch):
+    (old,) = shelf(1)[:1]
+    redirected = replace(old, source="https://a.example/new", seen=2.0)
+    for last in count():
+        with Store(tmp_path / f"{last}.db") as store:
+            finish(store, mined(store, [old]))
+            run_id, writes = mined(store, [redirected]), count()
+
+            def check(writes=writes, last=last):
+                if next(writes) >= last:
+                    raise Killed
+
+            monkeypatch.setattr(store.fence, "check", check)
+            with suppress(Killed):
+                finish(store, run_id)
+            (offer,) = (Sighting(**one.data) for one in store.catalogue.of_site("book", "a.example"))
+            assert offers_at(store.catalogue, [offer.address]), last
+            if offer.source == redirected.source:
+                break

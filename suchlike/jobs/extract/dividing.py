@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from heapq import nsmallest
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from math import ceil
 from typing import NamedTuple
 
@@ -49,7 +49,7 @@ class Head(NamedTuple):
     records: int
     asked: str
     likenesses: list[str]
-    claims: set[str]
+    claims: tuple[str, ...]
 
 
 @dataclass
@@ -101,7 +101,7 @@ def divide(watch: Watch, size: int) -> tuple[Division, list[Part]]:
             part = parts[number]
             part.first_rows[head.id] = first_rows.get(head.id)
             part.kept |= {head.id: kept[head.id]} if head.id in kept else {}
-            part.leaders |= {address: leaders[address] for address in head.claims & leaders.keys()}
+            part.leaders |= {address: leaders[address] for address in head.claims if address in leaders}
             done += head.records
         single = (head for head in own if not head.is_list)
         sample = [head.id for head in nsmallest(SAMPLE, single, key=lambda head: digest(head.source))]
@@ -122,7 +122,7 @@ def _survey(watch: Watch) -> tuple[list[Head], dict[str, str]]:
         is_compared = is_catalogued and not (is_list or watch.request.site)
         likenesses = likenesses_of(stub_of(pack, page.drafts[0]), page.source) if is_compared else []
         head = page.source, page.seen, id_, page.site, normalised(page.source), is_list, len(page.drafts)
-        heads.append(Head(*head, page.asked, likenesses, set().union(*claims)))
+        heads.append(Head(*head, page.asked, likenesses, tuple(chain(*claims))))
         for linked in (own for own in claims if len(own) > 1):
             groups.union(*linked)
     for alias in store.catalogue.aliases({address for head in heads for address in head.claims}).items():

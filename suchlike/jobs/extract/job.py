@@ -32,6 +32,7 @@ def step(store: Store, run: Run) -> Step:
         if links := rechecks(watch := Watch(store, run)):
             return Round(links=links)
         fail_blank_pages(watch)
+        del watch  # the gathering reads the pages as they are now
     return gathering.begin(store, run).next_step()
 
 

@@ -75,7 +75,8 @@ def test_the_stack_starts_once_does_a_job_hides_its_passwords_and_stops(local, t
     with httpx.Client(base_url=f"{addresses(folder)[1]}/api/runs/last", trust_env=False) as web:
         web.post("/marks", json={"names": ["Neptune"], "right": False}).raise_for_status()
         web.post("/rerank").raise_for_status()
-        rows = wait_until(lambda: web.get("/rows").json().get("items"))
+        wait_until(lambda: web.get(str(web.base_url).rstrip("/")).json()["state"] == "done")
+        rows = web.get("/rows").json()["items"]
         assert len(rows) == len(PLANETS) - 1
 
     wait_until(lambda: "suchlike.rank" in ask_flower(folder, "/api/tasks")[1])

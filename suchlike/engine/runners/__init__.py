@@ -51,7 +51,7 @@ def launch(store: Store, run: Run) -> bool:
 def finish(store: Store, run_id: str, stages: Stages) -> Run:
     """Take the run to its end from wherever it stands, and raise if that end is not an answer."""
     run = store.runs.get(run_id)
-    if launch(store, run):
+    if run.cluster and launch(store, run):
         from suchlike.engine.runners.cluster.client import wait
 
         wait(store, run.id)

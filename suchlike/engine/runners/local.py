@@ -12,7 +12,7 @@ from suchlike import settings
 from suchlike.engine.children import Child
 from suchlike.engine.crawling.supervisor import Supervisor
 from suchlike.engine.jobs import Stages
-from suchlike.engine.planner import advance
+from suchlike.engine.planner import advance, prepare
 from suchlike.engine.runners.miner import do_tasks
 from suchlike.engine.sources import Sources
 from suchlike.engine.tasks import PARALLEL, perform
@@ -31,6 +31,9 @@ logger = logging.getLogger(__name__)
 def drive(store: Store, run_id: str, stages: Stages) -> None:
     """Work on the run until it stops running. Work that another process holds is waited for."""
     with store.leases.hold([driver_lease(run_id) + new_holder()]), ExitStack() as stack:
+        # Under the lease, so that it is never running with nobody to drive it.
+        if (run := store.runs.get(run_id)).state == "preparing":
+            prepare(store, run)
         driver = _Driver(store, run_id, stages, stack)
         failing_since = last_failure = -float("inf")
         while True:

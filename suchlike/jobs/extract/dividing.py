@@ -71,7 +71,6 @@ class Part:
 class Division:
     """`copies` gives the address that is kept for each page that repeats a product."""
 
-    parts: int
     copies: dict[str, str]
     shops: list[ShopCoverage]
 
@@ -107,7 +106,7 @@ def divide(watch: Watch, size: int) -> tuple[Division, list[Part]]:
         sample = [head.id for head in nsmallest(SAMPLE, single, key=lambda head: digest(head.source))]
         for number in spread:
             parts[number].sample += sample
-    return Division(len(parts), copies, shops), parts
+    return Division(copies, shops), parts
 
 
 def _survey(watch: Watch) -> tuple[list[Head], dict[str, str]]:

@@ -194,7 +194,7 @@ class Gathering:
 def begin(store: Store, run: Run) -> Gathering:
     with no_cycle_collection():
         division, parts = divide(Watch(store, run), RECORDS_PER_PART)
-    state = GatheringState(answer=answer_key(run), pages=_fingerprint(store, run), parts=division.parts)
+    state = GatheringState(answer=answer_key(run), pages=_fingerprint(store, run), parts=len(parts))
     (gathering := Gathering(store, run, state)).start(division, parts)
     return gathering
 

@@ -65,11 +65,14 @@ def _is_a_name(stream: Stream, fragment: int, amount: int) -> bool:
 
 
 def _ends_a_name(stream: Stream, money: Money, at: int) -> bool:
-    """As in <a>花束4</a> 元, where a script was to write the price."""
-    if money.stop < stream.starts[at + 1] or not (link := stream.link(at)):
+    """As in <a>花束4</a> 元 or 花束4 <b></b> 元, where a script was to write the price."""
+    if money.stop < stream.starts[at + 1]:
         return False
     name = stream.text[max(stream.starts[at], money.start - MAX_LEAD) : money.start]
-    return stream.link(stream.at(money.stop - 1)) != link and any(map(str.isalpha, name))
+    if link := stream.link(at):
+        return stream.link(stream.at(money.stop - 1)) != link and any(map(str.isalpha, name))
+    following = stream.positions[at] + 1
+    return name[-1:].isalpha() and following < stream.ends[following] <= stream.positions[at + 1]
 
 
 def _is_a_mere_word(lead: str, label: Hit, written: str) -> bool:
@@ -103,7 +106,7 @@ class AmountFinder:
             # Shops write a price twice, once for screen readers. The second has the label of the first.
             if not (n and found[n - 1].amount == money.amount and money.start - floor <= 1):
                 meaning = self._meaning(stream, money, at, floor)
-            if money.amount and not _ends_a_name(stream, money, at):
+            if money.amount and (meaning or not _ends_a_name(stream, money, at)):
                 field, strength = meaning or _NEVER
                 charge = meaning == _NEVER or self._is_rate(stream, money)
                 ceiling = found[n + 1].start if n + 1 < len(found) else len(stream.text) + MAX_LEAD

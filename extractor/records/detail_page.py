@@ -54,6 +54,12 @@ class DetailPage:
         self.things = named or list(filter(self._is_titled_so, scanned.things))[:1]
         self.button = buttons.control(self._stream, self._zones)
 
+    @property
+    def is_named_by_page(self) -> bool:
+        """Whether the title is the page's main heading, or the page's own title has it."""
+        around = () if self.anchor is None else self._stream.ancestors(self.anchor, 3)
+        return self._echoes.strength(self.title) > 0 or any(self._stream.page.tags[e] == "h1" for e in around)
+
     def slots(self) -> Slots:
         """The best few candidates of each field."""
         return {

@@ -89,7 +89,9 @@ def _is_a_record(scanned: ScannedPage, detail: DetailPage, slots: Slots, listed:
         return second >= NEEDED
     title = slots[scanned.pack.title][0].confidence
     if listed:
-        return best >= BESIDE_A_LIST and best + title >= TOGETHER
+        # A portal's box for one product is no more the page's record than a line of the list is.
+        is_central = detail.is_named_by_page or detail.button is not None
+        return is_central and best >= BESIDE_A_LIST and best + title >= TOGETHER
     return best >= NEEDED and (best + second / 2 + title >= TOGETHER or detail.button is not None)
 
 

@@ -117,3 +117,26 @@ def test_the_number_that_ends_a_linked_name_is_no_price():
         return [one.money.value for one in ScannedPage(KITS["product"], ParsedPage(html), "").prices.amounts]
 
     assert (amounts("<script>write(price)</script>"), amounts("128")) == ([], ["128.00"])
+
+
+def test_the_number_that_ends_a_name_is_no_price_where_a_script_was_to_write_one():
+    def amounts(price):
+        html = page(f"<p>鲜花礼盒3 <b>{price}</b> 元</p>", "鲜花", language="zh")
+        return [one.money.value for one in ScannedPage(KITS["product"], ParsedPage(html), "").prices.amounts]
+
+    assert (amounts("<script>write(price)</script>"), amounts("128")) == ([], ["128.00"])
+
+
+@pytest.mark.parametrize("gift", ["赠品价值850元", "Free gift worth $85.00"])
+def test_what_a_gift_is_worth_is_no_price(gift):
+    assert records(page(f"<main><h1>Spring offer</h1><p>{gift}</p></main>", "Spring offer")) == []
+
+
+def test_a_portals_box_for_one_product_does_not_hide_its_list():
+    phones = "".join(
+        f'<li><a href="/m/{n}"><img src="{n}.jpg"></a><h3>星河{name}</h3><p>参考价格：{n}999元</p></li>'
+        for n, name in enumerate(["青春版", "旗舰版", "折叠屏", "影像版", "电竞版"], 1)
+    )
+    box = "<div><h2>免费试用智能电视</h2><p>数量：5台</p><p>价格：¥6999</p><a href='/try'>立即申请</a></div>"
+    found = records(page(f"{box}<div><ul>{phones}</ul></div>", "手机频道", language="zh"))
+    assert [one["current_price"] for one in found] == [f"{n}999.00" for n in range(1, 6)]

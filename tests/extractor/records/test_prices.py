@@ -134,7 +134,7 @@ def test_what_a_gift_is_worth_is_no_price(gift):
 
 def test_a_portals_box_for_one_product_does_not_hide_its_list():
     phones = "".join(
-        f'<li><a href="/m/{n}"><img src="{n}.jpg"></a><h3>星河{name}</h3><p>参考价格：{n}999元</p></li>'
+        f'<li><a href="/m/{n}"><img src="{n}.jpg"></a><h3>星河{name}</h3><p>售价：{n}999元</p></li>'
         for n, name in enumerate(["青春版", "旗舰版", "折叠屏", "影像版", "电竞版"], 1)
     )
     box = "<div><h2>免费试用智能电视</h2><p>数量：5台</p><p>价格：¥6999</p><a href='/try'>立即申请</a></div>"

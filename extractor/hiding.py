@@ -30,7 +30,9 @@ _CLASSES_AND_IDS = re.compile(rb' (?:class|id)="([^"]*)')
 def hidden_in(stream: Stream) -> list[int]:
     """The hidden elements, in order. A page may be hidden as a whole until its scripts have run."""
     tags, attributes = stream.page.tags, stream.page.attributes
-    named = stream.by_attribute("hid", "HID", "none", "None", "NONE", "invisible", "listbox", *_CONDITIONS)
+    named = stream.page.by_attribute(
+        "hid", "HID", "none", "None", "NONE", "invisible", "listbox", *_CONDITIONS
+    )
     marked = [
         *(e for e in named if _MARKED.search(attributes[e])),
         *(e for e in stream.by_tag("noscript", "dialog") if ' open="' not in attributes[e]),

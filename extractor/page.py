@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import Any
 
 import numpy as np
+from ahocorasick_rs import BytesAhoCorasick
 from numpy.typing import NDArray
 
 from extractor.markup import parse
@@ -19,7 +20,7 @@ _RAW_TEXT = ["script", "style", "iframe", "xmp", "noembed", "noframes", "plainte
 # All that the serialiser writes.
 _ESCAPES = {"&nbsp;": "\xa0", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&"}
 _COMMENT = re.compile(rb"<[!?](?:--.*?--|[^>]*)>", re.S)
-_OPEN, _CLOSE, _SPACE = b"<> "
+_OPEN, _CLOSE, _SPACE, _QUOTE = b'<> "'
 
 
 class Page:
@@ -81,16 +82,43 @@ class Page:
         """These texts, with a null character between them."""
         return _unescaped(self._cut(self._tag_ends[positions], self._text_ends[positions])[1:].decode())
 
-    def rewrite(self, texts: dict[int, str]) -> None:
-        """Replace the texts at some positions."""
-        for position, text in texts.items():
-            self.texts[position], self.keys[position] = text, fold(text)
-        if texts:
-            self.__dict__.pop("filled", None)
+    def attributes_of(self, position: int) -> str:
+        """As `attributes[position]`, for a reader that asks about few tags."""
+        return self._bytes[self._name_ends[position] : self._tag_ends[position]].tobytes().decode()
 
     def attribute(self, position: int, name: str) -> str:
         """An attribute of a tag, or ""."""
-        return attribute_in(self.attributes[position], name)
+        return attribute_in(self.attributes_of(position), name)
+
+    def by_attribute(self, *needles: str) -> list[int]:
+        """The elements whose attributes hold one of these strings."""
+        text, ends = self.joined_attributes
+        offsets = [hit[1] for one in needles if one for hit in _finder(one).find_matches_as_indexes(text)]
+        return sorted(set(ends.searchsorted(offsets, "right").tolist()))
+
+    def values(self, name: str) -> tuple[Indices, list[str]]:
+        """The tags that have an attribute, whose name has seven letters at most, and its values."""
+        text, ends = self.joined_attributes
+        quotes, before = self._quotes
+        written = f" {name}=".encode()[-8:]
+        found = np.flatnonzero(
+            before >> np.uint64(64 - 8 * len(written)) == int.from_bytes(written, "little")
+        )
+        tags = ends.searchsorted(quotes[found], "right")
+        # A value may itself end in what looks like a name.
+        found, tags = (part[quotes[found + 1] < ends[tags]] for part in (found, tags))
+        starts, stops = quotes[found], quotes[found + 1]
+        lengths = stops - starts
+        offsets = np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
+        quoted = np.frombuffer(text, np.uint8)[offsets].tobytes().decode(errors="replace")
+        return tags, _unescaped(quoted.replace('"', "\0")).split("\0")[1:]
+
+    @cached_property
+    def _quotes(self) -> tuple[Indices, NDArray[np.uint64]]:
+        """The offsets of the attributes' quotation marks, and the eight bytes before each but the last."""
+        text = self.joined_attributes[0]
+        quotes = np.flatnonzero(np.frombuffer(text, np.uint8) == _QUOTE)
+        return quotes, np.ndarray(len(text), "<u8", bytes(8) + text, strides=(1,))[quotes[:-1]]
 
     @cached_property
     def _text(self) -> str:
@@ -107,6 +135,12 @@ def attribute_in(attributes: str, name: str) -> str:
     """The serialiser writes all attributes alike."""
     value = attributes.partition(f' {name}="')[2].partition('"')[0]
     return (_unescaped(value) if "&" in value else value).strip()
+
+
+@lru_cache(256)
+def _finder(needle: str) -> BytesAhoCorasick:
+    """For one needle the library searches with vector instructions, ten times as fast as for three."""
+    return BytesAhoCorasick([needle.encode()])
 
 
 def _tags_in(html: NDArray[np.uint8]) -> tuple[Indices, Indices, Indices]:

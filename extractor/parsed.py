@@ -34,7 +34,8 @@ class ParsedPage:
     @cached_property
     def content(self) -> Mask:
         """What stands in the body, outside the furniture and the sidebars."""
-        outside = [*furniture_in(self.stream), *self.stream.by_tag("aside", "head", "template", "svg")]
+        outside = furniture_in(self.stream.page, self.stream.tree)
+        outside += self.stream.by_tag("aside", "head", "template", "svg")
         return ~self.stream.tree.within(sorted(outside))
 
     @cached_property

@@ -42,7 +42,9 @@ def is_shell(markup: str) -> bool:
         return False
     if EMPTY_LIST.search(" ".join(page.texts(page.content & page.visible)).lower()):
         return False
-    return not (page.stream.by_attribute('price:amount"') or any(_has_data(text) for _, text in page.scripts))
+    return not (
+        page.stream.page.by_attribute('price:amount"') or any(_has_data(text) for _, text in page.scripts)
+    )
 
 
 def scant_text(markup: str) -> list[str] | None:

@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 from itertools import compress, pairwise
 
 import numpy as np
-from ahocorasick_rs import BytesAhoCorasick
 
 from extractor.grid import Tables
 from extractor.names import tidy
@@ -19,12 +18,6 @@ _NAMING = re.compile(r' (?:class|id|itemprop|data-test[\w-]*|data-qa|aria-label|
 _CLASS = re.compile(r' class="([^"]*)')
 # A link is rarely further than this above its text.
 _LINK_REACH = 5
-
-
-@lru_cache(256)
-def _finder(needle: str) -> BytesAhoCorasick:
-    """For one needle the library searches with vector instructions, ten times as fast as for three."""
-    return BytesAhoCorasick([needle.encode()])
 
 
 @lru_cache(1 << 12)
@@ -143,12 +136,6 @@ class Stream:
             written = _CLASS.search(self.page.attributes[element])
             classes = self._classes[element] = _without_numbers(written[1]) if written else ()
         return classes
-
-    def by_attribute(self, *needles: str) -> list[int]:
-        """The elements whose attributes hold one of these strings."""
-        text, ends = self.page.joined_attributes
-        offsets = [hit[1] for one in needles if one for hit in _finder(one).find_matches_as_indexes(text)]
-        return sorted(set(ends.searchsorted(offsets, "right").tolist()))
 
     def by_tag(self, *names: str) -> list[int]:
         if names not in self._tagged:

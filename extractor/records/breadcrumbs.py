@@ -42,7 +42,7 @@ def declared(things: list[Thing], title: str, echoes: Echoes) -> Iterator[Candid
 
 def shown(stream: Stream, title: str, echoes: Echoes) -> Iterator[Candidate]:
     done = 0
-    for element in stream.by_attribute("rumb", "riane", "athway"):
+    for element in stream.page.by_attribute("rumb", "riane", "athway"):
         if element < done or len(stream.fragments_in(element)) > MAX_WITH_MENUS:
             continue
         own = _without_menus(stream, element) if _TRAIL.search(stream.names(element)) else []

@@ -79,7 +79,8 @@ def control(stream: Stream, zones: Zones) -> Control | None:
         and zones.weight_in(element)
         and not (zones.hides(element) or _is_a_shortcut(stream, one.at))
         and not any(
-            is_furniture(stream, e) or _MENU.search(stream.names(e)) for e in zones.parts_around(element)
+            is_furniture(stream.page, stream.tree, e) or _MENU.search(stream.names(e))
+            for e in zones.parts_around(element)
         )
     ]
 
@@ -160,5 +161,5 @@ def _pressable(stream: Stream) -> list[int]:
     """Buttons, and the links and pictures that may be named as buy buttons."""
     tags, attributes = stream.page.tags, stream.page.attributes
     buttons = [e for e in stream.by_tag("input", "button") if 'type="hidden"' not in attributes[e]]
-    others = [e for e in stream.by_attribute("cart", "Cart", "buy") if tags[e] in ("a", "img")]
+    others = [e for e in stream.page.by_attribute("cart", "Cart", "buy") if tags[e] in ("a", "img")]
     return [*buttons, *others] if len(stream) else []

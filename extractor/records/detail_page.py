@@ -307,7 +307,7 @@ class DetailPage:
 
     def _named(self, field: Field) -> list[int]:
         """The fragments further down whose elements may be called as the field is."""
-        spans = map(self._stream.fragments_in, self._stream.by_attribute(*field.hints)[:MAX_WEIGHED])
+        spans = map(self._stream.fragments_in, self._stream.page.by_attribute(*field.hints)[:MAX_WEIGHED])
         below = (n for span in spans if len(span) <= 2 for n in span if n > (self.anchor or 0))
         return [n for n in below if self._zones.weight(n) > IN_MARGIN and not self._scanned.is_taken(n)]
 

@@ -134,7 +134,7 @@ class Metadata:
         stream, page = self._stream, self._stream.page
         loose: dict[str, Any] = {}
         things, scopes = [Thing(loose)], [(len(page.tags), loose)]
-        for element in stream.by_attribute(" item"):
+        for element in stream.page.by_attribute(" item"):
             while scopes[-1][0] < element:
                 scopes.pop()
             names, holder = page.attribute(element, "itemprop").lower().split(), scopes[-1][1]
@@ -151,7 +151,7 @@ class Metadata:
         return iter(things)
 
     def _variations(self) -> Iterator[Thing]:
-        for form in self._stream.by_attribute(_VARIATIONS):
+        for form in self._stream.page.by_attribute(_VARIATIONS):
             data = next(values_in(self._stream.page.attribute(form, _VARIATIONS)), None)
             if members := from_variations(nodes(data)):
                 yield Thing({"hasvariant": members, _FORM: True}, form)

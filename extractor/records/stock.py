@@ -160,7 +160,7 @@ class StockPhrases:
 
 def called_out(stream: Stream) -> Iterator[Candidate]:
     """Notices in any language, by the names of their elements."""
-    for element in stream.by_attribute("stock", "sold", "unavailable"):
+    for element in stream.page.by_attribute("stock", "sold", "unavailable"):
         named = (
             _CALLED_OUT.search(stream.names(element)) and 0 < len(inside := stream.fragments_in(element)) <= 2
         )

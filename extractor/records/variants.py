@@ -47,7 +47,7 @@ class VariantHints:
         """The texts and values of the chosen options."""
         stream, page = self._stream, self._stream.page
         said = []
-        for element in stream.by_attribute(" selected", " checked", 'checked="true"', 'pressed="true"'):
+        for element in stream.page.by_attribute(" selected", " checked", 'checked="true"', 'pressed="true"'):
             if (
                 page.tags[element] in ("option", "input", "button")
                 or page.attribute(element, "role") == "radio"

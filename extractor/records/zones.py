@@ -59,7 +59,9 @@ class Zones:
         self._known = {0: (0, 0)}
         self._others = bytearray(len(stream))
         self._unread = self._innermost(stream.by_tag(*_UNREAD_TAGS))
-        hidden = (e for e in stream.by_attribute("none", "hid") if _HIDDEN.search(stream.page.attributes[e]))
+        hidden = (
+            e for e in stream.page.by_attribute("none", "hid") if _HIDDEN.search(stream.page.attributes[e])
+        )
         self._hidden = self._innermost(filter(self._is_a_part, hidden))
         self.anchor: int | None = None
 
@@ -107,7 +109,7 @@ class Zones:
         return bool(zone) and (self.anchor is None or not self._stream.contains(zone, self.anchor))
 
     def _is_a_part(self, element: int) -> bool:
-        return not wraps_the_page(self._stream, element)
+        return not wraps_the_page(self._stream.tree, element)
 
     def _innermost(self, elements: Iterable[int]) -> memoryview:
         """For each place in the page, the innermost of these elements around it, or 0."""

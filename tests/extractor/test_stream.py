@@ -22,7 +22,7 @@ def test_the_fragments_are_the_texts_that_show_something(markup):
 def test_elements_are_found_by_what_their_attributes_hold(markup):
     stream, needles = Stream(Page(markup)), ("href", "é", "a b")
     wanted = [e for e, own in enumerate(stream.page.attributes) if any(one in own for one in needles)]
-    assert stream.by_attribute(*needles) == wanted
+    assert stream.page.by_attribute(*needles) == wanted
 
 
 def test_an_excerpt_shows_that_it_was_cut():

@@ -126,7 +126,7 @@ def shop_navigation(
         variants=_variants(stream, links) if is_own else [],
         searches=search_urls(page, url, document.charset, queries) if queries else [],
     )
-    part = page.content & ~stream.tree.within(stream.by_attribute(' hidden="'))
+    part = page.content & ~stream.tree.within(stream.page.by_attribute(' hidden="'))
     found = not queries or keep_results(page, part, queries)
     left = [link for link in links if part[link.element] and stream.page.tags[link.element] == "a"]
     priced = ({link.url for link in left} & cards or _priced(stream, part, left)) - {*onward}

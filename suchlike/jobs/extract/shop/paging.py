@@ -127,7 +127,7 @@ class Pager:
                 more += bool(self._page.visible[button])
         return 0 < more <= MAX_BUTTONS or any(
             _SCROLLING.search(stream.page.attributes[e]) and self._part[e] and self._page.visible[e]
-            for e in stream.by_attribute(" data-next")
+            for e in stream.page.by_attribute(" data-next")
         )
 
     def _saying(self, form: re.Pattern[str]) -> list[re.Match[str]]:
@@ -139,7 +139,7 @@ class Pager:
         scripted = (
             e for e in stream.by_tag("a") if ' href="' not in attributes[e] or _SCRIPTED.search(attributes[e])
         )
-        for element in {*stream.by_tag("button"), *stream.by_attribute(' role="button"'), *scripted}:
+        for element in {*stream.by_tag("button"), *stream.page.by_attribute(' role="button"'), *scripted}:
             if self._part[element]:
                 label = (
                     stream.excerpt(element, MAX_LINE) or attribute_in(attributes[element], "aria-label")

@@ -1,154 +1,166 @@
-"""Fit the weights of the default method, and measure it with each concept left out of the fit.
+"""Fit the four models of `ranker/lists/`, and measure them on kinds and corpora that were left out.
 
-PYTHONPATH=DATA/tools python -m benchmarks.fit_lists CACHE [--write]
+PYTHONPATH=SHARED/tools python -m benchmarks.fit_lists CACHE [--write] [--parts]
 
-CACHE is a folder for the mined trials. Empty it after changing the miner.
+CACHE is a folder for the indexed corpora. The trials' later rounds are made with the shipped weights.
 """
 
-import sys
-from collections import Counter, defaultdict
-from functools import cache
-from itertools import pairwise
+import argparse
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import score
+from score import averaged, judge_list, name_key, show
 
-from benchmarks.list_trials import Trial, groups, trials_of
+from benchmarks.list_trials import Trial, all_trials
 from benchmarks.regression import Examples, fitted, write_weights
-from extractor.page import Indices
-from ranker.arrays import Floats
-from ranker.lists.judgement import Judgement
-from ranker.lists.model import WEIGHTS_FILE, Weights, chance_of
+from ranker.lists.judgement import WEIGHTS_FILE, Judgement, Models
 
-RIDGE = 0.006
-# Few concepts bear on these features, so reasoning sets their weights, and the data only move them.
-LIST_PRIORS = {
-    "few_seeds": -1.5,
-    "confirmed": 0.6,
-    "unconfirmed": -1,
-    "commoner_kind": -4,
-    "fillers": -2,
-    "against": -2,
-    "heading": 2,
-}
-NAME_PRIORS = {
-    "best_list": 1,
-    "sites": 0.3,
-    "letters": 0.8,
-    "walk": 0.25,
-    "lonely": -4,
-    "outside_set": -5,
-    "punctuation": -2,
-    "filler": -3,
-    "against": -2,
-}
-# A wrong name costs a user this many missed ones.
-WRONG_COSTS = 1.4
-WRONG, IGNORED = -1, -2
-fold = score.fold = cache(score.fold)
+# How much each task's trials count. The web has few kinds, and a table is an easy one.
+COUNTS = {"lists": 6, "hinted": 3, "encyclopedia": 1, "manuals": 1, "tables": 0.3, "absent": 0.3, "scenes": 3}
+DRAWN, FOLDS, RIDGE = 0.5, 5, 0.2
+# Names that the walk hardly reaches are all alike, so one in so many stands for them.
+FAR, SAMPLED = 1e-3, 10
 
 
-def labelled(trial: Trial) -> tuple[Judgement, Indices]:
-    """The trial's judgement, and for each entity the member that its commonest spelling names."""
-    ranking = trial.ranked()
-    found, graph = ranking.found, ranking.graph
-    members = dict.fromkeys(map(fold, trial.key["ignore"]), IGNORED)
-    members |= {fold(one): number for number, names in enumerate(trial.key["entities"]) for one in names}
-    order = np.argsort(np.bincount(found.spelling, minlength=len(found.spellings)), kind="stable")
-    member = np.full(graph.size, WRONG)
-    member[graph.entity[found.key[order]]] = [members.get(fold(found.spellings[n]), WRONG) for n in order]
-    member[graph.is_seed] = IGNORED
-    return ranking.judgement, member
+class Labelled:
+    """A trial's graph as the shipped weights merge it, with what the key says of its names and lists."""
 
-
-def is_answerable(judgement: Judgement, member: Indices) -> bool:
-    """Drawn seeds may stand mostly among things of another kind. Then the key is no guide to the answer."""
-    graph = judgement.graph
-    closest = (graph.lacking == 0) & (graph.looseness == 0)
-    right = graph.over_lists(member >= 0) / graph.over_lists(member != IGNORED).clip(1)
-    return bool(right[closest].mean() >= 0.5)
-
-
-def examples(
-    group: str, features: dict[str, Floats], labels: Floats, counts: Floats, share: float
-) -> Examples:
-    """A trial weighs by its share of its group, however many names it has."""
-    return Examples(group, features, labels, counts * share / (counts @ (0.1 + labels) + 20))
-
-
-def of_lists(judgement: Judgement, member: Indices) -> tuple[dict[str, Floats], Floats, Floats]:
-    sections, of_claims = judgement.sections, member[judgement.graph.claimed]
-    counts, right = sections.total(1.0 * (of_claims != IGNORED)), sections.total(1.0 * (of_claims >= 0))
-    kept = counts > 0
-    features = {name: values[kept] for name, values in judgement.list_features.items()}
-    return features, right[kept] / counts[kept], counts[kept].clip(max=300) ** 0.75
-
-
-def of_names(
-    judgement: Judgement, member: Indices, weights: dict[str, float]
-) -> tuple[dict[str, Floats], Floats, Floats]:
-    """A second row for a member counts as wrong."""
-    features = judgement.names_given(chance_of(judgement.list_features, weights))
-    kept = np.flatnonzero(
-        (member != IGNORED) & (np.bincount(judgement.graph.claimed, minlength=len(member)) > 0)
-    )
-    kept = kept[np.argsort(-(features["best_list"] + features["sites"])[kept], kind="stable")]
-    is_first = np.zeros(len(kept))
-    is_first[np.unique(member[kept], return_index=True)[1]] = 1
-    # Of the many names that no good list holds, a sample stands for all.
-    step = np.where(features["best_list"][kept] < -2.5, 8, 1)
-    used = np.arange(len(kept)) % step == 0
-    labels = is_first * (member[kept] >= 0)
-    return (
-        {name: values[kept][used] for name, values in features.items()},
-        labels[used],
-        (step * np.where(labels, 1, WRONG_COSTS))[used],
-    )
-
-
-def fit(trials: list[Trial]) -> dict[str | None, Weights]:
-    judged = [(trial.group, one) for trial in trials if is_answerable(*(one := labelled(trial)))]
-    sizes = Counter(group for group, _ in judged)
-    share = {group: 1 / size for group, size in sizes.items()}
-    lists = fitted([examples(g, *of_lists(*one), share[g]) for g, one in judged], LIST_PRIORS, RIDGE)
-    names = fitted(
-        [examples(g, *of_names(*one, lists[g]), share[g]) for g, one in judged], NAME_PRIORS, RIDGE
-    )
-    return {group: Weights(lists[group], names[group]) for group in lists}
-
-
-def report(task: str, trials: list[Trial], weights: dict[str | None, Weights]) -> None:
-    by_group, scored = defaultdict(list), []
-    for trial in (trial for trial in trials if trial.task == task):
-        ranked = trial.ranked(weights[trial.group]).rows()
-        rows = [vars(row) | {"name": row.names[0], "aliases": row.names[1:]} for row in ranked]
-        by_group[trial.group].append(score.judge_list(rows, trial.key)[0])
-        known = {fold(one) for names in trial.key["entities"] for one in names}
-        skipped = set(map(fold, [*trial.key["ignore"], *trial.seeds]))
-        scored += [(row["score"], key in known) for row in rows if (key := fold(row["name"])) not in skipped]
-    for group, own in by_group.items():
-        score.show(group, score.averaged(own))
-    worst = min(one["delivered_precision"] for own in by_group.values() for one in own)
-    score.show(
-        task, score.averaged(list(map(score.averaged, by_group.values()))) | {"worst_precision": worst}
-    )
-    scores, right = np.array(scored).T
-    for low, high in pairwise((0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.1) if task == "lists" else ()):
-        within = (scores >= low) & (scores < high)
-        print(
-            f"{low}: {within.sum()} names, mean {scores[within].mean():.2f}, right {right[within].mean():.2f}"
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.count = trial, COUNTS[trial.task] * (DRAWN if trial.is_drawn else 1)
+        judgement = trial.ranked().judgement
+        self.question, self.allowed, graph = judgement.question, judgement.allowed, judgement.graph
+        members = {name_key(name) for names in trial.key["entities"] for name in names}
+        keys, ignored = (
+            list(map(name_key, graph.found.names)),
+            set(map(name_key, trial.key["ignore"])) - members,
         )
+        self.right = 1.0 * (np.bincount(graph.entity, [key in members for key in keys], graph.size) > 0)
+        self.judged = np.array([key not in ignored for key in keys]) & ~graph.is_seed
+        self.judged &= np.bincount(graph.members, minlength=graph.size) > 0
+        self.purity = graph.over_lists(self.right * self.judged) / graph.over_lists(self.judged).clip(1)
+        counts = (1 + 2 * graph.is_seeded) / np.bincount(graph.witness)[graph.witness]
+        self.list_counts = self.count * counts / counts.sum() ** 0.75
+
+    def examples(self, model: str, models: Models, group: str) -> Examples:
+        judgement, graph = Judgement(self.question, self.allowed, models), self.question.graph
+        if model == "openness":
+            leaders = self.question.leaders
+            held = graph.over_lists(self.right)[leaders] / max(
+                1, min(len(self.trial.key["entities"]), self.right.sum())
+            )
+            lacked = (
+                1 - np.average(held.clip(max=1), weights=self.question.likelihood[leaders])
+                if len(leaders)
+                else 0
+            )
+            features = {name: np.array([value]) for name, value in self.question.openness_features().items()}
+            return Examples(group, features, np.array([lacked]), np.array([self.count]))
+        if model != "name":
+            features = judgement.prior_features if model == "prior" else judgement.purity_features
+            return Examples(group, features, self.purity**2, self.list_counts * (self.allowed > 0.5))
+        is_near = (judgement.reach > FAR) | (self.right > 0)
+        kept = (
+            self.judged
+            & (is_near | (np.arange(graph.size) % SAMPLED == 0))
+            & (sum(judgement.rules.values()) > -1)
+        )
+        counts = (
+            np.where(is_near, 1, SAMPLED)
+            * self.count
+            / (20 + max(self.right.sum(), (judgement.reach > 0.3).sum()))
+        )
+        features = {name: values[kept] for name, values in judgement.name_features.items()}
+        return Examples(group, features, self.right[kept], counts[kept])
+
+
+def fit(labelled: list[Labelled], without: frozenset[str] = frozenset()) -> Models:
+    """Each model in turn, on the features that those before it give. `without` names features to leave out."""
+    models: dict[str, dict[str, float]] = {}
+    for model in ("openness", "prior", "purity", "name"):
+        examples = [one.examples(model, models or {"": {}}, "") for one in labelled]
+        unused = {name: 0.0 for name in examples[0].features if {name, f"{model}.{name}"} & without}
+        kept = [
+            Examples("", {k: v for k, v in one.features.items() if k not in unused}, one.labels, one.counts)
+            for one in examples
+        ]
+        models[model] = fitted(kept, {}, RIDGE)[None] | unused
+    return models
+
+
+def measured(trial: Trial, models: Models) -> dict[str, float]:
+    if not trial.found.lists:
+        return judge_list([], trial.key)[0] | {"walk": 0}
+    ranking = trial.ranked(models)
+    rows = {
+        row.entity: {"name": row.names[0], "aliases": row.names[1:], **vars(row)} for row in ranking.rows()
+    }
+    measures = judge_list(list(rows.values()), trial.key)[0]
+    walked = sorted(rows, key=lambda entity: -ranking.judgement.reach[entity])
+    measures["walk"] = judge_list([rows[entity] for entity in walked], trial.key)[0]["map"]
+    if ranking.completeness is not None:
+        found = (
+            measures["delivered_f1"]
+            * measures["delivered_precision"]
+            / (2 * measures["delivered_precision"] - measures["delivered_f1"] or 1)
+        )
+        measures["completeness_error"] = abs(ranking.completeness - found)
+    return measures | ({"narrow_f1": measures["delivered_f1"]} if trial.key.get("narrow") else {})
+
+
+def report(title: str, trials: list[Trial], models_for: Callable[[Trial], Models]) -> None:
+    print(title)
+    results = defaultdict(list)
+    for trial in trials:
+        if not trial.is_drawn:
+            results[trial.task].append(measured(trial, models_for(trial)))
+    for task, rows in results.items():
+        shown = {
+            name: value
+            for name, value in averaged(rows).items()
+            if name not in ("precision", "recall", "usable")
+        }
+        show(f"  {task}", {"sound": shown["sound"]} if task == "absent" else shown)
+
+
+def left_out(
+    labelled: list[Labelled], part_of: Callable[[Trial], object], without: frozenset[str] = frozenset()
+) -> Callable[[Trial], Models]:
+    parts = {part_of(one.trial) for one in labelled}
+    models = {part: fit([one for one in labelled if part_of(one.trial) != part], without) for part in parts}
+    return lambda trial: models.get(part_of(trial)) or next(iter(models.values()))
+
+
+def fold_of(trial: Trial) -> object:
+    """The web's few kinds are left out one at a time."""
+    return (
+        trial.kind_name if trial.task in ("lists", "hinted") else zlib.crc32(trial.kind_name.encode()) % FOLDS
+    )
 
 
 def main() -> None:
-    (folder := Path(sys.argv[1])).mkdir(exist_ok=True)
-    trials = [trial for group in groups() for trial in trials_of(group, folder)]
-    weights = fit(trials)
-    if "--write" in sys.argv:
-        write_weights(WEIGHTS_FILE, "fit_lists.py", vars(weights[None]))
-    for task in ("lists", "hinted", "tables"):
-        report(task, trials, weights)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("cache", type=Path)
+    parser.add_argument("--write", action="store_true", help="replace the shipped weights")
+    parser.add_argument("--parts", action="store_true", help="also fit and measure without each feature")
+    options = parser.parse_args()
+    trials = all_trials(options.cache)
+    labelled = [Labelled(trial) for trial in trials if trial.found.lists]
+    models = fit(labelled)
+    if options.write:
+        write_weights(WEIGHTS_FILE, "fit_lists.py", models)
+    report("Fitted on all", trials, lambda _: models)
+    report("Each kind left out", trials, left_out(labelled, fold_of))
+    report("Each corpus left out", trials, left_out(labelled, lambda trial: trial.corpus.partition("/")[0]))
+    for name in [
+        f"{model}.{name}" for model, own in models.items() for name in own if name != "bias"
+    ] * options.parts:
+        lesser = fit(labelled, frozenset([name]))
+        report(f"Without {name}", trials, lambda _, lesser=lesser: lesser)
 
 
 if __name__ == "__main__":

@@ -1,114 +1,125 @@
 """The trials on which the list models are fitted and measured.
 
-A trial is a table, or a concept's seeds, given or drawn from its key. A concept's is also ranked on a part
-of its sites, as a rarer concept would be, and with the name of its kind.
+A trial is a table, or a kind with seeds that its key gives or that are drawn from the key. Some drawn ones
+are asked of a third of the sites, as a rarer kind would be, and some with the name of their kind.
 """
 
 import json
-import pickle
 import random
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from data import ARCHIVES, unpacked
-from score import fold, json_lines
+from score import json_lines
 
+import suchlike
 from extractor.decoding import decode
 from extractor.lists.anchors import Anchors
 from extractor.lists.findings import PageFindings
 from extractor.lists.mining import mine
-from ranker.lists import sites
+from extractor.names import in_both_scripts, keys_of
 from ranker.lists.found_lists import FoundLists
-from ranker.lists.model import Weights
+from ranker.lists.judgement import Models
 from ranker.lists.ranking import Ranking
+from suchlike.jobs.corpus.lookup import by_anchors
+from suchlike.jobs.corpus.terms import name_term
+from suchlike.store import Store
+from suchlike.store.corpora import CorpusIndex
+from tests.ranker.lists.scenes import SCENES, evidence
 
-ROUNDS, TABLE_FOLDS = 3, 3
+ROUNDS = 3
+TASKS = {"concepts": "lists", "encyclopedia": "encyclopedia", "manuals": "manuals", "absent": "absent"}
+# So many seed sets are drawn for a kind of the web, from its best-known members, and so many for any other.
+DRAWN_ON_THE_WEB, BEST_KNOWN, DRAWN = 8, 60, 2
 Key = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Trials of one `group` are left out of the fit together. `task` is the scorer's, or empty."""
-
-    group: str
     task: str
+    kind_name: str
+    corpus: str
     key: Key
-    seeds: list[str]
-    pages: list[PageFindings]
-    kind: str = ""
+    is_drawn: bool
+    kind: str
+    found: FoundLists
 
-    def ranked(self, weights: Weights | None = None) -> Ranking:
-        return Ranking(FoundLists(self.pages, self.seeds), kind=self.kind, weights=weights)
-
-
-@cache
-def _pages_of(language: str) -> list[tuple[str, str, str]]:
-    paths = sorted((unpacked() / "web" / language).glob("*/*.html"))
-    return [(decode(path.read_bytes()), str(path), path.parent.name) for path in paths]
+    def ranked(self, models: Models | None = None) -> Ranking:
+        return Ranking(self.found, kind=self.kind, models=models)
 
 
-def _mined(pages: list[tuple[str, str, str]], seeds: list[str]) -> list[PageFindings]:
-    """The findings that a run would have at its end."""
-    found: dict[str, PageFindings] = {}
-    trusted: list[str] = []
+def _found(ask: Callable[[Anchors], Iterator[PageFindings]], seeds: list[str], kind: str) -> FoundLists:
+    """The lists that a run would have at its end."""
+    spellings, trusted, alone = {seed: in_both_scripts(seed) for seed in seeds}, list[str](), list[str]()
     for _ in range(ROUNDS):
-        anchors = Anchors(seeds, trusted)
-        for markup, source, site in pages:
-            if source not in found and (one := mine(markup, anchors, source, site)):
-                found[source] = one
-        if not found or len(found) == len(pages):
+        found = FoundLists(ask(anchors := Anchors(spellings, trusted, alone)), anchors)
+        new = Ranking(found, kind=kind).newly_trusted(seeds + trusted) if found.lists else []
+        lone = [seed for seed, pages in found.seed_matches().items() if not pages and seed not in alone]
+        if not (new or lone):
             break
-        if not (new := Ranking(FoundLists(found.values(), seeds)).newly_trusted(seeds + trusted, False)):
-            break
-        trusted += new
-    return list(found.values())
+        trusted, alone = trusted + new, alone + lone
+    return found
 
 
-def _of_concept(group: str) -> Iterator[Trial]:
-    key, chance = json.loads((ARCHIVES / "concepts" / f"{group}.json").read_bytes()), random.Random(group)
-    pages = _pages_of(key["language"])
-    trials = [Trial(group, "lists", key, seeds, _mined(pages, seeds)) for seeds in key["seeds"]]
-    yield replace(trials[-1], task="hinted", kind=key["query"])
-    known = {fold(name) for names in key["entities"] for name in names}
-    usual = sorted([row.names[0] for row in trials[0].ranked().rows() if fold(row.names[0]) in known][:40])
-    trials += [
-        Trial(group, "", key, seeds := chance.sample(usual, size), _mined(pages, seeds)) for size in (2, 3)
-    ]
-    for trial in trials:
-        owners = sorted({sites.owner(page.site, page.source) for page in trial.pages})
-        kept = set(chance.sample(owners, min(len(owners), 1 + len(owners) // 4)))
-        part = [page for page in trial.pages if sites.owner(page.site, page.source) in kept]
-        yield from [trial] * bool(trial.pages)
-        # Where the seeds stand together only by chance, no method could do better.
-        if len(owners) > 2 and any(len(page.seeds) == len(trial.seeds) for page in part):
-            yield replace(trial, task="", pages=part)
+def _of_kind(index: CorpusIndex, task: str, name: str, corpus: str, key: Key) -> Iterator[Trial]:
+    def trial(
+        task: str, seeds: list[str], kind: str, *, is_drawn: bool = False, third: int | None = None
+    ) -> Trial:
+        def ask(anchors: Anchors) -> Iterator[PageFindings]:
+            pages = by_anchors(index, anchors, kind)
+            return (
+                page for page in pages if third is None or zlib.crc32(f"{page.site}{third}".encode()) % 3 == 0
+            )
+
+        return Trial(task, name, corpus, key, is_drawn, kind, _found(ask, seeds, kind))
+
+    narrow, chance = key["query"] * bool(key.get("narrow")), random.Random(name)
+    yield from (trial(task, seeds, narrow) for seeds in key["seeds"])
+    members = [names[0] for names in key["entities"]] * (task != "absent")
+    if task == "lists":
+        yield trial("hinted", key["seeds"][2], key["query"])
+        lists = {one: len(index.lists_with([name_term(keys_of([one])[0])], 1000)) for one in members}
+        members = sorted(members, key=lambda one: -lists[one])[:BEST_KNOWN]
+    for number in range(DRAWN_ON_THE_WEB if task == "lists" else DRAWN) if members else ():
+        seeds, kind = (
+            chance.sample(members, 2 + (number % 3 != 1)),
+            narrow or key["query"] * (chance.random() < 0.2),
+        )
+        drawn = trial(task, seeds, kind, is_drawn=True, third=number if number >= 5 else None)
+        # Where the seeds stand together only by chance, or not at all, there is nothing to learn.
+        yield from [drawn] * bool(drawn.found.lists and drawn.ranked().judgement.has_evidence)
 
 
 def _of_tables() -> Iterator[Trial]:
     for case in json_lines((unpacked() / "tables/gold.jsonl").read_text("utf-8")):
         key = {"entities": [[name] for name in case["members"]], "ignore": [], "closed": True}
-        markup = decode((unpacked() / "tables/pages" / case["page"]).read_bytes())
-        if pages := _mined([(markup, case["page"], "")], case["seeds"]):
-            yield Trial(
-                f"tables {zlib.crc32(case['page'].encode()) % TABLE_FOLDS}",
-                "tables",
-                key,
-                case["seeds"],
-                pages,
-            )
+        page = mine(decode((unpacked() / "tables/pages" / case["page"]).read_bytes()))
+        ask = partial(lambda lists, _: iter([PageFindings("page", "", lists)]), page.lists)
+        yield Trial("tables", case["page"], "wikipedia", key, False, "", _found(ask, case["seeds"], ""))
 
 
-def groups() -> list[str]:
-    return [*sorted(path.stem for path in ARCHIVES.glob("concepts/*.json")), "tables"]
+def _of_scenes() -> Iterator[Trial]:
+    """The tests' small webs, which hold what the real corpora are too large to."""
+    for name, (pages, seeds, negatives, wanted) in SCENES.items():
+        key = {"entities": [[one] for one in wanted], "ignore": [], "closed": True}
+        yield Trial("scenes", name, "written", key, False, "", evidence(pages, seeds, negatives))
 
 
-def trials_of(group: str, folder: Path) -> list[Trial]:
-    """They are kept in the folder, since mining takes most of the time."""
-    if not (path := folder / group).exists():
-        path.write_bytes(pickle.dumps(list(_of_tables() if group == "tables" else _of_concept(group))))
-    trials: list[Trial] = pickle.loads(path.read_bytes())
-    return trials
+def all_trials(cache: Path) -> list[Trial]:
+    """The corpora are indexed once, into a store in this folder."""
+    trials = []
+    with Store(cache / "store.db") as store:
+        for folder, task in TASKS.items():
+            for path in sorted(ARCHIVES.glob(f"{folder}/*.json")):
+                key = json.loads(path.read_bytes())
+                pages = unpacked() / (corpus := key.get("corpus") or f"web/{key['language']}")
+                if not store.corpora.find(pages.name):
+                    suchlike.add_to_corpus(pages.name, pages, store=store.url)
+                trials += _of_kind(
+                    store.corpora.index(store.corpora.make(pages.name).key), task, path.stem, corpus, key
+                )
+    return [*trials, *_of_tables(), *_of_scenes()]

@@ -11,7 +11,8 @@ from ranker.arrays import Floats, logistic
 
 # A weight with a prior is held to it this many times more firmly than any other is to 0.
 FIRMNESS = 30
-STEPS = 8
+# Newton's method overshoots where the examples nearly separate, so no weight moves further than this at once.
+MAX_STEP, SETTLED, STEPS = 1.5, 0.02, 40
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,14 @@ def fitted(
                 chance = logistic(values @ weights)
                 slope += counts * (chance - labels) @ values
                 curvature += (values.T * (counts * chance * (1 - chance))) @ values
-            weights = weights - np.linalg.solve(curvature, slope)
+            step = np.linalg.solve(curvature, slope)
+            weights = weights - step / max(1, abs(step).max() / MAX_STEP)
+            if abs(step).max() < SETTLED:
+                break
         return weights
 
     whole = newton(np.zeros(len(names)), STEPS, None)
-    found = {None: whole} | {group: newton(whole, 2, group) for group in tables if len(tables) > 1}
+    found = {None: whole} | {group: newton(whole, 3, group) for group in tables if len(tables) > 1}
     return {group: dict(zip(names, own.round(2).tolist(), strict=True)) for group, own in found.items()}
 
 

@@ -61,6 +61,14 @@ Download = Fetched | Unchanged | Missed
 
 
 @dataclass
+class Piece:
+    """The file that holds the next bytes of a download, and the size of the whole."""
+
+    path: str
+    size: int
+
+
+@dataclass
 class Posted:
     """A webhook's status, and the start of its answer."""
 

@@ -1,18 +1,16 @@
 """Which spellings the default method takes for one name, and what a name looks like."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from extractor.names import fold, has_han, simplified
+from extractor.names import NOT_TELLING, fold, has_han
 from extractor.page import Indices
 from ranker.arrays import Floats
 
-_NOT_TELLING = re.compile(r"[^\w+#\0\u0900-\u0e7f\u3099\u309a]|_")
 _CUT_OFF = re.compile(r"(?:\.{2,}|…+)$")
 _EAST_ASIAN, _LETTER = re.compile("[\u3040-\u9fff\uac00-\ud7af]"), re.compile(r"[^\W\d]")
 _SENTENCE = re.compile(r"[，。！？!?《》“”\"{}<>=$%@,/_]|\.\.|…")
@@ -28,19 +26,11 @@ _KINDS = 8
 _LENGTHS = np.array([2, 3, 4, 5, 7, 10, 14, 20, 30])
 
 
-def keys_of(names: Sequence[str]) -> list[str]:
-    """Blind to case, width, spacing, punctuation, accents and the two Chinese scripts. C++ is not C#."""
-    text = _NOT_TELLING.sub(
-        "", unicodedata.normalize("NFKD", simplified("\n".join(names))).replace("\n", "\0")
-    )
-    return unicodedata.normalize("NFC", text).casefold().split("\0") if names else []
-
-
 def distinct(spellings: list[str]) -> list[str]:
     """Without those that differ from an earlier one only in case, spacing or punctuation."""
     first: dict[str, str] = {}
     for spelling in spellings:
-        first.setdefault(_NOT_TELLING.sub("", fold(spelling)), spelling)
+        first.setdefault(NOT_TELLING.sub("", fold(spelling)), spelling)
     return list(first.values())
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from extractor.names import keys_of
 from extractor.page import Indices
-from ranker.spelling import keys_of
 
 if TYPE_CHECKING:
     from ranker.synonyms.terms import Relation

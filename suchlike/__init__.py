@@ -1,20 +1,25 @@
 """Name a few things; get the rest of their kind. The names in `__all__` are public, and no others."""
 
 from suchlike.api import (
+    add_to_corpus,
     correct_catalogue,
     expand,
     extract,
     find_synonyms,
     import_catalogue,
+    list_corpora,
     list_marks,
     mark,
+    remove_corpus,
     review_catalogue,
     search_catalogue,
     why,
 )
 from suchlike.errors import SuchlikeError, UsageError
 from suchlike.results import (
+    Addition,
     Collected,
+    CorpusInfo,
     Correction,
     DoubtfulMatch,
     Expansion,
@@ -32,7 +37,9 @@ from suchlike.results import (
 )
 
 __all__ = [
+    "Addition",
     "Collected",
+    "CorpusInfo",
     "Correction",
     "DoubtfulMatch",
     "Expansion",
@@ -49,13 +56,16 @@ __all__ = [
     "SynonymPair",
     "Synonyms",
     "UsageError",
+    "add_to_corpus",
     "correct_catalogue",
     "expand",
     "extract",
     "find_synonyms",
     "import_catalogue",
+    "list_corpora",
     "list_marks",
     "mark",
+    "remove_corpus",
     "review_catalogue",
     "search_catalogue",
     "why",

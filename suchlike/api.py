@@ -12,7 +12,17 @@ from typing import TYPE_CHECKING, Any, Literal
 from extractor.messages import _
 from suchlike.errors import require
 from suchlike.jobs.registry import job_named
-from suchlike.results import Correction, DoubtfulMatch, Expansion, Extraction, Imported, Item, Synonyms
+from suchlike.results import (
+    Addition,
+    CorpusInfo,
+    Correction,
+    DoubtfulMatch,
+    Expansion,
+    Extraction,
+    Imported,
+    Item,
+    Synonyms,
+)
 
 if TYPE_CHECKING:
     from suchlike.jobs.expand.explanation import Explanation
@@ -74,6 +84,35 @@ def find_synonyms(
     """
     found: Synonyms = _answer("synonyms", options, store, all, top)
     return found
+
+
+def add_to_corpus(
+    name: str, sources: PathLike | Iterable[PathLike] = (), *, store: PathLike | None = None, **options: Any
+) -> Addition:
+    """Make a corpus or add to it, as `suchlike corpus add` does, and wait for that.
+
+    >>> add_to_corpus("wiki", "wikipedia_en_top_nopic.zim").pages  # doctest: +SKIP
+    """
+    found: Addition = _answer("corpus", options | {"name": name, "sources": sources}, store, False, None)
+    return found
+
+
+def list_corpora(*, store: PathLike | None = None) -> list[CorpusInfo]:
+    """The corpora, with the progress of what is being added to them."""
+    from suchlike.jobs.corpus.listing import describe
+    from suchlike.store import Store
+
+    with Store(store) as opened:
+        return [describe(opened, corpus) for corpus in opened.corpora.all()]
+
+
+def remove_corpus(name: str, *, store: PathLike | None = None) -> None:
+    """Remove a corpus, and free its space."""
+    from suchlike.jobs.corpus.listing import remove
+    from suchlike.store import Store
+
+    with Store(store) as opened:
+        remove(opened, name)
 
 
 def _answer(name: str, options: Mapping[str, Any], store: PathLike | None, all: bool, top: int | None) -> Any:

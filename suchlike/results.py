@@ -67,12 +67,25 @@ class Collected:
 
 @dataclass(frozen=True)
 class Sense:
-    """One group among the lists that hold the seeds, by its `headings` and `members` that set it apart."""
+    """One group among the lists that hold the seeds, by its `headings` and `members` that set it apart.
+
+    By its `relation` to the likeliest, it is another sense of the seeds, or a narrower or wider kind.
+    """
 
     headings: list[str]
     members: list[str]
     sites: int
     chosen: bool
+    relation: Literal["sense", "narrower", "wider"] = "sense"
+
+
+@dataclass(frozen=True)
+class LoneSeed:
+    """A seed that no list sets beside another, with the `heading` and `neighbours` of a list that has it."""
+
+    seed: str
+    heading: str
+    neighbours: list[str]
 
 
 @dataclass(frozen=True)
@@ -82,6 +95,8 @@ class Expansion:
     `seed_matches` gives the number of pages on which each seed stood in a list, and `stray_seeds` are those
     that seem to be of another kind. `completeness` is the estimated share of the concept that was accepted.
     `senses` is empty unless the seeds' lists fall into groups; then only the chosen one is accepted.
+    Without `evidence` for the kind, only seeds are, and `lone_seeds` says among what they stood. After a
+    re-rank, `came` and `went` name the rows that it accepted anew, and those that it no longer does.
     """
 
     run: str
@@ -92,6 +107,51 @@ class Expansion:
     completeness: float | None = None
     stray_seeds: list[str] = field(default_factory=list)
     senses: list[Sense] = field(default_factory=list)
+    evidence: bool = True
+    lone_seeds: list[LoneSeed] = field(default_factory=list)
+    came: list[str] = field(default_factory=list)
+    went: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Addition:
+    """What `corpus add` did with its pages, and how many `pages` and distinct `lists` the corpus then had.
+
+    `failed` counts the other records by cause. It `is_cut` if the budget ended before the sources did.
+    """
+
+    run: str
+    corpus: str
+    added: int
+    replaced: int
+    unchanged: int
+    failed: dict[str, int]
+    is_cut: bool
+    pages: int
+    lists: int
+
+
+@dataclass(frozen=True)
+class AdditionProgress:
+    """A run that has read so many `pages` into a corpus, and the share `done` of its sources."""
+
+    run: str
+    state: str
+    pages: int
+    done: float
+    pages_per_second: float
+    seconds_left: int | None
+
+
+@dataclass(frozen=True)
+class CorpusInfo:
+    """`adding` has the runs that are adding to it, or were when they stopped."""
+
+    name: str
+    pages: int
+    lists: int
+    created: str
+    adding: list[AdditionProgress]
 
 
 @dataclass(frozen=True)

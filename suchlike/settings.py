@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 from ipaddress import ip_address
+from pathlib import Path
 
 from suchlike.errors import UsageError
 
@@ -12,9 +13,13 @@ def store_url() -> str:
     """SUCHLIKE_STORE, or a SQLite file in the user's data folder."""
     if url := os.environ.get("SUCHLIKE_STORE", "").strip():
         return url
+    return f"sqlite:///{data_folder() / 'store.db'}"
+
+
+def data_folder() -> Path:
     import platformdirs
 
-    return f"sqlite:///{platformdirs.user_data_path('suchlike', appauthor=False) / 'store.db'}"
+    return platformdirs.user_data_path("suchlike", appauthor=False)
 
 
 def broker_url() -> str | None:

@@ -1,72 +1,79 @@
-"""The names by which lists are found, and a quick test of whether a page holds any."""
+"""The seed filter: the names by which lists are found, and how many of them a list must hold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from ahocorasick_rs import AhoCorasick
 
-from extractor.lists.screening import Screen
-from extractor.names import fold, in_both_scripts
+from extractor.lists.entries import all_forms, forms, linked_forms
+from extractor.lists.mined import MinedList
+from extractor.names import keys_of
 
-# A list that holds no seed must hold this many trusted names, and they must be this share of it.
+# A list with too few seeds must hold this many trusted names, and they must be this share of it.
 MIN_TRUSTED = 3
 MIN_TRUSTED_SHARE = 0.05
-# Shorter trusted names, such as C and Go, are on every page, and would have all its text looked at.
-MIN_TRUSTED_BYTES = 3
-# A name's long form adds at most this much: six Han characters, or a few words.
-MAX_ADDED_BYTES = 18
+
+
+def keys_in(mined: MinedList) -> set[str]:
+    """Nearly all the keys for which `Anchors.hits` finds an entry."""
+    keys = keys_of(mined.texts)
+    found = all_forms(mined.texts)
+    found.update(keys, linked_forms(keys, mined.links).values() if mined.links else ())
+    found.discard("")
+    return found
 
 
 class Anchors:
-    """`seeds` and `keys` are folded, and `keys` has the trusted names too. `spellings` are as written.
+    """`seeds` gives each seed's spellings, and `trusted` names were accepted in an earlier round.
 
-    A page is worth parsing for a seed or, once there are trusted names, for several of those. If it gave
-    nothing in a round with the first `tried` of them, it must also have one of the others.
+    A list must hold two seeds, unless there is only one, or it is one of those that stand `alone`.
     """
 
-    def __init__(self, seeds: list[str], trusted: Sequence[str] = (), tried: int = 0) -> None:
-        written = {name: fold(seed) for seed in seeds for name in in_both_scripts(seed)}
-        self.seeds = {fold(name): seed for name, seed in written.items()}
-        telling = (name for name in trusted if len(fold(name).encode()) >= MIN_TRUSTED_BYTES)
-        self.spellings = list(dict.fromkeys([*written, *telling]))
-        self.keys = set(map(fold, self.spellings))
-        self._seed_keys = tuple(self.seeds)
-        self._first_round = not trusted
-        self._untried = set(trusted[tried:]).intersection(self.spellings) if tried else None
+    def __init__(
+        self, seeds: Mapping[str, Sequence[str]], trusted: Sequence[str] = (), alone: Collection[str] = ()
+    ) -> None:
+        self.spellings, self.trusted, self.alone = seeds, trusted, alone
+        self.seeds = {key: seed for seed, names in seeds.items() for key in keys_of(names) if key}
+        self.keys = {
+            key: name for key, name in zip(keys_of(trusted), trusted, strict=True) if key
+        } | self.seeds
+        self.least = min(2, len(set(self.seeds.values())))
 
     @cached_property
-    def finder(self) -> AhoCorasick:
-        """Finds the keys in folded text."""
+    def _finder(self) -> AhoCorasick:
         return AhoCorasick(sorted(self.keys))
 
-    def suffice(self, keys: set[str]) -> bool:
-        """Whether a list of these folded names is one to keep."""
-        enough = len(keys & self.keys) >= max(MIN_TRUSTED, MIN_TRUSTED_SHARE * len(keys))
-        return enough or not keys.isdisjoint(self.seeds) or self.lengthen_seeds(keys)
+    @property
+    def are_figures(self) -> bool:
+        """Whether a seed is a number, such as an HTTP status."""
+        return any(key[0].isdigit() and sum(map(str.isalpha, key)) < len(key) / 2 for key in self.seeds)
 
-    def lengthened(self, key: str) -> str | None:
-        """The seed to which this folded name only adds a start or an end, as 洛杉矶湖人 and 湖人队 do."""
-        if key.startswith(self._seed_keys) or key.endswith(self._seed_keys):
-            seed = next(seed for seed in self._seed_keys if key.startswith(seed) or key.endswith(seed))
-            if 0 < len(key.encode()) - len(seed.encode()) <= MAX_ADDED_BYTES and key.isalnum():
-                return self.seeds[seed]
-        return None
+    def admit(self, mined: MinedList) -> bool:
+        return self.suffice(self.hits(mined).values(), 0)
 
-    def lengthen_seeds(self, keys: Iterable[str]) -> bool:
-        """Whether these are the long forms of several seeds, or of the only one."""
-        return len(set(map(self.lengthened, keys)) - {None}) >= min(2, len(set(self.seeds.values())))
+    def suffice(self, keys: Iterable[str], size: int) -> bool:
+        """Whether a list of this size is one to keep for these of its keys."""
+        held = self.keys.keys() & keys
+        seeds = {self.seeds[key] for key in held if key in self.seeds}
+        return (
+            len(seeds) >= self.least
+            or not seeds.isdisjoint(self.alone)
+            or len(held) >= max(MIN_TRUSTED, MIN_TRUSTED_SHARE * size)
+        )
 
-    def may_be_in(self, markup: str) -> bool:
-        if self._untried is not None and not (self._untried and self._untried_screen.passes(markup)):
-            return False
-        return self._screen.passes(markup)
+    def hits(self, mined: MinedList) -> dict[int, str]:
+        """The entries that may name an anchor, by their text or else by their link, each with its key."""
+        keys, hits = keys_of(mined.texts), {}
+        for number in self._holding(keys):
+            own = [keys[number]] if keys[number] in self.keys else keys_of(forms(mined.texts[number]))
+            if key := next((key for key in own if key in self.keys), ""):
+                hits[number] = key
+        linked = {number: key for number, key in linked_forms(keys, mined.links).items() if key in self.keys}
+        return dict(sorted((linked | hits).items()))
 
-    @cached_property
-    def _untried_screen(self) -> Screen:
-        names = sorted(self._untried or ())
-        return Screen(names, {key: key for key in map(fold, names)}, 1)
-
-    @cached_property
-    def _screen(self) -> Screen:
-        keys = {key: self.seeds.get(key, key) for key in sorted(self.keys)}
-        return Screen(self.spellings, keys, 1 if self._first_round else MIN_TRUSTED)
+    def _holding(self, keys: list[str]) -> Iterator[int]:
+        joined, at, number = "\0".join(keys), -1, 0
+        for _, start, _ in self._finder.find_matches_as_indexes(joined):
+            if (passed := joined.count("\0", max(0, at), start)) or at < 0:
+                yield (number := number + passed)
+            at = start

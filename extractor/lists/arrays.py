@@ -1,37 +1,46 @@
-"""Lists in embedded JSON: the strings at one path, within each array and throughout."""
+"""Lists in embedded JSON: the strings at one path."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from extractor.embedded import MAX_DEPTH, scripts, values_in
-from extractor.lists.entries import MAX_ENTRY_LENGTH
-from extractor.lists.seeded_page import MIN_ENTRIES, Entries, SeededPage
-from extractor.names import fold
+from extractor.lists.entries import MAX_NAME_LENGTH
+from extractor.lists.mined import MIN_ENTRIES, MinedList
+
+# Among names, a few may look like parts of addresses or keys. More than this share are such.
+MAX_SLUGS = 0.1
+
+_SLUG = re.compile(r"^[a-z\d]+(?:-[a-z\d]+)+$|^[\W\d]+$|^[\da-f]{8}|[_/<={]|%[\dA-F]{2}|\.[a-z]{2,4}$")
 
 Path = tuple[str, ...]
-Strings = defaultdict[tuple[Path, int], list[str]]
+# Each string, with the innermost array that holds it.
+Strings = defaultdict[Path, list[tuple[str, int]]]
 
 
-def lists(seeded: SeededPage) -> Iterator[Entries]:
-    for _, script in scripts(seeded.markup):
-        if len(script) > 20 and '"' in script and seeded.anchors.may_be_in(script):
+def arrays_in(markup: str) -> Iterator[MinedList]:
+    for _, script in scripts(markup):
+        if script.count('"') >= 2 * MIN_ENTRIES:
             strings: Strings = defaultdict(list)
-            values = list(values_in(script))
-            _collect(values, (), 0, strings)
-            for texts in strings.values():
-                if len(texts) >= MIN_ENTRIES and seeded.anchors.finder.find_matches_as_indexes(
-                    fold("\0".join(texts))
-                ):
-                    yield Entries([text.encode(errors="replace").decode() for text in texts])
+            _collect(list(values_in(script)), (), 0, strings)
+            for found in strings.values():
+                texts = [text for text, _ in found]
+                if len(set(texts)) >= MIN_ENTRIES and sum(
+                    map(bool, map(_SLUG.search, texts))
+                ) <= MAX_SLUGS * len(texts):
+                    depths = "".join(
+                        "01"[one[1] == other[1]]
+                        for one, other in zip(found, [found[0], *found], strict=False)
+                    )
+                    shown = " ".join("\0".join(texts).split()).encode(errors="replace").decode()
+                    yield MinedList("json", [text.strip() for text in shown.split("\0")], depths=depths)
 
 
 def _collect(value: Any, path: Path, array: int, strings: Strings) -> None:
-    """Each string is entered under its innermost array, and under 0 for all arrays."""
     if isinstance(value, str):
-        if len(value) <= MAX_ENTRY_LENGTH:
-            strings[path, array].append(value)
-            strings[path, 0].append(value)
+        if 0 < len(value) <= MAX_NAME_LENGTH and "\0" not in value:
+            strings[path].append((value, array))
     elif len(path) > MAX_DEPTH:
         return
     elif isinstance(value, list):

@@ -1,44 +1,36 @@
-"""What mining one page yields."""
+"""What a run keeps of one page."""
 
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from extractor.lists.mined import Heading, MinedList
 
-@dataclass(frozen=True)
-class NameList:
-    """Names that a page sets side by side. `kinds` are the sources that found them.
-
-    `heading` is what stands over it: its column's heading, its label, caption or section's heading. It
-    `is_furniture` in a menu, header, footer or side bar.
-    """
-
-    names: list[str]
-    kinds: list[str] = field(default_factory=list)
-    heading: str = ""
-    is_furniture: bool = False
+# The same names on another site are agreement, but a list that many sites have was copied.
+MAX_WITNESSES = 5
 
 
 @dataclass(frozen=True)
 class PageFindings:
-    """The lists of one page. `source` is its URL or path, and `seeds` the folded seeds in its lists.
+    """Those of a page's lists that passed the filter. `source` is its URL or path, and `site` its host.
 
-    `details` has the attributes of names, `targets` pairs of a name and its link or option value, and
-    `translations` pairs of names. `prints` are fingerprints of the text: pages that share one are copies.
-    `base` is the address that the page gives as its own, or as that of its relative links.
+    The other fields are those of `MinedPage`. A corpus keeps a list once, however many pages have it, so
+    `copies` has for each of its lists the number of those pages, and the source and site of a few others.
     """
 
     source: str
     site: str
-    seeds: list[str]
-    lists: list[NameList]
-    details: dict[str, dict[str, str]] = field(default_factory=dict)
-    targets: list[tuple[str, str]] = field(default_factory=list)
-    translations: list[tuple[str, str]] = field(default_factory=list)
-    prints: list[int] = field(default_factory=list)
+    lists: list[MinedList]
     title: str = ""
     base: str = ""
+    prints: list[int] = field(default_factory=list)
+    copies: list[tuple[int, list[tuple[str, str]]]] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        lists: dict[str, Any] = {"lists": [NameList(**found) for found in data["lists"]]}
+        lists: dict[str, Any] = {"lists": list(map(list_from_json, data["lists"]))}
         return cls(**data | lists)
+
+
+def list_from_json(data: dict[str, Any]) -> MinedList:
+    headings: dict[str, Any] = {"headings": list(map(Heading._make, data.get("headings", ())))}
+    return MinedList(**data | headings)

@@ -23,6 +23,8 @@ _UNIT = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+[+#]*")
 _HAN = re.compile(f"[{HAN}]")
 _DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|['’]s\b")
 _PLURAL = re.compile(r"(?:(?<=..)(?:ies|ie|y)|(?<=[sxzho])es?|(?<=..[^su])s)$")
+# Africa and African, Europe and European, Japan and Japanese.
+_OF_A_PLACE = re.compile(r"(?<=...)(?:(?:ia|ea|a|e)n?|(?<=[^s])s?(?:an)?ese?)$")
 _PRONOUN = re.compile(r"\b[Uu]s\b")
 _PARTS = re.compile(r"\s[|–—-]\s|[|｜_]")
 # Words that say only that a list follows: "汽车品牌大全", "Team names".
@@ -73,7 +75,7 @@ def spellings(term: str) -> Sequence[str]:
 
 def stem(word: str) -> str:
     """What a lower-case word's singular and plural share. All words for makers have one stem."""
-    return MAKERS[0] if (bare := _PLURAL.sub("", word)) in MAKERS else bare
+    return MAKERS[0] if (bare := _PLURAL.sub("", word)) in MAKERS else _OF_A_PLACE.sub("", bare)
 
 
 @lru_cache(1 << 10)
@@ -85,6 +87,12 @@ def kind_terms(kind: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if words and _HAN.match(words[-1]) and len(words[-1]) > 3:
         words[-1:] = words[-1][:-2], words[-1][-2:]
     return _terms(words[:-1]), _terms(words[-1:])
+
+
+@lru_cache(1 << 12)
+def heading_terms(text: str) -> frozenset[str]:
+    """The stems and Han bigrams of a heading, as `kind_terms` has them."""
+    return frozenset(_terms([word for word in _UNIT.findall(_plain(text)) if word not in _FILLERS]))
 
 
 def is_abbreviation(term: str, kind: str) -> bool:

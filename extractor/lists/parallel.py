@@ -1,12 +1,21 @@
 """Deep parallel structures (Zhang and Sui, section 3): a seed's slot in every unit of a tag repeat."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from extractor.lists.mined import MinedList
+from extractor.names import tidy
 from extractor.page import Page
 from extractor.repeats import tandem_repeats
 
 PAPER_MIN_UNIT = 4
+
+
+def mine_as_published(page: Page, seeds: Collection[str]) -> list[MinedList]:
+    """The paper's structures and candidates. `seeds` are folded."""
+    positions = [position for position, key in enumerate(page.keys) if key in seeds]
+    slots = parallel_slots(page, positions) if positions else ()
+    return [MinedList("tags", [tidy(page.texts[at]) for at in slot if page.keys[at]]) for slot in slots]
 
 
 def parallel_slots(page: Page, seed_positions: Sequence[int]) -> Iterator[range]:

@@ -1,4 +1,4 @@
-"""A quick look at a page's source, for whether names stand in it as the entries of a list do."""
+"""A quick look at a page's source, for whether it can have a list with enough anchors."""
 
 import json
 import re
@@ -8,13 +8,15 @@ from html import escape, unescape
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation, MatchKind
 
-from extractor.lists.inline import READING_MARKS, without_readings
+from extractor.lists.anchors import MIN_TRUSTED, Anchors
 from extractor.names import fold
 
 # This many bytes on either side of a name show how it stands.
 REACH = 120
 # A full table of transitions searches fastest, and takes up to a kilobyte for each byte of the needles.
 MAX_TABLE_BYTES = 20_000
+# Shorter trusted names, such as C and Go, are on every page.
+MIN_TRUSTED_BYTES = 3
 
 _WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _WORD = re.compile("[a-z0-9]+")
@@ -24,76 +26,93 @@ _UP_TO_A_BOUND = re.compile(rb'[^<>"]*')
 _CODE = re.compile(r"[={}]|\);|://")
 _ESCAPE = re.compile(r"\\u([0-9a-f]{4})")
 _BEFORE, _AFTER = ("and", "or", "和", "及", "与"), ("and", "or", "和", "及", "与", "等")
-_IN_ADDRESS = tuple("/_-=.+")
 # In running text a name has a word after it, and as a key of an object a colon. Neither is an entry.
 _RUNS_ON = re.compile(rb'(?<=[a-z0-9])(?: ?(?!and|or)[a-z]|":)')
 _AFTER_A_WORD = re.compile(rb"(?<=[a-z]{2} )(?<!and )(?<!or )[a-z]")
+# Ruby readings and break points stand within words.
+_READING_MARKS = (b"<ruby", b"<wbr", b"&shy;", "\xad".encode())
+_READING = re.compile(rb"<r[tp]\b[^<>]*>[^<]*(?:</r[tp]>)?|</?(?:ruby|rb|wbr)\b[^<>]*>|&shy;|\xc2\xad")
+
+Match = tuple[int, int, int]
 
 
 class Screen:
-    """Passes a page on which `least` of the `names` are entries, or two of them stand alike.
+    """Passes a page that has enough seeds anywhere, or on which enough trusted names stand as entries do."""
 
-    Names stand alike if they start texts, end texts, or have the same characters around them. That counts
-    only where `least` is 1. `keys` gives, for each folded name, the name of which it is a spelling.
-    """
-
-    def __init__(self, names: Iterable[str], keys: dict[str, str], least: int) -> None:
-        spell = _every_spelling if least == 1 else _usual_spellings
-        needles = {needle.encode().lower() for name in names for needle in spell(name) if needle.strip()}
-        marks = [mark.encode() for mark in READING_MARKS]
-        ordered = [*marks, *sorted(needles.difference(marks))]
-        table = Implementation.DFA if sum(map(len, ordered)) <= MAX_TABLE_BYTES else None
-        # Only a leftmost search uses the library's vector instructions.
-        self._needles = BytesAhoCorasick(ordered, MatchKind.LeftmostLongest, table)
-        self._keys, self._owners, self._least = list(keys), list(keys.values()), least
-        self._finder = AhoCorasick(self._keys)
-        self._pair = min(2, len(set(self._owners)))
+    def __init__(self, anchors: Anchors) -> None:
+        self._anchors, self._seeds = anchors, defaultdict[bytes, set[str]](set)
+        for seed, names in anchors.spellings.items():
+            for needle in _needles(spelling for name in names for spelling in _every_spelling(name)):
+                self._seeds[needle].add(seed)
+        self._seed_needles = [*_READING_MARKS, *sorted(self._seeds)]
+        self._seed_finder = _finder(self._seed_needles)
+        known = [*anchors.trusted, *anchors.spellings] if anchors.trusted else []
+        telling = [name for name in known if len(fold(name).encode()) >= MIN_TRUSTED_BYTES]
+        self._keys = AhoCorasick(sorted(set(map(fold, telling))))
+        self._trusted_finder = (
+            _finder(_needles(form for name in telling for form in (name, escape(name, quote=False))))
+            if telling
+            else None
+        )
 
     def passes(self, markup: str) -> bool:
         body = markup.encode(errors="replace").lower()
-        matches = self._needles.find_matches_as_indexes(body)
-        if matches and min(matches)[0] < len(READING_MARKS):
-            body = without_readings(markup).encode(errors="replace").lower()
-            matches = self._needles.find_matches_as_indexes(body)
-        if self._least > 1:
-            matches = [
-                match
-                for match in matches
-                if not (_RUNS_ON.match(body, match[2]) or _AFTER_A_WORD.match(body, match[1]))
-            ]
-        standing: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
+        matches = self._seed_finder.find_matches_as_indexes(body)
+        if matches and min(matches)[0] < len(_READING_MARKS):
+            matches = self._seed_finder.find_matches_as_indexes(body := _READING.sub(b"", body))
+        needles = {self._seed_needles[match[0]] for match in matches if _is_a_word(body, match)}
+        seeds = set[str]().union(
+            *(own for needle, own in self._seeds.items() if any(needle in one for one in needles))
+        )
+        return (
+            len(seeds) >= self._anchors.least
+            or not seeds.isdisjoint(self._anchors.alone)
+            or self._has_trusted(body)
+        )
+
+    def _has_trusted(self, body: bytes) -> bool:
+        matches = [
+            match
+            for match in (self._trusted_finder.find_matches_as_indexes(body) if self._trusted_finder else ())
+            if not (_RUNS_ON.match(body, match[2]) or _AFTER_A_WORD.match(body, match[1]))
+            and _is_a_word(body, match)
+        ]
+        # The entries of one list are all quoted, or none is.
+        entries: dict[bool, set[int]] = {False: set(), True: set()}
         for text, opening, closing in _texts_around(matches, body):
-            # The entries of one list are all quoted, or none is.
-            is_quoted = self._least > 1 and opening[-1:] == closing == b'"'
-            for owner, stand in self._stands(text, opening, closing):
-                (alike := standing[stand, is_quoted]).add(owner)
-                if (stand == "entry" and len(alike) >= self._least) or (
-                    self._least == 1 and len(alike) >= self._pair
-                ):
-                    return True
+            (alike := entries[is_quoted := opening[-1:] == closing == b'"']).update(
+                self._entries(text, is_quoted) if opening != b'="' else ()
+            )
+            if len(alike) >= MIN_TRUSTED:
+                return True
         return False
 
-    def _stands(self, text: str, opening: bytes, closing: bytes) -> Iterator[tuple[str, str]]:
-        """Each name in a text, with the ways in which it stands there."""
+    def _entries(self, text: str, is_quoted: bool) -> Iterator[int]:
         key = fold(text)
-        in_attribute = opening == b'="'
-        shown = not in_attribute and not _CODE.search(key) and not (opening[-1:] == closing == b'"')
-        found = self._finder.find_matches_as_indexes(key, overlapping=True)
-        if not found and shown and key and self._least == 1:
-            # Tags may split a name.
-            parts = (n for n, name in enumerate(self._keys) if name.startswith(key) or name.endswith(key))
-            yield from ((self._owners[number], "part") for number in parts)
-        for number, start, stop in found:
-            owner, name, left, right = self._owners[number], key[start:stop], key[:start], key[stop:]
+        is_shown = not is_quoted and not _CODE.search(key)
+        for number, start, stop in self._keys.find_matches_as_indexes(key, overlapping=True):
+            name, left, right = key[start:stop], key[:start], key[stop:]
             starts = len(left) < 2 or _parts(left[-1], name[0]) or left.endswith(_BEFORE)
             ends = not right or _parts(right[0], name[-1]) or right.startswith(_AFTER)
-            spaced = not name.isascii() and name in text.split()
-            if (shown and ((starts and ends) or spaced)) or not (left or right or in_attribute):
-                yield owner, "entry"
-            elif shown and not (left and right):
-                yield owner, "part"
-            elif not left.endswith(_IN_ADDRESS):
-                yield owner, f"{left[-2:]}\0{right[:1]}"
+            is_spaced = not name.isascii() and name in text.split()
+            if (is_shown and ((starts and ends) or is_spaced)) or not (left or right):
+                yield number
+
+
+def _needles(spellings: Iterable[str]) -> list[bytes]:
+    return sorted({spelling.encode().lower() for spelling in spellings if spelling.strip()})
+
+
+def _finder(needles: list[bytes]) -> BytesAhoCorasick:
+    """Only a leftmost search uses the library's vector instructions."""
+    table = Implementation.DFA if sum(map(len, needles)) <= MAX_TABLE_BYTES else None
+    return BytesAhoCorasick(needles, MatchKind.LeftmostLongest, table)
+
+
+def _is_a_word(body: bytes, match: Match) -> bool:
+    _, start, stop = match
+    goes_back = start and body[start - 1] in _LETTERS and body[start] in _LETTERS
+    return not (goes_back or (stop < len(body) and body[stop] in _LETTERS and body[stop - 1] in _LETTERS))
 
 
 def _parts(neighbour: str, edge: str) -> bool:
@@ -101,14 +120,10 @@ def _parts(neighbour: str, edge: str) -> bool:
     return not neighbour.isalpha() or (neighbour < "\u3000") != (edge < "\u3000")
 
 
-def _texts_around(matches: list[tuple[int, int, int]], body: bytes) -> Iterator[tuple[str, bytes, bytes]]:
-    """The distinct texts and quoted strings that hold a match as a word, with what opens and closes them."""
-    seen, size = set(), len(body)
+def _texts_around(matches: list[Match], body: bytes) -> Iterator[tuple[str, bytes, bytes]]:
+    """The distinct texts and quoted strings that hold a match, with what opens and closes them."""
+    seen = set()
     for _, start, stop in matches:
-        if (start and body[start - 1] in _LETTERS and body[start] in _LETTERS) or (
-            stop < size and body[stop] in _LETTERS and body[stop - 1] in _LETTERS
-        ):
-            continue
         least = max(0, start - REACH)
         first = 1 + max(least - 1, *(body.rfind(bound, least, start) for bound in (b">", b'"', b"<")))
         rest = _UP_TO_A_BOUND.match(body, stop, stop + REACH)
@@ -117,10 +132,6 @@ def _texts_around(matches: list[tuple[int, int, int]], body: bytes) -> Iterator[
             seen.add(found)
             text = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), found[0].decode(errors="ignore"))
             yield unescape(text).encode(errors="ignore").decode(), found[1], found[2]
-
-
-def _usual_spellings(name: str) -> Iterator[str]:
-    yield from (name, escape(name, quote=False))
 
 
 def _every_spelling(name: str) -> Iterator[str]:

@@ -1,4 +1,8 @@
-"""Which names are one thing. Each rule proposes pairs, and names that a list sets side by side stay apart."""
+"""Which names are one thing.
+
+Each rule proposes pairs from some evidence: a link, a translation, or a place in like lists. A common start or
+ending is none by itself. Names that a list sets side by side stay apart.
+"""
 
 import re
 from bisect import bisect_left
@@ -11,23 +15,23 @@ import numpy as np
 
 from extractor.names import has_han
 from extractor.page import Indices
+from ranker.arrays import Floats
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.groups import Groups
 from ranker.lists.judgement import ACCEPTED, Judgement
 from ranker.spelling import cuts, is_cut_off
 from ranker.thesaurus import Thesaurus
 
-PLAUSIBLE = 0.2
+PLAUSIBLE = 0.15
 # A pattern among names is no accident if this many follow it, and this share of a list.
 MIN_PAIRS, MIN_SHARE = 3, 0.6
 # A target that more names lead to is a placeholder or a shared page.
 MAX_PER_TARGET = 4
 MAX_GROUP = 12
-# A name is usual on this share of the sites, and a list is full with this share of the usual names.
-USUAL, FULL, MIN_USUAL = 0.4, 0.5, 15
+# A list is like another if it holds this many of its names and this share, and nearly the same from that one.
+MIN_SHARED, ALIKE, SAME = 8, 0.5, 0.75
+MOSTLY = 0.7
 MAX_ADDED_WORDS = 2
-# Endings that name the same thing wherever they stand, unlike 人 in 美国人.
-_DESIGNATORS = frozenset(["队", "省", "市", "汽车", "公司", "集团", "fc", "inc", "motors"])
 
 _TWO_SCRIPTS = re.compile("([a-z]{3,})([\u3400-\u9fff]{2,})|([\u3400-\u9fff]{2,})([a-z]{3,})")
 
@@ -60,15 +64,8 @@ def merged(judgement: Judgement) -> Indices:
         groups.join(key, int(judgement.graph.entity[key]))
     found = judgement.graph.found
     alone = {number for number, key in enumerate(found.keys) if key in found.corrections.apart}
-    spelt = (
-        rules.by_long_forms,
-        rules.by_ending,
-        rules.by_cut,
-        rules.by_translation,
-        rules.by_both_scripts,
-        rules.by_place,
-        rules.by_sign,
-    )
+    alone.update(np.flatnonzero(judgement.question.is_filler).tolist())
+    spelt = (rules.by_long_forms, rules.by_cut, rules.by_translation, rules.by_place, rules.by_sign)
     for rule in (rules.by_target, rules.by_target_alone, *spelt):
         for pair in sorted(filter(alone.isdisjoint, set(rule()))):
             roots = list(map(groups.find, pair))
@@ -84,26 +81,30 @@ class _Rules:
         self._graph = graph = judgement.graph
         self._judgement, self._found = judgement, graph.found
         self._keys, self._key = graph.found.keys, graph.found.key.tolist()
-        chance = np.maximum(judgement.chance, graph.is_seed)
+        chance = np.maximum(judgement.chance, graph.is_seed) * (
+            np.bincount(graph.members, minlength=graph.size) > 0
+        )
         self._plausible = set(np.flatnonzero(chance > PLAUSIBLE).tolist())
         self._accepted = set(np.flatnonzero(chance > ACCEPTED).tolist())
         order = np.argsort(graph.members, kind="stable")
         self._lists = graph.lists[order]
         del order
         self._starts = np.concatenate(([0], np.cumsum(np.bincount(graph.members, minlength=graph.size))))
-        self._heads, self._tails = self._containments()
+        self._purity, self._shared = judgement.votes.purity, dict[int, Floats]()
 
     def apart(self, one: int, other: int, *, firmly: bool = False) -> bool:
-        """Whether both stand in the smallest list of its page with either, or else in any good list."""
-        graph, page_of = self._graph, self._found.page_of
+        """Whether both stand in the smallest list of a witness with either, or else in any good list."""
+        graph = self._graph
         if graph.is_ruled_out[one] != graph.is_ruled_out[other] and graph.is_seed[[one, other]].any():
             return True
         mine, theirs = self._lists_of(one), self._lists_of(other)
         both = mine & theirs
-        if not firmly and any(self._judgement.purity[number] > 0.5 for number in both):
-            return True
-        alone = {page_of[number] for number in mine ^ theirs}
-        return any(page_of[number] not in alone for number in both)
+        alone = {graph.witness[number] for number in mine ^ theirs}
+        together = {graph.witness[n] for n in both if not firmly and self._purity[n] > 0.5}
+        together.update({graph.witness[number] for number in both} - alone)
+        # One list among several may name a thing twice, as a brand and then as its maker.
+        rarer = min(len(set(graph.witness[list(lists)].tolist())) for lists in (mine, theirs))
+        return len(together) > (0 if firmly else rarer / 3)
 
     def by_target(self) -> Iterator[Pair]:
         """Names with one link or option value. A link may hold a slogan too, so they must also be akin."""
@@ -143,51 +144,39 @@ class _Rules:
     @cached_property
     def _sharing_a_target(self) -> list[tuple[int, int, bool]]:
         """The shorter and the longer name, and whether other lists may use that target by chance."""
-        graph, pairs = self._graph, []
-        good = self._judgement.vote > PLAUSIBLE / 2
-        vouched = (
-            set(zip(graph.site[good].tolist(), graph.claimed[good].tolist(), strict=True))
-            if self._found.targets
-            else set()
-        )
-        for by_chance, site, keys in self._found.targets:
-            if len(keys) <= MAX_PER_TARGET and any((site, key) in vouched for key in keys):
-                by_length = sorted(keys, key=lambda key: len(self._keys[key]))
-                pairs += [(short, long, by_chance) for short, long in combinations(by_length, 2)]
-        return pairs
+        return [
+            (short, long, by_chance)
+            for by_chance, keys in self._found.shared_targets()
+            if len(keys) <= MAX_PER_TARGET and not self._plausible.isdisjoint(keys)
+            for short, long in combinations(sorted(keys, key=lambda key: len(self._keys[key])), 2)
+        ]
 
     def by_long_forms(self) -> Iterator[Pair]:
-        """A list that gives most names a start of their own, or takes it away: 洛杉矶湖人, 金州勇士."""
+        """A list that is, name for name, another's with starts or endings: 洛杉矶湖人, 金州勇士."""
         partners = defaultdict(list)
-        for short, long, start in self._heads:
+        for short, long in self._containments:
             if short in self._accepted:
-                partners[long].append((short, start))
+                partners[long].append(short)
             if long in self._accepted:
-                partners[short].append((long, start))
+                partners[short].append(long)
         graph = self._graph
         shares = graph.over_lists(np.isin(np.arange(graph.size), list(partners))) / graph.sizes
-        for number in np.flatnonzero(shares >= MIN_SHARE).tolist():
-            keys = self._keys_in(number)
-            inside = set(keys)
-            outside = {key: [p for p in partners.get(key, []) if p[0] not in inside] for key in keys}
-            found = {key: max(them, key=lambda p: -len(p[1])) for key, them in outside.items() if them}
-            others, starts = ({partner[part] for partner in found.values()} for part in (0, 1))
-            if len(others) == len(found) and len(starts) >= max(MIN_PAIRS, MIN_SHARE * len(keys)):
-                yield from ((key, other) for key, (other, _) in found.items())
-                yield from self._by_position(keys, {key: other for key, (other, _) in found.items()})
-
-    def by_ending(self) -> Iterator[Pair]:
-        """An ending that several names may take, and that tells none apart: 长城汽车, but not 叶问2."""
-        endings = defaultdict(list)
-        for short, long, ending in self._tails:
-            if short in self._plausible and ending.isalpha():
-                endings[ending].append((short, long))
-        for ending, pairs in endings.items():
-            usual = sum(long in self._plausible for _, long in pairs) >= MIN_PAIRS
-            if ending in _DESIGNATORS or (
-                usual and 2 * sum(self.apart(*pair) for pair in pairs) < len(pairs)
-            ):
-                yield from pairs
+        for number in np.flatnonzero((shares >= MIN_SHARE) & (self._purity > ACCEPTED / 2)).tolist():
+            inside = set(graph.members_of(number).tolist())
+            outside = {
+                key: [other for other in partners.get(key, []) if other not in inside] for key in inside
+            }
+            found = {
+                key: max(them, key=lambda other: len(self._keys[other]))
+                for key, them in outside.items()
+                if them
+            }
+            if len(set(found.values())) == len(found) >= max(MIN_PAIRS, MIN_SHARE * len(inside)):
+                yield from (
+                    pair
+                    for pair in found.items()
+                    if self._lists_of(pair[0]).isdisjoint(self._lists_of(pair[1]))
+                )
 
     def by_cut(self) -> Iterator[Pair]:
         """A title that is cut off, and the only plausible one that starts so."""
@@ -206,51 +195,54 @@ class _Rules:
         uses = Counter(chain.from_iterable(pairs))
         return (pair for pair in pairs if uses[pair[0]] <= 2 and uses[pair[1]] == 1)
 
-    def by_both_scripts(self) -> Iterator[Pair]:
-        """Jeep吉普 and Jeep, unless several names are made from that part, as a brand's models are."""
-        accepted = {self._keys[key]: key for key in self._accepted}
-        pairs = [
-            (accepted[part], key)
-            for text, key in accepted.items()
-            if (match := _TWO_SCRIPTS.fullmatch(text))
-            for part in match.groups()
-            if part in accepted
-        ]
-        uses = Counter(part for part, _ in pairs)
-        return (pair for pair in pairs if uses[pair[0]] == 1)
-
     def by_place(self) -> Iterator[Pair]:
-        """Akin names of which full lists have the one or the other: 沙特 and 沙特阿拉伯, Oakland Raiders and
+        """Akin names of which like lists have the one or the other: 沙特 and 沙特阿拉伯, Oakland Raiders and
         Las Vegas Raiders.
         """
-        graph, judgement = self._graph, self._judgement
-        sites = graph.over_claims(judgement.vote > ACCEPTED)
-        is_usual = sites >= max(2, USUAL * sites.max())
-        is_full = graph.over_lists(is_usual) >= FULL * max(MIN_USUAL, is_usual.sum())
-        is_full &= graph.over_lists(sites > 1) >= FULL * graph.sizes
-        listed = graph.over_members(is_full & (graph.over_lists(judgement.chance) > ACCEPTED * graph.sizes))
-        names = {self._keys[key]: key for key in np.flatnonzero(listed).tolist()}
-        by_last_word, pairs = defaultdict(list), []
-        for text, key in names.items():
-            for cut in cuts(self._found.names[key], text):
-                for part, added in ((text[:cut], text[cut:]), (text[cut:], text[:cut])):
-                    if (
-                        part in names
-                        and len(part.encode()) > 3
-                        and added.isalpha()
-                        and has_han(added) == has_han(part)
-                    ):
-                        pairs.append((names[part], key))
+        by_last_word = defaultdict(list)
+        for key in sorted(self._plausible):
             if len(words := self._found.names[key].split()) > 1 and words[-1].isalpha():
                 by_last_word[words[-1]].append(key)
-        pairs += [(keys[0], keys[1]) for keys in by_last_word.values() if len(keys) == 2]
-        pairs = [
+        akin = [(keys[0], keys[1]) for keys in by_last_word.values() if len(keys) == 2]
+        akin = [
             pair
-            for pair in pairs
-            if sites[list(pair)].max() > 1 and self._accepted & set(pair) and not self.apart(*pair)
+            for pair in (*self._containments, *akin)
+            if self._accepted & set(pair) and self._plausible >= set(pair) and not self.apart(*pair)
         ]
-        uses = Counter(long for _, long in pairs)
-        return (pair for pair in pairs if uses[pair[1]] == 1)
+        swapped = {pair for pair in akin if self._swap(*pair)}
+        # An ending that several pairs have shown to tell nothing apart does not for rarer names either.
+        added = {(short, long): self._keys[long].replace(self._keys[short], "\0") for short, long in akin}
+        proofs = Counter(added[pair] for pair in swapped)
+        pairs = [pair for pair in akin if pair in swapped or proofs[added[pair]] >= MIN_PAIRS]
+        uses = Counter(long for short, long in pairs if self._keys[short] in self._keys[long])
+        return (pair for pair in pairs if uses[pair[1]] <= 1)
+
+    def _swap(self, short: int, long: int) -> bool:
+        """Whether the lists that are like the one's best list, and lack it, mostly have the other.
+
+        Those of several witnesses must, unless the lists are nearly the same.
+        """
+        graph = self._graph
+        for one, other in ((long, short), (short, long)):
+            mine, theirs = (list(self._lists_of(key)) for key in (one, other))
+            best = mine[np.argmax(self._purity[mine] ** 4 * graph.sizes[mine])]
+            shared = self._shared_with(best)
+            is_like = (shared >= np.maximum(MIN_SHARED, ALIKE * graph.sizes[best])) & (
+                self._purity > ACCEPTED
+            )
+            like = set(graph.witness[is_like].tolist()) - set(graph.witness[mine].tolist())
+            having = like & set(graph.witness[theirs].tolist())
+            is_twin = (shared[theirs] >= SAME * np.maximum(graph.sizes[theirs], graph.sizes[best])).any()
+            if len(having) >= max(1 if is_twin else MIN_PAIRS, MOSTLY * len(like)):
+                return True
+        return False
+
+    def _shared_with(self, number: int) -> Floats:
+        if number not in self._shared:
+            holds = np.zeros(self._graph.size)
+            holds[self._graph.members_of(number)] = 1
+            self._shared[number] = self._graph.over_lists(holds)
+        return self._shared[number]
 
     def by_sign(self) -> Iterator[Pair]:
         """A table's mark on several names, as in Buffalo Bills+. C++ is too short for that."""
@@ -258,14 +250,6 @@ class _Rules:
         for text, key in numbers.items():
             if len(bare := text.rstrip("+#")) > 5 and bare != text and bare in numbers:
                 yield numbers[bare], key
-
-    def _by_position(self, keys: list[int], known: dict[int, int]) -> Iterator[Pair]:
-        """If the list follows another's order, the names that share nothing pair up too."""
-        for number in self._lists_of(next(iter(known.values()))):
-            if self._graph.sizes[number] == len(keys):
-                pairs = list(zip(keys, self._keys_in(number), strict=True))
-                if all(known.get(key, other) == other for key, other in pairs):
-                    yield from pairs
 
     def _akin(self, shorter: int, longer: int, strictly: bool) -> bool:
         short, long = self._keys[shorter], self._keys[longer]
@@ -281,24 +265,25 @@ class _Rules:
             return 0 < words[1] - words[0] <= MAX_ADDED_WORDS or self._found.names[shorter].isupper()
         return short[:1] == long[:1] and all(char in letters for char in short)
 
-    def _containments(self) -> tuple[list[tuple[int, int, str]], list[tuple[int, int, str]]]:
-        """Each name that ends another, and each that starts one, with that other and what it adds."""
-        numbers = {key: number for number, key in enumerate(self._keys)}
-        believed = {self._keys[key] for key in self._plausible}
+    @cached_property
+    def _containments(self) -> list[Pair]:
+        """Listed names of which the first starts or ends the second, which adds a word or two.
+
+        One of each pair is plausible.
+        """
+        listed, pairs = np.flatnonzero(np.diff(self._starts)).tolist(), []
+        numbers, believed = {self._keys[key]: key for key in listed}, [self._keys[key] for key in self._plausible]
         starts, ends = {key[:2] for key in believed}, {key[-2:] for key in believed}
-        heads, tails = [], []
-        for long, key in enumerate(self._keys):
-            if len(key) > 2 and (key[:2] in starts or key[-2:] in ends):
-                for cut in cuts(self._found.names[long], key):
-                    start, end = key[:cut], key[cut:]
-                    if len(end) > 1 and end in numbers and start not in believed:
-                        heads.append((numbers[end], long, start))
-                    if len(start) > 1 and start in believed and end not in believed:
-                        tails.append((numbers[start], long, end))
-        return heads, tails
+        for text, long in numbers.items():
+            if text[:2] not in starts and text[-2:] not in ends:
+                continue
+            scripts = _TWO_SCRIPTS.fullmatch(text)
+            for cut in [len(scripts[1] or scripts[3])] if scripts else cuts(self._found.names[long], text):
+                for part, added in ((text[:cut], text[cut:]), (text[cut:], text[:cut])):
+                    is_word = added.isalpha() and (scripts or has_han(added) == has_han(part))
+                    if part in numbers and len(part.encode()) > 3 and is_word and self._plausible & {numbers[part], long}:
+                        pairs.append((numbers[part], long))
+        return pairs
 
     def _lists_of(self, key: int) -> set[int]:
         return set(self._lists[self._starts[key] : self._starts[key + 1]].tolist())
-
-    def _keys_in(self, number: int) -> list[int]:
-        return list(dict.fromkeys(self._found.key[self._found.entries(number)].tolist()))

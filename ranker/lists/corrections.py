@@ -30,10 +30,14 @@ class Corrections:
         ]
         return max(alike)[1] if alike else None
 
-    def struck_from(self, source: str) -> set[str]:
-        """The names of a page's wrong lists. Longer lists of that page hold them too, and must lose them."""
+    def struck_from(self, source: str, keys: set[str], seeds: set[str]) -> set[str]:
+        """The names that a list loses because it is around a wrong list of its page.
+
+        One that shares only some names with a wrong one is another list, and keeps them.
+        """
         wrong, right = (
             set[str]().union(*(keys for keys, said in self.lists[source] if said is verdict))
             for verdict in (False, True)
         )
-        return wrong - right
+        struck = wrong - right - seeds
+        return struck if len(struck & keys) >= SAME_LIST * len(struck) else set()

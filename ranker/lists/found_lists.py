@@ -1,149 +1,247 @@
 """All the lists of a run, as arrays."""
 
+import re
 import zlib
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
-from typing import TypeVar, cast
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress, count
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from extractor.lists.findings import NameList, PageFindings
+from extractor.lists.anchors import Anchors
+from extractor.lists.entries import translations
+from extractor.lists.findings import MAX_WITNESSES, PageFindings
+from extractor.lists.mined import MinedList, Structure
+from extractor.lists.parts import Part, parts_of
+from extractor.names import keys_of
 from extractor.page import Indices
 from ranker.lists import sites
-from ranker.lists.corrections import SAME_LIST, Corrections
-from ranker.lists.letters import Letters
-from ranker.spelling import is_filler, keys_of, shapes_of
+from ranker.lists.corrections import Corrections
+from ranker.lists.graph import MAX_SOURCES
 
 Shared = TypeVar("Shared")
+_NO_TARGET = re.compile(r"#?$|javascript:", re.I)
+
+
+@dataclass(slots=True)
+class Witness:
+    """A mined list, however many pages of a site have it. `identity` is the hash of the list's.
+
+    A corpus names only a few of the `count` pages.
+    """
+
+    identity: int
+    structure: Structure
+    is_furniture: bool
+    has_attributes: bool
+    pages: list[int]
+    count: int
+
+
+class FoundList(NamedTuple):
+    """A part of a witness. Its `spellings` are those of these `entries` of the witness."""
+
+    witness: int
+    spellings: "array[int]"
+    entries: Sequence[int]
+    heading: str
+    divisions: int
+    found_by: tuple[str, ...]
+    unlike: tuple[float, float]
+    is_numbered: bool
+    is_approved: bool = False
 
 
 class FoundLists:
-    """List `l` is on page `page_of[l]`, and has the spellings `entries(l)`. The seeds are the first
-    spellings.
+    """The lists that hold enough anchors, as the user's marks leave them.
 
-    Spellings that differ only in case, spacing, punctuation or script share a `key`. `names` has the first.
-    Lists and sites that were marked wrong are left out, but their pages keep their numbers.
+    The seeds are the first `spellings`. Those that differ only in case, spacing, punctuation or script share
+    a `key`, and `names` has the first of each.
     """
 
     def __init__(
         self,
         pages: Iterable[PageFindings],
-        seeds: Sequence[str],
+        anchors: Anchors,
         negatives: Sequence[str] = (),
         corrections: Corrections | None = None,
     ) -> None:
-        self.corrections = corrections or Corrections()
+        self.anchors, self.corrections = anchors, corrections or Corrections()
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self.seeds, self.negatives = ([self._numbers[name] for name in names] for names in (seeds, negatives))
-        self.sources: list[str] = []
-        self.titles: list[str] = []
-        self.headings: list[str] = []
-        self.kinds: list[tuple[str, ...]] = []
-        self.seed_matches: Counter[str] = Counter()
-        self.translations: list[tuple[int, int]] = []
-        self._seed_keys = set(keys_of(seeds))
-        self._shared: dict[object, object] = {}
-        self._spelling, self._sizes, self._page_of = array("i"), array("i"), array("i")
-        self._furniture, self._approved = array("b"), array("b")
-        self._targets = array("q")
-        marks = [self._add(page) for page in pages]
-
-        self.spellings = list(self._numbers)
-        self.spelling: Indices = np.asarray(self._spelling)
-        self.page_of: Indices = np.asarray(self._page_of)
-        self.starts: Indices = np.concatenate(([0], np.cumsum(self._sizes, dtype=np.int64)))
-        self.is_furniture, self.is_approved = (
-            np.array(flags, np.bool_) for flags in (self._furniture, self._approved)
+        self.seeds, self.negatives = (
+            [self._numbers[n] for n in names] for names in (anchors.spellings, negatives)
         )
-        self.site_of_page: Indices = sites.independent_sites(marks).astype(np.int32)
-        self.site_of: Indices = self.site_of_page[self.page_of]
-        self.is_trusted = np.array(
-            [bool(self.corrections.sites.get(str(own[0]))) for own in marks], np.bool_
-        )[self.page_of]
+        self.sources: list[str] = []
+        self.owners: list[str] = []
+        self.titles: list[str] = []
+        self.witnesses: list[Witness] = []
+        self.lists: list[FoundList] = []
+        self.translations: list[tuple[int, int]] = []
+        self._prints: list[Sequence[int]] = []
+        self._seen: dict[int, list[Witness]] = {}
+        self._shared: dict[object, object] = {}
+        self._targets = array("q")
+        for page in pages:
+            self._add(page)
+        self.spellings = list(self._numbers)
         keys: defaultdict[str, int] = defaultdict(count().__next__)
         self.key: Indices = np.array(list(map(keys.__getitem__, keys_of(self.spellings))), np.int32)
         self.keys = list(keys)
         self.names = list(map(self.spellings.__getitem__, np.unique(self.key, return_index=True)[1].tolist()))
-        self.is_filler = np.fromiter(map(is_filler, self.names), np.bool_, len(keys))
-        self.is_filler[self.key[self.seeds]] = False
-        self.shape: Indices = shapes_of(self.names)
-        self.letters = Letters(self.keys)
-        self.targets = self._shared_targets()
-        del self._numbers, self._targets
+        self.unmarked_lists, self.unmarked_witnesses = self.lists, self.witnesses
+        if self.corrections.sites or self.corrections.lists:
+            self.witnesses = list(map(self._without_wrong_sites, self.witnesses))
+            self.lists = list(self._as_corrected())
+        del self._numbers, self._seen, self._shared
 
-    def _add(self, page: PageFindings) -> list[str | int]:
-        """Take in the page, and return what ties it to other pages of its site."""
-        number, owner = len(self.sources), sites.owner(page.site, page.source)
-        self.sources.append(page.source)
-        self.titles.append(page.title)
-        if self.corrections.sites.get(owner) is False:
-            return [owner]
-        self.seed_matches.update(page.seeds)
-        for found, names, is_approved in self._as_corrected(page):
-            self._spelling.extend(map(self._numbers.__getitem__, names))
-            self._sizes.append(len(names))
-            self._page_of.append(number)
-            self._furniture.append(found.is_furniture)
-            self._approved.append(is_approved)
-            self.headings.append(self._once(found.heading))
-            self.kinds.append(self._once(tuple(found.kinds)))
-        for name, target in page.targets:
-            # The lowest bit says whether other lists may use the target by chance.
-            value = target.removeprefix("option ")
-            code = zlib.crc32(owner.encode()) << 31 ^ zlib.crc32(target.encode(errors="replace")) << 1
-            self._targets.extend(
-                (code | (value.isdigit() or len(value) < 3), number << 32 | self._numbers[name])
+    def _add(self, page: PageFindings) -> None:
+        own = self._add_page(page.source, page.site, page.title, page.prints)
+        for number, mined in enumerate(page.lists):
+            witnesses = self._seen.setdefault(hash(mined.identity), [])
+            witness = next((one for one in witnesses if self._are_alike(one.pages[0], own)), None)
+            if not witness and len(witnesses) < MAX_WITNESSES:
+                witnesses += filter(None, [witness := self._add_witness(mined, self.owners[own])])
+            if (witness := witness or next(iter(witnesses), None)) and own not in witness.pages[-1:]:
+                total, others = page.copies[number] if page.copies else (1, [])
+                witness.pages += [own, *(self._add_page(source, site, "", ()) for source, site in others)]
+                witness.count += total
+                witness.has_attributes |= bool(mined.cells or mined.links)
+
+    def _are_alike(self, one: int, other: int) -> bool:
+        """Whether two pages are of one site, or are copies. Saved pages without a host may all be of one."""
+        return self.host_of(one) == self.host_of(other) or not set(self._prints[one]).isdisjoint(
+            self._prints[other]
+        )
+
+    def _add_page(self, source: str, site: str, title: str, prints: Sequence[int]) -> int:
+        self.sources.append(source)
+        self.owners.append(self._once(sites.owner(site, source)))
+        self.titles.append(title)
+        self._prints.append(prints)
+        return len(self.sources) - 1
+
+    def _add_witness(self, mined: MinedList, owner: str) -> Witness | None:
+        if not (parts := list(parts_of(mined, self.anchors))):
+            return None
+        for part in parts:
+            spellings = array("i", map(self._numbers.__getitem__, part.names))
+            is_run = part.entries[-1] - part.entries[0] < len(part.entries)
+            entries = range(part.entries[0], part.entries[-1] + 1) if is_run else array("i", part.entries)
+            heading, found_by = self._once(part.heading), self._once(tuple(part.found_by))
+            self.lists.append(
+                FoundList(
+                    len(self.witnesses),
+                    spellings,
+                    entries,
+                    heading,
+                    part.divisions,
+                    found_by,
+                    part.unlike,
+                    part.is_numbered,
+                )
             )
-        self.translations += [(self._numbers[one], self._numbers[other]) for one, other in page.translations]
-        return [owner, *page.prints]
+        self._add_other_names(mined, parts, owner)
+        self.witnesses.append(
+            Witness(hash(mined.identity), mined.structure, mined.is_furniture, False, [], 0)
+        )
+        return self.witnesses[-1]
 
-    def _as_corrected(self, page: PageFindings) -> Iterator[tuple[NameList, list[str], bool]]:
-        """Each list that is left, with the names that are left in it, and whether it was marked right."""
-        if page.source not in self.corrections.lists:
-            yield from ((found, found.names, False) for found in page.lists)
-            return
-        struck = self.corrections.struck_from(page.source) - self._seed_keys
-        for found in page.lists:
-            keys = keys_of(found.names)
-            verdict = self.corrections.on_list(page.source, set(keys))
-            # A list that shares only some names with a wrong one is another list, and keeps them.
-            is_around = len(struck.intersection(keys)) >= SAME_LIST * len(struck)
-            names = [
-                name for name, key in zip(found.names, keys, strict=True) if not (is_around and key in struck)
-            ]
-            if verdict is not False and names:
-                yield found, names, bool(verdict)
+    def _add_other_names(self, mined: MinedList, parts: list[Part], owner: str) -> None:
+        """Its links and option values, and names in two scripts."""
+        names: dict[int, str] = {}
+        for part in sorted(parts, key=lambda part: -len(part.names)):
+            names.update(zip(part.entries, part.names, strict=True))
+        site = zlib.crc32(owner.encode(errors="replace")) << 31
+        for entry, name in names.items() if mined.links else ():
+            if not _NO_TARGET.match(link := mined.links[entry]):
+                # The lowest bit says whether other lists may use the target by chance.
+                value = link.removeprefix("option ")
+                code = site ^ zlib.crc32(link.encode(errors="replace")) << 1
+                self._targets.extend((code | (value.isdigit() or len(value) < 3), self._numbers[name]))
+        pairs = translations(list(names.values()), [mined.texts[entry] for entry in names])
+        self.translations += [(self._numbers[one], self._numbers[other]) for one, other in pairs]
 
     def _once(self, value: Shared) -> Shared:
         return cast(Shared, self._shared.setdefault(value, value))
 
-    def _shared_targets(self) -> list[tuple[bool, int, list[int]]]:
-        """Links and option values to which a site gives several names: whether that may be chance, the site,
-        and the keys.
-        """
-        codes, places = np.asarray(self._targets).reshape(-1, 2).T
+    def _without_wrong_sites(self, witness: Witness) -> Witness:
+        sites = self.corrections.sites
+        pages = [page for page in witness.pages if sites.get(self.owners[page]) is not False]
+        return replace(witness, pages=pages, count=witness.count - len(witness.pages) + len(pages))
+
+    def _as_corrected(self) -> Iterable[FoundList]:
+        marks, seeds = self.corrections, {self.keys[key] for key in self.key[self.seeds].tolist()}
+        for found in self.lists:
+            if not (pages := self.witnesses[found.witness].pages):
+                continue
+            if not (
+                source := next(
+                    (self.sources[page] for page in pages if self.sources[page] in marks.lists), ""
+                )
+            ):
+                yield found
+                continue
+            keys = [self.keys[key] for key in self.key[found.spellings].tolist()]
+            verdict, struck = marks.on_list(source, set(keys)), marks.struck_from(source, set(keys), seeds)
+            kept = [key not in struck for key in keys]
+            if verdict is not False and not seeds.issuperset(compress(keys, kept)):
+                spellings, entries = (
+                    array("i", compress(part, kept)) for part in (found.spellings, found.entries)
+                )
+                yield found._replace(spellings=spellings, entries=entries, is_approved=bool(verdict))
+
+    @cached_property
+    def site_of_page(self) -> Indices:
+        """Mirrors are one site."""
+        return sites.independent_sites(
+            [[owner, *prints] for owner, prints in zip(self.owners, self._prints, strict=True)]
+        )
+
+    def shared_targets(self) -> list[tuple[bool, list[int]]]:
+        """The keys that a site gives one link or option value, and whether that may be chance."""
+        codes, spellings = np.asarray(self._targets, np.int64).reshape(-1, 2).T
         order = np.argsort(codes, kind="stable")
-        codes, keys = codes[order], self.key[(places & 0xFFFFFFFF)[order]]
+        codes, keys = codes[order], self.key[spellings[order]]
         shared = np.unique(codes[1:][(codes[1:] == codes[:-1]) & (keys[1:] != keys[:-1])])
         spans = zip(
             codes.searchsorted(shared).tolist(), codes.searchsorted(shared, "right").tolist(), strict=True
         )
-        return [
-            (
-                bool(codes[start] & 1),
-                int(self.site_of_page[places[order[start]] >> 32]),
-                sorted(set(keys[start:stop].tolist())),
-            )
-            for start, stop in spans
-        ]
+        return [(bool(codes[start] & 1), sorted(set(keys[start:stop].tolist()))) for start, stop in spans]
 
     def marked(self, verdict: bool) -> list[int]:
         """The keys of the names that the user marked right, or wrong."""
         marks = self.corrections.names
         return [n for n, key in enumerate(self.keys) if marks.get(key) is verdict] if marks else []
 
-    def entries(self, number: int) -> Indices:
-        """The spellings in one list, in order."""
-        return self.spelling[self.starts[number] : self.starts[number + 1]]
+    def host_of(self, page: int) -> str:
+        """Its site, or "" for a saved page whose site is unknown."""
+        return "" if self.owners[page] == self.sources[page] else self.owners[page]
+
+    def page_of(self, number: int) -> int:
+        return self.witnesses[self.lists[number].witness].pages[0]
+
+    def sources_of(self, number: int) -> list[str]:
+        """A few of the pages that have a list."""
+        return [self.sources[page] for page in self.witnesses[self.lists[number].witness].pages[:MAX_SOURCES]]
+
+    def seed_matches(self) -> dict[str, int]:
+        """On how many pages each seed stands in a list."""
+        seed_of = {
+            n: seed
+            for n, key in enumerate(self.key.tolist())
+            if (seed := self.anchors.seeds.get(self.keys[key]))
+        }
+        held = {(seed_of[n], one.witness) for one in self.lists for n in seed_of.keys() & one.spellings}
+        pages, unnamed = defaultdict(set), defaultdict[str, int](int)
+        for seed, number in held:
+            witness = self.witnesses[number]
+            pages[seed].update(map(self.sources.__getitem__, witness.pages))
+            unnamed[seed] = max(unnamed[seed], witness.count - len(witness.pages))
+        return {seed: len(pages[seed]) + unnamed[seed] for seed in self.anchors.spellings}
+
+    def spelt(self, found: FoundList) -> list[str]:
+        return list(map(self.spellings.__getitem__, found.spellings))

@@ -1,7 +1,7 @@
 """The graph of seeds, pages, structures and candidates (Zhang and Sui, figure 2)."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, count
 
@@ -17,13 +17,14 @@ MAX_SOURCES = 20
 
 
 class Graph:
-    """Candidates are numbered first, then structures, then pages. A seed is one of the candidates.
+    """Candidates are numbered first, then structures, then pages. A seed is one of the candidates, and
+    is given folded.
 
     Structure `structures[i]` holds candidate `candidates[i]`. Findings are read once and not kept, and
     nothing is done for each edge outside C.
     """
 
-    def __init__(self, findings: Iterable[PageFindings]) -> None:
+    def __init__(self, findings: Iterable[PageFindings], seeds: Collection[str]) -> None:
         spellings: defaultdict[str, int] = defaultdict(count().__next__)
         sizes, pages = [], []
         self.pages: list[str] = []
@@ -32,11 +33,12 @@ class Graph:
         def lists() -> Iterator[list[str]]:
             for number, page in enumerate(findings):
                 self.pages.append(page.source)
-                seeds_of_pages.extend((seed, number) for seed in page.seeds)
+                held = fold("\0".join(text for found in page.lists for text in found.texts)).split("\0")
+                seeds_of_pages.extend((seed, number) for seed in sorted(set(held).intersection(seeds)))
                 for found in page.lists:
-                    sizes.append(len(found.names))
+                    sizes.append(len(found.texts))
                     pages.append(number)
-                    yield found.names
+                    yield found.texts
 
         mentions = np.fromiter(map(spellings.__getitem__, chain.from_iterable(lists())), np.int32)
         keys: defaultdict[str, int] = defaultdict(count().__next__)
@@ -45,6 +47,7 @@ class Graph:
         first_spellings = np.unique(candidate_of, return_index=True)[1].tolist()
         self.names: list[str] = list(map(list(spellings).__getitem__, first_spellings))
         self.page_of = np.array(pages, np.int64)
+        self.seed_matches = Counter(seed for seed, _ in seeds_of_pages)
         self.seeds = np.array([keys[seed] for seed, _ in seeds_of_pages], np.int64)
         self._pages_of_seeds = np.array([number for _, number in seeds_of_pages], np.int64)
         width = max(1, len(sizes))

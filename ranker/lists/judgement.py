@@ -1,73 +1,177 @@
-"""How pure each list is, and how likely each name is to belong."""
+"""How pure each list is, the walk that this weighs, and how likely each name is to belong."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from ranker.arrays import TINY, Floats, logistic
-from ranker.lists.list_features import list_features
-from ranker.lists.list_graph import ListGraph
-from ranker.lists.model import Features, Weights, chance_of, odds_of
+from extractor.linear import Weights, chance, log_odds, models_in
+from ranker.arrays import Floats, greatest, logistic
+from ranker.lists.list_features import coverage, prior_features, purity_features
+from ranker.lists.meanings import terms
 from ranker.lists.name_features import name_features
-from ranker.lists.neighbours import Neighbours
-from ranker.lists.sections import Sections
+from ranker.lists.question import NAMED, Features, Question
+from ranker.lists.votes import Votes
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+Models = Mapping[str, Weights]
 
 # A name is accepted above this score, unless the user sets another.
 ACCEPTED = 0.5
 # The purity of a list that the user marked right.
 APPROVED = 0.99
-# If all the evidence is one site's menus, headers or footers, none of it is taken for purer than this.
+# If all the evidence is one site's menus, headers or footers, no name scores more than this.
 LONE_MENU = 0.7
-# A list's weight is multiplied by this if it holds a name that was ruled out, or is of another sense.
-RULED_OUT = 0.05
-# It is divided by e to this power if other lists' headings name the kind, and it is not like those.
-KIND_PRIOR = 2.0
-# A name that this share of the good lists hold marks no neighbourhood. Ruling it out only removes its row.
-COMMON = 0.9
-# The log odds that a name loses if only another sense has it.
-OTHER_SENSE = 6
+# A list's weight in the walk is the square of its purity, times its size to the first power where the kind is
+# closed, and to the second where it is open. For each missing seed it loses e to these powers.
+SIZE_POWERS, MISSING_SEED = (-0.5, 2.5), (2.0, 0.6)
+# So it does if the seeds span it and other parts of its witness, and for being of mixed markup throughout.
+SPANNED, MIXED = 1.0, 10.0
+# The log odds that a name loses for being a word of any menu, and for all its lists being against it.
+FILLER, AGAINST = -8.0, -6.0
+# One wrong name among this many makes a list wholly against the others.
+WRONG_AMONG = 4
 
 
 class Judgement:
-    """`fits` says how well each list's headings name the kind, and `rival` how usual each entity is in a
-    sense other than the chosen one. Claim `c` has the `vote[c]` of its list.
+    """Four logistic models, fitted by `benchmarks/fit_lists.py`, each of which feeds the next.
+
+    `allowed` is what the chosen sense and the names ruled out leave of each list's purity.
     """
 
-    def __init__(self, graph: ListGraph, weights: Weights, fits: Floats, rival: Floats) -> None:
-        self.graph, self.weights, self.rival, found = graph, weights, rival, graph.found
-        is_good = (graph.lacking == 0) & (graph.looseness == 0)
-        spread = np.bincount(graph.members, is_good[graph.lists], graph.size) / max(1, is_good.sum())
-        # A few stubs that lack a name are no other neighbourhood.
-        bulk = is_good * (graph.sizes - graph.seeds_held)
-        is_common = (spread >= COMMON) | (spread > 0.5) & (graph.over_members(bulk) >= COMMON * bulk.sum())
-        self.is_shunned = graph.is_ruled_out & ~is_common | graph.is_wrong & (spread < 0.5)
-        self.is_tainted = graph.over_lists(self.is_shunned & graph.is_ruled_out) > 0
-        self._kept = RULED_OUT ** np.maximum(self.is_tainted, 3 * graph.over_lists(rival) / graph.sizes).clip(
-            max=1
-        )
-        self._is_vouched = found.is_approved | (found.is_trusted & is_good)
-        self.is_lone_menu = bool(found.is_furniture.all() and (found.site_of == found.site_of[0]).all())
-        self.sections = Sections(graph, self._kept * np.exp(KIND_PRIOR * (fits - 1)))
-        self._neighbours, self._against = Neighbours(self.sections), self._walk_against()
-        self.list_features = list_features(self.sections, self._neighbours, fits, self._against)
-        self.name_features = self.names_given(chance_of(self.list_features, weights.list))
-        self.odds = odds_of(self.name_features, weights.name) - OTHER_SENSE * (rival > 0)
-        self.chance = logistic(self.odds)
+    def __init__(self, question: Question, allowed: Floats, models: Models | None = None) -> None:
+        self.question, self.graph, self.allowed = question, question.graph, allowed
+        self.models = models or models_in(WEIGHTS_FILE)
 
-    def names_given(self, purity: Floats) -> Features:
-        """Take the list model's verdicts, as far as the user's marks and the chosen sense leave them."""
-        purity = purity.clip(max=LONE_MENU) if self.is_lone_menu else purity
-        self.purity = np.where(self._is_vouched, APPROVED, purity * self._kept)
-        return name_features(self.sections, self._neighbours, self.purity, self._against)
+    @cached_property
+    def openness(self) -> float:
+        """The share of the kind that the seeds' likeliest lists are thought to lack."""
+        return chance(log_odds(self.question.openness_features(), self.models["openness"]))
+
+    @cached_property
+    def prior_features(self) -> Features:
+        return prior_features(self.question, self.openness)
+
+    @cached_property
+    def _first_walk(self) -> tuple[Features, Floats]:
+        prior = log_odds(self.prior_features, self.models["prior"])
+        reach = self.graph.reach(self._weights(purity := self._as_marked(logistic(prior))))
+        return purity_features(Votes(self.question, purity), prior, reach, self.openness), coverage(
+            self.question, reach
+        )
 
     @property
-    def vote(self) -> Floats:
-        return self.purity[self.sections.best]
+    def purity_features(self) -> Features:
+        return self._first_walk[0]
 
-    def _walk_against(self) -> Floats:
-        """How far each entity is visited more by a walk from the shunned names than by one from the seeds."""
+    @cached_property
+    def votes(self) -> Votes:
+        return Votes(
+            self.question, self._as_marked(logistic(log_odds(self.purity_features, self.models["purity"])))
+        )
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Of the lists, in the walk that gives the order."""
+        return self._weights(self.votes.purity) * (self._first_walk[1] + 0.02)
+
+    @cached_property
+    def reach(self) -> Floats:
+        return self.graph.reach(self.weights)
+
+    @cached_property
+    def name_features(self) -> Features:
+        return name_features(self.votes, self.reach, self.openness)
+
+    @cached_property
+    def rules(self) -> Features:
+        """Log odds that are not fitted."""
         graph = self.graph
-        if not self.is_shunned.any():
-            return np.zeros(graph.size)
-        away = graph.walk(self.is_shunned, np.ones(len(graph.sizes)))
-        towards = graph.walk(graph.is_seed | graph.is_right, self.sections.weights)
-        against: Floats = ((away - towards) / (away + towards + TINY)).clip(0)
-        return against
+        wrong = (
+            WRONG_AMONG * graph.over_lists(graph.is_wrong) / (graph.sizes - graph.seeds_held).clip(1)
+        ).clip(max=1)
+        against = np.maximum(wrong, 1 - self.allowed) * ~self.is_vouched
+        spared = greatest(
+            graph.claimed,
+            (self.votes.vote >= self.votes.top[graph.claimed] / 2) * (1 - against[self.votes.best]),
+            graph.size,
+        )
+        return {"filler": FILLER * self.question.is_filler, "against": AGAINST * (1 - spared)}
+
+    @cached_property
+    def odds(self) -> Floats:
+        odds: Floats = log_odds(self.name_features, self.models["name"]) + sum(self.rules.values())
+        return odds
+
+    def gave_to_name(self, entity: int) -> dict[str, float]:
+        """What each feature adds to its log odds."""
+        return terms(self.name_features, self.models["name"], entity) | {
+            name: own[entity] for name, own in self.rules.items()
+        }
+
+    def gave_to_list(self, number: int) -> dict[str, float]:
+        """As `gave_to_name`, with the features of the prior in its place."""
+        gave, share = (
+            Counter(terms(self.purity_features, self.models["purity"], number)),
+            self.models["purity"]["prior"],
+        )
+        share += self.openness * self.models["purity"]["prior_open"]
+        del gave["prior"], gave["prior_open"]
+        gave.update(
+            {
+                name: share * own
+                for name, own in terms(self.prior_features, self.models["prior"], number).items()
+            }
+        )
+        return dict(gave)
+
+    @cached_property
+    def chance(self) -> Floats:
+        graph = self.graph
+        vouched = APPROVED * (graph.over_members(self.is_vouched) > 0) * ~self.question.is_filler
+        own = logistic(self.odds).clip(max=LONE_MENU if self.is_lone_menu else 1)
+        likely: Floats = np.maximum(own * self.has_evidence, vouched)
+        return likely
+
+    @property
+    def has_evidence(self) -> bool:
+        """The best of bad lists is not a good one: several seeds need a list with two of them."""
+        graph = self.graph
+        given = graph.is_seed | graph.is_right
+        return bool(graph.over_lists(given).max() >= min(2, graph.is_seed.sum()))
+
+    @cached_property
+    def is_lone_menu(self) -> bool:
+        found = self.graph.found
+        witnesses = [found.witnesses[number] for number in set(self.graph.witness.tolist())]
+        is_menus = all(witness.is_furniture for witness in witnesses)
+        return is_menus and len({found.owners[page] for witness in witnesses for page in witness.pages}) == 1
+
+    @cached_property
+    def is_vouched(self) -> np.ndarray:
+        """Lists that the user marked right, and the closest ones with the seeds on sites that they did."""
+        graph, found = self.graph, self.graph.found
+        is_vouched = np.array([one.is_approved for one in found.lists])
+        if trusted := {site for site, right in found.corrections.sites.items() if right}:
+            on_trusted = np.array(
+                [any(found.owners[page] in trusted for page in one.pages) for one in found.witnesses]
+            )
+            is_vouched |= on_trusted[graph.witness] & (graph.lacking == 0) & (self.question.looseness == 0)
+        return is_vouched
+
+    def _as_marked(self, purity: Floats) -> Floats:
+        return np.where(self.is_vouched, APPROVED, purity * self.allowed)
+
+    def _weights(self, purity: Floats) -> Floats:
+        graph, question, share = self.graph, self.question, (1 - self.openness, self.openness)
+        is_spanned = graph.is_seeded & (graph.seeds_held < graph.most_in_witness)
+        evidence = (
+            NAMED * question.fit**4
+            - np.dot(MISSING_SEED, share) * graph.lacking
+            - SPANNED * share[0] * is_spanned
+            - MIXED * question.unlike[1]
+        )
+        weights: Floats = purity**2 * graph.sizes ** np.dot(SIZE_POWERS, share) * np.exp(evidence)
+        return weights

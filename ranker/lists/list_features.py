@@ -1,52 +1,70 @@
-"""What the model is told of a list. `meanings.py` says each feature in the user's words."""
+"""What the models are told of a list. `meanings.py` says each feature in the user's words."""
 
 import numpy as np
 
-from ranker.arrays import Floats, logit
-from ranker.lists.model import Features
-from ranker.lists.neighbours import Neighbours
-from ranker.lists.sections import Sections
+from ranker.arrays import TINY, Floats
+from ranker.lists.question import LEAST_SIZE, Features, Question
+from ranker.lists.votes import Votes
 from ranker.spelling import likeness
 
 
-def list_features(sections: Sections, neighbours: Neighbours, fits: Floats, against: Floats) -> Features:
-    graph, found, claimed = sections.graph, sections.graph.found, sections.graph.claimed
-    votes = sections.share[sections.best]
-    belief, confirmed = graph.belief(votes), sections.confirmation(votes)
-    usual, backed = sections.usual(votes, confirmed), sections.mean(confirmed)
-    overlap = _overlap(sections, belief, backed)
-    most = float((overlap * sections.share).max())
-    unbacked = 1 - np.minimum(1, overlap / (most + 0.05))
-    is_beside = np.isin(found.page_of, found.page_of[graph.is_column]) & ~graph.is_column
+def prior_features(question: Question, openness: float) -> Features:
+    """Those that the list has by itself, before any walk."""
+    graph, found = question.graph, question.graph.found
+    sizes = graph.sizes.clip(LEAST_SIZE)
+    excess = np.log(sizes / sizes[graph.lacking == 0].min()).clip(0)
+    is_column = np.array(
+        [found.witnesses[witness].structure == "table" for witness in graph.witness.tolist()]
+    )
+    pages = len({found.sources[witness.pages[0]] for witness in found.witnesses if witness.pages})
     return {
-        "confirmed": logit(sections.share),
-        "overlap": overlap,
-        "unconfirmed": unbacked**2 * min(1, 3 * most),
-        "interleaved": sections.mean(neighbours.between(confirmed)),
-        "open_kind": np.full(len(backed), 1 - usual),
-        "walk": sections.mean(
-            graph.reach(sections.share * sections.weights / sections.weights.max())[claimed]
-        ),
-        "against": sections.mean(against[claimed]),
-        "few_seeds": graph.lacking.clip(max=2) ** 2 / 4 * (1 - np.minimum(1, 4 * backed)),
-        "commoner_kind": sections.commoner,
-        "breadth": -np.log(graph.seeds_held / graph.sizes + 0.01),
-        "loose": graph.looseness * unbacked / graph.sources,
-        "continues": 1 - sections.counts / (graph.sizes - graph.seeds_held).clip(1).clip(sections.counts),
-        "column": 1.0 * graph.is_column,
-        "beside_column": is_beside * (1 - np.minimum(1, 3 * backed)),
-        "shape": sections.mean(np.log(likeness(found.shape, belief**2 + 2 * graph.is_seed))[claimed]),
-        "fillers": sections.mean(found.is_filler.astype(np.float64)[claimed]),
-        "furniture": found.is_furniture * unbacked,
-        "heading": (fits - 1) * usual,
+        "lacks_seeds": graph.lacking,
+        "long": excess,
+        "long_sample": openness * excess,
+        "loose": question.looseness,
+        "open_kind": np.full(len(sizes), openness),
+        "named": question.fit**2,
+        "unnamed": ((question.fit * graph.is_seeded).max() ** 2 - question.fit**2).clip(0),
+        "divided": np.log1p([one.divisions for one in found.lists]),
+        "mixed": question.unlike[0],
+        "numbered": question.is_numbered,
+        "commoner_kind": _commoner(question),
+        "column": is_column * (graph.lacking == 0) / pages,
+        "shape": question.mean(np.log(likeness(question.shape, 1.0 * graph.is_seed))),
     }
 
 
-def _overlap(sections: Sections, belief: Floats, backed: Floats) -> Floats:
-    """A section's confirmed names, against the most that it could have: other sites may know only a few."""
-    graph, site_of = sections.graph, sections.graph.found.site_of
-    known = belief * ~graph.is_seed
-    elsewhere = known.sum() - np.bincount(graph.site, known[graph.claimed], site_of.max() + 1)
-    hits = backed * sections.counts
-    overlap: Floats = hits / (np.minimum(sections.counts, elsewhere[site_of].clip(0) + hits) + 3)
-    return overlap
+def _commoner(question: Question) -> Floats:
+    """For a list that lacks the seeds, the log of how many more witnesses list its names so than the seeds.
+
+    Agreement says that lists are of some kind. Were it the seeds' kind, some of them would hold the seeds.
+    """
+    graph = question.graph
+    has_seeds = np.bincount(graph.claim, graph.is_seeded[graph.lists]) > 0
+    seeded = len(np.unique(graph.witness[graph.is_seeded]))
+    commoner: Floats = question.mean(np.log((graph.over_claims(~has_seeds) + 0.5) / (seeded + 1)).clip(0))
+    return commoner * ~graph.is_seeded
+
+
+def purity_features(votes: Votes, prior: Floats, reach: Floats, openness: float) -> Features:
+    """After a walk by the `prior` odds, which gave each name its `reach`."""
+    question, graph = votes.question, votes.question.graph
+    reach = reach.clip(max=1)
+    return {
+        "prior": prior,
+        "prior_open": openness * prior,
+        "walk": question.mean(reach),
+        "walk_throughout": question.mean(np.log(reach + 0.01)),
+        "coverage": coverage(question, reach),
+        "overlap": votes.overlap * question.across_sites,
+        "overlap_open": votes.overlap * openness,
+        "unconfirmed": (votes.usual - votes.mean(votes.confirmed_by_seeded)).clip(0),
+        "lacks_seeds": graph.lacking,
+        "open_kind": np.full(len(prior), openness),
+    }
+
+
+def coverage(question: Question, reach: Floats) -> Floats:
+    """The share of what the walk reached that each list holds."""
+    mass = reach.clip(max=1) ** 2 * ~question.graph.is_seed
+    return question.graph.over_lists(mass) / (mass.sum() + 0.1 + TINY)

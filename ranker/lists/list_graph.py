@@ -1,42 +1,43 @@
-"""The graph of seeds, sites, lists and names, and personalised PageRank on it."""
+"""The graph of seeds, lists and names, and weighted PageRank on it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from extractor.page import Indices
-from ranker.arrays import TINY, Floats, greatest, sums
+from extractor.page import Indices, Mask
+from ranker.arrays import TINY, Floats, greatest
 from ranker.lists.found_lists import FoundLists
 
 # The chance of jumping back to the seeds. It is high, so that the walk cannot settle in a commoner kind.
 RESTART = 0.5
 # Each step halves the error.
-STEPS = 8
+STEPS = 6
 # Of more seeds than this, a list may lack some.
 FULL_SEEDS = 3
-# Sizes are compared with this added, so that a name more or less in a short list matters little.
-SIZE_OFFSET = 5
-# No list is taken for purer than this.
-SURE = 0.98
 
 
 class ListGraph:
-    """`entity[k]` is the entity that key `k` names. Entry `e` is the entity `members[e]` in the list
-    `lists[e]`.
+    """`entity[k]` is the entity that key `k` names. Edge `e` joins the entity `members[e]` and the list
+    `lists[e]`, which is a part of `witness[lists[e]]`, on `site[lists[e]]`.
 
-    A *claim* is a site's word for an entity, however many of its lists hold it: entry `e` makes the claim
-    `claim[e]`, and claim `c` is for `claimed[c]` by `site[c]`.
+    A *claim* is a witness's word for an entity, however many of its parts hold it: edge `e` makes the claim
+    `claim[e]`, and claim `c` is for `claimed[c]` by `claimant[c]`.
     """
 
     def __init__(self, found: FoundLists, entity: Indices) -> None:
         self.found, self.entity, self.size = found, entity, len(found.keys)
-        lists = np.repeat(np.arange(len(found.page_of), dtype=np.int32), np.diff(found.starts))
-        members = entity.astype(np.int32)[found.key][found.spelling]
+        self.witness: Indices = np.array([one.witness for one in found.lists], np.int32)
+        self.site = _sites_of(found)[self.witness]
+        lists = np.repeat(
+            np.arange(len(found.lists), dtype=np.int32), [len(one.spellings) for one in found.lists]
+        )
+        spellings = np.frombuffer(b"".join(one.spellings for one in found.lists), np.int32)
+        members = entity.astype(np.int32)[found.key][spellings]
         first = _first_of_each(lists, members, self.size)[0]
         self.lists, self.members = lists[first], members[first]
-        del lists, members
-        first, self.claim = _first_of_each(found.site_of[self.lists], self.members, self.size)
-        self.site, self.claimed = found.site_of[self.lists[first]], self.members[first]
+        del lists, members, spellings
+        first, self.claim = _first_of_each(self.witness[self.lists], self.members, self.size)
+        self.claimant, self.claimed = self.witness[self.lists[first]], self.members[first]
         self.sizes = np.bincount(self.lists).astype(np.float64)
+        self.starts = np.append(0, np.cumsum(self.sizes)).astype(np.int32)
         self.is_seed, self.is_ruled_out = (
             self._among(found.key[given]) for given in (found.seeds, found.negatives)
         )
@@ -44,88 +45,91 @@ class ListGraph:
         self.is_right = self._among(found.marked(True)) & ~self.is_wrong
         self.seeds_held = self.over_lists(self.is_seed)
         self.most = max(1.0, float(self.seeds_held.max()))
+        self.most_in_witness = greatest(self.witness, self.seeds_held, len(found.witnesses))[self.witness]
         self.lacking = (self.most - self.seeds_held) * min(1, FULL_SEEDS / self.most)
         self.is_seeded = self.seeds_held >= min(2, self.most)
-        self.is_column = np.array(["table" in kinds for kinds in found.kinds]) & (self.lacking == 0)
-        self.looseness = self._looseness()
-        # With many seeds, they confirm a list as other names do.
-        self.is_open = ~self.is_seed[self.claimed] | (self.most > 2 * FULL_SEEDS)
-        self.sources = np.array(list(map(len, found.kinds))).clip(1)
 
-    def _among(self, keys: Indices | list[int]) -> NDArray[np.bool_]:
+    def _among(self, keys: Indices | list[int]) -> Mask:
         among = np.zeros(self.size, np.bool_)
         among[self.entity[keys]] = True
         return among
 
-    def _looseness(self) -> Floats:
-        """The log of how much larger each list is than its site's smallest with the same seeds."""
-        codes = np.random.default_rng(0).integers(2**40, size=self.size) * self.is_seed
-        group = np.unique(self.over_lists(codes) + self.found.site_of, return_inverse=True)[1]
-        smallest = self.sizes.max() - greatest(group, self.sizes.max() - self.sizes, len(group))[group]
-        looseness: Floats = np.log((self.sizes + SIZE_OFFSET) / (smallest + SIZE_OFFSET))
-        return looseness
-
-    def over_lists(self, values: NDArray[np.generic]) -> Floats:
+    def over_lists(self, values: np.ndarray) -> Floats:
         """For each list, the sum of its entities' values."""
-        return sums(self.lists, lambda part: values[self.members[part]], len(self.sizes))
+        return np.bincount(self.lists, values[self.members], len(self.sizes))
 
-    def over_members(self, values: NDArray[np.generic]) -> Floats:
+    def over_members(self, values: np.ndarray) -> Floats:
         """For each entity, the sum of its lists' values."""
-        return sums(self.members, lambda part: values[self.lists[part]], self.size)
+        return np.bincount(self.members, values[self.lists], self.size)
 
-    def over_claims(self, values: NDArray[np.generic]) -> Floats:
+    def over_claims(self, values: np.ndarray) -> Floats:
         """For each entity, the sum of its claims' values."""
-        return sums(self.claimed, values.__getitem__, self.size)
+        return np.bincount(self.claimed, values, self.size)
 
-    def belief(self, votes: Floats) -> Floats:
-        """For each entity, how far all sites' votes bear it out."""
-        belief: Floats = -np.expm1(sums(self.claimed, lambda part: _doubt(votes[part]), self.size))
-        belief[self.is_seed | self.is_right] = 1
-        return belief
+    def members_of(self, number: int) -> Indices:
+        return self.members[self.starts[number] : self.starts[number + 1]]
+
+    def shared_names(self, lists: Indices) -> Floats:
+        """For each two of these lists, how many names they share besides the seeds."""
+        members = [own[~self.is_seed[own]] for own in map(self.members_of, lists.tolist())]
+        names, columns = np.unique(np.concatenate([np.zeros(0, np.int32), *members]), return_inverse=True)
+        holds = np.zeros((len(members), len(names)), np.float32)
+        holds[np.repeat(np.arange(len(members)), list(map(len, members))), columns] = 1
+        shared: Floats = (holds @ holds.T).astype(np.float64)
+        return shared
 
     def best_lists(self, weights: Floats) -> Indices:
-        """For each claim, its site's list of the greatest weight with that entity."""
+        """For each claim, its witness's list of the greatest weight with that entity."""
         order = np.argsort(weights, kind="stable").astype(np.int32)
-        best = np.zeros(len(self.site), np.int32)
+        best = np.zeros(len(self.claimed), np.int32)
         np.maximum.at(best, self.claim, np.argsort(order).astype(np.int32)[self.lists])
         return order[best]
 
-    def walk(self, start: NDArray[np.bool_], weights: Floats) -> Floats:
-        """How often a walk that restarts at these entities reaches each entity through a list.
+    def edge_weights(self, weights: Floats) -> Floats:
+        """A witness's parts with a name share the weight of the best, so that it counts once."""
+        edges = weights[self.lists]
+        shares = greatest(self.claim, edges, len(self.claimed)) / (np.bincount(self.claim, edges) + TINY**3)
+        edges *= shares[self.claim]
+        return edges
 
-        From a name it goes to a site that lists it, to that site's best list with it, and to any name there.
-        A site is chosen by the weight of that list, so its many pages count once.
+    def walk(self, start: Mask, weights: Floats) -> Floats:
+        """How often walks that restart at each of these entities reach each entity through a list.
+
+        From a name it goes to a list by the weight of the edge, and from a list to any of its names.
         """
-        if not start.any():
-            return np.zeros(self.size)
-        best = self.best_lists(weights)
-        share = weights[best]
-        share /= (self.over_claims(share) + TINY)[self.claimed]
-        jump: Floats = start / start.sum()
-        ranks = reached = jump
+        edges = self.edge_weights(weights)
+        edges /= (np.bincount(self.members, edges, self.size) + TINY**3)[self.members]
+        ranks, counts = 1.0 * start, np.diff(self.starts)
         for _ in range(STEPS):
-            reached = self._step(ranks, best, share)
-            ranks = RESTART * jump + (1 - RESTART) * reached
+            at_lists = np.add.reduceat(ranks[self.members] * edges, self.starts[:-1]) / self.sizes
+            reached = np.bincount(self.members, np.repeat(at_lists, counts), self.size)
+            ranks = RESTART * start + (1 - RESTART) * reached
         return reached
 
-    def _step(self, ranks: Floats, best: Indices, share: Floats) -> Floats:
-        at_lists = (
-            sums(best, lambda part: ranks[self.claimed[part]] * share[part], len(self.sizes)) / self.sizes
-        )
-        return self.over_members(at_lists)
-
     def reach(self, weights: Floats) -> Floats:
-        """The log of each entity's visits by the walk from the seeds and right marks, against a seed's."""
-        reached = self.walk(self.is_seed | self.is_right, weights + TINY)
-        seeds = reached[self.is_seed & (reached > 0)]
-        usual = np.median(seeds) if len(seeds) else reached.max() + TINY
-        reach: Floats = np.log(np.minimum(1, reached / usual) + 0.003)
+        """Each entity's visits by the walk from the seeds and the right marks, against a seed's.
+
+        The marks only ever add, and count as much as the seeds once there are a few.
+        """
+        reached = self.walk(self.is_seed, weights)
+        seeds = np.sort(reached[self.is_seed & (reached > 0)])
+        usual = (seeds[len(seeds) // 2] + seeds[(len(seeds) - 1) // 2]) / 2 if len(seeds) else TINY
+        if (is_right := self.is_right & ~self.is_seed).any():
+            marked = self.walk(is_right, weights)
+            reached = np.maximum(
+                reached, usual * marked / (marked[is_right].mean() + TINY) * (1 - RESTART ** is_right.sum())
+            )
+        reach: Floats = reached / usual
         return reach
 
 
-def _doubt(votes: Floats) -> Floats:
-    doubt: Floats = np.log1p(-(votes.clip(max=SURE) ** 2))
-    return doubt
+def _sites_of(found: FoundLists) -> Indices:
+    """For each witness, the first of its site. Where all are on one site, each stands for a site of its own."""
+    pages = [witness.pages[0] if witness.pages else 0 for witness in found.witnesses]
+    if len(set(map(found.host_of, pages))) == 1:
+        return np.arange(len(pages))
+    _, first, site = np.unique(found.site_of_page[pages], return_index=True, return_inverse=True)
+    return first[site]
 
 
 def _first_of_each(groups: Indices, members: Indices, size: int) -> tuple[Indices, Indices]:

@@ -2,81 +2,100 @@
 
 import numpy as np
 
-from ranker.arrays import TINY, Floats, greatest, logit, sums
-from ranker.lists.list_graph import ListGraph
-from ranker.lists.model import Features
-from ranker.lists.neighbours import Neighbours
-from ranker.lists.sections import Sections
+from ranker.arrays import Floats, greatest, logit
+from ranker.lists.letters import Letters
+from ranker.lists.question import Features
+from ranker.lists.votes import Votes
 from ranker.spelling import is_punctuated, likeness
 
 # Lists give the same set from this share of names in common, and fully do from that one.
 ALIKE, SAME = 0.55, 0.9
 # Short lists are often alike by chance, as the best sellers are.
 SET_SIZE = 20
-# Where names are on fewer other sites than this, it says little that one is on none.
-MANY_SITES = 3
-# A longer name's start is looked for among the believed ones up to this length.
-MAX_START = 10
+NEIGHBOURS = 3
 
 
-def name_features(sections: Sections, neighbours: Neighbours, purity: Floats, against: Floats) -> Features:
-    graph, found, votes = sections.graph, sections.graph.found, purity[sections.best]
-    top, total = greatest(graph.claimed, votes, graph.size), graph.over_claims(votes**2)
-    support, belief = (total - top**2).clip(0), graph.belief(votes)
-    # Each site that lists a name has a say in where it stands, by its vote.
-
-    def said(values: Floats) -> Floats:
-        return sums(graph.claimed, lambda part: votes[part] ** 2 * values[part], graph.size) / (total + TINY)
-
-    punctuated = is_punctuated(found.shape)
+def name_features(votes: Votes, reach: Floats, openness: float) -> Features:
+    question, graph = votes.question, votes.question.graph
+    across_sites, is_backed, backing = (
+        question.across_sites,
+        votes.support.clip(max=1),
+        np.log(votes.support + 0.3),
+    )
+    known = np.where(graph.is_seed, 1, (1.5 * reach).clip(max=1) * (2 * votes.support).clip(max=1))
+    own = np.bincount(votes.best, ~graph.is_seed[graph.claimed], len(graph.sizes))
+    tight = votes.purity * (1 - 2 * question.unlike[1]).clip(0) * (question.looseness == 0)
+    punctuated = is_punctuated(question.shape)
     return {
-        "best_list": logit(top),
-        "sites": np.log1p(support),
-        "walk": graph.reach(purity * sections.weights / sections.weights.max()),
-        "against": against,
-        "column": greatest(graph.claimed, graph.is_column[sections.best] * (total.max() <= 1), graph.size),
-        "outside_set": _outside_set(graph, votes),
-        "lonely": _lonely(graph, votes) * (1 - support.clip(max=1)),
-        "outside_list": said(neighbours.outside(votes)),
-        "neighbours": said(neighbours.doubtful(sections.confirmation(votes))),
-        "shape": np.log(likeness(found.shape, belief**2 * (0.2 + support.clip(max=1)) + 2 * graph.is_seed)),
-        "letters": found.letters.fit(belief**2),
-        "punctuation": punctuated * (1 - np.average(punctuated, weights=belief**2 + TINY)) ** 4,
-        "extends": _extends(graph, belief) * (support < 0.5) * (total.max() > 1),
-        "filler": 1.0 * found.is_filler,
+        "walk": reach.clip(max=1),
+        "best_list": logit(votes.top),
+        "best_list_across_sites": across_sites * logit(votes.top),
+        "tight_list": greatest(graph.members, tight[graph.lists], graph.size),
+        "overlap": across_sites * votes.said(votes.overlap),
+        "remainder": votes.said(1 - own / (graph.sizes - graph.seeds_held).clip(1)),
+        "outside_part": (1 - openness / 2) * _outside_part(votes),
+        "rarer": (votes.said(question.mean(backing)) - backing).clip(0),
+        "absent": np.log1p(_absence(votes)),
+        "lonely": votes.usual * (1 - is_backed),
+        "outside_set": across_sites * _outside_set(votes),
+        "among_known": across_sites * votes.said(_interleaved(votes, known)) * (1 - known),
+        "shape": np.log(likeness(question.shape, votes.belief**2 * (0.2 + is_backed) + 2 * graph.is_seed)),
+        "letters": Letters(graph.found.keys).fit(votes.belief**2),
+        "punctuation": punctuated * (1 - np.average(punctuated, weights=votes.belief**2 + 1e-9)) ** 4,
     }
 
 
-def _lonely(graph: ListGraph, votes: Floats) -> float:
-    """How unlikely a member is to be on one site, if even the rarer of the others are on many."""
-    sites = graph.over_claims(votes > 0.5)
-    others = sites[(sites > 1) & ~graph.is_seed] - 1
-    return float(np.log(max(1, (len(others) + 5) / ((1 / others).sum() + 5) / MANY_SITES)))
+def _absence(votes: Votes) -> Floats:
+    """Minus the log of the chance that the witnesses which lack a name would all miss a member."""
+    graph = votes.question.graph
+    known = votes.belief**2 * ~graph.is_seed * (votes.support + 0.1).clip(max=1)
+    count = len(graph.found.witnesses)
+    recall = np.bincount(graph.claimant, known[graph.claimed], count) / (known.sum() + 1)
+    surprise = -np.log1p(-(recall * greatest(graph.witness, votes.purity, count)).clip(max=0.9))
+    # The witnesses of one site share the say of its fullest.
+    site = greatest(graph.witness, graph.site, count).astype(int)
+    surprise *= greatest(site, surprise, count)[site] / (np.bincount(site, surprise, count)[site] + 1e-9)
+    absence: Floats = (surprise.sum() - graph.over_claims(surprise[graph.claimant])).clip(0)
+    return absence
 
 
-def _outside_set(graph: ListGraph, votes: Floats) -> Floats:
+def _outside_part(votes: Votes) -> Floats:
+    """Whether a name stands before or after the part with the seeds, in the witnesses that vote for it."""
+    question, graph = votes.question, votes.question.graph
+    is_tight = (question.looseness == 0) & (graph.seeds_held == graph.most_in_witness) & graph.is_seeded
+    in_part = (np.bincount(graph.claim, is_tight[graph.lists]) > 0)[graph.claim]
+    before = np.cumsum(in_part, dtype=np.int32)
+    starts, stops = (np.append(0, before)[at][graph.lists] for at in (graph.starts[:-1], graph.starts[1:]))
+    is_outside = ~in_part & ((before == starts) | (before == stops)) & (stops > starts)
+    weights = votes.vote[graph.claim] ** 2 * (votes.best[graph.claim] == graph.lists)
+    return np.bincount(graph.members, weights * is_outside, graph.size) / (
+        graph.over_claims(votes.vote**2) + 1e-9
+    )
+
+
+def _interleaved(votes: Votes, known: Floats) -> Floats:
+    """For each list, how far its unknown names stand between known ones. Strays come in blocks."""
+    graph = votes.question.graph
+    own = known.astype(np.float32)[graph.members]
+    before, after = np.zeros_like(own), np.zeros_like(own)
+    for step in range(1, NEIGHBOURS + 1):
+        is_same = graph.lists[step:] == graph.lists[:-step]
+        np.maximum(before[step:], own[:-step] * is_same, out=before[step:])
+        np.maximum(after[:-step], own[step:] * is_same, out=after[:-step])
+    return np.bincount(graph.lists, np.minimum(before, after) * (1 - own)) / (
+        np.bincount(graph.lists, 1 - own) + 1
+    )
+
+
+def _outside_set(votes: Votes) -> Floats:
     """Where sites give one and the same set, as they do of US states, how surely a name is not in it."""
-    count, site_of = graph.over_claims(votes > 0.5), graph.found.site_of
-    most, outside = 0.0, np.zeros(graph.size)
+    graph = votes.question.graph
+    count, most, outside = graph.over_claims(votes.vote > 0.5), 0.0, np.zeros(graph.size)
     for share in (0.3, 0.5):
-        is_usual = (count >= max(2, share * np.sort(count)[-10:].mean())) | graph.is_seed | graph.is_right
+        is_usual = (count >= max(2, share * np.sort(count)[-10:].mean())) | graph.is_seed
         held = graph.over_lists(is_usual)
         alike = (held / (graph.sizes + is_usual.sum() - held) - ALIKE) / (SAME - ALIKE)
-        sites = greatest(site_of, alike.clip(0, 1), site_of.max() + 1).sum() - 1
-        if (agreeing := sites * min(1, is_usual.sum() / SET_SIZE) ** 2) > most:
+        witnesses = greatest(graph.site, alike.clip(0, 1), len(graph.found.witnesses)).sum() - 1
+        if (agreeing := witnesses * min(1, is_usual.sum() / SET_SIZE) ** 2) > most:
             most, outside = agreeing, ~is_usual * agreeing / (agreeing + 3)
     return outside
-
-
-def _extends(graph: ListGraph, belief: Floats) -> Floats:
-    """Whether each name starts with a believed one, as a model's does with its maker's."""
-    keys = graph.found.keys
-    believed = {
-        keys[entity] for entity in np.flatnonzero(belief > 0.8).tolist() if len(keys[entity].encode()) > 3
-    }
-    starts = {key[:2] for key in believed}
-    extends = (
-        key[:2] in starts and any(key[:cut] in believed for cut in range(2, min(len(key), MAX_START)))
-        for key in keys
-    )
-    return np.fromiter(extends, np.float64, len(keys))

@@ -2,42 +2,51 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 
 import numpy as np
 
-from extractor.page import Indices
-from ranker.arrays import Floats, greatest
+from extractor.linear import log_odds
+from extractor.lists.parts import SEPARATOR
+from extractor.names import keys_of
+from extractor.page import Indices, Mask
+from ranker.arrays import Floats, greatest, logistic
 from ranker.lists.aliases import known_entities, merged
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES
-from ranker.lists.judgement import ACCEPTED, Judgement
-from ranker.lists.kind_fit import headings_fit, kind_fit
+from ranker.lists.judgement import ACCEPTED, Judgement, Models
 from ranker.lists.list_graph import ListGraph
-from ranker.lists.model import Weights, shipped
-from ranker.lists.senses import described, groups_of, rivalry
-from ranker.spelling import distinct, is_cut_off, keys_of
+from ranker.lists.question import Question
+from ranker.lists.senses import Senses
+from ranker.spelling import distinct, is_cut_off
 from ranker.thesaurus import Thesaurus
 
-MAX_ALIASES = 20
-# A list speaks for a name if it is at least this share as pure as the name's best list.
+MAX_ALIASES, NEIGHBOURS = 20, 4
+# A list speaks for a name if it is this pure, or this share as pure as the name's best list.
 GOOD_SHARE = 0.3
-MIN_SITES_TO_ESTIMATE = 3
-# Another round is not worth its time once the list is this complete or, without a search, rests on this
-# many sites. It needs a few new names to go on, and takes no more than a few hundred.
-COMPLETE, ENOUGH_SITES = 0.9, 6
-MIN_NEW, MAX_NEW = 3, 300
+# A list's purity is multiplied by this if it holds a name that was ruled out.
+RULED_OUT = 0.05
+# A name that this share of the good lists hold marks no neighbourhood. Ruling it out only removes its row.
+COMMON = 0.9
+# Another round is worth its time only for a kind that is this open, on one site or on several, and that has
+# fewer witnesses than `PLENTY`. It needs a few new names that score above `TRUSTED`, and takes a few hundred.
+OPEN, PLENTY = (0.7, 0.45), 100
+TRUSTED, MIN_NEW, MAX_NEW = 0.27, 3, 300
+# Completeness is estimated only if this many sites have a list that is this much like the answer.
+MIN_SITES_TO_ESTIMATE, LIKE_THE_ANSWER = 3, 0.7
 
 
 @dataclass(frozen=True)
 class RankedEntity:
+    """Its `names` and the `lists` that speak for it are best first."""
+
     entity: int
     names: list[str]
     score: float
     accepted: bool
-    pages: list[int]
+    lists: list[int]
 
 
 class Ranking:
@@ -54,73 +63,82 @@ class Ranking:
         min_score: float = ACCEPTED,
         min_sites: int = 1,
         thesaurus: Thesaurus | None = None,
-        weights: Weights | None = None,
+        models: Models | None = None,
     ) -> None:
-        self.found, self._sense, self._weights = found, found.corrections.sense, weights or shipped()
-        self.min_score = min_score
-        self._named = headings_fit(found, kind)
+        self.found, self.min_score, self._kind, self._models = found, min_score, kind, models
         known = known_entities(found, thesaurus)
-        self._judge(known)
+        self.judgement, self.senses = self._judged(ListGraph(found, known))
         if ((entity := merged(self.judgement)) != known).any():
-            del self.judgement, self.graph
-            self._judge(entity)
-        graph, judgement = self.graph, self.judgement
+            del self.judgement, self.senses
+            self.judgement, self.senses = self._judged(ListGraph(found, entity))
+        self.graph = graph = self.judgement.graph
         listed = np.bincount(graph.members, minlength=graph.size) > 0
-        purity = graph.over_lists(judgement.chance * ~graph.is_seed) / (graph.sizes - graph.seeds_held).clip(
-            1
-        )
-        beside = greatest(
-            graph.members, ((graph.seeds_held > 1) & (purity > GOOD_SHARE))[graph.lists], graph.size
-        )
-        self.strays = graph.is_seed & listed & (beside == 0) & beside.any() & self._sites_agree()
+        self.strays = self._strays() & listed
         given = graph.is_seed & ~self.strays | graph.is_right
-        chance = np.minimum(judgement.chance, self._ceiling())
-        self.is_held_down = (chance < judgement.chance) & ~given
-        self.scores = np.where(given, 1, chance) * ~(graph.is_ruled_out | graph.is_wrong)
-        self.scores[self.strays] = self.scores[self.strays].clip(max=0.4)
+        chance = np.minimum(self.judgement.chance * listed, self._ceiling())
+        self.is_held_down = (chance < self.judgement.chance) & listed & ~given
+        self.scores: Floats = np.where(given, 1, chance) * ~(graph.is_ruled_out | graph.is_wrong)
+        self.scores[self.strays & ~given] = self.scores[self.strays & ~given].clip(max=0.4)
         self.scores = self.scores.round(4)
-        self.sites_of = graph.over_claims(judgement.vote > GOOD_SHARE)
-        self.accepted = (self.scores > min_score) & (self.sites_of >= min_sites * (min_sites > 1)) | (
-            self.scores == 1
-        ) & given
-        order = np.lexsort((-np.where(given, np.inf, judgement.odds), -self.scores, ~self.accepted))
-        self.order: Indices = order[listed[order]]
+        self.accepted: Mask = self.scores > min_score
+        if min_sites > 1:
+            self.accepted &= given | (self.sites_of >= min_sites)
+        order = np.lexsort((-np.where(given, np.inf, self.judgement.odds), -self.scores, ~self.accepted))
+        self.order: Indices = order[(listed | graph.is_right)[order]]
 
-    def _judge(self, entity: Indices) -> None:
-        self.graph = graph = ListGraph(self.found, entity)
-        self.groups = groups_of(graph, self._named)
-        wanted = [n for n, key in enumerate(self.found.keys) if key in self._sense] if self._sense else []
-        self.chosen = max(
-            range(len(self.groups)), key=lambda n: self.groups[n].share[entity[wanted]].sum(), default=0
+    def _judged(self, graph: ListGraph) -> tuple[Judgement, Senses]:
+        question = Question(graph, self._kind)
+        plain = Judgement(question, np.ones(len(graph.sizes)), self._models)
+        senses = Senses(
+            question, logistic(log_odds(plain.prior_features, plain.models["prior"])), plain.openness
         )
-        self.judgement = Judgement(
-            graph, self._weights, kind_fit(graph, self._named), rivalry(self.groups, self.chosen, graph.size)
-        )
+        allowed = senses.allowed() * RULED_OUT ** self._is_tainted(question)
+        if (allowed == 1).all():
+            return plain, senses
+        return Judgement(question.within(allowed), allowed, self._models), senses
+
+    def _is_tainted(self, question: Question) -> Mask:
+        """Which lists hold a name that was ruled out, unless nearly all the good ones do."""
+        graph = question.graph
+        is_good = (graph.lacking == 0) & (question.looseness == 0)
+        spread = graph.over_members(is_good) / max(1, is_good.sum())
+        # A few stubs that lack a name are no other neighbourhood.
+        bulk = is_good * (graph.sizes - graph.seeds_held)
+        is_common = (spread >= COMMON) | (spread > 0.5) & (graph.over_members(bulk) >= COMMON * bulk.sum())
+        return graph.over_lists(graph.is_ruled_out & ~is_common) > 0
 
     def _ceiling(self) -> Floats:
-        """Ruling out weakens good lists too. While sites still agree, one site's word gains nothing by it."""
-        graph, judgement = self.graph, self.judgement
-        is_shared = np.bincount(graph.claimed, minlength=graph.size) > 1
-        if not (
-            judgement.is_tainted.any() and (is_shared & ~graph.is_seed & (judgement.chance > ACCEPTED)).any()
+        """Taking lists away lifts the rest. While most of the answer stands, no name gains by that."""
+        graph, found = self.graph, copy(self.found)
+        if found.lists is found.unmarked_lists and not graph.is_ruled_out.any():
+            return np.ones(graph.size)
+        found.lists, found.witnesses, found.negatives = found.unmarked_lists, found.unmarked_witnesses, []
+        found.corrections = replace(found.corrections, sites={})
+        before = self._judged(ListGraph(found, graph.entity))[0].chance
+        was_accepted = (before > ACCEPTED) & ~graph.is_seed
+        if 2 * (was_accepted & (self.judgement.chance > ACCEPTED)).sum() <= was_accepted.sum() * (
+            1 - graph.is_ruled_out.any() / 2
         ):
             return np.ones(graph.size)
-        plain = copy(graph)
-        plain.is_ruled_out = np.zeros(graph.size, np.bool_)
-        before = Judgement(plain, self._weights, kind_fit(graph, self._named), judgement.rival)
-        return np.where(is_shared, 1, before.chance)
+        is_free = graph.over_members(self.judgement.is_vouched) > 0
+        if graph.is_ruled_out.any():
+            is_free |= np.bincount(graph.claimed, minlength=graph.size) > 1
+        return np.where(is_free, 1, before)
 
-    def _sites_agree(self) -> bool:
-        """Only then does it say something that a seed never stands beside the others."""
-        return bool(self.judgement.list_features["open_kind"][0] < 0.5)
+    def _strays(self) -> Mask:
+        """Seeds that no good list sets beside another, though the lists are no mere samples."""
+        graph = self.graph
+        is_good = (graph.seeds_held > 1) & (self.judgement.question.mean(self.judgement.chance) > GOOD_SHARE)
+        beside = graph.over_members(is_good) > 0
+        return graph.is_seed & ~beside & beside.any() & (self.judgement.openness < 0.5)
 
     def rows(self) -> Iterator[RankedEntity]:
-        """Best first. A row's names and pages are best first too."""
-        graph, found = self.graph, self.found
-        # A list that adds nothing to its site's better ones is as pure as its names are likely.
+        """Best first."""
+        graph, found, votes = self.graph, self.found, self.judgement.votes
         purity = graph.over_lists(self.scores) / graph.sizes
+        spelt = np.frombuffer(b"".join(one.spellings for one in found.lists), np.int32)
         weights = np.bincount(
-            found.spelling, np.repeat(purity**2, np.diff(found.starts)), len(found.spellings)
+            spelt, np.repeat(purity**2, [len(one.spellings) for one in found.lists]), len(found.spellings)
         )
         is_typed = weights == 0
         weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
@@ -129,25 +147,22 @@ class Ranking:
         weights[found.seeds] += np.where(is_typed[found.seeds], 0, weights.max())
         spellings, spelling_starts = self._grouped(graph.entity[found.key], weights)
         # Of lists that are as pure, the first by address comes first, wherever the pages are kept.
-        by_address = np.argsort(np.argsort(np.array(found.sources, object)))[found.page_of]
-        places = np.argsort(np.lexsort((by_address, -purity.round(6)))).astype(np.int32)
-        entries, entry_starts = self._grouped(graph.members, -places[graph.lists])
-        names = list(map(found.spellings.__getitem__, spellings.tolist()))
+        by_address = np.argsort(
+            np.argsort(np.array([found.sources[found.page_of(n)] for n in range(len(purity))], object))
+        )
+        places = np.argsort(np.lexsort((by_address, -purity.round(6))))
+        speaks = (
+            purity[votes.best]
+            >= GOOD_SHARE * greatest(graph.claimed, purity[votes.best], graph.size)[graph.claimed]
+        )
+        claims, claim_starts = self._grouped(graph.claimed[speaks], -places[votes.best[speaks]])
+        names, lists = list(map(found.spellings.__getitem__, spellings.tolist())), votes.best[speaks][claims]
+        scores, accepted = self.scores.tolist(), self.accepted.tolist()
         for entity in self.order.tolist():
             own = names[spelling_starts[entity] : spelling_starts[entity + 1]]
             own = distinct(own)[: 1 + MAX_ALIASES] if len(own) > 1 else own
-            lists = graph.lists[entries[entry_starts[entity] : entry_starts[entity + 1]]]
-            if len(lists) > 1:
-                lists = lists[purity[lists] >= GOOD_SHARE * purity[lists[0]]]
-            pages = list(dict.fromkeys(found.page_of[lists].tolist()))[:MAX_SOURCES]
-            yield RankedEntity(entity, own, float(self.scores[entity]), bool(self.accepted[entity]), pages)
-
-    def senses(self) -> list[tuple[list[str], list[str], int, bool]]:
-        """If there are several: each one's headings, telling members and sites, and whether it is chosen."""
-        return [
-            (*described(self.graph, self.groups, number), group.sites, number == self.chosen)
-            for number, group in enumerate(self.groups if len(self.groups) > 1 else ())
-        ]
+            best = lists[claim_starts[entity] : claim_starts[entity + 1]][:MAX_SOURCES].tolist()
+            yield RankedEntity(entity, own, scores[entity], accepted[entity], best)
 
     def stray_seeds(self) -> list[str]:
         found = self.found
@@ -155,31 +170,78 @@ class Ranking:
             found.spellings[seed] for seed in found.seeds if self.strays[self.graph.entity[found.key[seed]]]
         ]
 
-    def newly_trusted(self, known: Sequence[str], searching: bool) -> list[str]:
-        """The names, best first, that another round should add to the `known` ones, if it is needed."""
-        if (self.completeness or 0) >= COMPLETE or (self.sites >= ENOUGH_SITES and not searching):
+    def lone_seeds(self) -> Iterator[tuple[str, str, list[str]]]:
+        """Each seed that is listed, with the heading of its purest list and its neighbours there."""
+        graph, found = self.graph, self.found
+        for seed in found.seeds:
+            entity = graph.entity[found.key[seed]]
+            if len(lists := graph.lists[graph.members == entity]):
+                number = int(lists[self.judgement.votes.purity[lists].argmax()])
+                members = graph.members_of(number).tolist()
+                others = [
+                    found.names[other]
+                    for other in members[max(0, members.index(entity) - 2) :]
+                    if other != entity
+                ]
+                yield (
+                    found.spellings[seed],
+                    found.lists[number].heading.partition(SEPARATOR)[0],
+                    others[:NEIGHBOURS],
+                )
+
+    def newly_trusted(self, known: Sequence[str], searching: bool = False) -> list[str]:
+        """The names, best first, that another round should add to the `known` ones, if it is needed.
+
+        A few search results that agree say less of a kind than all the pages in hand do.
+        """
+        question = self.judgement.question
+        is_open = self.judgement.openness >= OPEN[question.sites > 1 or bool(question.is_numbered.any())]
+        has_plenty = len(set(self.graph.witness[self.graph.is_seeded].tolist())) >= PLENTY
+        if not (searching or (is_open and not has_plenty)) or (self.completeness or 0) >= COMMON:
             return []
-        old = set(keys_of(known))
-        accepted = takewhile(lambda row: row.accepted, self.rows())
-        new = list(islice((row.names[0] for row in accepted if old.isdisjoint(keys_of(row.names))), MAX_NEW))
-        return new if len(new) >= MIN_NEW else []
+        old, found = set(keys_of(known)), self.found
+        likely = self.order[self.scores[self.order] > TRUSTED][:MAX_NEW].tolist()
+        new = list(
+            islice((found.names[entity] for entity in likely if found.keys[entity] not in old), MAX_NEW)
+        )
+        return new if len(new) >= max(MIN_NEW, len(likely) / 5) else []
 
     @cached_property
-    def sites(self) -> int:
-        """How many independent sites have a good list."""
-        return len(np.unique(self.graph.site[(self.judgement.vote > GOOD_SHARE) & self.graph.is_open]))
+    def sites_of(self) -> Floats:
+        """For each entity, how many independent sites have it in a good list."""
+        graph, is_good = self.graph, self.judgement.votes.vote > GOOD_SHARE
+        sites = self._sites_of_witnesses
+        claims = zip(graph.claimed[is_good].tolist(), graph.claimant[is_good].tolist(), strict=True)
+        pairs = {(entity, site) for entity, witness in claims for site in sites[witness]}
+        return np.bincount([entity for entity, _ in pairs], minlength=graph.size).astype(np.float64)
+
+    def sites_with(self, lists: Mask) -> int:
+        return len(
+            set[int]().union(*map(self._sites_of_witnesses.__getitem__, self.graph.witness[lists].tolist()))
+        )
+
+    @cached_property
+    def _sites_of_witnesses(self) -> list[set[int]]:
+        site = self.found.site_of_page.tolist()
+        return [set(map(site.__getitem__, witness.pages)) for witness in self.found.witnesses]
 
     @cached_property
     def completeness(self) -> float | None:
-        """The accepted share of the concept, by Chao's estimate from names on one site and on two."""
-        seen = self.graph.over_claims(self.judgement.vote > GOOD_SHARE / 2) * self.accepted
-        once, twice = (float(self.scores[seen == times].sum()) for times in (1, 2))
-        if self.sites < MIN_SITES_TO_ESTIMATE or (seen > 1).sum() < 0.1 * (seen > 0).sum():
+        """The accepted share of the kind, if several sites give much the same answer by themselves.
+
+        Names that missed the cut count by their chance of belonging, and unseen ones by Chao's estimate.
+        """
+        graph, votes, accepted = self.graph, self.judgement.votes, self.accepted.sum()
+        held = graph.over_lists(self.accepted)
+        is_like = held >= LIKE_THE_ANSWER * (graph.sizes + accepted - held)
+        if not self.judgement.has_evidence or self.sites_with(is_like) < MIN_SITES_TO_ESTIMATE:
             return None
-        unseen = max(0, once * (once - 1)) / (2 * (twice + 1)) * (self.sites - 1) / self.sites
-        # Names that only just missed the cut count by their chance of belonging.
-        unseen += self.scores[(self.scores > GOOD_SHARE) & ~self.accepted].sum()
-        return round(float((accepted := self.accepted.sum()) / (accepted + unseen)), 2)
+        witnesses = np.array(list(map(len, self._sites_of_witnesses)))[graph.claimant]
+        seen = graph.over_claims(witnesses * (votes.vote > GOOD_SHARE)) * self.accepted
+        once, twice = (float(self.scores[seen == times].sum()) for times in (1, 2))
+        unseen = max(0, once * (once - 1)) / (2 * (twice + 1))
+        unseen += self.scores[(self.scores > TRUSTED) & ~self.accepted].sum()
+        return round(float(accepted / (accepted + unseen)), 2)
 
     def _grouped(self, entities: Indices, weights: np.ndarray) -> tuple[Indices, list[int]]:
         """An order by entity and then by falling weight, and where in it each entity starts."""

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
-from extractor.lists.described import MIN_FIT, fit
+from extractor.lists.described import MIN_FIT, described_parts
 from extractor.lists.findings import PageFindings
 from extractor.lists.kinds import heads, kind_terms
-from extractor.names import HAN
+from extractor.names import HAN, keys_of
 from ranker.lists.sites import independent_sites, owner
-from ranker.spelling import is_cut_off, is_filler, keys_of
+from ranker.spelling import is_cut_off, is_filler
 
 SEEDS = 3
 # A list's weight is this power of its fit, so that one plain heading outweighs several vague titles.
@@ -56,12 +56,12 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
     lists, marks = list[_List](), list[list[str | int]]()
     banned = set(keys_of(list(excluded)))
     for number, page in enumerate(pages):
-        marks.append([owner(page.site, page.source), *page.prints])
-        for found in page.lists:
-            pairs = zip(keys_of(found.names), found.names, strict=True)
+        marks.append([owner(page.site, page.source) if page.site else "", *page.prints])
+        for spelt, fit in (part for mined in page.lists for part in described_parts(mined, kind, page.title)):
+            pairs = zip(keys_of(spelt), spelt, strict=True)
             names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
             if len(names) > 1:
-                lists.append(_List(number, fit(kind, found, page.title), names))
+                lists.append(_List(number, fit, names))
     if not lists:
         return []
     web = _Web(lists, independent_sites(marks).tolist())

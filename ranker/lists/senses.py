@@ -1,149 +1,190 @@
-"""Groups among the lists that hold the seeds: Giants and Cardinals stand among football and baseball
-teams.
+"""The kinds that hold the seeds.
+
+Giants and Cardinals stand among football teams and among baseball teams, which are rivals. Gabon and Uganda
+stand among African countries and among all countries, of which the one is narrower.
 """
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from itertools import combinations
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
-from extractor.page import Indices
-from ranker.arrays import Floats, greatest
-from ranker.lists.groups import Groups
-from ranker.lists.list_graph import ListGraph
-from ranker.lists.sections import prior_of
+from extractor.lists.parts import SEPARATOR
+from extractor.page import Indices, Mask
+from ranker.arrays import TINY, Floats
+from ranker.lists.list_graph import FULL_SEEDS
+from ranker.lists.question import Question
 
-# Only the likeliest lists are compared, each by its first names.
-MAX_COMPARED, MAX_NAMES = 150, 600
-# Groups are joined while their lists share this much of the shorter one, on average.
-JOIN = 0.45
-# A sense needs independent sites that agree: one site's odd list is only that.
-MIN_SITES = 2
-# A name is typical of a sense if this share of its sites list it.
-TYPICAL = 0.3
-# Two groups are one kind if a list holds this share of what sets each apart.
+# A list joins a better one's group if they share this much of their names.
+JOIN = 0.5
+MAX_COMPARED = 60
+# From this openness on, lists are samples. From that fit on, a heading plainly names the kind.
+SAMPLES, NAMES_IT = 0.4, 0.85
+# A list is offered only if it is at least this pure by itself.
+MIN_PURITY = 0.45
+# One kind is within another that holds this share of it, and they are rivals if they share less than that.
+WITHIN, APART = 0.75, 0.4
+# Two groups are parts of one kind if a pure list holds this share of what sets each apart.
 BRIDGE = 0.4
-# So they are if the lists of one hold this share of what is typical of the other.
-WITHIN = 0.5
-# A heading that names the kind outweighs this many factors of e in the seeds' likelihood.
-KIND_WEIGHT = 25.0
-# So does a name that was marked right, or ruled out.
+# A name is typical of a sense if this share of its witnesses list it.
+TYPICAL = 0.3
+# A name that was marked right, or ruled out, outweighs this many factors of e in the seeds' likelihood.
 MARK_WEIGHT = 10.0
-HEADINGS_SHOWN, MEMBERS_SHOWN = 3, 5
+# What is left of the purity of a list that is wholly of another sense. A third of it is enough for that.
+OTHER_SENSE, ENOUGH = 0.02, 1 / 3
+HEADINGS_SHOWN, MEMBERS_SHOWN, MAX_OFFERED = 3, 5, 3
+
+Relation = Literal["sense", "narrower", "wider"]
 
 
 @dataclass(frozen=True)
 class Group:
-    """`share[e]` is the share of the group's sites that list entity `e`. The higher its `fit`, the likelier
-    it is that the seeds were drawn from it.
-    """
+    """Like lists with the seeds. `share[e]` is the share of them that hold entity `e`, unless it is a seed."""
 
     lists: Indices
-    sites: int
-    seeds_held: float
     share: Floats
+    sites: int
     fit: float
 
-
-def groups_of(graph: ListGraph, kind_fits: Floats) -> list[Group]:
-    """The best fit first. `kind_fits` says how well each list's headings name the kind that was asked for."""
-    eligible = (graph.looseness == 0) & (graph.lacking == 0) & (graph.sizes > graph.seeds_held + 2)
-    lists = np.flatnonzero(eligible)
-    lists = lists[np.argsort(-prior_of(graph)[lists], kind="stable")][:MAX_COMPARED]
-    starts = np.concatenate(([0], np.cumsum(graph.sizes))).astype(np.int64)
-    members = [graph.members[starts[n] : starts[n + 1]] for n in lists]
-    if len(lists) < MIN_SITES:
-        return []
-    others = [own[~graph.is_seed[own]][:MAX_NAMES] for own in members]
-    groups = []
-    for cluster in _bridged(_clusters(_overlaps(others)), others):
-        sites = graph.found.site_of[lists[cluster]]
-        if (count := len(set(sites.tolist()))) >= MIN_SITES:
-            claims = {
-                (site, e)
-                for site, n in zip(sites.tolist(), cluster, strict=True)
-                for e in members[n].tolist()
-            }
-            share = np.bincount([entity for _, entity in claims], minlength=graph.size) / count
-            # The size principle: seeds are likelier to come from a small group in which they are usual.
-            smoothed = (share[graph.is_seed] * count + 0.05) / (count + 0.5)
-            fit = np.log(smoothed / share.sum()).mean() * graph.most + np.log(count)
-            fit += KIND_WEIGHT * greatest(sites, kind_fits[lists[cluster]], sites.max() + 1).sum() / count
-            fit += MARK_WEIGHT * (share @ (1.0 * graph.is_right - (graph.is_ruled_out | graph.is_wrong)))
-            groups.append(
-                Group(lists[cluster], count, float(graph.seeds_held[lists[cluster]].max()), share, float(fit))
-            )
-    return sorted(groups, key=lambda group: -group.fit)
+    @property
+    def typical(self) -> Mask:
+        return self.share > TYPICAL
 
 
-def rivalry(groups: list[Group], chosen: int, size: int) -> Floats:
-    """For each entity, how much more usual it is in another sense than in the chosen one, if that lacks
-    it.
-    """
-    others = [group.share for number, group in enumerate(groups) if number != chosen]
-    if not others:
-        return np.zeros(size)
-    rival: Floats = np.max(others, axis=0) * (groups[chosen].share == 0)
-    return rival
+class Senses:
+    """`offered` are the likeliest group and those beside it. It is empty if there is nothing to choose."""
 
+    def __init__(self, question: Question, purity: Floats, openness: float) -> None:
+        self._question, self._graph, self._purity = question, question.graph, purity
+        # Where the lists are samples, two that differ need not be of two kinds, unless others bear out each.
+        self._least = 1 if openness < SAMPLES or question.graph.most >= FULL_SEEDS else 2
+        groups = sorted(self._groups(), key=lambda group: -group.fit)
+        named = self._named(groups)
+        groups[:0] = [named] if named else []
+        self.offered: list[tuple[Group, Relation]] = []
+        for group in groups[1:]:
+            relation = self._relation(group, groups[0])
+            alike = [other for other, own in self.offered if own == relation]
+            if relation and len(alike) < MAX_OFFERED and not any(self._repeats(group, other, relation) for other in alike):
+                self.offered.append((group, relation))
+        self.offered[:0] = [(groups[0], "sense")] if self.offered else []
+        self.chosen, is_marked = self._chosen()
+        self._only = self.offered[self.chosen][0] if is_marked else named
 
-def described(graph: ListGraph, groups: list[Group], number: int) -> tuple[list[str], list[str]]:
-    """A group's commonest headings, and the names that set it apart most."""
-    found, group = graph.found, groups[number]
-    others = np.max([other.share for other in groups if other is not group], axis=0)
-    telling = np.argsort(-(group.share - others) * ~graph.is_seed, kind="stable")[:MEMBERS_SHOWN]
-    said = (found.headings[n] or found.titles[found.page_of[n]] for n in group.lists.tolist())
-    headings = Counter(text.partition(" | ")[0] for text in said if text).most_common(HEADINGS_SHOWN)
-    members = [found.names[entity] for entity in telling.tolist() if group.share[entity] > others[entity]]
-    return [heading for heading, _ in headings], members
+    def allowed(self) -> Floats:
+        """What the chosen sense leaves of each list's purity."""
+        if only := self._only:
+            # A part of the chosen kind is no longer taken for the whole.
+            held = self._graph.over_lists(only.typical) / max(1, only.typical.sum())
+            is_other, whole = only.share == 0, (held / WITHIN).clip(0.6, 1)
+        elif rivals := [group.share for group, relation in self.offered[1:] if relation == "sense" and self._excludes(group)]:
+            is_other, whole = (np.max(rivals, axis=0) > 0) & (self.offered[0][0].share == 0), 1.0
+        else:
+            return np.ones(len(self._purity))
+        allowed: Floats = whole * OTHER_SENSE ** (self._question.mean(is_other) / ENOUGH).clip(max=1)
+        return allowed
 
+    def _excludes(self, rival: Group) -> bool:
+        """Several sites must bear out each. Or two lists share three seeds and nothing else, as no samples do."""
+        best = self.offered[0][0]
+        is_disjoint = self._graph.most >= FULL_SEEDS and self._shared(rival, best) < APART / 4
+        return (min(rival.sites, best.sites) > 1 or is_disjoint) and not self._is_bridged(rival.typical, best.typical)
 
-def _bridged(clusters: list[list[int]], members: list[Indices]) -> list[list[int]]:
-    """Join the groups that are parts of one kind, as German and Japanese makers are: a list holds both."""
-    lists = [set(own.tolist()) for own in members]
-    typical, everything = [], []
-    for cluster in clusters:
-        counts = Counter(entity for n in cluster for entity in lists[n])
-        typical.append({entity for entity, count in counts.items() if count > TYPICAL * len(cluster)})
-        everything.append(set(counts))
-    kinds = Groups(len(clusters))
-    for one, other in combinations([n for n, cluster in enumerate(clusters) if len(cluster) > 1], 2):
-        own = [typical[one] - typical[other], typical[other] - typical[one]]
-        is_within = any(
-            len(typical[part] & everything[whole]) >= WITHIN * len(typical[part])
-            for part, whole in ((one, other), (other, one))
+    def _named(self, groups: list[Group]) -> Group | None:
+        """The group that the user's kind means, if the lists that are plainly headed by it agree."""
+        fit, graph = self._question.fit, self._graph
+        witnesses = set(graph.witness[(fit >= NAMES_IT) & (graph.lacking == 0)].tolist())
+        counts = [len(witnesses.intersection(graph.witness[group.lists[fit[group.lists] >= NAMES_IT]].tolist())) for group in groups]
+        if not self._question.is_narrowed or max(counts, default=0) <= WITHIN * len(witnesses):
+            return None
+        best = max((group for group, count in zip(groups, counts, strict=True) if count == max(counts)), key=lambda group: fit[group.lists].max())
+        lists = best.lists[fit[best.lists] >= NAMES_IT]
+        return replace(best, share=self._share(lists))
+
+    def _share(self, lists: Indices) -> Floats:
+        graph = self._graph
+        share: Floats = np.bincount(np.concatenate(list(map(graph.members_of, lists))), minlength=graph.size) / len(lists)
+        return share * ~graph.is_seed
+
+    def _shared(self, one: Group, other: Group) -> float:
+        """Of the smaller."""
+        return float((one.typical & other.typical).sum() / (min(one.typical.sum(), other.typical.sum()) + TINY))
+
+    def described(self, number: int) -> tuple[list[str], list[str], int]:
+        """A group's commonest headings, the names that set it apart most, and on how many sites it is."""
+        found, group = self._graph.found, self.offered[number][0]
+        lists = group.lists.tolist()
+        said = (found.lists[n].heading or found.titles[found.page_of(n)] for n in lists)
+        headings = Counter(SEPARATOR.join(text.split(SEPARATOR)[:2]) for text in said if text)
+        members = [found.names[entity] for entity in self._telling(group)]
+        return [heading for heading, _ in headings.most_common(HEADINGS_SHOWN)], members, group.sites
+
+    def _telling(self, group: Group) -> list[int]:
+        others = np.mean([other.share for other, _ in self.offered if other is not group], axis=0)
+        own = np.flatnonzero(group.share)
+        telling: list[int] = own[
+            np.argsort((others - group.share)[own], kind="stable")[:MEMBERS_SHOWN]
+        ].tolist()
+        return telling
+
+    def _chosen(self) -> tuple[int, bool]:
+        """The user's choice is stored as the names that were shown for it."""
+        graph, sense = self._graph, self._graph.found.corrections.sense
+        wanted = graph.entity[[n for n, key in enumerate(graph.found.keys) if key in sense]] if sense else []
+        if not len(wanted) or not self.offered:
+            return 0, False
+        fits = [
+            (group.typical[wanted].sum(), len(set(self._telling(group)) & set(wanted)))
+            for group, _ in self.offered
+        ]
+        return fits.index(max(fits)), max(fits)[0] > 0
+
+    def _groups(self) -> list[Group]:
+        graph, likelihood = self._graph, self._question.likelihood * self._purity
+        is_good = (graph.lacking == 0) & (self._purity >= MIN_PURITY) & (graph.sizes > graph.seeds_held + 2)
+        lists = np.flatnonzero(is_good)[np.argsort(-likelihood[is_good], kind="stable")]
+        # The likeliest are the smallest, and the wider kinds must not be crowded out.
+        lists = np.concatenate(
+            (lists[: MAX_COMPARED // 2], lists[MAX_COMPARED // 2 :][:: 1 + 2 * len(lists) // MAX_COMPARED])
         )
-        if is_within or any(all(len(names & held) >= BRIDGE * len(names) for names in own) for held in lists):
-            kinds.join(one, other)
-    joined = defaultdict[int, list[int]](list)
-    for label, cluster in zip(kinds.labels().tolist(), clusters, strict=True):
-        joined[label] += cluster
-    return list(joined.values())
+        shared = graph.shared_names(lists)
+        sizes = np.diag(shared)
+        is_alike, leaders = shared >= JOIN * (sizes[:, None] + sizes - shared), list[int]()
+        joined: dict[int, dict[int, int]] = {}
+        for number, own in enumerate(lists.tolist()):
+            if (leader := next((other for other in leaders if is_alike[number, other]), number)) == number:
+                leaders.append(number)
+            joined.setdefault(leader, {}).setdefault(int(graph.witness[own]), own)
+        marks, groups = 1.0 * graph.is_right - graph.is_ruled_out, []
+        site = graph.found.site_of_page
+        for group in (np.array(list(own.values())) for own in joined.values()):
+            share, pages = self._share(group), [page for n in graph.witness[group] for page in graph.found.witnesses[n].pages]
+            fit = np.log(likelihood[group].sum()) + MARK_WEIGHT * (share @ marks)
+            sites = {site[page] if graph.found.host_of(page) else -1 for page in pages}
+            groups.append(Group(group, share, len(sites), float(fit)))
+        return groups
 
+    def _relation(self, group: Group, best: Group) -> Relation | None:
+        found, own, other = self._graph.found, group.typical, best.typical
+        if (shared := self._shared(group, best)) >= WITHIN:
+            has_heading = any(found.lists[number].heading for number in group.lists.tolist())
+            is_union = self._question.looseness[group.lists].min() > 0 and len(group.lists) < 2
+            if is_union or not has_heading or self._repeats(group, best, "wider"):
+                return None
+            return "narrower" if own.sum() < other.sum() else "wider"
+        least = 2 if self._is_bridged(own, other) else self._least
+        is_own_part = set(self._graph.witness[group.lists]) <= set(self._graph.witness[best.lists])
+        return "sense" if shared < APART and min(len(group.lists), len(best.lists)) >= least and not is_own_part else None
 
-def _overlaps(members: list[Indices]) -> Floats:
-    columns = np.unique(np.concatenate(members), return_inverse=True)[1]
-    rows = np.repeat(np.arange(len(members)), list(map(len, members)))
-    is_shared = np.bincount(columns)[columns] > 1
-    columns = np.unique(columns[is_shared], return_inverse=True)[1]
-    holds = np.zeros((len(members), len(columns) and columns.max() + 1), np.float32)
-    holds[rows[is_shared], columns] = 1
-    sizes = np.bincount(rows)
-    overlaps: Floats = (holds @ holds.T) / np.minimum.outer(sizes, sizes)
-    return overlaps
-
-
-def _clusters(overlaps: Floats) -> list[list[int]]:
-    """Average linkage."""
-    clusters = {n: [n] for n in range(len(overlaps))}
-    np.fill_diagonal(overlaps, -np.inf)
-    while overlaps.max() >= JOIN:
-        one, other = sorted(divmod(int(overlaps.argmax()), len(overlaps)))
-        sizes = len(clusters[one]), len(clusters[other])
-        overlaps[one] = overlaps[:, one] = (sizes[0] * overlaps[one] + sizes[1] * overlaps[other]) / sum(
-            sizes
+    def _is_bridged(self, one: Mask, other: Mask) -> bool:
+        """German and Japanese makers are parts of one kind, since a list holds both."""
+        graph = self._graph
+        holds = [graph.over_lists(own) >= BRIDGE * own.sum() for own in (one & ~other, other & ~one)]
+        return bool(
+            (holds[0] & holds[1] & (self._purity >= MIN_PURITY) & (self._question.looseness < 0.3)).any()
         )
-        overlaps[other] = overlaps[:, other] = -np.inf
-        clusters[one] += clusters.pop(other)
-    return list(clusters.values())
+
+    def _repeats(self, group: Group, other: Group, relation: Relation) -> bool:
+        shared, sizes = (group.typical & other.typical).sum(), (group.typical.sum(), other.typical.sum())
+        return bool(shared >= (APART * min(sizes) if relation == "sense" else JOIN * max(sizes)))

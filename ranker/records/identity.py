@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from extractor.names import keys_of
 from extractor.records.pack import Pack
 from ranker.records.sightings import Sighting
-from ranker.spelling import keys_of
 
 
 @dataclass(frozen=True)

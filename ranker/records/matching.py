@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from extractor.names import keys_of
 from extractor.records.candidates import Value
 from extractor.records.pack import Pack
 from ranker.records.qualifiers import NEW
 from ranker.records.sightings import Sighting
 from ranker.records.traits import condition_of, differ, is_placeholder, traits_of
-from ranker.spelling import keys_of
 
 Signature = tuple[str, ...]
 # Why an offer is in its item.

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from extractor.linear import chance
-from extractor.names import tidy
+from extractor.names import keys_of, tidy
 from extractor.records.candidates import MAX_CONFIDENCE, MIN_CONFIDENCE, Candidate, Draft
 from extractor.records.pack import Field, Pack
 from extractor.records.values.kinds import path_of
-from ranker.spelling import keys_of
 
 # A value is part of a site's template if this share of its records has it, and it has this many.
 CONSTANT_SHARE, MIN_RECORDS = 0.7, 4

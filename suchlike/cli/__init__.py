@@ -8,20 +8,21 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from suchlike.cli import catalogue, cluster, concepts, demo, evaluate, mark, runs, serve, why
+from suchlike.cli import catalogue, cluster, concepts, corpus, demo, evaluate, mark, runs, serve, why
 from suchlike.cli.options import group
 from suchlike.errors import SuchlikeError, UsageError
 from suchlike.jobs.registry import JOBS, job_named
 
 # New objects between two garbage collections. At Python's 700, imports alone cause hundreds of them.
 YOUNG_OBJECTS = 20_000
+_JOB_COMMANDS = [name for name in JOBS if name != "corpus"]
 
 
 class _Commands(TyperGroup):
     """A job's command is made only when it is called: that imports the job, which `--help` should not."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
-        if args and args[0] in JOBS:
+        if args and args[0] in _JOB_COMMANDS:
             from suchlike.cli.jobs import carry_out, command_of
 
             action: Any = carry_out
@@ -35,12 +36,13 @@ class _Commands(TyperGroup):
 
 app = group("Name a few things; get the rest of their kind from the web, ranked, with evidence.", _Commands)
 app.command()(demo.demo)
-for name, job in JOBS.items():
-    app.command(name, help=job.purpose)(lambda: None)
+for name in _JOB_COMMANDS:
+    app.command(name, help=JOBS[name].purpose)(lambda: None)
 app.command()(why.why)
 app.command()(mark.mark)
 app.command()(evaluate.evaluate)
 app.command()(serve.serve)
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(catalogue.app, name="catalogue")
 app.add_typer(runs.app, name="runs")
 app.add_typer(concepts.app, name="concept")

@@ -34,6 +34,17 @@ def carry_out(
         run_and_deliver(store, job.start(store, request), to, detach=detach, everything=everything, top=top)
 
 
+def add_to_corpus(
+    job: Job,
+    request: Request,
+    inputs: list[str],
+    detach: options.Detach = False,
+    form: options.RunFormat = None,
+    output: options.Output = None,
+) -> None:
+    carry_out(job, request, request.model_dump()["sources"], detach=detach, form=form, output=output)
+
+
 def command_of(job: Job, action: Callable[..., None] = carry_out) -> Any:
     """`action` takes the job, its request and the files that it names. Its other parameters are options."""
     declared = job.request.options()

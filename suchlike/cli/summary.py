@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crawler.browser.setup import NEEDS_BROWSER, REMEDY
 from suchlike.engine.reports import collected, gaps, progress, state_of
+from suchlike.engine.sources import Sources
 from suchlike.jobs.concepts.history import drop_warning
 from suchlike.jobs.job import RunExport
 from suchlike.jobs.registry import job_named
@@ -42,7 +43,7 @@ def page_lines(pages: Collected) -> Iterator[str]:
 
 def summary(export: RunExport) -> Iterator[str]:
     store, run = export.store, export.run
-    if job_named(run.job).reads_pages:
+    if job_named(run.job).reads_pages and Sources.of(run).names_pages:
         yield from page_lines(collected(store, run.id))
     yield from export.summary()
     if run.state != "done":
@@ -61,8 +62,9 @@ def summary(export: RunExport) -> Iterator[str]:
 
 def unfinished_lines(store: Store, run: Run) -> Iterator[str]:
     now = progress(store, run.id)
-    yield from page_lines(collected(store, run.id))
-    yield f"Waiting: {now.pages['queued']} pages to fetch, {now.pages['ready']} to mine"
+    if Sources.of(run).names_pages or not run.spec:
+        yield from page_lines(collected(store, run.id))
+        yield f"Waiting: {now.pages['queued']} pages to fetch, {now.pages['ready']} to mine"
     state = state_of(store, run)
     yield f"Run {run.id}: {state}" + (f". {run.error}" if run.error else "")
     if state not in ("running", "queued"):

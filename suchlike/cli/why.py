@@ -59,7 +59,7 @@ def why(
         purity = "" if listing.purity is None else f", purity {listing.purity:.2f}"
         lines += [
             "",
-            listing.source,
+            listing.source + f" and {listing.pages - 1} more pages" * (listing.pages > 1),
             f"  list {listing.id}{_MARKED[listing.marked]} of {site}{_MARKED[listing.site_marked]}",
             *[f"  under {listing.heading}"] * bool(listing.heading),
             f"  a list of {listing.size}{purity}, with {', '.join(listing.seeds) or 'no seed'}",

@@ -23,6 +23,8 @@ from suchlike.store.serialisation import to_json
 
 # How long a child that is told to stop, or whose parent has gone, has for handing its work back.
 GRACE_SECONDS = 8.0
+# New objects between two garbage collections. At Python's 700, they take a tenth of the time of mining.
+YOUNG_OBJECTS = 20_000
 # Each child does one core's work; a pool of BLAS threads would only slow its start.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
@@ -115,6 +117,7 @@ def _loaded(pickled: str) -> Any:
     gc.disable()
     main = pickle.loads(bytes.fromhex(pickled))
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.enable()
     return main
 

@@ -45,18 +45,26 @@ class Round:
 
 @dataclass(frozen=True)
 class Parts:
-    """The job's `gather` is to be called for each of these numbers, in any order and in parallel."""
+    """The job's `gather` is to be called for each of these numbers, in any order and in parallel.
+
+    A part `is_isolated` if it may crash its process, as mining a page may. It then always gets a task.
+    """
 
     state: JobState
     numbers: Sequence[int]
+    is_isolated: bool = False
 
 
 @dataclass(frozen=True)
 class Answer:
-    """Rows, each with whether it is accepted and those first, and the job's outcome: what it says of them."""
+    """Rows, each with whether it is accepted and those first, and the job's outcome: what it says of them.
+
+    It `needs_pages` unless it also rests on something besides the run's frontier, such as a corpus.
+    """
 
     rows: Iterable[tuple[bool, object]]
     outcome: object = None
+    needs_pages: bool = True
 
 
 Step = Round | Parts | Answer

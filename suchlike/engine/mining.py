@@ -98,7 +98,7 @@ def _mine_together(store: Store, run: Run, reader: Reader, entries: list[Frontie
                 changes[entry.id] = {"state": "mined", "attempts": 0, "final": page.final_url}
                 continue
             document = load(entry, page)
-            with _time_limit():
+            with time_limit():
                 found = read(document)
                 follows = entry.depth < follow and entry.origin != "file" and entry.role != "recheck"
                 links = (
@@ -146,7 +146,7 @@ def _blob(value: object) -> bytes:
 
 
 @contextmanager
-def _time_limit() -> Iterator[None]:
+def time_limit() -> Iterator[None]:
     # Unlike a signal handler, this also stops a parser or a pattern that is stuck in C.
     faulthandler.dump_traceback_later(PAGE_SECONDS, exit=True, file=_nowhere())
     try:

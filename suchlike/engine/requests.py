@@ -12,6 +12,7 @@ from typing import Any, Literal, Self, Union, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo
 
 from suchlike.errors import UsageError, faults, require
+from suchlike.store import Store
 from suchlike.store.runs import Run
 
 Shape = Literal["flag", "choice", "integer", "number", "text", "several"]
@@ -106,6 +107,14 @@ class Request(BaseModel):
     def resolved(self) -> Self:
         """With the defaults that depend on other options or on this machine's settings, as a run starts."""
         return self
+
+    def checked_against(self, store: Store) -> Self:
+        """With the store's own names for what it names. What the store lacks is refused."""
+        return self
+
+    def is_for_workers(self, *, is_scheduled: bool) -> bool:
+        """Whether a cluster, if there is one, is to do the run. If not, the caller's machine does."""
+        return True
 
     def about(self) -> list[str]:
         """What lists call the run by."""

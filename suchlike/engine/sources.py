@@ -123,13 +123,20 @@ class Sources(Request):
         """What to search for if the user gave no source, or only engines."""
         return []
 
+    @property
+    def names_pages(self) -> bool:
+        """Whether the run has a frontier to fill."""
+        return bool(self.queries or self.urls or self.pages)
+
+    def has_other_sources(self) -> bool:
+        """Whether the job has something to go by besides searches, addresses and files."""
+        return False
+
     def resolved(self) -> Self:
-        queries = self.queries
-        if not queries and (self.engines or not (self.urls or self.pages)):
+        queries, is_named = self.queries, self.urls or self.pages or self.has_other_sources()
+        if not queries and (self.engines or not is_named):
             queries = quotas_of(dict.fromkeys(self.default_queries(), self.results), self.results)
-        require(
-            queries or self.urls or self.pages, _("Nothing to read: give a file, a folder, a URL or a query.")
-        )
+        require(queries or is_named, _("Nothing to read: give a file, a folder, a URL or a query."))
         if queries or self.urls:
             settings.host_delay()
         words = " ".join([*self.default_queries(), *queries])

@@ -16,15 +16,15 @@ def take_step(store: Store, run: Run, stages: Stages) -> None:
         match stages.step(store, run):
             case Round() as more:
                 return _begin_round(store, run, more)
-            case Parts(state, [number]) if stages.gather:
+            case Parts(state, [number], False) if stages.gather:
                 run = store.runs.save_state(run, state.model_dump(), run.round)
                 stages.gather(store, run, number)
             case Parts(state, numbers):
                 store.runs.save_state(run, state.model_dump(), run.round)
                 return store.tasks.add(run.id, "gather", numbers)
-            case Answer(rows, outcome):
+            case Answer(rows, outcome, needs_pages):
                 # Only now: even from a run that read nothing, the catalogue must learn which pages are gone.
-                if problem := why_no_pages(store, run):
+                if needs_pages and (problem := why_no_pages(store, run)):
                     raise SuchlikeError(problem)
                 return store.rows.publish(run, rows, outcome)
 

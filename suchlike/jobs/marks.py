@@ -1,8 +1,7 @@
 """What the jobs' marks have in common."""
 
 from extractor.messages import _
-from extractor.names import tidy
-from ranker.spelling import keys_of
+from extractor.names import keys_of, tidy
 from suchlike.errors import require
 from suchlike.formats.writing.terminal import printable
 from suchlike.results import Correction

@@ -31,10 +31,17 @@ def _synonyms() -> "Job":
     return SYNONYMS
 
 
+def _corpus() -> "Job":
+    from suchlike.jobs.corpus.job import CORPUS
+
+    return CORPUS
+
+
 JOBS = {
     "expand": Registered("Find the rest of the seeds' kind.", _expand),
     "extract": Registered("Read the records off shops' pages, and add them to the catalogue.", _extract),
     "synonyms": Registered("Find the terms that can replace each other in a shop's search.", _synonyms),
+    "corpus": Registered("Make a corpus, or add to it.", _corpus),
 }
 
 

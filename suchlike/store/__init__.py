@@ -8,6 +8,8 @@ from suchlike import settings
 from suchlike.errors import UsageError
 from suchlike.store.catalogue import Catalogue
 from suchlike.store.concepts import Concepts
+from suchlike.store.corpora import Corpora
+from suchlike.store.corpus_parts import CorpusParts
 from suchlike.store.database import Database, FencedDatabase
 from suchlike.store.deliveries import Deliveries
 from suchlike.store.fencing import Fence
@@ -68,6 +70,8 @@ class Store:
         self.postings = StoredIndex(self.database)
         self.pairs = StoredPairs(self.database)
         self.pending = Pending(self.database)
+        self.corpora = Corpora(self.database)
+        self.corpus_parts = CorpusParts(self.database)
         self.marks = Marks(self.database)
 
     def __enter__(self) -> Self:

@@ -22,11 +22,15 @@ ROOM_FOR_A_COPY = 1.2
 class Table:
     """A column called `words` holds words with spaces between, and is indexed for `Has`. In a table with
     an `epoch` column, a row is never replaced by one of an earlier epoch.
+
+    A table with `term_bytes` is an inverted index. Its ids are integers, it has an `epoch`, and its column
+    `terms` is a string of terms of so many bytes each, by which `holding` finds its rows.
     """
 
     name: str
     columns: dict[str, type]
     indexes: tuple[tuple[str, ...], ...] = ()
+    term_bytes: int = 0
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,12 @@ class Database(ABC):
         """Matching rows with their `id`, sorted by the column `order` ("-name" for descending)."""
 
     @abstractmethod
+    def holding(
+        self, table: Table, terms: Sequence[bytes], limit: int, below: int | None = None
+    ) -> list[int]:
+        """The least ids, `below` that one, of the rows with all these terms."""
+
+    @abstractmethod
     def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
         """The number of matching rows for each combination of values in `columns`."""
 
@@ -110,6 +120,10 @@ class Database(ABC):
 
     @abstractmethod
     def delete(self, table: Table, where: Where) -> int: ...
+
+    @abstractmethod
+    def shrink(self) -> None:
+        """Give the space of dropped tables back to the system."""
 
     @abstractmethod
     def copy(self, label: str) -> str:
@@ -128,7 +142,7 @@ class Database(ABC):
 
     def scan(self, table: Table, where: Where, *, columns: Sequence[str] | None = None) -> Iterator[Row]:
         """Matching rows by id, a batch at a time, so that the caller may write meanwhile."""
-        after = ""
+        after: object = None if table.term_bytes else ""
         while True:
             rows = self.find(table, {**where, "id": Between(above=after)}, columns=columns, limit=BATCH)
             yield from rows
@@ -171,6 +185,14 @@ class FencedDatabase(Database):
 
     def find(self, table: Table, where: Where, **options: Any) -> list[Row]:
         return self._database.find(table, where, **options)
+
+    def holding(
+        self, table: Table, terms: Sequence[bytes], limit: int, below: int | None = None
+    ) -> list[int]:
+        return self._database.holding(table, terms, limit, below)
+
+    def shrink(self) -> None:
+        self._checked().shrink()
 
     def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
         return self._database.tally(table, where, *columns)

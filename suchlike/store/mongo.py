@@ -67,8 +67,9 @@ class MongoDatabase(Database):
 
     def create(self, tables: Sequence[Table]) -> None:
         with self._guarded():
-            for table in filter(lambda table: table.indexes, tables):
+            for table in filter(lambda table: table.indexes or table.term_bytes, tables):
                 wanted = [*table.indexes, *[("words",)] * ("words" in table.columns)]
+                wanted += [("terms", "id")] * bool(table.term_bytes)
                 indexes = [IndexModel([(_field(column), 1) for column in index]) for index in wanted]
                 self._database[table.name].create_indexes(indexes)
 
@@ -91,6 +92,8 @@ class MongoDatabase(Database):
             return
         for document in documents if "words" in table.columns else ():
             document["words"] = str(document["words"]).split()
+        for document in documents if table.term_bytes else ():
+            document["terms"] = _numbers(document["terms"], table.term_bytes)
         collection = self._database[table.name]
         with self._guarded():
             try:
@@ -137,9 +140,25 @@ class MongoDatabase(Database):
             found = self._database[table.name].find(
                 _filter(where), ["_id", *names], skip, limit or 0, sort=sort
             )
-            return [
+            rows = [
                 {"id": document["_id"]} | {name: document.get(name) for name in names} for document in found
             ]
+        for row in rows if table.term_bytes and "terms" in names else ():
+            row["terms"] = b"".join(term.to_bytes(table.term_bytes, signed=True) for term in row["terms"])
+        return rows
+
+    def holding(
+        self, table: Table, terms: Sequence[bytes], limit: int, below: int | None = None
+    ) -> list[int]:
+        where: Row = {"terms": {"$all": _numbers(b"".join(terms), table.term_bytes)}}
+        where |= {} if below is None else {"_id": {"$lt": below}}
+        with self._guarded():
+            found = self._database[table.name].find(where, ["_id"], limit=limit, sort=[("_id", 1)])
+            # Left alone, the planner may walk all rows in the order of their ids.
+            return [document["_id"] for document in found.hint([("terms", 1), ("_id", 1)])]
+
+    def shrink(self) -> None:
+        """Each collection has files of its own, which go with it."""
 
     def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
         group = {"_id": {column: f"${column}" for column in columns}, "count": {"$sum": 1}}
@@ -181,6 +200,10 @@ class MongoDatabase(Database):
 
     def close(self) -> None:
         self._client.close()
+
+
+def _numbers(terms: bytes, width: int) -> list[int]:
+    return [int.from_bytes(terms[at : at + width], signed=True) for at in range(0, len(terms), width)]
 
 
 def _replacement(document: Row) -> ReplaceOne[Row]:

@@ -14,6 +14,7 @@ from suchlike.store.database import Between, Database, OneOf, Row
 from suchlike.store.deliveries import Deliveries
 from suchlike.store.schema import (
     CHECKPOINTS,
+    CORPUS_PARTS,
     DELIVERIES,
     FINDINGS,
     FRONTIER,
@@ -206,7 +207,7 @@ class Runs:
         emptied = {"state": "cancelled", "finished": time.time(), "answer": None}
         self._database.update(RUNS, {"id": run_id}, emptied)
         self._database.delete(ROWS, {"run": Between(run_id, f"{run_id}~")})
-        for table in (TASKS, NAVIGATION, SLOTS, LINKS, FINDINGS, FRONTIER, SEARCHES):
+        for table in (TASKS, NAVIGATION, SLOTS, LINKS, FINDINGS, FRONTIER, SEARCHES, CORPUS_PARTS):
             self._database.delete(table, {"run": run_id})
         self.drop_scratch(run_id, run_id)
         self._database.delete(MARKS, {"scope": run_id})

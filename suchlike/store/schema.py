@@ -122,8 +122,18 @@ CATALOGUE = Table(
 MARKS = Table(
     "marks", {"scope": str, "key": str, "names": str, "right": int, "kind": str}, (("scope", "id"),)
 )
+CORPORA = Table("corpora", {"name": str, "key": str, "created": float})
+# What a run has yet to add to a corpus, or has added. The ids start with the run's.
+CORPUS_PARTS = Table(
+    "corpus_parts",
+    {"run": str, "corpus": str, "source": bytes, "size": int, "done": float, "position": int, "most": int}
+    | {"suspect": int, "tries": int, "seconds": float, "read": int, "counts": str, "is_whole": int},
+    (("run", "id"), ("corpus",)),
+)
 
 TABLES = (
+    CORPORA,
+    CORPUS_PARTS,
     META,
     RUNS,
     SEARCHES,
@@ -156,3 +166,13 @@ TABLES = (
     CATALOGUE,
     MARKS,
 )
+
+
+def corpus_tables(key: str) -> tuple[Table, Table, Table]:
+    """A corpus's own: its lists by their names, its pages by their lists and headings, and dropped lists."""
+    page = {"source": str, "site": str, "title": str, "base": str, "prints": str, "digest": str, "lists": int}
+    return (
+        Table(f"corpus_{key}_lists", {"epoch": int, "data": bytes, "terms": bytes}, term_bytes=4),
+        Table(f"corpus_{key}_pages", page | {"epoch": int, "terms": bytes}, term_bytes=7),
+        Table(f"corpus_{key}_dropped", {"list": int}),
+    )

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import threading
 from typing import Any
 
 import zstandard
@@ -10,6 +11,18 @@ from extractor.messages import from_stored, to_stored
 
 # MongoDB's limit for a document, less room for the other columns. It holds in both stores, so they agree.
 MAX_BLOB_BYTES = 15 * 2**20
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=vars, check_circular=False)
+
+
+class _Codecs(threading.local):
+    """To make one takes longer than a small blob does, and no two threads may share one."""
+
+    def __init__(self) -> None:
+        self.compressor, self.decompressor = zstandard.ZstdCompressor(), zstandard.ZstdDecompressor()
+
+
+_CODECS = _Codecs()
 
 
 def digest(*parts: str | bytes) -> str:
@@ -22,7 +35,7 @@ def digest(*parts: str | bytes) -> str:
 
 def to_json(value: object) -> str:
     """Dataclasses become objects."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=vars)
+    return _ENCODER.encode(value)
 
 
 def message_column(text: str | None) -> str | None:
@@ -34,8 +47,8 @@ def message_in(column: str | None) -> str | None:
 
 
 def to_blob(value: object) -> bytes:
-    return zstandard.compress(to_json(value).encode("utf-8", "replace"))
+    return _CODECS.compressor.compress(to_json(value).encode("utf-8", "replace"))
 
 
 def from_blob(blob: bytes) -> Any:
-    return json.loads(zstandard.decompress(blob))
+    return json.loads(_CODECS.decompressor.decompress(blob))

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +77,12 @@ class SqliteDatabase(Database):
             key = (
                 "number INTEGER PRIMARY KEY, id TEXT UNIQUE"
                 if "words" in table.columns
+                else "id INTEGER UNIQUE"  # rows in the order of a hash would leave a third of each page empty
+                if table.term_bytes
                 else "id TEXT PRIMARY KEY"
             )
             statements[table.name] = f"CREATE TABLE IF NOT EXISTS {table.name} ({key}, {columns})"
-            if "words" in table.columns:
+            if "words" in table.columns or table.term_bytes:
                 statements[f"{table.name}_words"] = (
                     f"CREATE VIRTUAL TABLE IF NOT EXISTS {table.name}_words USING "
                     "fts5(words, content='', detail=none, columnsize=0, tokenize=\"ascii tokenchars '_'\")"
@@ -106,6 +109,11 @@ class SqliteDatabase(Database):
     def drop(self, table: Table) -> None:
         with self._transaction() as connection:
             connection.execute(f"DROP TABLE IF EXISTS {table.name}")
+            connection.execute(f"DROP TABLE IF EXISTS {table.name}_words")
+
+    def shrink(self) -> None:
+        self._select("VACUUM")
+        self._select("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def rename_column(self, table: Table, old: str, new: str) -> None:
         with self._transaction() as connection:
@@ -125,7 +133,11 @@ class SqliteDatabase(Database):
             f"INSERT INTO {table.name} ({_quoted(columns)}) VALUES ({_marks(columns)}) "
             f"ON CONFLICT (id) DO {action if replace else 'NOTHING'}"
         )
-        if rows:
+        if rows and table.term_bytes:
+            with self._transaction() as connection:
+                kept = _post_terms(connection, table, rows, replace=replace)
+                connection.executemany(sql, ([row.get(column) for column in columns] for row in kept))
+        elif rows:
             with self._transaction() as connection:
                 ids = [{"id": OneOf(batch)} for batch in batched(row["id"] for row in rows)]
                 _index_words(connection, table, ids, adding=False)
@@ -161,6 +173,13 @@ class SqliteDatabase(Database):
         rows = self._select(f"{sql} LIMIT ? OFFSET ?", [*values, -1 if limit is None else limit, skip])
         return [dict(zip(names, row, strict=True)) for row in rows]
 
+    def holding(
+        self, table: Table, terms: Sequence[bytes], limit: int, below: int | None = None
+    ) -> list[int]:
+        sql = f"SELECT rowid FROM {table.name}_words(?) WHERE rowid < ? ORDER BY rowid LIMIT ?"
+        query = " ".join(f'"{term.hex()}"' for term in terms)
+        return [id_ for (id_,) in self._select(sql, [query, 2**63 - 1 if below is None else below, limit])]
+
     def tally(self, table: Table, where: Where, *columns: str) -> dict[tuple[Any, ...], int]:
         condition, values = _condition(table, where)
         names = _quoted(columns)
@@ -175,6 +194,9 @@ class SqliteDatabase(Database):
         condition, values = _condition(table, where)
         with self._transaction() as connection:
             _index_words(connection, table, [where], adding=False)
+            if table.term_bytes:
+                old = connection.execute(f"SELECT id, terms FROM {table.name} WHERE {condition}", values)
+                _index_terms(connection, table, dict(old), adding=False)
             return connection.execute(f"DELETE FROM {table.name} WHERE {condition}", values).rowcount
 
     def copy(self, label: str) -> str:
@@ -203,6 +225,39 @@ def _index_words(
             f"WHERE {condition} ORDER BY number",
             [None if adding else "delete", *values],
         )
+
+
+def _post_terms(
+    connection: sqlite3.Connection, table: Table, rows: Sequence[Row], *, replace: bool
+) -> list[Row]:
+    """Index the terms of those rows that will be written, in place of the old ones, and return the rows."""
+    kept = {row["id"]: row for row in sorted(rows, key=itemgetter("id", "epoch"))}
+    stale, same = {}, set()
+    for ids in batched(list(kept)):
+        sql = f"SELECT id, terms, epoch FROM {table.name} WHERE id IN ({_marks(ids)})"
+        for id_, terms, epoch in connection.execute(sql, ids).fetchall():
+            if not replace or kept[id_]["epoch"] < epoch:
+                del kept[id_]
+            elif terms == kept[id_]["terms"]:
+                same.add(id_)
+            else:
+                stale[id_] = terms
+    _index_terms(connection, table, stale, adding=False)
+    _index_terms(
+        connection, table, {id_: row["terms"] for id_, row in kept.items() if id_ not in same}, adding=True
+    )
+    return list(kept.values())
+
+
+def _index_terms(
+    connection: sqlite3.Connection, table: Table, terms: dict[int, bytes], *, adding: bool
+) -> None:
+    """The index writes a segment whenever an id is not greater than the last."""
+    index, command = f"{table.name}_words", None if adding else "delete"
+    connection.executemany(
+        f"INSERT INTO {index} ({index}, rowid, words) VALUES (?, ?, ?)",
+        ((command, id_, terms[id_].hex(" ", table.term_bytes)) for id_ in sorted(terms)),
+    )
 
 
 def _update(table: Table, where: Where, values: Row) -> tuple[str, list[object]]:

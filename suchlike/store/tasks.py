@@ -105,6 +105,14 @@ class Tasks:
             raise
         self._unfenced.delete(TASKS, mine)
 
+    def note_progress(self, run_id: str, stage: Stage, part: object) -> None:
+        """The deaths of a long task's earlier holders no longer count against it."""
+        self._database.update(
+            TASKS,
+            {"run": run_id, "stage": stage, "part": to_json(part), "attempts": Between(above=1)},
+            {"attempts": 1},
+        )
+
     def mark_sent(self, task_ids: Sequence[str], when: float) -> None:
         self._database.update(TASKS, {"id": OneOf(task_ids)}, {"sent": when})
 

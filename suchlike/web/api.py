@@ -24,7 +24,7 @@ from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful, pairs_of
 from suchlike.jobs.synonyms.request import refiltered
-from suchlike.results import Correction, DoubtfulMatch, Instance, Item, Record, Sense, SynonymPair
+from suchlike.results import CorpusInfo, Correction, DoubtfulMatch, Instance, Item, Record, Sense, SynonymPair
 from suchlike.store.runs import Run
 from suchlike.web.models import (
     ConceptState,
@@ -168,6 +168,17 @@ def export_diff(
     """What changed since the run `old`, by default the concept's answer before this one."""
     change = service.change(service.answered(run), old)
     return _download(export_of(change), format, f"diff-{change.new}", language)
+
+
+@router.get("/corpora")
+def list_corpora(service: Served, offset: Offset = 0, limit: Limit = 50) -> Paginated[CorpusInfo]:
+    """To make one or add to it, start a run of the job "corpus"."""
+    return page_of(service.corpora()[offset : offset + limit + 1], offset, limit)
+
+
+@router.delete("/corpora/{name}", status_code=204)
+def remove_corpus(service: Served, name: str) -> None:
+    service.remove_corpus(name)
 
 
 @router.get("/concepts")

@@ -9,12 +9,14 @@ from pydantic import Field, TypeAdapter, ValidationError
 from extractor.messages import _
 from suchlike.engine.requests import Declared
 from suchlike.errors import SuchlikeError
+from suchlike.formats.reading.names import split_seeds
 from suchlike.jobs.catalogue.deciding import Decision, decide
+from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.jobs.registry import page_jobs
 from suchlike.store.marks import MarkKind
 from suchlike.web.guards import is_from_our_page, is_same
 from suchlike.web.rendering import render
-from suchlike.web.service import Served
+from suchlike.web.service import Served, is_instant
 
 # A row's button says what to do, where on the page it is, the names, their aliases, and the kind of mark.
 _BUTTON = TypeAdapter(
@@ -50,10 +52,10 @@ def start(
     given = {
         name: [line for line in text.splitlines() if line.strip()] if name in on_lines else text
         for name, text in form.items()
-        if text.strip()
+        if text.strip() and name != "like"
     }
     try:
-        run = service.start(job, given, once=True)
+        run = service.start(job, given, once=True, like=form.get("like", ""))
     except SuchlikeError as error:
         return render(request, "new.html", 400, job=job, fields=fields_of(job), form=form, error=str(error))
     return RedirectResponse(f"/runs/{run.id}", 303)
@@ -67,7 +69,7 @@ def mark(
     row: Annotated[str, Form()],
     back: Annotated[Literal["", "/why", "/marks"], Form()] = "",
 ) -> Response:
-    """Go back to the same row of the same page. A sense that is chosen is ranked at once."""
+    """Go back to the same row of the same page. A chosen sense, and a question to a corpus, are ranked at once."""
     run = service.run(name)
     try:
         right, place, names, aliases, kind = _BUTTON.validate_json(row)
@@ -76,7 +78,24 @@ def mark(
     service.mark(run, kind, names, right, aliases)
     if kind == "sense" and right:
         return RedirectResponse(f"/runs/{service.rerank(run.id).id}", 303)
+    if is_instant(run):
+        service.rerank(run.id)
     return RedirectResponse(f"/runs/{run.id}{back}?{request.url.query}#row-{place}", 303)
+
+
+@router.post("/runs/{name}/seeds")
+def change_seeds(
+    service: Served, name: str, add: Annotated[str, Form()] = "", drop: Annotated[str, Form()] = ""
+) -> Response:
+    seeds = [seed for seed in ExpandRequest.of(service.answered(name, "expand")).seeds if seed != drop]
+    added = split_seeds([add]) if add.strip() and not drop else []
+    return RedirectResponse(f"/runs/{service.with_seeds(name, seeds + added).id}", 303)
+
+
+@router.post("/corpora/remove")
+def remove_corpus(service: Served, name: Annotated[str, Form()]) -> Response:
+    service.remove_corpus(name)
+    return RedirectResponse("/corpora", 303)
 
 
 @router.post("/runs/{name}/{action}")

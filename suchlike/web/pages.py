@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from extractor.records.pack import ANY, pack_of
 from extractor.records.values.kinds import KINDS
@@ -15,11 +15,13 @@ from suchlike.jobs.catalogue.comparing import price_plots
 from suchlike.jobs.catalogue.export import CatalogueExport
 from suchlike.jobs.concepts.export import rows_of
 from suchlike.jobs.concepts.history import previous
+from suchlike.jobs.expand.current import Current
 from suchlike.jobs.expand.drawing import drawing_of
 from suchlike.jobs.expand.explanation import explain
 from suchlike.jobs.expand.marks import alias_verdicts, verdict_on
 from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.expand.plot import plot_of
+from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.jobs.extract.explanation import explain_field
 from suchlike.jobs.extract.export import sheet_of
 from suchlike.jobs.extract.outcome import record_of
@@ -34,7 +36,7 @@ from suchlike.web.forms import fields_of
 from suchlike.web.models import Offset, SearchPage, page_of
 from suchlike.web.refilling import can_refill, form_of
 from suchlike.web.rendering import render
-from suchlike.web.service import Served
+from suchlike.web.service import Served, is_instant
 
 router = APIRouter(include_in_schema=False)
 ROWS, RUNS = 100, 25
@@ -46,6 +48,7 @@ def home(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
         request,
         "home.html",
         fields=fields_of("expand"),
+        corpora=[corpus.name for corpus in service.store.corpora.all()],
         runs=service.runs(offset, RUNS),
         offset=offset,
         size=RUNS,
@@ -55,7 +58,8 @@ def home(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
 @router.get("/new/{job}")
 def new_run(request: Request, service: Served, job: str, like: str | None = None) -> HTMLResponse:
     run = service.run(like) if like else None
-    form = form_of(run) if run and run.job == job and can_refill(run) else {}
+    form = form_of(run) | {"like": run.id} if run and run.job == job and can_refill(run) else {}
+    form |= {name: value for name in ("corpora", "name") if (value := request.query_params.get(name))}
     return render(request, "new.html", job=job, fields=fields_of(job), form=form, error=None)
 
 
@@ -67,10 +71,15 @@ def answer(
     offset: Offset = 0,
     doubts: bool = False,
     still: bool = False,
-) -> HTMLResponse:
+) -> Response:
     store, run = service.store, service.run(name)
     seeds = run.spec.get("seeds", [])
     asked = {"can_edit": can_refill(run), "lone_seed": seeds[0] if len(seeds) == 1 else ""}
+    is_indexing = (
+        run.job == "corpus" and run.state == "running" and next(store.corpus_parts.scan(run.id), None)
+    )
+    if is_indexing and not still:
+        return RedirectResponse("/corpora", 303)
     if run.state != "done":
         return render(request, "progress.html", run=service.state(run), still=still, **asked)
     if doubts and run.job == "synonyms":
@@ -103,7 +112,12 @@ def answer(
         return render(
             request, "records.html", sheet=Sheet(whole.columns, list(whole.rows)[offset:]), **values
         )
-    return render(request, "names.html", plot=plot_of(store, run), outcome=ExpandOutcome.of(run), **values)
+    counts = (store.rows.count(run, only_accepted=only) for only in (True, False))
+    plot = plot_of(
+        next(counts), next(counts), lambda numbers: [row["score"] for row in store.rows.at(run, numbers)]
+    )
+    values |= {"is_instant": is_instant(run), "seeds": ExpandRequest.of(run).seeds, "found_seeds": not seeds}
+    return render(request, "names.html", plot=plot, outcome=ExpandOutcome.of(run), **values)
 
 
 @router.get("/runs/{name}/diff")
@@ -120,7 +134,9 @@ def diff(
 @router.get("/runs/{name}/graph")
 def graph(request: Request, service: Served, name: str) -> HTMLResponse:
     run = service.answered(name, "expand")
-    return render(request, "graph.html", drawing=drawing_of(service.store, run), **_of_answer(service, run))
+    current = Current(service.store, run)
+    drawing = drawing_of(current.ranking, list(current.instances(everything=True)))
+    return render(request, "graph.html", drawing=drawing, **_of_answer(service, run))
 
 
 @router.get("/runs/{run}/why")
@@ -157,6 +173,11 @@ def crawl(
     items = service.store.frontier.part(run.id, ROWS + 1, offset, state="failed" if failed else "mined")
     values = {"run": service.state(run), "pages": page_of(items, offset, ROWS)}
     return render(request, "crawl.html", failed=failed, offset=offset, size=ROWS, **values)
+
+
+@router.get("/corpora")
+def corpora(request: Request, service: Served) -> HTMLResponse:
+    return render(request, "corpora.html", corpora=service.corpora())
 
 
 @router.get("/concepts")

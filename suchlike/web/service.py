@@ -3,6 +3,7 @@
 import secrets
 import threading
 import time
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -13,12 +14,14 @@ from suchlike.engine import recovery, reports
 from suchlike.engine.reports import RunLine
 from suchlike.engine.requests import Caller
 from suchlike.engine.vitals import vitals_of
-from suchlike.errors import UsageError, require
+from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.jobs.catalogue import search
 from suchlike.jobs.concepts import history
 from suchlike.jobs.concepts.history import ConceptLine
+from suchlike.jobs.corpus import listing
+from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.jobs.registry import job_named, page_jobs
-from suchlike.results import Item
+from suchlike.results import CorpusInfo, Item
 from suchlike.store import Store
 from suchlike.store.database import Between
 from suchlike.store.marks import MarkKind
@@ -93,7 +96,8 @@ class Service:
             vitals=vitals_of(self.store, run, now.pages),
         )
 
-    def start(self, name: object, options: dict[str, Any], *, once: bool = False) -> Run:
+    def start(self, name: object, options: dict[str, Any], *, once: bool = False, like: str = "") -> Run:
+        """A run that is `like` another, with edits, keeps its marks."""
         jobs = page_jobs()
         require(isinstance(name, str) and name in jobs, f"job must be {' or '.join(jobs)}.")
         job = jobs[str(name)]
@@ -103,8 +107,46 @@ class Service:
         with self._acting:
             if once and (twin := self._just_started(job.name, request.resolved().model_dump())):
                 return twin
-            with self.drivers.room():
-                return self._started(job.start(self.store, request))
+            with (
+                nullcontext()
+                if isinstance(request, ExpandRequest) and request.is_instant
+                else self.drivers.room()
+            ):
+                run = job.start(self.store, request)
+                if like and (earlier := self.store.runs.find(like)) and earlier.job == run.job:
+                    for key, mark in self.store.marks.of(earlier).items():
+                        self.store.marks.put(run, key, mark)
+                return self._started(run)
+
+    def with_seeds(self, name: str, seeds: list[str]) -> Run:
+        """Ask a corpus the same question with other seeds."""
+        run = self.answered(name, "expand")
+        require(is_instant(run), _("Only a question to a corpus can be changed in place."))
+        options = {one.name: run.spec.get(one.name) for one in ExpandRequest.options() if not one.is_local}
+        return self.start("expand", options | {"seeds": seeds}, like=run.id)
+
+    def corpora(self) -> list[CorpusInfo]:
+        found = [listing.describe(self.store, corpus) for corpus in self.store.corpora.all()]
+        # While our child starts, only we know that the run is in hand.
+        return [
+            replace(
+                one,
+                adding=[
+                    replace(now, state="running")
+                    if now.state == "stopped" and self.drivers.has(now.run)
+                    else now
+                    for now in one.adding
+                ],
+            )
+            for one in found
+        ]
+
+    def remove_corpus(self, name: str) -> None:
+        if not self.store.corpora.find(name):
+            raise HTTPException(
+                404, _("There is no corpus {name}. `suchlike corpus add` makes one.", name=repr(name[:80]))
+            )
+        listing.remove(self.store, name)
 
     def mark(
         self, run: Run, kind: MarkKind, names: list[str], right: bool | None, aliases: list[str]
@@ -116,7 +158,7 @@ class Service:
             run = self.answered(name, "expand")
             if run.state != "done":
                 return run
-            with self.drivers.room():
+            with nullcontext() if is_instant(run) else self.drivers.room():
                 recovery.rank_again(self.store, run)
                 return self._started(run)
 
@@ -176,8 +218,18 @@ class Service:
         return next((run for run in recent if run.state in GOING and run.spec == spec), None)
 
     def _started(self, run: Run) -> Run:
-        self.drivers.start(run.id)
+        if is_instant(run):
+            # A run that fails says why in the store.
+            with suppress(SuchlikeError):
+                job_named(run.job).finish(self.store, run)
+        else:
+            self.drivers.start(run.id)
         return self.run(run.id)
+
+
+def is_instant(run: Run) -> bool:
+    """Whether it only asks corpora, which takes no longer than making a page."""
+    return run.job == "expand" and not (run.concept or run.cluster) and ExpandRequest.of(run).is_instant
 
 
 def _service(request: Request) -> Service:

@@ -37,9 +37,9 @@ def add_files(store: Store, run_id: str, uris: list[str], *, upload: bool) -> No
         if not root.exists():
             raise SuchlikeError(f"Run {run_id} has yet to read {root}. Resume it on a machine that has that.")
         plain = []
-        for path in _walk(root):
+        for path in walk(root):
             entry = _file_entry(run_id, path, root)
-            if entry.state == "ready" and _ARCHIVE.search(path.name.lower()):
+            if entry.state == "ready" and is_archive(path.name):
                 archives[path] = entry
             else:
                 plain.append(entry)
@@ -74,7 +74,7 @@ def modified(uri: str) -> float:
         raise UnreadablePage("unreadable file") from error
 
 
-def _walk(root: Path) -> Iterator[Path]:
+def walk(root: Path) -> Iterator[Path]:
     """Linked folders are followed, once each. A folder that cannot be listed is yielded, to be counted."""
     pending, seen = [root], set()
     while pending:
@@ -89,11 +89,23 @@ def _walk(root: Path) -> Iterator[Path]:
                 yield path
 
 
-def _file_entry(run_id: str, path: Path, root: Path) -> FrontierEntry:
-    source = str(path).encode("utf-8", "backslashreplace").decode()
-    # wget and its like save each site in a folder named for its host.
-    folders = path.parent.parts[len(root.parts) - (2 if path == root else 1) :]
+def is_archive(name: str) -> bool:
+    return bool(_ARCHIVE.search(name.lower()))
+
+
+def may_be_a_page(name: str) -> bool:
+    return not _NOT_A_PAGE.search(name.lower())
+
+
+def source_and_site(path: Path, root: Path) -> tuple[str, str]:
+    """wget and its like save each site in a folder named for its host."""
+    folders = path.parts[len(root.parts) - (2 if path == root else 1) : -1]
     site = next((name for name in map(str.lower, folders) if _HOST_NAME.fullmatch(name)), "")
+    return str(path).encode("utf-8", "backslashreplace").decode(), site
+
+
+def _file_entry(run_id: str, path: Path, root: Path) -> FrontierEntry:
+    source, site = source_and_site(path, root)
     entry = FrontierEntry(
         entry_id(run_id, source), run_id, source, site, "ready", origin="file", file=path.as_uri()
     )
@@ -103,7 +115,7 @@ def _file_entry(run_id: str, path: Path, root: Path) -> FrontierEntry:
         return _failed(replace(entry, seen=time.time()), str(error))
     if not path.is_file():
         return _failed(entry, "unreadable file")
-    return _failed(entry, "not HTML") if _NOT_A_PAGE.search(path.name.lower()) else entry
+    return entry if may_be_a_page(path.name) else _failed(entry, "not HTML")
 
 
 def _failed(entry: FrontierEntry, cause: str) -> FrontierEntry:
@@ -122,9 +134,10 @@ def _loaded(entry: FrontierEntry) -> Entry:
 def _archived(run_id: str, archives: dict[Path, FrontierEntry]) -> Iterator[Entry]:
     from suchlike.engine.collect.warc import Damage, captures
 
-    for found in captures(list(archives)):
+    for number, found in enumerate(captures(list(archives))):
         if isinstance(found, Damage):
-            yield _failed(archives[found.path], found.cause), None
+            entry = archives[found.path]
+            yield _failed(replace(entry, id=entry_id(run_id, f"{entry.source}#{number}")), found.cause), None
             continue
         # An archive may hold several versions of one URL, and the same version at several dates.
         url, version = found.url, digest(found.date, found.status, found.body)

@@ -1,14 +1,14 @@
 """The responses in WARC archives, each with the time at which it was seen."""
 
-import gzip
 import io
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +20,8 @@ from warcio.exceptions import ArchiveLoadFailed
 
 from crawler.urls import host, without_password
 from extractor.markup import MAX_PAGE_BYTES, UnreadablePage
+from suchlike.engine.collect.warc_records import BLOCK_BYTES, DAMAGED, split_records
 
-# For a record's WARC and HTTP headers together. Browsers refuse a quarter of this.
-MAX_HEADER_BYTES = 2**20
-
-_BLOCK_BYTES = 2**16
-_GZIP_SIGNATURE = b"\x1f\x8b"
-_DAMAGED = "damaged WARC"
 _READ_ERRORS = (ArchiveLoadFailed, AttributeError, EOFError, OSError, ValueError, zlib.error)
 
 
@@ -48,7 +43,7 @@ class Capture:
 
 @dataclass(frozen=True)
 class Damage:
-    """Why the rest of an archive cannot be read."""
+    """Why a record of an archive cannot be read."""
 
     path: Path
     cause: str
@@ -58,29 +53,35 @@ def captures(paths: Sequence[Path]) -> Iterator[Capture | Damage]:
     """Revisits come last, with the content of the record that they refer to in any of these archives."""
     revisits: dict[int, Capture] = {}
     waiting: defaultdict[str, list[int]] = defaultdict(list)
-    for path in paths:
-        try:
-            for record, capture in _records(path):
-                if record.rec_type != "revisit":
-                    yield _with_content(capture, record)
-                    continue
-                for key in _references(record):
-                    waiting[key].append(len(revisits))
-                revisits[len(revisits)] = capture
-        except UnreadablePage as error:
-            yield Damage(path, str(error))
+    for found in chain.from_iterable(map(_records_of, paths)):
+        if isinstance(found, Damage):
+            yield found
+        elif found[0].rec_type != "revisit":
+            yield _with_content(found[1], found[0])
+        else:
+            for key in _references(found[0]):
+                waiting[key].append(len(revisits))
+            revisits[len(revisits)] = found[1]
     # Reading twice spares an index of every record, and most archives have no revisits.
     for path in paths:
-        with suppress(UnreadablePage):
-            yield from _revisited(path, revisits, waiting) if revisits else ()
+        yield from _revisited(path, revisits, waiting) if revisits else ()
     yield from (replace(revisit, fault="revisit of a missing record") for revisit in revisits.values())
+
+
+def streamed(blocks: Iterator[bytes], modified: float) -> Iterator[Callable[[], Capture] | str]:
+    """What reads each response of one archive, or the cause of a damaged record. Revisits are left out."""
+    for found in _records(blocks, modified):
+        if isinstance(found, str):
+            yield found
+        elif found[0].rec_type != "revisit":
+            yield partial(_with_content, found[1], found[0])
 
 
 def _revisited(path: Path, revisits: dict[int, Capture], waiting: dict[str, list[int]]) -> Iterator[Capture]:
     """Take from `revisits` those whose original is in this archive."""
-    for record, capture in _records(path):
+    for record, capture in (found for found in _records_of(path) if not isinstance(found, Damage)):
         numbers = {n for key in _identities(record) for n in waiting.get(key, ()) if n in revisits}
-        if not numbers or (original := _with_content(capture, record)).fault == _DAMAGED:
+        if not numbers or (original := _with_content(capture, record)).fault == DAMAGED:
             continue
         for key in _identities(record):
             waiting.pop(key, None)
@@ -114,45 +115,31 @@ def _field(record: Any, name: str) -> str:
     return str(record.rec_headers.get_header(name) or "").strip("<>")
 
 
-class _Rationed:
-    """A file that gives only `allowance` more bytes, if that is set. warcio reads lines of any length."""
-
-    def __init__(self, file: io.BufferedIOBase) -> None:
-        self._file = file
-        self.tell = file.tell
-        self.allowance: int | None = MAX_HEADER_BYTES
-
-    def read(self, size: int) -> bytes:
-        if self.allowance is not None and self.allowance < 0:
-            raise UnreadablePage("WARC header too long")
-        # read1 gives up what precedes a damaged spot, where read would drop its whole buffer.
-        block = self._file.read1(size)
-        if self.allowance is not None:
-            self.allowance -= len(block)
-        return block
-
-
-def _records(path: Path) -> Iterator[tuple[Any, Capture]]:
-    """Each record of a web page, and its capture as yet without content."""
+def _records_of(path: Path) -> Iterator[tuple[Any, Capture] | Damage]:
     try:
-        modified = path.stat().st_mtime
-        with path.open("rb") as raw:
-            file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_SIGNATURE) else raw
-            records = ArchiveIterator(rationed := _Rationed(file))
-            # What warcio unpacked itself would escape the allowance.
-            records.reader.set_decomp(None)
-            for record in records:
-                rationed.allowance = None
-                url = without_password(_field(record, "WARC-Target-URI"))
-                if record.rec_type in ("response", "resource", "revisit") and host(url):
-                    yield record, _capture(record, url, modified)
-                while record.raw_stream.read(_BLOCK_BYTES):
-                    pass
-                rationed.allowance = MAX_HEADER_BYTES
-            # warcio takes a file that is cut short for one that has ended. gzip does not.
-            file.read(1)
-    except _READ_ERRORS as error:
-        raise UnreadablePage(_DAMAGED) from error
+        with path.open("rb") as file:
+            for found in _records(iter(partial(file.read, BLOCK_BYTES), b""), path.stat().st_mtime):
+                yield Damage(path, found) if isinstance(found, str) else found
+    except OSError:
+        yield Damage(path, DAMAGED)
+
+
+def _records(blocks: Iterator[bytes], modified: float) -> Iterator[tuple[Any, Capture] | str]:
+    """Each record of a web page, and its capture as yet without content. A string is a cause of damage."""
+    for written in split_records(blocks):
+        if isinstance(written, str):
+            yield written
+            continue
+        try:
+            record = next(ArchiveIterator(io.BytesIO(written)))
+            url = without_password(_field(record, "WARC-Target-URI"))
+            is_page = record.rec_type in ("response", "resource", "revisit") and host(url)
+            capture = _capture(record, url, modified) if is_page else None
+        except (*_READ_ERRORS, StopIteration):
+            yield DAMAGED
+        else:
+            if capture:
+                yield record, capture
 
 
 def _capture(record: Any, url: str, modified: float) -> Capture:
@@ -179,13 +166,13 @@ def _with_content(capture: Capture, record: Any) -> Capture:
     except UnreadablePage as error:
         return replace(capture, fault=str(error))
     except _READ_ERRORS:
-        return replace(capture, fault=_DAMAGED)
+        return replace(capture, fault=DAMAGED)
 
 
 def _payload(record: Any, headers: dict[str, str]) -> bytes:
     body = _limited(record.raw_stream.read(MAX_PAGE_BYTES + 1))
     if record.raw_stream.limit:
-        raise UnreadablePage(_DAMAGED)
+        raise UnreadablePage(DAMAGED)
     if "chunked" in headers.get("transfer-encoding", "").lower():
         body = ChunkedDataReader(io.BytesIO(body)).read()
     for coding in reversed(headers.get("content-encoding", "").lower().split(",")):
@@ -194,7 +181,7 @@ def _payload(record: Any, headers: dict[str, str]) -> bytes:
         except (brotli.error, zstandard.ZstdError):
             # Archivers that drive a browser store the page unpacked, and may leave the header in.
             if not body.lstrip().startswith(b"<"):
-                raise UnreadablePage(_DAMAGED) from None
+                raise UnreadablePage(DAMAGED) from None
     return body
 
 

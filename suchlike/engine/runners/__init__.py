@@ -29,7 +29,8 @@ def cluster_store() -> Store:
 
 def create(store: Store, job: str, request: Request, concept: str | None = None) -> Run:
     """Enter a new run. Nothing works on it until `launch` or `finish` is called."""
-    if cluster := has_cluster(store):
+    request = request.checked_against(store)
+    if cluster := has_cluster(store) and request.is_for_workers(is_scheduled=bool(concept)):
         from suchlike.engine.runners.cluster import broker
 
         broker.oldest_waiting()  # with the broker down, fail before anything is stored

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from extractor.names import keys_of
 from ranker.lists.corrections import Corrections
-from ranker.spelling import keys_of
 from suchlike.store.marks import Mark
 
 

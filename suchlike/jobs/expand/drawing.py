@@ -1,28 +1,22 @@
 """As much of the graph of seeds, pages, structures and candidates as can be read, in four columns."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from statistics import mean
 from urllib.parse import unquote
 
+import numpy as np
 from rich.cells import cell_len, set_cell_size
 
-from extractor.lists.findings import PageFindings
-from extractor.names import fold
-from suchlike.jobs.expand.request import ExpandRequest
-from suchlike.store import Store
-from suchlike.store.runs import Run
+from extractor.names import keys_of
+from ranker.lists.ranking import Ranking
+from suchlike.results import Instance
 
-SEEDS, PAGES, LISTS_OF_A_PAGE, ACCEPTED, REJECTED = 8, 5, 2, 10, 3
-# The pages are chosen from the first that hold this many names between them, so that a large run draws fast.
-NAMES_READ = 20_000
+SEEDS, LISTS, ACCEPTED, REJECTED = 8, 7, 10, 3
 # Each column's left edge and width, and the height of a row.
 COLUMNS = {"seed": (0, 130), "page": (190, 220), "structure": (470, 110), "candidate": (700, 160)}
 ROW, CELL = 32, 7.5
-
-# A page, and for each of its best lists the size and the drawn rows in it.
-PageLists = tuple[PageFindings, list[tuple[int, set[int]]]]
 
 
 @dataclass(frozen=True)
@@ -43,20 +37,26 @@ class Drawing:
     height: int
 
 
-def drawing_of(store: Store, run: Run) -> Drawing | None:
-    """Names from all down the list, and the first rejected, with the pages and lists that give them."""
-    cut, seeds = store.rows.count(run, only_accepted=True), ExpandRequest.of(run).seeds[:SEEDS]
+def drawing_of(ranking: Ranking | None, every: Sequence[Instance]) -> Drawing | None:
+    """Names from all down these rows, and the first rejected, with the lists that the walk takes to them."""
+    if not ranking:
+        return None
+    graph, found = ranking.graph, ranking.found
+    cut, seeds = sum(row.accepted for row in every), found.seeds[:SEEDS]
     first = min(len(seeds), cut)
     spread = {first + (cut - first) * step // ACCEPTED for step in range(ACCEPTED)}
-    rows = store.rows.at(run, {*spread, *range(cut, cut + REJECTED)})
-    row_of = {fold(name): n for n, row in enumerate(rows) for name in (row["name"], *row["aliases"])}
-    found = map(PageFindings.from_json, store.findings.scan(run.id))
-    if not (pages := _best_pages(found, row_of)):
-        return None
-    lists = [(at, size, held) for at, (_, own) in enumerate(pages) for size, held in own]
+    rows = [every[n] for n in sorted({*spread, *range(cut, cut + REJECTED)}) if n < len(every)]
+    numbers = dict(zip(found.keys, graph.entity.tolist(), strict=True))
+    row_of = {numbers[key]: n for n, key in enumerate(keys_of([row.name for row in rows])) if key in numbers}
+    lists = sorted(_heaviest(ranking, list(row_of)), key=found.page_of)
+    held = [
+        {row_of[entity] for entity in graph.members_of(number).tolist() if entity in row_of}
+        for number in lists
+    ]
+    pages = list(dict.fromkeys(found.sources[found.page_of(number)] for number in lists))
     # A name stands level with its lists, which keeps the lines from crossing.
-    levels = {n: mean(at for at, one in enumerate(lists) if n in one[2]) for one in lists for n in one[2]}
-    named = sorted(levels, key=lambda n: (not rows[n]["accepted"], levels[n], n))
+    levels = {n: mean(at for at, own in enumerate(held) if n in own) for own in held for n in own}
+    named = sorted(levels, key=lambda n: (not rows[n].accepted, levels[n], n))
     height = ROW * max(len(seeds), len(lists), len(named))
 
     def column(kind: str, labels: list[str], rejected: Iterable[int] = ()) -> list[Node]:
@@ -74,49 +74,35 @@ def drawing_of(store: Store, run: Run) -> Drawing | None:
             for n, label in enumerate(labels)
         ]
 
-    seed_nodes = column("seed", seeds)
-    page_nodes = column("page", [_short(page.source) for page, _ in pages])
-    list_nodes = column("structure", [str(size) for _, size, _ in lists])
-    left_out = (at for at, n in enumerate(named) if not rows[n]["accepted"])
-    name_nodes = dict(
-        zip(named, column("candidate", [rows[n]["name"] for n in named], left_out), strict=True)
-    )
-    edges = [
-        (seed, node)
-        for node, (page, _) in zip(page_nodes, pages, strict=True)
-        for seed in seed_nodes
-        if fold(seed.whole) in page.seeds
-    ]
-    for node, (at, _, held) in zip(list_nodes, lists, strict=True):
-        edges += [(page_nodes[at], node), *((node, name_nodes[n]) for n in sorted(held))]
-    return Drawing([*seed_nodes, *page_nodes, *list_nodes, *name_nodes.values()], edges, height)
-
-
-def _best_pages(found: Iterable[PageFindings], row_of: dict[str, int]) -> list[PageLists]:
-    """Pages that add names or sites go first."""
-    pages, read = [], 0
-    for page in found:
-        if read > NAMES_READ:
-            break
-        read += sum(len(one.names) for one in page.lists)
-        held = (
-            (len(one.names), {row_of[k] for k in map(fold, one.names[:NAMES_READ]) if k in row_of})
-            for one in page.lists
+    seed_nodes = column("seed", [found.spellings[seed] for seed in seeds])
+    page_nodes = dict(zip(pages, column("page", list(map(_short, pages))), strict=True))
+    list_nodes = column("structure", [str(int(graph.sizes[number])) for number in lists])
+    left_out = (at for at, n in enumerate(named) if not rows[n].accepted)
+    name_nodes = dict(zip(named, column("candidate", [rows[n].name for n in named], left_out), strict=True))
+    edges = []
+    for number, node, own in zip(lists, list_nodes, held, strict=True):
+        page, is_held = (
+            page_nodes[found.sources[found.page_of(number)]],
+            np.isin(graph.entity[found.key[seeds]], graph.members_of(number)),
         )
-        ranked = sorted(held, key=lambda one: (-len(one[1]), one[0]))
-        lists = ranked[:1] + [one for one in ranked[1:] if one[1] - ranked[0][1]]
-        pages.append((page, lists[:LISTS_OF_A_PAGE]))
-    chosen: list[PageLists] = []
-    drawn: Counter[int | str] = Counter()
-    while pages and len(chosen) < PAGES:
-        worth = [
-            (1 + len(page.seeds))
-            * sum(0.3 ** drawn[n] for _, held in lists for n in held)
-            / (1 + drawn[page.site])
-            for page, lists in pages
-        ]
-        chosen.append(best := pages.pop(worth.index(max(worth))))
-        drawn.update([best[0].site, *(n for _, held in best[1] for n in held)])
+        edges += [(seed, page) for seed in compress(seed_nodes, is_held)]
+        edges += [(page, node), *((node, name_nodes[n]) for n in sorted(own))]
+    return Drawing(
+        [*seed_nodes, *page_nodes.values(), *list_nodes, *name_nodes.values()],
+        list(dict.fromkeys(edges)),
+        height,
+    )
+
+
+def _heaviest(ranking: Ranking, entities: list[int]) -> list[int]:
+    """Lists that carry most of the walk to these names, one after the other to those that are not drawn yet."""
+    graph, wanted = ranking.graph, np.zeros(ranking.graph.size)
+    wanted[entities], weights, chosen = 1, (ranking.judgement.weights / graph.sizes) ** 0.3, list[int]()
+    while len(chosen) < LISTS and (worth := weights * graph.over_lists(wanted)).max() > 0:
+        chosen.append(best := int(worth.argmax()))
+        wanted[graph.members_of(best)] *= 0.1
+        weights[graph.witness == graph.witness[best]] *= 0.1
+        weights[best] = 0
     return chosen
 
 

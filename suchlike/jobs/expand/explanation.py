@@ -1,24 +1,27 @@
 """Why a name is in a run's answer, or is not."""
 
-from collections.abc import Iterator, Mapping
+import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
+from extractor.lists.anchors import Anchors
 from extractor.markup import UnreadablePage
 from extractor.messages import _, joined
-from extractor.names import fold, in_both_scripts
+from extractor.names import fold, in_both_scripts, keys_of
 from extractor.page import Page
+from ranker.arrays import logistic
 from ranker.lists.meanings import Contribution, contributions
 from ranker.lists.ranking import GOOD_SHARE, Ranking
-from ranker.spelling import keys_of
 from suchlike.engine.mining import load
 from suchlike.errors import require
-from suchlike.jobs.expand.marking import sites_of
-from suchlike.jobs.expand.outcome import ExpandOutcome, has_wrong_sources, instances_of
+from suchlike.jobs.corpus.lookup import by_anchors
+from suchlike.jobs.expand.answering import found_lists
+from suchlike.jobs.expand.current import Current
 from suchlike.jobs.expand.request import ExpandRequest
-from suchlike.jobs.expand.steps import findings, ranking_of
 from suchlike.jobs.marks import list_id
 from suchlike.results import Instance
 from suchlike.store import Store
@@ -36,6 +39,7 @@ class SourceList:
     """A list that holds the name. `purity` is the share of it that is thought to belong.
 
     A mark names it by its `id`, or its `site`. `marked` and `site_marked` are what the user said of those.
+    It stands on so many `pages`, which a corpus counts up to 1,000.
     """
 
     id: str
@@ -50,6 +54,7 @@ class SourceList:
     features: list[Contribution]
     marked: bool | None
     site_marked: bool | None
+    pages: int
 
 
 @dataclass(frozen=True)
@@ -69,20 +74,18 @@ class Explanation:
 
 
 def explain(store: Store, run: Run, name: str) -> Explanation:
-    ExpandOutcome.of(run)
+    current = Current(store, run)
     require(bool(fold(name)), _("Give a name to explain."))
-    request = ExpandRequest.of(run)
+    request, ranking = ExpandRequest.of(run), current.ranking
     key = keys_of([name := " ".join(name.split())])[0]
-    near = list(islice(_similar(store, run, key), NEIGHBOURS))
-    for rank, row in enumerate(instances_of(store, run, everything=True), 1):
-        if key in keys_of([row.name, *row.aliases]) and (ranking := ranking_of(store, run)):
-            found = explained(ranking, sites_of(store, run), request.method, rank, row, name)
+    near = list(islice(_similar(current, key), NEIGHBOURS))
+    for rank, row in enumerate(chain(current.instances(everything=True), _past_the_rows(current, key)), 1):
+        if key in keys_of([row.name, *row.aliases]) and ranking:
+            found = explained(ranking, request.method, rank, row, name)
             return found if row.accepted else replace(found, reasons=found.reasons + near)
     if (mark := store.marks.find(run, mark_key("alias", key))) and not mark.right:
         return Explanation(name, None, None, [_("It was marked wrong as another name of its row.")], [], [])
-    if has_wrong_sources(store, run) and any(
-        key in keys_of(found.names) for page in findings(store, run) for found in page.lists
-    ):
+    if current.has_wrong_sources and key in (found := found_lists(store, run)).keys[len(found.seeds) :]:
         return Explanation(name, None, None, [_STRUCK], [], [])
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
     advice = (
@@ -98,17 +101,23 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
     return Explanation(name, None, None, [*near, reason], [], mentions)
 
 
-def _similar(store: Store, run: Run, key: str) -> Iterator[str]:
+def _past_the_rows(current: Current, key: str) -> Iterator[Instance]:
+    """Only the best of the names that were left out have rows. This is the row of one of the others."""
+    if (ranking := current.ranking) and key in ranking.found.keys and current.outcome.marks:
+        entity = ranking.graph.entity[ranking.found.keys.index(key)]
+        for row in islice(ranking.rows(), current.count(everything=True), None):
+            yield Instance(row.names[0], row.score, False, row.names[1:] if row.entity == entity else [])
+
+
+def _similar(current: Current, key: str) -> Iterator[str]:
     """Accepted rows whose name starts or ends this one, or the other way round."""
-    for rank, row in enumerate(instances_of(store, run, everything=False), 1):
+    for rank, row in enumerate(current.instances(everything=False), 1):
         short, long = sorted((keys_of([row.name])[0], key), key=len)
         if len(short.encode()) > 3 and short != long and (long.startswith(short) or long.endswith(short)):
             yield _("The answer has {name}, at rank {rank}.", name=row.name, rank=rank)
 
 
-def explained(
-    ranking: Ranking, sites: Mapping[str, str], method: str, rank: int, row: Instance, name: str
-) -> Explanation:
+def explained(ranking: Ranking, method: str, rank: int, row: Instance, name: str) -> Explanation:
     """For a row of the answer, asked about by this name."""
     found, judgement, judged = ranking.found, ranking.judgement, method == "default"
     if (key := keys_of([row.name])[0]) not in found.keys:
@@ -126,77 +135,83 @@ def explained(
         ]
     if keys_of([name])[0] != key:
         reasons.insert(0, _("{name} is another name of {other_name}.", name=name, other_name=row.name))
-    is_scored = judged and ranking.scores[entity] == judgement.chance[entity].round(4)
-    features = contributions(judgement.name_features, judgement.weights.name, entity) if is_scored else []
-    return Explanation(name, rank, row, reasons, _lists(ranking, sites, entity, judged), [], features)
+    is_scored = judged and ranking.scores[entity] == logistic(judgement.odds)[entity].round(4)
+    features = contributions(judgement.gave_to_name(entity)) if is_scored else []
+    return Explanation(name, rank, row, reasons, _lists(ranking, entity, judged), [], features)
 
 
 def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
     graph, judgement = ranking.graph, ranking.judgement
+    lists = graph.lists[graph.members == entity]
     if graph.is_ruled_out[entity]:
         yield _("It was ruled out.")
     elif ranking.strays[entity]:
         yield _("It is a seed, but no good list holds it beside another seed.")
     elif graph.is_seed[entity]:
         yield _("It is a seed.")
-    elif judgement.is_tainted[graph.lists[graph.members == entity]].all():
+    elif not len(lists):
+        yield _STRUCK
+    elif not judgement.has_evidence:
+        yield _("No list holds two of the seeds, so nothing else is accepted.")
+    elif graph.is_ruled_out.any() and (graph.over_lists(graph.is_ruled_out)[lists] > 0).all():
         yield _("Every list that holds it also holds a name that was ruled out.")
-    elif judgement.rival[entity]:
+    elif (ranking.senses.allowed()[lists] < 0.5).all():
         yield _("It belongs to another sense of the seeds.")
     elif ranking.scores[entity] > ranking.min_score and not ranking.accepted[entity]:
         yield _("Fewer sites vouch for it than were asked for.")
     if ranking.is_held_down[entity]:
-        yield _("One site lists it, so it keeps the score that it had before names were ruled out.")
+        yield _("It keeps the score that it had before other lists or names were taken away.")
     if judgement.is_lone_menu:
         yield _("The only lists are in one site's menus, so they are trusted less.")
-    votes = judgement.vote[graph.claimed == entity]
-    good = int((votes > GOOD_SHARE).sum())
+    is_good, holds = judgement.votes.purity > GOOD_SHARE, np.isin(np.arange(len(graph.sizes)), lists)
     yield _(
         "Sites that list it: {votes}. Of the {sites} with a good list, {good} vouch for it.",
-        votes=len(votes),
-        sites=ranking.sites,
-        good=good,
+        votes=ranking.sites_with(holds),
+        sites=ranking.sites_with(is_good),
+        good=ranking.sites_with(holds & is_good),
     )
 
 
-def _lists(ranking: Ranking, sites: Mapping[str, str], entity: int, judged: bool) -> list[SourceList]:
+def _lists(ranking: Ranking, entity: int, judged: bool) -> list[SourceList]:
     graph, found, judgement = ranking.graph, ranking.found, ranking.judgement
     lists, listings = graph.lists[graph.members == entity], []
-    # A list that speaks for the name is judged by its features. Any other only repeats such a one.
-    speaks = np.isin(lists, judgement.sections.best[graph.claimed == entity])
-    for place in np.lexsort((-judgement.purity[lists], ~speaks))[:MAX_LISTS].tolist():
-        entries = found.entries(number := int(lists[place]))
-        entities = graph.entity[found.key[entries]]
+    # Each witness speaks for the name by one of its lists. Its others only repeat that one.
+    speaks = np.isin(lists, judgement.votes.best[graph.claimed == entity])
+    for place in np.lexsort((-judgement.votes.purity[lists], ~speaks))[:MAX_LISTS].tolist():
+        one, page = found.lists[number := int(lists[place])], found.page_of(number)
+        names, entities = found.spelt(one), graph.entity[found.key[one.spellings]]
         at = int(np.argmax(entities == entity))
-        near = [*entries[max(0, at - NEIGHBOURS) : at], *entries[at + 1 : at + 1 + NEIGHBOURS]]
-        is_judged = judged and speaks[place]
-        purity = judgement.purity[number] if is_judged else ranking.scores[entities].mean()
-        source = found.sources[found.page_of[number]]
         listing = SourceList(
-            list_id([source, *map(found.spellings.__getitem__, entries.tolist())]),
-            source,
-            sites[source],
-            len(entries),
-            round(float(purity), 2) if judged else None,
+            list_id([found.sources[page], *names]),
+            found.sources[page],
+            found.owners[page],
+            int(graph.sizes[number]),
+            round(float(judgement.votes.purity[number]), 2) if judged else None,
             [found.spellings[seed] for seed in found.seeds if graph.entity[found.key[seed]] in entities],
-            list(found.kinds[number]),
-            [found.spellings[spelling] for spelling in near],
-            found.headings[number],
-            contributions(judgement.list_features, judgement.weights.list, number) if is_judged else [],
-            True if found.is_approved[number] else None,
-            found.corrections.sites.get(sites[source]),
+            list(one.found_by),
+            [*names[max(0, at - NEIGHBOURS) : at], *names[at + 1 : at + 1 + NEIGHBOURS]],
+            one.heading,
+            contributions(judgement.gave_to_list(number)) if judged and speaks[place] else [],
+            True if one.is_approved else None,
+            found.corrections.sites.get(found.owners[page]),
+            found.witnesses[one.witness].count,
         )
         listings.append(listing)
     return listings
 
 
 def _mentions(store: Store, run: Run, name: str) -> Iterator[str]:
-    keys = list(map(fold, in_both_scripts(name)))
+    """The pages with the name as a word: "Ace" is not in "Facebook". A corpus keeps only its pages' lists."""
+    spelt = (r"\s*".join(map(re.escape, fold(form))) for form in in_both_scripts(name))
+    word = re.compile(rf"(?<![a-z\d])(?:{'|'.join(spelt)})(?![a-z\d])" if name.isascii() else "|".join(spelt))
+    for corpus in filter(None, map(store.corpora.find, run.spec.get("corpora", ()))):
+        pages = by_anchors(store.corpora.index(corpus.key), anchors := Anchors({name: [name]}))
+        yield from (page.source for page in pages if any(map(anchors.admit, page.lists)))
     for entry in islice(store.frontier.scan(run.id, state="mined"), MAX_PAGES_SEARCHED):
         try:
             document = load(entry, next(iter(store.pages.each([entry.page]))))
-            text = "\0".join(Page(document.markup).keys)
+            text = unicodedata.normalize("NFKC", Page(document.markup).joined_texts(slice(None))).casefold()
         except UnreadablePage:
             continue
-        if any(key in text for key in keys):
+        if word.search(text):
             yield document.source

@@ -5,15 +5,12 @@ from itertools import chain
 
 from crawler.urls import host
 from extractor.messages import _
+from extractor.names import keys_of
 from ranker.lists.corrections import SAME_LIST
-from ranker.lists.found_lists import FoundLists
 from ranker.lists.sites import owner
-from ranker.spelling import keys_of
 from suchlike.errors import UsageError, require
-from suchlike.jobs.expand.corrections import corrections_of
+from suchlike.jobs.expand.answering import found_lists
 from suchlike.jobs.expand.outcome import ExpandOutcome
-from suchlike.jobs.expand.request import ExpandRequest
-from suchlike.jobs.expand.steps import findings
 from suchlike.jobs.marks import checked_names, keep, list_id
 from suchlike.store import Store
 from suchlike.store.marks import Mark, MarkKind, mark_key
@@ -38,11 +35,6 @@ def set_mark(
     )
     require(len(names) == 1 or (names and kind in ("alias", "sense")), f"Give one {kind}.")
     return setters[kind](store, run, names, right)
-
-
-def sites_of(store: Store, run: Run) -> dict[str, str]:
-    """The site of each page that has lists, as a mark names it."""
-    return {page["source"]: owner(page["site"], page["source"]) for page in store.findings.scan(run.id)}
 
 
 def _mark_name(store: Store, run: Run, names: list[str], right: bool | None, aliases: Sequence[str]) -> None:
@@ -106,16 +98,18 @@ def _mark_list(store: Store, run: Run, names: list[str], right: bool | None) -> 
 
 def _lists(store: Store, run: Run) -> Iterator[list[str]]:
     """Each list's page and names: as it was found, and then as other marks leave it."""
-    yield from ([page.source, *one.names] for page in findings(store, run) for one in page.lists)
-    if (corrections := corrections_of(store.marks.of(run))).lists:
-        found = FoundLists(findings(store, run), ExpandRequest.of(run).seeds, (), corrections)
-        for number, page in enumerate(found.page_of.tolist()):
-            yield [found.sources[page], *map(found.spellings.__getitem__, found.entries(number).tolist())]
+    found = found_lists(store, run)
+    for lists, witnesses in (
+        (found.unmarked_lists, found.unmarked_witnesses),
+        (found.lists, found.witnesses),
+    ):
+        yield from ([found.sources[witnesses[one.witness].pages[0]], *found.spelt(one)] for one in lists)
 
 
 def _mark_site(store: Store, run: Run, names: list[str], right: bool | None) -> None:
     """A site may be given by a host or a page of it."""
-    given, sites = names[0].strip(), sites_of(store, run)
+    given, found = names[0].strip(), found_lists(store, run)
+    sites = dict(zip(found.sources, found.owners, strict=True))
     known = {*sites.values(), *(one.names[0] for one in store.marks.of(run).values() if one.kind == "site")}
     site = given if given in known else sites.get(given) or owner(host(given) or given.lower(), given)
     require(
@@ -138,9 +132,8 @@ def _choose_sense(store: Store, run: Run, names: list[str], right: bool | None) 
         return store.marks.remove(run, [mark_key("sense", "")])
     senses, keys = ExpandOutcome.of(run).senses, set(keys_of(names))
     require(senses, _("Run {run} found only one sense.", run=run.id))
-    meant = [sense for number, sense in enumerate(senses, 1) if names == [str(number)]] or [
-        sense for sense in senses if keys <= set(keys_of(sense.headings + sense.members))
-    ]
+    shown = [sense for number, sense in enumerate(senses, 1) if names in ([str(number)], sense.members)]
+    meant = shown[:1] or [sense for sense in senses if keys <= set(keys_of(sense.headings + sense.members))]
     require(
         len(meant) == 1, f"Give a sense by its number, from 1 to {len(senses)}, or by a member shown for it."
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from ranker.spelling import keys_of
+from extractor.names import keys_of
 from suchlike.results import Instance
 from suchlike.store.marks import Mark, mark_key
 

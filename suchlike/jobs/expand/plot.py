@@ -1,9 +1,7 @@
 """The scores against the ranks, with the cut."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-
-from suchlike.store import Store
-from suchlike.store.runs import Run
 
 WIDTH, HEIGHT, POINTS = 400, 120, 200
 # The plot goes on past the cut for as many rows again, and for at least this many.
@@ -20,14 +18,14 @@ class Plot:
     shown: int
 
 
-def plot_of(store: Store, run: Run) -> Plot | None:
-    accepted, total = (store.rows.count(run, only_accepted=only) for only in (True, False))
+def plot_of(accepted: int, total: int, scores_at: Callable[[list[int]], list[float]]) -> Plot | None:
+    """Of so many rows, whose scores are read only at some ranks."""
     if not (shown := min(total, accepted + max(accepted, TAIL))):
         return None
     numbers = sorted(
         {shown * step // POINTS for step in range(POINTS)} | {accepted - 1, accepted} - {-1, shown}
     )
-    scores = [row["score"] for row in store.rows.at(run, numbers)]
+    scores = scores_at(numbers)
     # Each rank is a step, so that one row alone still draws a line.
     points = (
         f"{WIDTH * edge / shown:.1f},{HEIGHT * (1 - min(1, score)):.1f}"

@@ -7,12 +7,10 @@ from typing import BinaryIO
 from suchlike.engine.reports import collected, describe, progress
 from suchlike.formats.writing.formats import as_text
 from suchlike.formats.writing.html.rendering import environment
+from suchlike.jobs.expand.current import Current
 from suchlike.jobs.expand.drawing import drawing_of
 from suchlike.jobs.expand.explanation import explained
-from suchlike.jobs.expand.marking import sites_of
-from suchlike.jobs.expand.outcome import ExpandOutcome, accepted_count
 from suchlike.jobs.expand.plot import plot_of
-from suchlike.jobs.expand.steps import ranking_of
 from suchlike.results import Instance
 from suchlike.store import Store
 from suchlike.store.frontier import State
@@ -24,10 +22,12 @@ MAX_EXPLAINED = 500
 MAX_PAGES_LISTED = 2000
 
 
-def write_report(store: Store, run: Run, instances: list[Instance], language: str, file: BinaryIO) -> None:
-    ranking, sites = ranking_of(store, run), sites_of(store, run)
+def write_report(
+    store: Store, run: Run, current: Current, instances: list[Instance], language: str, file: BinaryIO
+) -> None:
+    ranking, rows = current.ranking, list(current.instances(everything=True))
     explanations = [
-        explained(ranking, sites, run.spec["method"], rank, row, row.name)
+        explained(ranking, run.spec["method"], rank, row, row.name)
         for rank, row in enumerate(instances[:MAX_EXPLAINED], 1)
         if ranking
     ]
@@ -36,12 +36,13 @@ def write_report(store: Store, run: Run, instances: list[Instance], language: st
         environment(language, TEMPLATES)
         .get_template("report.html")
         .generate(
-            run=replace(describe(store, run), rows=accepted_count(store, run)),
-            outcome=ExpandOutcome.of(run),
+            run=replace(describe(store, run), rows=(accepted := sum(row.accepted for row in rows))),
+            outcome=current.outcome,
+            found_seeds=not run.spec["seeds"],
             rows=instances,
             explanations=explanations,
-            plot=plot_of(store, run),
-            drawing=drawing_of(store, run),
+            plot=plot_of(accepted, len(rows), lambda numbers: [rows[n].score for n in numbers]),
+            drawing=drawing_of(ranking, rows),
             collected=collected(store, run.id),
             counts=progress(store, run.id).pages,
             pages={state: store.frontier.part(run.id, MAX_PAGES_LISTED, state=state) for state in states},

@@ -9,15 +9,20 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ValidationInfo, model_validator
 
+from extractor.lists.anchors import Anchors
 from extractor.messages import _
-from extractor.names import fold, tidy
-from ranker.spelling import keys_of
+from extractor.names import fold, in_both_scripts, keys_of, tidy
+from ranker.thesaurus import Thesaurus
 from suchlike.engine.jobs import JobState
 from suchlike.engine.requests import Option, caller_of, listed, located, lowered
 from suchlike.engine.sources import MAX_AGE, QUERIES, Queries, Sources, Texts, query_from
 from suchlike.errors import require
 from suchlike.formats.reading.names import read_seeds, split_seeds
 from suchlike.formats.reading.synonyms import read_synonyms
+from suchlike.jobs.corpus.adding import Adding
+from suchlike.jobs.corpus.listing import corpus_named
+from suchlike.jobs.corpus.request import checked_name
+from suchlike.store import Store
 from suchlike.store.runs import Run
 
 MAX_ROUNDS, MAX_KIND = 10, 100
@@ -38,21 +43,30 @@ def _groups(given: object, info: ValidationInfo) -> object:
     )
 
 
+def _corpora(names: object) -> list[str]:
+    return [checked_name(name) for text in listed(names) for name in text.split(",") if name.strip()]
+
+
 Names = Annotated[list[str], BeforeValidator(_names, Texts)]
 
 
 class ExpandState(JobState):
-    """`seeds` were found for the kind. Every page has been searched for the first `tried` `trusted` names."""
+    """`seeds` were found for the kind. Lists are also found by the `trusted` names, and by seeds that have
+    stood `alone`.
+    """
 
     seeds: list[str] = []
     trusted: list[str] = []
-    tried: int = 0
+    alone: list[str] = []
+    lone_passes: int = 0
+    adding: Adding = Adding()
 
 
 class ExpandRequest(Sources):
     """
     suchlike expand 湖人 勇士 火箭 --query 'NBA 球队'
     suchlike expand --kind 'car makers' -o makers.txt
+    suchlike expand Gabon Uganda --corpus wiki
     suchlike expand Toyota Ford --pages saved/ -o makers.xlsx
     """
 
@@ -81,6 +95,18 @@ class ExpandRequest(Sources):
         ),
     ] = ""
     seeds_file: Annotated[None, Option("Read seeds from TXT, CSV or XLSX.", "FILE", path=True)] = None
+    corpora: Annotated[
+        list[str],
+        BeforeValidator(_corpora, Texts),
+        Option(
+            "Look the seeds up in this corpus.",
+            "NAME",
+            ("--corpus",),
+            label="Corpora",
+            hint="With commas between",
+            main=True,
+        ),
+    ] = []
     queries: Annotated[Queries, replace(QUERIES, main=True)] = {}
     exclude: Annotated[
         Names,
@@ -109,6 +135,11 @@ class ExpandRequest(Sources):
         BeforeValidator(lowered),
         Option("How to mine and rank.", label="Method"),
     ] = "default"
+    add_to: Annotated[
+        str,
+        BeforeValidator(lambda name: name and checked_name(name)),
+        Option("Add the pages that are read to this corpus.", "NAME", label="Add the pages to this corpus"),
+    ] = ""
     max_age: Annotated[float, MAX_AGE] = 7 * 24.0
 
     @model_validator(mode="before")
@@ -119,6 +150,8 @@ class ExpandRequest(Sources):
                 not (Path(seed).suffix and os.path.isfile(seed)),  # noqa: PTH113 (Path raises for a long name)
                 f"The seed {seed} is a file. Put --pages before each page, or --seeds-file before seeds.",
             )
+        if "corpus" in values and "corpora" not in values:
+            values = {"corpora" if name == "corpus" else name: value for name, value in values.items()}
         if "seeds_file" not in values:
             return values
         seeds = [*_names(values.get("seeds", ())), *read_seeds(located(values["seeds_file"], info))]
@@ -152,7 +185,12 @@ class ExpandRequest(Sources):
             self.method == "default" or not self.exclude, _("Only the default method can rule names out.")
         )
         require(self.method == "default" or not self.synonyms, "Only the default method can use synonyms.")
-        seeds = set(keys_of(self.seeds)) if self.exclude else set()
+        require(self.method == "default" or not self.corpora, _("Only the default method can ask a corpus."))
+        seeds = set(keys := keys_of(self.seeds))
+        for seed, key in zip(self.seeds, keys, strict=True):
+            require(
+                key or self.method != "default", _("The seed {seed} has no letter or digit.", seed=repr(seed))
+            )
         for name, key in zip(self.exclude, keys_of(self.exclude), strict=True):
             require(key not in seeds, _("{name} is both a seed and ruled out. Choose one.", name=name))
         return self
@@ -162,6 +200,22 @@ class ExpandRequest(Sources):
         """With the seeds that were found for its kind, if it was given none."""
         found: dict[str, Any] = {"seeds": run.spec["seeds"] or ExpandState.of(run).seeds}
         return cls.model_construct(**run.spec | found)
+
+    @property
+    def is_instant(self) -> bool:
+        """Whether it only asks corpora."""
+        return bool(self.corpora) and not (self.names_pages or self.engines)
+
+    def has_other_sources(self) -> bool:
+        return bool(self.corpora)
+
+    def checked_against(self, store: Store) -> Self:
+        names = (corpus_named(store, name).name for name in self.corpora)
+        return self.model_copy(update={"corpora": list(dict.fromkeys(names))})
+
+    def is_for_workers(self, *, is_scheduled: bool) -> bool:
+        """A question to a corpus is answered before a worker would hear of it."""
+        return is_scheduled or self.names_pages
 
     def default_queries(self) -> list[str]:
         if not self.seeds:
@@ -173,3 +227,14 @@ class ExpandRequest(Sources):
 
     def about(self) -> list[str]:
         return self.seeds or [self.kind]
+
+
+def anchors_of(run: Run) -> Anchors:
+    """The paper's methods keep a list for one seed."""
+    request, state = ExpandRequest.of(run), ExpandState.of(run)
+    thesaurus = Thesaurus(request.synonyms)
+    spellings = {
+        seed: [form for name in thesaurus.with_others([seed]) for form in in_both_scripts(name)]
+        for seed in request.seeds
+    }
+    return Anchors(spellings, state.trusted, state.alone if request.method == "default" else request.seeds)

@@ -1,8 +1,10 @@
-"""Further rounds: accepted names find more lists, in the run's pages and in a few new searches.
+"""Further rounds: accepted names find more lists, in the run's pages and corpora and in a few new searches.
 
-They only find lists. Every round ranks from the seeds again, which is what keeps it from drifting.
-A run that has only a kind spends its first pass on finding seeds, and that does not count as a round.
+They only find lists. Every round ranks from the seeds again, which is what keeps it from drifting. Two passes
+are no rounds: the one that finds seeds for a kind, and one that only looks for seeds that stand alone.
 """
+
+from collections.abc import Iterator
 
 from ranker.lists.ranking import Ranking
 from suchlike.engine.jobs import Round
@@ -14,7 +16,8 @@ QUERIES_PER_ROUND, NAMES_PER_QUERY, RESULTS_PER_QUERY = 2, 3, 30
 
 
 def done(run: Run) -> int:
-    return run.round - bool(ExpandState.of(run).seeds)
+    state = ExpandState.of(run)
+    return run.round - bool(state.seeds) - state.lone_passes
 
 
 def first_with(store: Store, run: Run, seeds: list[str]) -> Round:
@@ -22,25 +25,36 @@ def first_with(store: Store, run: Run, seeds: list[str]) -> Round:
     request = ExpandRequest.of(run)
     quota = max(request.queries.values(), default=0)
     queries = {request.query_for(seeds): quota} if quota else {}
-    mined = (entry.id for entry in store.frontier.scan(run.id, state="mined"))
-    return Round(ExpandState(seeds=seeds), queries, mine_again=mined)
+    return Round(ExpandState(seeds=seeds), queries, mine_again=_mined(store, run))
 
 
-def next_after(store: Store, run: Run, ranking: Ranking) -> Round | None:
+def next_after(store: Store, run: Run, ranking: Ranking | None) -> Round | None:
     """Another round, if one is allowed and may find something."""
     request, last = ExpandRequest.of(run), ExpandState.of(run)
-    if run.answer or done(run) >= request.rounds:  # with an answer, it is only being ranked again
+    if run.answer:  # it is only being ranked again
         return None
-    if not (new := ranking.newly_trusted([*request.seeds, *last.trusted], bool(request.queries))):
+    matches = ranking.found.seed_matches() if ranking else {}
+    alone = [seed for seed in request.seeds if not matches.get(seed) and seed not in last.alone]
+    alone *= len(request.seeds) > 1
+    may_go_on = ranking and done(run) < request.rounds
+    new = (
+        ranking.newly_trusted([*request.seeds, *last.trusted], bool(request.queries))
+        if ranking and may_go_on
+        else []
+    )
+    if not (new or alone):
         return None
     # The names that fewest sites give lead to the pages that are least like those in hand.
     groups = [new[::-1][start::QUERIES_PER_ROUND][:NAMES_PER_QUERY] for start in range(QUERIES_PER_ROUND)]
-    quota = min(RESULTS_PER_QUERY, max(request.queries.values(), default=0))
+    quota = min(RESULTS_PER_QUERY, max(request.queries.values(), default=0)) * bool(new)
     queries = {query: quota for query in map(request.query_for, groups) if quota and query.isprintable()}
-    state = ExpandState(
-        seeds=last.seeds, trusted=last.trusted + new, tried=0 if queries else len(last.trusted)
-    )
-    # A page that gave lists has been mined for all rounds. The others were only searched for the seeds.
-    used = {found["source"] for found in store.findings.scan(run.id)}
-    unused = (entry.id for entry in store.frontier.scan(run.id, state="mined") if entry.final not in used)
-    return Round(state, queries, mine_again=unused)
+    changes = {
+        "trusted": last.trusted + new,
+        "alone": last.alone + alone,
+        "lone_passes": last.lone_passes + (not new),
+    }
+    return Round(last.model_copy(update=changes), queries, mine_again=_mined(store, run))
+
+
+def _mined(store: Store, run: Run) -> Iterator[str]:
+    return (entry.id for entry in store.frontier.scan(run.id, state="mined"))

@@ -33,6 +33,7 @@ FRONTIER = Table(
     | {"host": str, "role": str, "round": int},
     (("run", "id"),),
 )
+FINDINGS = Table("findings", {"run": str, "data": bytes})
 TABLES = (DELIVERIES, OFFERS, RUNS, LINKS, DECISIONS, VISITS, NAVIGATION, FRONTIER)
 
 _NEVER = {"gave": 0.0, "missing": 0.0, "suspected": 0.0}
@@ -161,7 +162,7 @@ def _type_job_states(database: Database) -> None:
             outcome["partial"] = bool(outcome.pop("inconclusive"))
         if (asked := state.get("round", 2 if "pack" in state else 0)) > run["round"]:
             database.update(FRONTIER, {"run": run["id"], "state": "mined"}, {"state": "ready"})
-        kept = {name: state[name] for name in ("seeds", "trusted", "tried", "pack") if name in state}
+        kept = {name: state[name] for name in ("seeds", "trusted", "pack") if name in state}
         values = {"job_state": to_json(kept), "round": max(asked, run["round"]), "outcome": to_json(outcome)}
         database.update(runs, {"id": run["id"]}, values)
     database.delete(TASKS, {"stage": OneOf(["rank", "gather"])})
@@ -189,6 +190,39 @@ def _separate_decided_items(database: Database) -> None:
     database.update(DECISIONS, {"separations": None}, {"separations": "format-2"})
 
 
+def _keep_details_with_their_lists(database: Database) -> None:
+    """An expansion's findings had each name's attributes and link by the page. Each list now has its own."""
+    for run in database.scan(RUNS, {"job": "expand"}, columns=()):
+        for rows in batched(database.scan(FINDINGS, {"run": run["id"]})):
+            pages = {row["id"]: page for row in rows if "seeds" in (page := from_blob(row["data"]))}
+            database.update_each(
+                FINDINGS,
+                [({"id": id_}, {"data": to_blob(_with_mined_lists(page))}) for id_, page in pages.items()],
+            )
+
+
+def _with_mined_lists(page: Row) -> Row:
+    details, targets, lists = page.get("details", {}), dict(page.get("targets", ())), []
+    for found in page["lists"]:
+        names, kinds = found["names"], found.get("kinds", ())
+        own = [details.get(name, {}) for name in names]
+        labels = [label for label in dict.fromkeys(label for one in own for label in one) if label != "link"]
+        links = [one.get("link") or targets.get(name, "") for name, one in zip(names, own, strict=True)]
+        lists.append(
+            {
+                "structure": next((kind for kind in ("table", "text", "json") if kind in kinds[:1]), "tags"),
+                "texts": names,
+                "headings": [(0, len(names), text) for text in found.get("heading", "").split(" | ") if text],
+                "is_furniture": found.get("is_furniture", False),
+                "links": links if any(links) else [],
+                "cells": {label: [one.get(label, "") for one in own] for label in labels},
+            }
+        )
+    return {name: page[name] for name in ("source", "site", "title", "base", "prints") if name in page} | {
+        "lists": lists
+    }
+
+
 STEPS: list[Callable[[Database], None]] = [
     _fill_in_visits,
     _date_departures,
@@ -200,4 +234,5 @@ STEPS: list[Callable[[Database], None]] = [
     _quote_errors,
     _drop_old_tables,
     _separate_decided_items,
+    _keep_details_with_their_lists,
 ]

@@ -1,10 +1,9 @@
 import pytest
 
-from extractor.lists.anchors import Anchors
-from extractor.lists.described import described_lists, fit, may_describe
+from extractor.lists.described import MIN_FIT, described_parts, may_describe
 from extractor.lists.kinds import heads, kind_match
 from extractor.lists.mining import mine
-from extractor.lists.phrases import examples
+from tests.mined import parts
 
 TREES = ["Alder", "Birch", "Cedar", "Maple"]
 ITEMS = "<ul>" + "".join(f"<li>{name}</li>" for name in TREES) + "</ul>"
@@ -26,8 +25,14 @@ ROWS = "".join(f"<tr><td>{name}</td><td>{n}</td></tr>" for n, name in enumerate(
     ],
 )
 def test_what_stands_over_a_list(markup, heading, is_furniture):
-    found = mine(markup, Anchors(TREES[:2]), "page", "").lists[0]
-    assert (found.heading, found.is_furniture) == (heading, is_furniture)
+    found = parts(markup, TREES[:2])[-1]
+    assert (found.heading, mine(markup).lists[0].is_furniture) == (heading, is_furniture)
+
+
+def described(markup, kind):
+    page = mine(markup)
+    found = (part for one in page.lists for part in described_parts(one, kind, page.title))
+    return [names for names, fit in sorted(found, key=lambda part: -part[1]) if fit >= MIN_FIT]
 
 
 @pytest.mark.parametrize(
@@ -37,6 +42,7 @@ def test_what_stands_over_a_list(markup, heading, is_furniture):
         ("US states", "States of the U.S.", "Contact us by state"),
         ("NFL teams", "National Football League teams", "Teams"),
         ("countries", "Country", "County"),
+        ("African countries", "Countries of Africa", "Countries of Asia"),
         ("汽车品牌", "熱門汽車品牌", "手机品牌"),
     ],
 )
@@ -56,7 +62,7 @@ def test_a_heading_that_only_mentions_the_kind_does_not_head_it():
             "We like trees such as Alder, Birch and Red Cedar in spring.",
             ["Alder", "Birch", "Red Cedar"],
         ),
-        ("trees", "They planted Alder, Birch and other tall trees there.", ["Alder", "Birch"]),
+        ("trees", "They planted Alder, Birch, Cedar and other tall trees there.", TREES[:3]),
         ("水果", "店里有很多，苹果、香蕉、橘子等热带水果都有。", ["苹果", "香蕉", "橘子"]),
         ("水果", "常见的水果包括苹果、香蕉和橘子。", ["苹果", "香蕉", "橘子"]),
         ("trees", "Tree diseases such as Rust, Blight and Canker.", None),
@@ -64,16 +70,15 @@ def test_a_heading_that_only_mentions_the_kind_does_not_head_it():
     ],
 )
 def test_examples_in_prose(kind, text, names):
-    assert [found for _, found in examples(text, kind)] == ([names] if names else [])
+    assert described(f"<p>{text}</p>", kind) == ([names] if names else [])
 
 
 def test_a_column_fits_by_its_own_heading():
     rows = "".join(f"<tr><td>{name}</td><td>Park {name[0]}</td></tr>" for name in TREES)
     markup = f"<title>Our trees</title><table><tr><th>Tree<th>Place</tr>{rows}</table>"
-    page = described_lists(markup, "trees", "page", "")
-    assert max(page.lists, key=lambda found: fit("trees", found, page.title)).names == TREES
+    assert described(markup, "trees")[0] == TREES
 
 
 def test_a_page_that_does_not_describe_the_kind_gives_nothing():
     assert not may_describe(ITEMS, "trees")
-    assert not described_lists(f"<h2>Streets</h2>{ITEMS}", "trees", "page", "")
+    assert not described(f"<h2>Streets</h2>{ITEMS}", "trees")

@@ -1,6 +1,6 @@
 import pytest
 
-from extractor.lists.mining import mine_as_published
+from extractor.lists.parallel import mine_as_published
 from extractor.names import fold
 from extractor.page import Page
 
@@ -16,7 +16,7 @@ FIGURE_1 = "<ul>{}</ul>".format(
 
 
 def lists(markup, *seeds):
-    return [found.names for found in mine_as_published(Page(markup), set(map(fold, seeds)))]
+    return [found.texts for found in mine_as_published(Page(markup), set(map(fold, seeds)))]
 
 
 def test_figure_1_gives_its_four_films():

@@ -4,24 +4,28 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractor.lists.anchors import Anchors
+from extractor.lists.anchors import keys_in
 from extractor.lists.entries import names_in
-from extractor.lists.mining import SOURCES, mine
+from extractor.lists.mining import mine
+from extractor.lists.screening import Screen
+from extractor.names import keys_of
 from extractor.page import Page
 from extractor.tree import Tree
-from ranker.lists.attributes import gathered
 from tests.extractor.lists.test_published import FIGURE_1, FILMS
+from tests.mined import anchors, attributes, parts
 
 NAMES = ["Ford", "Fiat", "Opel", "Seat", "Audi", "Saab"]
 
 
-def found(markup, seeds=("Fiat", "Seat"), only=None):
-    sources = {only: SOURCES[only]} if only else SOURCES
-    return mine(markup, Anchors(list(seeds)), "http://a.example/", "a.example", sources)
+SEEDS = ("Fiat", "Seat")
 
 
-def lists(*arguments, **options):
-    return [one.names for one in found(*arguments, **options).lists]
+def lists(markup, seeds=SEEDS, only=None):
+    return [part.names for part in parts(markup, seeds) if not only or only in part.found_by]
+
+
+def details(markup, seeds=SEEDS):
+    return attributes(markup, seeds)
 
 
 def each(template, names=NAMES):
@@ -31,16 +35,17 @@ def each(template, names=NAMES):
 @pytest.mark.parametrize(
     ("source", "markup"),
     [
-        ("path", each("<li>{name}</li>")),
+        ("tags", each("<li>{name}</li>")),
+        ("path", each("<li><b>{name}</b></li><li><i>since {n}0s</i></li>")),
         ("table", f"<table><tr><th>No<th>Make{each('<tr><td>{n}<td>{name}')}</table>"),
-        ("table", f"<table><tr>{each('<td>{name}')}</table>"),
+        ("tags", f"<table><tr>{each('<td>{name}')}</table>"),
         ("class", each('<p class="make">{name}</p><p>since {n}</p>')),
         ("link", each('<a href="/make/{n}">{name}</a><a href="/news/{n}.html">story {n}</a>')),
         ("repeat", each("<li><p>{name}</p><p>cars {n}</p></li>").replace("Opel", "<b>Opel</b>")),
         ("repeat", each("<li><p>{name}</p><p>cars {n}</p></li>").replace("<p>cars 3</p>", "")),
         ("text", "<p>We sell: Ford, Fiat, Opel, Seat, Audi and Saab. Come by.</p>"),
         ("text", f"<p>{'、'.join(NAMES)}等品牌</p>"),
-        ("context", each('<img src="{n}.png" alt="Logo of {name} cars">')),
+        ("text", "<pre>Ford   Fiat   Opel\nSeat   Audi   Saab</pre>"),
         ("json", f"<script>go({json.dumps({'makes': [{'name': name} for name in NAMES]})})</script>"),
     ],
 )
@@ -82,13 +87,13 @@ def test_a_sentence_keeps_the_names_at_its_ends():
 
 def test_a_table_gives_its_numbers_as_attributes_under_both_headings():
     head = "<tr><th rowspan=2>Make<th colspan=2>Home<th colspan=2>Away<tr><th>W<th>L<th>W<th>L"
-    page = found(f"<table>{head}{each('<tr><td>{name}<td>1{n}<td>2{n}<td>3{n}<td>4{n}')}</table>")
-    assert [one.names for one in page.lists] == [NAMES]
-    assert page.details["Ford"] == {"Home W": "11", "Home L": "21", "Away W": "31", "Away L": "41"}
+    markup = f"<table>{head}{each('<tr><td>{name}<td>1{n}<td>2{n}<td>3{n}<td>4{n}')}</table>"
+    assert lists(markup) == [NAMES]
+    assert details(markup)["Ford"] == {"Home W": "11", "Home L": "21", "Away W": "31", "Away L": "41"}
 
 
 def test_a_headline_is_no_label():
-    assert not found(each("<li><b>{name}</b><p>Shock at {name}: sales fall</p></li>")).details
+    assert not details(each("<li><b>{name}</b><p>Shock at {name}: sales fall</p></li>"))
 
 
 def test_a_seed_is_found_in_the_other_chinese_script():
@@ -97,15 +102,15 @@ def test_a_seed_is_found_in_the_other_chinese_script():
 
 
 def test_figure_1_gives_the_rating_link_and_image():
-    details = found(FIGURE_1, ["观音山", "创战纪"]).details
-    assert details["让子弹飞"] == {"评分": "9.6", "link": "0.htm", "image": "0.jpg"}
-    assert {name: details[name]["评分"] for name in FILMS} == FILMS
+    said = details(FIGURE_1, ["观音山", "创战纪"])
+    assert said["让子弹飞"] == {"评分": "9.6", "link": "0.htm", "image": "0.jpg"}
+    assert {name: said[name]["评分"] for name in FILMS} == FILMS
 
 
 def test_a_missing_cell_does_not_take_a_value_from_the_next_row():
     rows = each("<tr><td>{name}<td>19{n}0").replace("<td>1930", "")
-    details = found(f"<table><tr><th>Make<th>Founded{rows}</table>").details
-    assert (details["Seat"], details.get("Opel")) == ({"Founded": "1940"}, None)
+    said = details(f"<table><tr><th>Make<th>Founded{rows}</table>")
+    assert (said["Seat"], said.get("Opel")) == ({"Founded": "1940"}, None)
 
 
 @given(
@@ -113,7 +118,7 @@ def test_a_missing_cell_does_not_take_a_value_from_the_next_row():
     st.sampled_from([str, str.upper, str.lower, lambda name: "".join(f"&#{ord(c)};" for c in name)]),
 )
 def test_the_quick_test_never_drops_a_page_that_lists_a_seed(seed, spell):
-    assert Anchors([seed]).may_be_in(f"<li>{spell(seed)}</li>")
+    assert Screen(anchors([seed])).passes(f"<li>{spell(seed)}</li>")
 
 
 trees = st.recursive(st.just([]), lambda inner: st.lists(inner, max_size=4), max_leaves=15)
@@ -172,16 +177,15 @@ def test_parts_of_addresses_are_no_names():
 
 def test_lists_that_are_built_like_a_seeds_are_kept():
     more = ["Kia", "Mini", "Tata", "Lada"]
-    page = found(f"<ul>{each('<li>{name}')}</ul><ul>{each('<li>{name}', more)}</ul>")
-    assert [one.names for one in page.lists if one.kinds == ["sibling"]] == [more]
+    assert lists(f"<ul>{each('<li>{name}')}</ul><ul>{each('<li>{name}', more)}</ul>") == [NAMES + more, NAMES]
 
 
 def test_a_label_is_throughout_its_list_and_a_news_article_is_no_link():
     markup = each('<li><a href="/2019/03/0{n}/story">{name}</a><p>Seats: {n}</p></li>')
-    page = found(
+    said = details(
         markup.replace("</p>", "</p><p>Report: sales fall</p>", 1).replace("2</p>", "2</p><p>Report: up</p>")
     )
-    assert page.details["Ford"] == {"Seats": "1"}
+    assert said["Ford"] == {"Seats": "1"}
 
 
 @pytest.mark.parametrize(
@@ -192,8 +196,8 @@ def test_a_label_is_throughout_its_list_and_a_news_article_is_no_link():
         '<a href="/java/">More</a><a href="/javascript/">Yet more</a>',
     ],
 )
-def test_the_quick_test_drops_a_page_on_which_no_seed_is_an_entry(markup):
-    assert not Anchors(["Java", "JavaScript"]).may_be_in(markup)
+def test_the_quick_test_drops_a_page_that_has_one_seed_at_most(markup):
+    assert not Screen(anchors(["Java", "Python"])).passes(markup)
 
 
 def test_unclosed_formatting_is_not_copied_into_every_paragraph():
@@ -212,5 +216,102 @@ def test_unclosed_formatting_is_not_copied_into_every_paragraph():
     ],
 )
 def test_a_saved_pages_links_are_absolute_if_it_says_its_address(head, source, site, link):
-    page = mine(head + each('<li><a href="{name}">{name}</a>'), Anchors(["Fiat"]), source, site)
-    assert gathered([page], {0: {"Ford": (7, 0)}})[7]["link"][0] == link
+    said = attributes(head + each('<li><a href="{name}">{name}</a>'), ["Fiat"], source, site)
+    assert said["Ford"]["link"] == link
+
+
+def test_a_link_spells_out_a_seed():
+    markup = each('<li><a href="/wiki/{name}_Motors">{name}</a></li>')
+    assert lists(markup, ["Fiat Motors", "Seat"]) == [[name.replace("Fiat", "Fiat Motors") for name in NAMES]]
+
+
+def test_a_box_is_split_at_its_labelled_rows():
+    rows = {"Makers": NAMES, "Towns": ["Turin", "Wolfsburg", "Detroit", "Martorell"]}
+    markup = "".join(
+        f"<tr><th>{label}<td><ul>{each('<li>{name}', names)}</ul>" for label, names in rows.items()
+    )
+    found = parts(f"<table><tr><th colspan=2>The motor trade{markup}</table>", SEEDS)
+    assert [(one.names, one.heading, one.divisions) for one in found] == [
+        (NAMES + rows["Towns"], "The motor trade", 2),
+        (NAMES, "Makers | The motor trade", 0),
+    ]
+
+
+def test_a_heading_among_the_names_that_it_is_over_is_none():
+    groups = {"Volume makers": NAMES, "Small makers": ["Lotus", "Morgan", "Noble", "Ariel"]}
+    markup = "".join(
+        f"<ul><li><b>{label}</b>{each('<li>{name}', names)}</ul>" for label, names in groups.items()
+    )
+    assert not {name for names in lists(markup) for name in names} & groups.keys()
+
+
+def test_the_other_field_of_each_record_is_no_part_of_the_list():
+    markup = each('<li><a href="/make/{n}">{name}</a> <a href="/town/{n}">Town of {name}ville</a></li>')
+    assert lists(markup) == [NAMES]
+
+
+def test_numbers_are_a_list_only_when_the_seeds_are():
+    codes = ["200", "301", "404", "500"]
+    markup = f"<table><tr><th>Code<th>Make{each('<tr><td>{name}<td>Make {n}x', codes)}</table>"
+    assert codes not in [one.texts for one in mine(markup).lists]
+    assert lists(markup, codes[:2]) == [codes]
+
+
+def test_a_long_row_of_spans_is_no_prose():
+    names = [f"Place{letter}{other}" for letter in "abcdef" for other in "uvwxyz"]
+    assert names in lists(f"<div>{each('<span>{name}</span> ', names)}</div>", names[-2:])
+
+
+@given(
+    st.lists(
+        st.text("abXY湖人é -'", min_size=2, max_size=9).filter(lambda name: len(keys_of([name])[0]) > 1),
+        min_size=4,
+        max_size=8,
+    ),
+    st.sampled_from(["{name}", "{n}. {name}", "{name} (since 19{n}0)", "{name}, Inc", "{name}[{n}]"]),
+)
+def test_the_index_has_the_keys_by_which_the_filter_finds_a_list(names, entry):
+    for one in mine(each(f"<li>{entry}</li>", names)).lists:
+        assert set(anchors(names).hits(one).values()) <= keys_in(one)
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "<li>",
+                "<td>",
+                "<tr>",
+                "<table>",
+                "<th>",
+                "<b>",
+                "</b>",
+                "<a href=x>",
+                "</a>",
+                "<br>",
+                "<h2>",
+                "</h2>",
+                "<p>",
+                "<pre>",
+                "<sup>",
+                "<select><option>",
+                "<img>",
+                "Fiat",
+                "Seat",
+                "Key:",
+                ", ",
+                " ",
+                "1",
+                "湖人、",
+            ]
+        ),
+        max_size=60,
+    )
+)
+def test_any_markup_gives_lists_whose_sequences_agree(pieces):
+    for one in mine("<p>" + "".join(pieces)).lists:
+        sizes = {
+            len(own) for own in (one.links, one.depths, one.tags, one.classes, *one.cells.values()) if own
+        }
+        assert sizes <= {len(one.texts)}
+        assert all(0 <= start < stop <= len(one.texts) for start, stop, _ in one.headings)

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.extractor.lists.test_sources import NAMES, each, found, lists
+from tests.extractor.lists.test_sources import NAMES, SEEDS, details, each, lists
+from tests.mined import parts
 
 ROWS = each("<tr><td>{name}<td>Town {name}ville<td>19{n}0")
 HEAD = "<tr><th>Make<th>Based in<th>Founded"
@@ -21,10 +22,10 @@ def table(rows=ROWS, head=HEAD):
     ],
 )
 def test_the_column_is_the_only_list_and_has_its_heading_and_attributes(head):
-    page = found(table(head=head))
-    assert [(one.names, one.kinds) for one in page.lists] == [(NAMES, ["table"])]
-    assert page.lists[0].heading.startswith("Make")
-    assert page.details["Opel"] == {"Based in": "Town Opelville", "Founded": "1930"}
+    found = parts(table(head=head), SEEDS)
+    assert [(one.names, one.found_by) for one in found] == [(NAMES, ["table"])]
+    assert found[0].heading.startswith("Make")
+    assert details(table(head=head))["Opel"] == {"Based in": "Town Opelville", "Founded": "1930"}
 
 
 @pytest.mark.parametrize(
@@ -76,9 +77,9 @@ def test_lines_in_a_cell_are_one_name_or_two(cell, names):
 def test_spanning_cells_count_in_every_row_and_column():
     rows = "<tr><td rowspan=3>Old<td>Ford<td>US<tr><td>Fiat<td>IT<tr><td colspan=2>Opel"
     rows += "<tr><td rowspan=3>New<td>Seat<td>ES<tr><td>Audi<td>DE<tr><td>Saab<td>SE"
-    page = found(table(rows, "<tr><th>Age<th>Make<th>Land"))
-    assert [one.names for one in page.lists] == [NAMES]
-    assert page.details["Saab"] == {"Age": "New", "Land": "SE"}
+    markup = table(rows, "<tr><th>Age<th>Make<th>Land")
+    assert lists(markup) == [NAMES]
+    assert details(markup)["Saab"] == {"Age": "New", "Land": "SE"}
 
 
 @pytest.mark.parametrize("head", ["", "<tr><th>No<th>Make<th>No<th>Make"])
@@ -95,12 +96,12 @@ def test_a_table_for_layout_leaves_its_lists_to_the_other_sources():
 def test_tables_with_the_same_columns_are_also_one_list():
     more = ["Kia", "Mini", "Tata", "Lada"]
     markup = table() + table(each("<tr><td>{name}<td>Elsewhere<td>19{n}0", more))
-    assert lists(markup) == [NAMES, NAMES + more]
+    assert lists(markup) == [NAMES + more, NAMES]
 
 
 def test_a_table_of_drivers_says_nothing_of_their_cars():
     drivers = table(each("<tr><td>{n}<td>Driver {name}son<td>{name}"), "<tr><th>Rank<th>Driver<th>Car")
-    assert set(found(drivers + table()).details["Ford"]) == {"Based in", "Founded"}
+    assert set(details(drivers + table())["Ford"]) == {"Based in", "Founded"}
 
 
 def test_a_long_table_is_whole():

@@ -1,7 +1,9 @@
 """Small webs of lists, each with the answer that a user would expect."""
 
-from extractor.lists.findings import NameList, PageFindings
+from extractor.lists.findings import PageFindings
+from extractor.lists.mined import MinedList
 from ranker.lists.found_lists import FoundLists
+from tests.mined import anchors
 
 STATES = [
     "Ohio",
@@ -17,7 +19,6 @@ STATES = [
     "Hawaii",
     "Georgia",
 ]
-MIXED = STATES[:3] + STATES[8:10] + STATES[3:6] + STATES[10:] + STATES[6:8]
 COUNTRIES = [
     "France",
     "Spain",
@@ -41,24 +42,30 @@ def sites(*lists):
     return [(f"site{number}.example", [names]) for number, names in enumerate(lists)]
 
 
-def evidence(pages, seeds, negatives=()):
+def evidence(pages, seeds, negatives=(), corrections=None, trusted=()):
+    """As after the last round, when any seed, or any names of the seeds' lists, find a list."""
     findings = (
-        PageFindings(f"http://{site}/{number}", site, [], [NameList(names, ["path"]) for names in lists])
+        PageFindings(
+            f"http://{site}/{number}" if site else f"saved/{number}",
+            site,
+            [MinedList("tags", names) for names in lists],
+        )
         for number, (site, lists) in enumerate(pages)
     )
-    return FoundLists(findings, seeds, negatives)
+    trusted = [*trusted] + [name for _, lists in pages for names in lists if set(names) & set(seeds) for name in names]
+    return FoundLists(findings, anchors(seeds, trusted, seeds), negatives, corrections)
 
 
 # Each has its pages, its seeds, the names ruled out, and the names to accept.
 SCENES = {
     "one list": (sites(STATES), ["Ohio", "Utah"], [], STATES),
     "one seed": (sites(STATES, STATES[:8], STATES[::-1]), ["Ohio"], [], STATES),
-    "a few more on one site": (sites(STATES[:9], STATES[:9], MIXED), ["Ohio", "Utah"], [], STATES),
+    "a few more on one site": (sites(STATES[:9], STATES[:9], STATES), ["Ohio", "Utah"], [], STATES),
     "a wrong seed": (sites(STATES, STATES, FRUIT, FRUIT, FRUIT), ["Ohio", "Utah", "Pear"], [], STATES),
     "an ambiguous seed": (sites(STATES, STATES, *[COUNTRIES] * 4), ["Georgia", "Ohio", "Utah"], [], STATES),
     "a sibling": (sites(LAPTOPS, LAPTOPS, PHONES, PHONES), ["Lenovo", "Dell", "Acer"], [], LAPTOPS),
     "ruled out": (sites(LAPTOPS, LAPTOPS, *[PHONES] * 3), ["Lenovo", "Asus"], ["Oppo"], LAPTOPS),
-    "a stray ruled out": (sites([*STATES, "Guam"], STATES[:8], MIXED), ["Ohio", "Utah"], ["Guam"], STATES),
+    "a stray ruled out": (sites([*STATES, "Guam"], STATES[:8], STATES), ["Ohio", "Utah"], ["Guam"], STATES),
     "a menu beside the list": (
         [(site, [STATES, STATES + MENU]) for site, _ in sites(0, 1)] + [("third.example", [STATES])] * 2,
         ["Ohio", "Utah"],

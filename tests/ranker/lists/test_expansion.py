@@ -6,15 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractor.lists.anchors import Anchors
-from extractor.lists.mining import mine
 from ranker.lists.corrections import Corrections
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.list_graph import RESTART, ListGraph
 from ranker.lists.meanings import contributions
-from ranker.lists.model import shipped
 from ranker.lists.ranking import Ranking
 from ranker.lists.sites import independent_sites
+from tests.mined import anchors, findings
 from tests.ranker.lists.scenes import CHAIN, LAPTOPS, MENU, PHONES, SCENES, STATES, evidence, sites
 
 SHORT = ["湖人", "勇士", "火箭", "热火", "马刺", "公牛"]
@@ -25,10 +23,9 @@ def accepted(ranking):
     return {row.names[0]: row.names[1:] for row in ranking.rows() if row.accepted}
 
 
-def ranked(seeds, *pages):
-    anchors = Anchors(seeds)
-    found = (mine(page, anchors, f"http://s{n}.example/", f"s{n}.example") for n, page in enumerate(pages))
-    return Ranking(FoundLists(filter(None, found), seeds, []))
+def ranked(seeds, *pages, negatives=(), corrections=None, kind=""):
+    found = [findings(page, f"http://s{n}.example/", f"s{n}.example") for n, page in enumerate(pages)]
+    return Ranking(FoundLists(found, anchors(seeds, alone=seeds), negatives, corrections), kind=kind)
 
 
 def page(names, entry="<li>{name}</li>"):
@@ -43,8 +40,15 @@ def test_it_accepts_what_a_user_would_expect(scene):
 
 @pytest.mark.parametrize("others", [LONG, [f"{name}队" for name in SHORT]])
 def test_long_forms_join_their_short_ones(others):
-    rows = accepted(ranked(SHORT[:2], page(SHORT), page(SHORT[::-1]), page(others)))
+    rows = accepted(Ranking(evidence(sites(SHORT, SHORT[::-1], others), SHORT[:2], trusted=others)))
     assert rows == {short: [other] for short, other in zip(SHORT, others, strict=True)}
+
+
+def test_a_common_start_is_no_evidence_of_an_alias():
+    towns = ["上海", "北京", "中山", "广州", "杭州", "南京"]
+    others = ["上海", "北京", "中山公园", "北京汽车", "上海水资源保护基金会", "西湖"]
+    rows = Ranking(evidence(sites(towns, towns[::-1], others), towns[:2])).rows()
+    assert [row.names for row in rows if row.names[1:]] == []
 
 
 def test_the_two_chinese_scripts_are_one_row():
@@ -73,23 +77,25 @@ def test_names_that_hold_each_other_stay_apart():
 def test_mirrors_count_once():
     copy = page(STATES[:3] + MENU) + "".join(f"<p>Paragraph {n}</p>" for n in range(90))
     ranking = ranked(STATES[:3], page(STATES), page(STATES), page(STATES), *[copy] * 12)
-    assert (len(set(ranking.found.site_of)), set(accepted(ranking))) == (4, set(STATES))
+    assert (len(ranking.found.witnesses), set(accepted(ranking))) == (4, set(STATES))
 
 
-def test_completeness_falls_with_the_overlap_and_needs_several_sites():
+def test_completeness_needs_several_sites_that_agree():
     def estimate(*lists):
         return Ranking(evidence(sites(*lists), CHAIN[:2], [])).completeness
 
     partial = [CHAIN[:8] + CHAIN[start::4] for start in (8, 9, 10, 11)]
     assert estimate(CHAIN, CHAIN, CHAIN) == 1
-    assert estimate(*partial) < 0.9
-    assert estimate(CHAIN) is None
+    assert estimate(*partial) is estimate(CHAIN) is None
+    assert estimate(CHAIN[:16], CHAIN[:15], CHAIN[:14] + CHAIN[17:19]) < 1
 
 
 @given(st.lists(st.lists(st.sampled_from(CHAIN), min_size=4, unique=True), min_size=1, max_size=6))
 def test_every_listed_name_has_one_row_and_accepted_rows_come_first(lists):
-    rows = list(Ranking(evidence(sites(*lists), lists[0][:2], [])).rows())
-    assert sorted(name for row in rows for name in row.names) == sorted(set().union(*lists))
+    rows = list(Ranking(found := evidence(sites(*lists), lists[0][:2], [])).rows())
+    assert sorted(name for row in rows for name in row.names) == sorted(
+        set().union(*map(found.spelt, found.lists))
+    )
     assert [row.score for row in rows] == sorted((row.score for row in rows), reverse=True)
     assert all(0 <= row.score <= 1 and row.accepted == (row.score > 0.5) for row in rows)
 
@@ -108,24 +114,15 @@ def test_marks_move_the_lists_that_hold_them():
         ["Iowa", "Ohio", "Utah", "Acorn", "Beech", "Cedar"],
         ["Iowa", "Ohio", "Utah", "Daisy", "Elder", "Fern"],
     ]
-    anchors, pages = Anchors(["Iowa", "Ohio"]), [*others, ["Iowa", "Ohio", "Utah", "Maine", "Texas", "Idaho"]]
-    found = [
-        mine(page(names), anchors, f"http://s{n}.example/", f"s{n}.example") for n, names in enumerate(pages)
-    ]
-    rows = Ranking(
-        FoundLists(found, ["Iowa", "Ohio"], [], Corrections({"acorn": False, "maine": True}))
-    ).rows()
+    pages = map(page, [*others, ["Iowa", "Ohio", "Utah", "Maine", "Texas", "Idaho"]])
+    rows = ranked(["Iowa", "Ohio"], *pages, corrections=Corrections({"acorn": False, "maine": True})).rows()
     score = {row.names[0]: row.score for row in rows}
     assert score["Beech"] < score["Daisy"] < score["Texas"]
 
 
 def test_ruling_out_a_name_of_every_good_list_only_removes_its_row():
     pages = [page(STATES), page(STATES[::-1]), page([STATES[0], "Apple", "Pear", "Plum"])]
-    found = [
-        mine(one, Anchors(STATES[:2]), f"http://s{n}.example/", f"s{n}.example")
-        for n, one in enumerate(pages)
-    ]
-    assert set(accepted(Ranking(FoundLists(found, STATES[:2], STATES[-1:])))) == set(STATES[:-1])
+    assert set(accepted(ranked(STATES[:2], *pages, negatives=STATES[-1:]))) == set(STATES[:-1])
 
 
 def test_a_team_is_not_its_city():
@@ -145,9 +142,13 @@ def test_a_longer_form_joins_the_name_in_whose_place_it_stands():
 def test_the_kind_picks_the_sense_and_the_other_is_named():
     under = [("Laptops", LAPTOPS)] * 2 + [("Phones", PHONES)] * 3
     pages = [f"<h2>{heading}</h2>{page(names)}" for heading, names in under]
-    ranking = Ranking(ranked(["Lenovo", "Asus"], *pages).found, kind="laptop brands")
+    ranking = ranked(["Lenovo", "Asus"], *pages, kind="laptop brands")
     assert set(accepted(ranking)) == set(LAPTOPS)
-    assert [(headings, set(members), chosen) for headings, members, _, chosen in ranking.senses()] == [
+    senses = map(ranking.senses.described, range(len(ranking.senses.offered)))
+    assert [
+        (headings, set(members), n == ranking.senses.chosen)
+        for n, (headings, members, _) in enumerate(senses)
+    ] == [
         (["Laptops"], set(LAPTOPS[3:]), True),
         (["Phones"], set(PHONES[3:]), False),
     ]
@@ -156,22 +157,23 @@ def test_the_kind_picks_the_sense_and_the_other_is_named():
 def test_the_features_add_up_to_the_score():
     ranking = Ranking(evidence(sites(STATES, STATES[:8], STATES[:3] + MENU), STATES[:2]))
     for row in list(ranking.rows())[2:]:
-        gave = contributions(ranking.judgement.name_features, shipped().name, row.entity)
+        gave = contributions(ranking.judgement.gave_to_name(row.entity))
         assert 1 / (1 + math.exp(-sum(one.gave for one in gave))) == pytest.approx(row.score, abs=0.01)
 
 
 @given(st.lists(st.lists(st.sampled_from(CHAIN[:9]), min_size=4, unique=True), min_size=1, max_size=5))
-def test_the_walk_is_pagerank_that_restarts_at_the_seeds(lists):
+def test_the_walk_is_weighted_pagerank_that_restarts_at_the_seeds(lists):
     found = evidence(sites(*lists), lists[0][:2])
+    lists, weights = list(map(found.spelt, found.lists)), numpy.arange(1.0, len(found.lists) + 1)
     graph = ListGraph(found, numpy.arange(len(found.keys)))
     steps = networkx.DiGraph()
     for name in found.names:
-        for names in (names for names in lists if name in names):
-            for other in names:
-                weight = steps.get_edge_data(name, other, {"weight": 0})["weight"] + 1 / len(names)
+        for names, own in zip(lists, weights, strict=True):
+            for other in names * (name in names):
+                weight = steps.get_edge_data(name, other, {"weight": 0})["weight"] + own / len(names)
                 steps.add_edge(name, other, weight=weight)
-    ranks = networkx.pagerank(steps, 1 - RESTART, dict.fromkeys(lists[0][:2], 1))
-    walked = RESTART * graph.is_seed / 2 + (1 - RESTART) * graph.walk(graph.is_seed, numpy.ones(len(lists)))
+    ranks = networkx.pagerank(steps, 1 - RESTART, dict.fromkeys(found.names[:2], 1))
+    walked = RESTART * graph.is_seed / 2 + (1 - RESTART) * graph.walk(graph.is_seed, weights) / 2
     assert walked == pytest.approx([ranks[name] for name in found.names], abs=0.01)
 
 

@@ -1,0 +1,109 @@
+"""What is known of a question's lists before any is judged."""
+
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+
+from extractor.lists.kinds import kind_match, kind_terms
+from extractor.page import Indices, Mask
+from ranker.arrays import TINY, Floats, greatest
+from ranker.lists.list_graph import ListGraph
+from ranker.spelling import is_filler, shapes_of
+
+Features = dict[str, Floats]
+
+# The size principle: seeds are drawn from a list with a chance that falls with this power of its size, taken
+# as at least so many. It is multiplied by `MISSING_SEED` for each that it lacks.
+SIZE_POWER, LEAST_SIZE, MISSING_SEED = 1.5, 10, 0.01
+# A heading that names the kind multiplies a list's weight by e to this power.
+NAMED = 4
+# A page's title says less of one of its lists than that list's own heading does.
+TITLE_SHARE = 0.7
+MAX_COMPARED = 30
+
+
+class Question:
+    """`kind` is what the user calls the seeds' kind, and `fit` how well each list's headings name it."""
+
+    def __init__(self, graph: ListGraph, kind: str) -> None:
+        self.graph, found = graph, graph.found
+        self.shape = shapes_of(found.names)
+        self.is_filler: Mask = np.fromiter(map(is_filler, found.names), np.bool_, graph.size) & ~graph.is_seed
+        self.is_numbered: Floats = np.array([1.0 * one.is_numbered for one in found.lists])
+        # Words before the kind's last may set it apart from a wider kind.
+        self.is_narrowed = bool(kind and kind_terms(kind)[0])
+        self.fit: Floats = np.zeros(len(found.lists))
+        if kind:
+            titles = (found.titles[found.page_of(number)] for number in range(len(found.lists)))
+            said = [(one.heading, title) for one, title in zip(found.lists, titles, strict=True)]
+            self.fit[:] = [
+                max(kind_match(kind, own), TITLE_SHARE * kind_match(kind, title)) for own, title in said
+            ]
+        self.likelihood: Floats = (
+            graph.sizes.clip(LEAST_SIZE) ** -SIZE_POWER
+            * MISSING_SEED**graph.lacking
+            * np.exp(NAMED * self.fit**2)
+            * graph.is_seeded
+        )
+
+    def within(self, allowed: Floats) -> "Question":
+        """The same, where the seeds are not drawn from the lists of which little is allowed."""
+        question = copy(self)
+        question.likelihood = self.likelihood * (allowed > 0.5)
+        for name in ("leaders", "sites"):
+            vars(question).pop(name, None)
+        return question
+
+    def mean(self, values: np.ndarray) -> Floats:
+        """For each list, the mean of the values of its names besides the seeds."""
+        graph = self.graph
+        return graph.over_lists(values * ~graph.is_seed) / (graph.sizes - graph.seeds_held).clip(1)
+
+    @cached_property
+    def leaders(self) -> Indices:
+        """The likeliest list of each witness that has the seeds, and the likeliest of those first."""
+        order = np.argsort(-self.likelihood, kind="stable")[: np.count_nonzero(self.likelihood)]
+        return order[np.sort(np.unique(self.graph.witness[order], return_index=True)[1])][:MAX_COMPARED]
+
+    @cached_property
+    def sites(self) -> int:
+        """On how many sites the leaders are. Saved pages without a host count as one."""
+        found = self.graph.found
+        return max(1, len({found.host_of(found.page_of(number)) for number in self.leaders.tolist()}))
+
+    @property
+    def across_sites(self) -> float:
+        """Independent sites give one kind more or less fully. Two lists of one site are seldom of one kind."""
+        return 1 - 1 / self.sites
+
+    def openness_features(self) -> dict[str, float]:
+        """Lists of US states are all alike. Those of singers are samples, and differ."""
+        weights = np.sqrt(self.likelihood[self.leaders])
+        weights /= weights.sum() + TINY
+        shared = self.graph.shared_names(self.leaders)
+        sizes = np.diag(shared)
+        alike = shared / (sizes[:, None] + sizes - shared + TINY)
+        np.fill_diagonal(alike, 0)
+        spread, agreement = 1 - weights @ weights, weights @ alike @ weights
+        return {
+            "agreement": agreement / (spread + TINY),
+            "disagreement": spread - agreement,
+            "sites": np.log(self.sites),
+            "numbered": weights @ self.is_numbered[self.leaders],
+        }
+
+    @cached_property
+    def looseness(self) -> Floats:
+        """The log of how much larger each list is than its witness's smallest with as many seeds."""
+        graph = self.graph
+        group = np.unique(graph.witness * (graph.most + 1) + graph.seeds_held, return_inverse=True)[1]
+        smallest = graph.sizes.max() - greatest(group, graph.sizes.max() - graph.sizes, len(group))[group]
+        looseness: Floats = np.log((graph.sizes + 5) / (smallest + 5)) * graph.is_seeded
+        return looseness
+
+    @cached_property
+    def unlike(self) -> Floats:
+        """For each list, the two greatest shares of it that are marked up otherwise than its anchors."""
+        lists = self.graph.found.lists
+        return np.array([one.unlike for one in lists]).T

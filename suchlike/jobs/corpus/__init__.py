@@ -1,0 +1,1 @@
+"""Corpora: pages that are mined once, and whose lists are then looked up."""

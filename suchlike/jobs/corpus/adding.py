@@ -1,0 +1,80 @@
+"""The steps by which any run adds pages to a corpus: plan the parts, give them out, and tidy up."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from pydantic import BaseModel
+
+from extractor.messages import _
+from suchlike.errors import SuchlikeError
+from suchlike.jobs.corpus.sources import FILES_PER_PART, Sized
+from suchlike.store import Store
+from suchlike.store.runs import Run
+
+# With a budget, a part of unknown length is thought to have this many pages.
+PAGES_OF_AN_ARCHIVE = 10_000
+
+
+class Adding(BaseModel, frozen=True):
+    """`key` is the corpus's, once the parts are planned. `counts` are there once they are done.
+
+    It `is_cut` if the budget ended before the sources did.
+    """
+
+    key: str = ""
+    counts: dict[str, int] | None = None
+    is_cut: bool = False
+
+
+def next_parts(
+    store: Store,
+    run: Run,
+    name: str,
+    state: Adding,
+    plan: Callable[[], Iterable[Sized]],
+    budget: int | None = None,
+) -> tuple[Adding, list[int]] | None:
+    """The state to remember and the parts to index next, or None when all is done."""
+    if not state.key:
+        key = store.corpora.make(name).key
+        # A run that is sweeping the corpus must finish that before this one's pages come.
+        with store.leases.wait_for(f"corpus/{key}"):
+            store.corpus_parts.add(run.id, key, plan())
+        state = Adding(key=key)
+    if not (corpus := store.corpora.find(name)) or corpus.key != state.key:
+        store.corpora.drop_tables(state.key)
+        raise SuchlikeError(_("The corpus {name} was removed meanwhile.", name=name))
+    if state.counts is not None:
+        with store.leases.wait_for(f"corpus/{state.key}"):
+            store.corpus_parts.clear(run.id)
+            if not store.corpus_parts.runs_of(state.key):
+                store.corpora.index(state.key).sweep()
+        return None
+    if numbers := _within(store, run, budget):
+        return state, numbers
+    counts, is_cut = Counter[str](), False
+    for part in store.corpus_parts.scan(run.id):
+        counts.update(part.counts)
+        is_cut |= part.done < 1
+    return Adding(key=state.key, counts=counts, is_cut=is_cut), []
+
+
+def _within(store: Store, run: Run, budget: int | None) -> list[int]:
+    """What is left of a budget is shared among the first few parts, so the same pages fit on any machine."""
+    parts, read = [], 0
+    for part in store.corpus_parts.scan(run.id):
+        read += part.read
+        parts += [part] * (not part.is_whole)
+    if budget is None or not parts:
+        return [part.number for part in parts]
+    if begun := [part.number for part in parts if part.most is not None and part.read < part.most]:
+        return begun
+    left = budget - read
+    each = FILES_PER_PART if parts[0].size and parts[0].size < 2**26 else PAGES_OF_AN_ARCHIVE
+    chosen = list(islice(parts, math.ceil(left / each)))
+    for place, part in enumerate(chosen):
+        part.most = part.read + left // len(chosen) + (place < left % len(chosen))
+        store.corpus_parts.save(run.id, part)
+    return [part.number for part in chosen]

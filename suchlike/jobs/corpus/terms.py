@@ -1,0 +1,60 @@
+"""The ids and terms under which a corpus keeps lists and pages."""
+
+import hashlib
+import struct
+import zlib
+from collections.abc import Iterable
+from functools import lru_cache
+
+from extractor.lists.anchors import keys_in
+from extractor.lists.kinds import heading_terms
+from extractor.lists.mined import MinedList
+from suchlike.store.corpora import ID_BYTES
+
+# So many of the headings over a whole list are indexed, from the innermost.
+MAX_HEADINGS = 2
+
+
+def id_of(*texts: str) -> int:
+    return int.from_bytes(
+        hashlib.blake2b("\0".join(texts).encode(errors="replace"), digest_size=ID_BYTES).digest()
+    )
+
+
+def id_of_list(mined: MinedList) -> int:
+    """Its links, pictures and outer headings are not part of it. They differ among its copies, as where a
+    menu does not link to the page that it is on.
+    """
+    cells = ("\1".join([label, *values]) for label, values in mined.cells.items() if label != "image")
+    return id_of(mined.identity, *cells)
+
+
+def name_term(key: str) -> bytes:
+    return _terms([key])
+
+
+def heading_term(word: str) -> bytes:
+    return _terms([f":{word}"])
+
+
+def title_term(word: str) -> bytes:
+    return id_of(f":{word}").to_bytes(ID_BYTES)
+
+
+def terms_of(mined: MinedList) -> bytes:
+    """Of its names and its headings' words. Two may share a term, so what a lookup finds is filtered again."""
+    keys, outer = keys_in(mined), 0
+    for start, stop, text in mined.headings:
+        if (outer := outer + (stop - start == len(mined.texts))) <= MAX_HEADINGS:
+            keys.update(_marked_terms(text))
+    return _terms(keys)
+
+
+@lru_cache(1 << 12)
+def _marked_terms(heading: str) -> list[str]:
+    return [f":{word}" for word in heading_terms(heading) if not word.isdigit()]
+
+
+def _terms(keys: Iterable[str]) -> bytes:
+    hashes = sorted(map(zlib.crc32, "\n".join(keys).encode().split(b"\n")))
+    return struct.pack(f">{len(hashes)}I", *hashes)

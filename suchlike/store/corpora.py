@@ -1,0 +1,138 @@
+"""Corpora. Each has tables of its own, so that a question meets no other's lists, and removing it is quick."""
+
+import secrets
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from extractor.names import fold
+from suchlike.store.database import Database, OneOf, Row, Table, batched
+from suchlike.store.schema import CORPORA, CORPUS_PARTS, corpus_tables
+
+# The size of the id of a list or a page, which is a hash. In the table of pages, a list's id is a term.
+ID_BYTES = 7
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`key` names its tables. One that is made again under the same name has another."""
+
+    name: str
+    key: str
+    created: float
+
+
+@dataclass(frozen=True)
+class IndexedPage:
+    """The first `lists` of its `terms` are the ids of its lists. `epoch` is when it was seen."""
+
+    id: int
+    source: str
+    site: str
+    title: str
+    base: str
+    prints: str
+    digest: str
+    lists: int
+    epoch: int
+    terms: bytes
+
+    @property
+    def list_ids(self) -> list[int]:
+        return [int.from_bytes(self.terms[n * ID_BYTES : (n + 1) * ID_BYTES]) for n in range(self.lists)]
+
+
+class Corpora:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Corpus]:
+        return list(map(_corpus, self._database.find(CORPORA, {})))
+
+    def find(self, name: str) -> Corpus | None:
+        row = self._database.first(CORPORA, {"id": fold(name)})
+        return _corpus(row) if row else None
+
+    def make(self, name: str) -> Corpus:
+        """Or find it. Its tables are there before it is."""
+        if corpus := self.find(name):
+            return corpus
+        self._database.create(corpus_tables(key := secrets.token_hex(4)))
+        row = {"id": fold(name), "name": name, "key": key, "created": time.time()}
+        self._database.write(CORPORA, [row], replace=False)
+        if (corpus := self.make(name)).key != key:
+            self.drop_tables(key)
+        return corpus
+
+    def remove(self, corpus: Corpus, *, shrink: bool = True) -> None:
+        self._database.delete(CORPORA, {"key": corpus.key})
+        self._database.delete(CORPUS_PARTS, {"corpus": corpus.key})
+        self.drop_tables(corpus.key)
+        if shrink:
+            self._database.shrink()
+
+    def drop_tables(self, key: str) -> None:
+        for table in corpus_tables(key):
+            self._database.drop(table)
+
+    def index(self, key: str) -> "CorpusIndex":
+        return CorpusIndex(self._database, key)
+
+
+class CorpusIndex:
+    """A list is stored once, and the pages that have it are found by its id. One that no page has is not there."""
+
+    def __init__(self, database: Database, key: str) -> None:
+        self._database = database
+        self._lists, self._pages, self._dropped = corpus_tables(key)
+
+    def counts(self) -> tuple[int, int]:
+        """Of pages and of lists."""
+        return self._database.count(self._pages, {}), self._database.count(self._lists, {})
+
+    def pages(self, ids: Iterable[int]) -> dict[int, IndexedPage]:
+        return {row["id"]: IndexedPage(**row) for row in self._rows(self._pages, ids, None)}
+
+    def lists(self, ids: Iterable[int]) -> dict[int, bytes]:
+        return {row["id"]: row["data"] for row in self._rows(self._lists, ids, ("data",))}
+
+    def epochs(self, ids: Iterable[int]) -> dict[int, int]:
+        """Of those of these lists that are stored."""
+        return {row["id"]: row["epoch"] for row in self._rows(self._lists, ids, ("epoch",))}
+
+    def lists_with(self, terms: Sequence[bytes], limit: int, below: int | None = None) -> list[int]:
+        return self._database.holding(self._lists, terms, limit, below)
+
+    def pages_with(self, terms: Sequence[bytes], limit: int) -> list[int]:
+        return self._database.holding(self._pages, terms, limit)
+
+    def pages_of(self, list_id: int, limit: int) -> list[int]:
+        return self.pages_with([list_id.to_bytes(ID_BYTES)], limit)
+
+    def save(
+        self, lists: Sequence[Row], pages: Sequence[IndexedPage], old: Mapping[int, IndexedPage]
+    ) -> None:
+        """The pages come last, so a page that is stored has all its lists. They replace the `old` ones."""
+        dropped = {
+            id_ for page in pages if page.id in old for id_ in set(old[page.id].list_ids) - set(page.list_ids)
+        }
+        self._database.write(
+            self._dropped, [{"id": f"{id_:x}", "list": id_} for id_ in dropped], replace=False
+        )
+        self._database.write(self._lists, lists, replace=True)
+        self._database.write(self._pages, list(map(vars, pages)), replace=True)
+
+    def sweep(self) -> None:
+        """Delete the lists that changed pages have dropped, unless another has them. No page may be on its way."""
+        for rows in batched(self._database.scan(self._dropped, {})):
+            unused = [row["list"] for row in rows if not self.pages_of(row["list"], 1)]
+            self._database.delete(self._lists, {"id": OneOf(unused)})
+            self._database.delete(self._dropped, {"id": OneOf([row["id"] for row in rows])})
+
+    def _rows(self, table: Table, ids: Iterable[int], columns: Sequence[str] | None) -> Iterator[Row]:
+        for batch in batched(ids):
+            yield from self._database.find(table, {"id": OneOf(batch)}, columns=columns)
+
+
+def _corpus(row: Row) -> Corpus:
+    return Corpus(row["name"], row["key"], row["created"])

@@ -1,0 +1,36 @@
+"""Written pages, mined and ranked as a run would."""
+
+from extractor.lists.anchors import Anchors
+from extractor.lists.findings import PageFindings
+from extractor.lists.mining import mine
+from extractor.lists.parts import parts_of
+from extractor.names import in_both_scripts
+from ranker.lists.attributes import gathered, wanted_for
+from ranker.lists.found_lists import FoundLists
+from ranker.lists.ranking import Ranking
+
+
+def anchors(seeds, trusted=(), alone=()):
+    return Anchors({seed: in_both_scripts(seed) for seed in seeds}, trusted, alone)
+
+
+def findings(markup, source="page", site=""):
+    page = mine(markup)
+    return PageFindings(source, site, page.lists, page.title, page.base, page.prints)
+
+
+def parts(markup, seeds):
+    wanted = anchors(seeds)
+    return [part for one in mine(markup, figures=wanted.are_figures).lists for part in parts_of(one, wanted)]
+
+
+def attributes(markup, seeds, source="page", site=""):
+    """Of each name that has any."""
+    pages = [findings(markup, source, site)]
+    rows = list((ranking := Ranking(FoundLists(pages, anchors(seeds)))).rows())
+    said = gathered(pages, wanted_for(ranking.found, ranking.graph.entity, rows))
+    return {
+        row.names[0]: {label: value for label, (value, _) in said[row.entity].items()}
+        for row in rows
+        if row.entity in said
+    }

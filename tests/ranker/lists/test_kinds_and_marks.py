@@ -1,0 +1,91 @@
+"""What is not there, narrower and wider kinds, and how far a mark reaches."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extractor.names import keys_of
+from ranker.lists.corrections import Corrections
+from ranker.lists.ranking import Ranking
+from tests.ranker.lists.scenes import CHAIN, FRUIT, LAPTOPS, PHONES, STATES, evidence, sites
+from tests.ranker.lists.test_expansion import accepted, page, ranked
+
+WEST = ["Utah", "Idaho", "Nevada", "Oregon", "Alaska", "Hawaii", "Arizona", "Montana"]
+ALL = sorted({*STATES, *WEST, *CHAIN})
+ATLAS = [f"<h2>Western states</h2>{page(WEST)}", *(f"<h2>States</h2>{page(ALL[::step])}" for step in (1, -1))]
+webs = st.lists(st.lists(st.sampled_from(CHAIN[2:]), min_size=4, unique=True), min_size=1, max_size=6)
+
+
+def test_seeds_that_share_no_list_accept_nothing_else():
+    ranking = ranked(
+        ["Ohio", "Pear", "Beagle"], page(STATES), page(STATES[::-1]), f"<h2>Fruit</h2>{page(FRUIT)}"
+    )
+    assert (set(accepted(ranking)), ranking.judgement.has_evidence, ranking.completeness) == (
+        {"Ohio", "Pear"},
+        False,
+        None,
+    )
+    assert list(ranking.lone_seeds())[1] == ("Pear", "Fruit", ["Apple", "Plum", "Mango", "Lemon"])
+
+
+def test_the_kind_narrows():
+    atlas = [*ATLAS, *(f"<h2>States</h2>{page(ALL[start:])}" for start in (1, 2, 3))]
+    assert set(accepted(ranked(WEST[:2], *atlas, kind="western states"))) == set(WEST)
+
+
+def test_the_wider_kind_is_offered_by_its_heading_and_can_be_chosen():
+    senses = ranked(WEST[:3], *ATLAS).senses
+    described = list(map(senses.described, range(2)))
+    assert [(own[0], relation) for own, (_, relation) in zip(described, senses.offered, strict=True)] == [
+        (["Western states"], "sense"),
+        (["States"], "wider"),
+    ]
+    for (_, members, _), wanted in zip(described, (WEST, ALL), strict=True):
+        chosen = Corrections(sense=frozenset(keys_of(members)))
+        assert set(accepted(ranked(WEST[:3], *ATLAS, corrections=chosen))) == set(wanted)
+
+
+def test_a_chosen_sense_lets_none_of_the_other_through():
+    both = sorted({*LAPTOPS, *PHONES, *CHAIN})
+    pages = sites(LAPTOPS, LAPTOPS, PHONES, PHONES, PHONES, both)
+    chosen = Corrections(sense=frozenset(keys_of(LAPTOPS[3:])))
+    assert set(accepted(Ranking(evidence(pages, LAPTOPS[:2], [], chosen)))) == set(LAPTOPS)
+
+
+def test_the_pages_of_one_unnamed_site_do_not_confirm_each_other():
+    menu = [*STATES[:3], *CHAIN]
+    pages = [("", [STATES])] + [("", [menu])] * 30
+    found = evidence(pages, STATES[:3])
+    assert len(found.witnesses) == 2
+    assert set(accepted(Ranking(found))) == set(STATES)
+
+
+def answer(lists, corrections=None):
+    pages = sites(*([*CHAIN[:2], *names] for names in lists))
+    return set(accepted(Ranking(evidence(pages, CHAIN[:2], [], corrections))))
+
+
+@given(webs, st.data())
+def test_a_right_mark_on_an_accepted_name_drops_at_most_a_few_others(lists, data):
+    name = data.draw(st.sampled_from(sorted(before := answer(lists))))
+    assert len(before - answer(lists, Corrections({name.lower(): True}))) <= 2
+    assert answer(lists, Corrections()) == before
+
+
+@given(webs, st.sampled_from(CHAIN[2:]))
+def test_a_wrong_mark_brings_in_nothing(lists, name):
+    assert answer(lists, Corrections({name.lower(): False})) <= answer(lists) - {name}
+
+
+def test_one_wrong_name_does_not_take_its_long_list_along():
+    lists = [CHAIN[2:12], CHAIN[2:12][::-1], [*CHAIN[2:], *STATES, "Pantera"]]
+    assert answer(lists) - answer(lists, Corrections({"pantera": False})) <= {"Pantera", *STATES[:2]}
+
+
+def test_a_wrong_site_brings_in_nothing_while_the_answer_stands():
+    lists = [STATES, STATES[::-1], STATES[:4] + FRUIT]
+    assert answer(lists, Corrections(sites={"site0.example": False})) <= answer(lists)
+
+
+def test_a_right_name_stays_when_its_only_site_is_wrong():
+    marks = Corrections({"pear": True}, sites={"site1.example": False})
+    assert answer([STATES, FRUIT], marks) == {*CHAIN[:2], *STATES, "Pear"}

@@ -19,8 +19,10 @@ from benchmarks.regression import Examples, fitted, write_weights
 from ranker.lists.judgement import WEIGHTS_FILE, Judgement, Models
 
 # How much each task's trials count. The web has few kinds, and a table is an easy one.
-COUNTS = {"lists": 6, "hinted": 3, "encyclopedia": 1, "manuals": 1, "tables": 0.3, "absent": 0.3, "scenes": 3}
-DRAWN, FOLDS, RIDGE = 0.5, 5, 0.2
+COUNTS = {"lists": 15, "hinted": 5, "encyclopedia": 1, "manuals": 1, "tables": 1, "absent": 2, "scenes": 6}
+DRAWN, FOLDS, RIDGE = 0.15, 5, 0.1
+# F1 is best at a cut a little below even odds, so a member counts this much more than a stranger.
+MEMBER = 1.4
 # Names that the walk hardly reaches are all alike, so one in so many stands for them.
 FAR, SAMPLED = 1e-3, 10
 
@@ -41,6 +43,11 @@ class Labelled:
         self.judged = np.array([key not in ignored for key in keys]) & ~graph.is_seed
         self.judged &= np.bincount(graph.members, minlength=graph.size) > 0
         self.purity = graph.over_lists(self.right * self.judged) / graph.over_lists(self.judged).clip(1)
+        # Of a member's names that were not merged, all but the best supported are repeats.
+        number = {name_key(name): n for n, names in enumerate(trial.key["entities"]) for name in names}
+        order = np.argsort((judgement.votes.support + judgement.votes.top + 99 * graph.is_seed)[graph.entity])
+        best = {number[keys[key]]: graph.entity[key] for key in order.tolist() if keys[key] in number}
+        self.is_repeat = (self.right > 0) & ~np.isin(np.arange(graph.size), list(best.values()))
         counts = (1 + 2 * graph.is_seeded) / np.bincount(graph.witness)[graph.witness]
         self.list_counts = self.count * counts / counts.sum() ** 0.75
 
@@ -64,6 +71,7 @@ class Labelled:
         is_near = (judgement.reach > FAR) | (self.right > 0)
         kept = (
             self.judged
+            & ~self.is_repeat
             & (is_near | (np.arange(graph.size) % SAMPLED == 0))
             & (sum(judgement.rules.values()) > -1)
         )
@@ -73,11 +81,11 @@ class Labelled:
             / (20 + max(self.right.sum(), (judgement.reach > 0.3).sum()))
         )
         features = {name: values[kept] for name, values in judgement.name_features.items()}
-        return Examples(group, features, self.right[kept], counts[kept])
+        return Examples(group, features, self.right[kept], (counts * MEMBER**self.right)[kept])
 
 
 def fit(labelled: list[Labelled], without: frozenset[str] = frozenset()) -> Models:
-    """Each model in turn, on the features that those before it give. `without` names features to leave out."""
+    """Each model in turn, on the features that those before it give, except those it must do `without`."""
     models: dict[str, dict[str, float]] = {}
     for model in ("openness", "prior", "purity", "name"):
         examples = [one.examples(model, models or {"": {}}, "") for one in labelled]

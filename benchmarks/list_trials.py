@@ -27,6 +27,7 @@ from ranker.lists.judgement import Models
 from ranker.lists.ranking import Ranking
 from suchlike.jobs.corpus.lookup import by_anchors
 from suchlike.jobs.corpus.terms import name_term
+from suchlike.jobs.expand.rounds import SAMPLE, is_varied
 from suchlike.store import Store
 from suchlike.store.corpora import CorpusIndex
 from tests.ranker.lists.scenes import SCENES, evidence
@@ -52,12 +53,16 @@ class Trial:
         return Ranking(self.found, kind=self.kind, models=models)
 
 
-def _found(ask: Callable[[Anchors], Iterator[PageFindings]], seeds: list[str], kind: str) -> FoundLists:
+def _found(
+    ask: Callable[[Anchors], Iterator[PageFindings]], seeds: list[str], kind: str, varied: bool
+) -> FoundLists:
     """The lists that a run would have at its end."""
     spellings, trusted, alone = {seed: in_both_scripts(seed) for seed in seeds}, list[str](), list[str]()
     for _ in range(ROUNDS):
         found = FoundLists(ask(anchors := Anchors(spellings, trusted, alone)), anchors)
-        new = Ranking(found, kind=kind).newly_trusted(seeds + trusted) if found.lists else []
+        new = (
+            Ranking(found, kind=kind).newly_trusted(seeds + trusted, is_varied=varied) if found.lists else []
+        )
         lone = [seed for seed, pages in found.seed_matches().items() if not pages and seed not in alone]
         if not (new or lone):
             break
@@ -75,7 +80,9 @@ def _of_kind(index: CorpusIndex, task: str, name: str, corpus: str, key: Key) ->
                 page for page in pages if third is None or zlib.crc32(f"{page.site}{third}".encode()) % 3 == 0
             )
 
-        return Trial(task, name, corpus, key, is_drawn, kind, _found(ask, seeds, kind))
+        return Trial(
+            task, name, corpus, key, is_drawn, kind, _found(ask, seeds, kind, is_varied(index.sites(SAMPLE)))
+        )
 
     narrow, chance = key["query"] * bool(key.get("narrow")), random.Random(name)
     yield from (trial(task, seeds, narrow) for seeds in key["seeds"])
@@ -99,7 +106,7 @@ def _of_tables() -> Iterator[Trial]:
         key = {"entities": [[name] for name in case["members"]], "ignore": [], "closed": True}
         page = mine(decode((unpacked() / "tables/pages" / case["page"]).read_bytes()))
         ask = partial(lambda lists, _: iter([PageFindings("page", "", lists)]), page.lists)
-        yield Trial("tables", case["page"], "wikipedia", key, False, "", _found(ask, case["seeds"], ""))
+        yield Trial("tables", case["page"], "wikipedia", key, False, "", _found(ask, case["seeds"], "", True))
 
 
 def _of_scenes() -> Iterator[Trial]:

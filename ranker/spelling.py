@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 import numpy as np
-from numpy.typing import NDArray
 
 from extractor.names import NOT_TELLING, fold, has_han
 from extractor.page import Indices
@@ -70,8 +69,3 @@ def shapes_of(names: Sequence[str]) -> Indices:
     ]
     lengths = _LENGTHS.searchsorted(list(map(len, names)), "right")
     return np.array(kinds, np.int64) * (len(_LENGTHS) + 1) + lengths
-
-
-def is_punctuated(shapes: Indices) -> NDArray[np.bool_]:
-    """Whether names of these shapes hold what sentences and addresses do."""
-    return shapes >= _KINDS // 2 * (len(_LENGTHS) + 1)

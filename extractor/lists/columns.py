@@ -141,8 +141,13 @@ class Columns:
         if not (spanning := [pair for pair in self._spanning if self._column[pair[0]] != pair[1]]):
             return items
         cells, columns = np.array(spanning).T
-        starts, stops = items.starts.searchsorted(cells), items.starts.searchsorted(self._texts.tree.end[cells])
-        copies = items.where(starts[starts < stops])._replace(groups=columns[starts < stops].astype(np.uint64))
+        starts, stops = (
+            items.starts.searchsorted(cells),
+            items.starts.searchsorted(self._texts.tree.end[cells]),
+        )
+        copies = items.where(starts[starts < stops])._replace(
+            groups=columns[starts < stops].astype(np.uint64)
+        )
         items = Items(*map(np.concatenate, zip(items, copies, strict=True)))
         return items.where(np.argsort(items.starts, kind="stable"))
 

@@ -22,11 +22,13 @@ MIN_EXAMPLES = 3
 _DELIMITERS = "、,，/／|｜;；·•"
 _ASIDE = re.compile(r"\s*[(（\[][^()（）\[\]]{0,40}[)）\]]")
 _BREAK = re.compile(r"[。！？\r\n，；;]|[!?](?:\s|$)|(?<=\w{3}|[)\"”]{3})\.(?:\s|$)")
-_OPENS = re.compile(r".*(?:\b(?:such as|including|includes?|like|e\.g\.)[ ,:]+|包括|例如|比如|[如有：]|: )")
+_OPENS = re.compile(r"(.*)(?:\b(?:such as|including|includes?|like|e\.g\.)[ ,:]+|包括|例如|比如|[如有：]|: )")
 _CLOSES = re.compile(r",? ?\b(?:and|or) other |等|,? ?\betc\b|…|\.{3}")
 _LAST_TWO = re.compile(r"(?:^|\s)(?:and|or|&)\s|(?<=..)(?:以及|(?<!共)和|[及与])(?=..)")
 _CUES = ("such as", "包括")
-_THREE_EXAMPLES = re.compile(rf"(?:{'|'.join(_CUES)})([^,、\n]{{1,40}})[,、]([^,、\n]{{1,40}}?)(?: and | or |和|及)([^\n]{{1,60}})")
+_THREE_EXAMPLES = re.compile(
+    rf"(?:{'|'.join(_CUES)})([^,、\n]{{1,40}})[,、]([^,、\n]{{1,40}}?)(?: and | or |和|及)([^\n]{{1,60}})"
+)
 _PARTICLES = frozenset(["of", "the", "de", "del", "da", "do", "la", "van", "von", "&"])
 _COLUMN_GAP, _CODE = re.compile(r"\s{2,}|[\t\n]"), re.compile(r"[=(){}<>$;:|]|^[-#]")
 _HAN = re.compile(f"[{HAN}]")
@@ -107,7 +109,9 @@ def _first(lead: str, names: list[str]) -> tuple[str, str]:
     """The name that ends these words, and those before it that say what the names are."""
     lead = _BREAK.split(_ASIDE.sub("", lead))[-1].strip()
     cue = _OPENS.match(lead)
-    words, lead = (lead[: cue.end()].strip(" :：,"), lead[cue.end() :].strip()) if cue else ("", lead)
+    words, lead = (
+        (cue[1].strip(" :：,").removesuffix("主要"), lead[cue.end() :].strip()) if cue else ("", lead)
+    )
     return _edge(lead.rpartition(", ")[2].split()[::-1], names, -1), " ".join(words.split()[-8:])
 
 
@@ -117,7 +121,9 @@ def _last(tail: str, names: list[str]) -> tuple[list[str], str]:
     parts = _LAST_TWO.split(tail.partition(", ")[0].strip(" ."), maxsplit=1)
     found = [_edge(part.split(), names, 1) for part in parts]
     is_whole = found[0] == parts[0].strip()
-    return found if is_whole else found[:1], " ".join("".join(rest).split()[:3])[: MAX_HAN * 3]
+    # Where those words end is not known.
+    words = " ".join("".join(rest).split()[:3])[: MAX_HAN * 3]
+    return found if is_whole else found[:1], words and f"{words}…"
 
 
 def _edge(words: list[str], names: list[str], step: int) -> str:

@@ -69,7 +69,9 @@ def fit(kind: str, mined: MinedList, heading: str, title: str) -> float:
             for text in (nearest, heading + SEPARATOR + title, f"{nearest} {outer.partition(SEPARATOR)[0]}")
         )
         return best * (IN_PROSE if mined.structure == "text" else 1)
-    shares = ((MENTIONED, nearest), (OUTER * heads(kind, outer), outer), (TITLED, title))
+    # The words before examples end in what these are: "tree diseases such as" brings no trees.
+    is_open = mined.structure != "text" or nearest.endswith("…")
+    shares = ((MENTIONED * is_open, nearest), (OUTER * heads(kind, outer), outer), (TITLED, title))
     best = max(share * kind_match(kind, text) for share, text in shares)
     # A heading may leave out the last word: "Academy Award for Best Actress" is over its winners.
     is_long = len(kind_terms(kind)[0]) > 2

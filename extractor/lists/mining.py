@@ -57,7 +57,11 @@ class _Miner:
         items, columns = self._in_boxes(self._columns.rest_of(items)), self._columns.items
         is_column = np.arange(len(items.starts) + len(columns.starts)) >= len(items.starts)
         yield from self._grouped(Items(*map(np.concatenate, zip(items, columns, strict=True))), is_column)
-        runs = [*runs_in(self._texts, lines >= MIN_ENTRIES), *examples_in(self._texts), *blocks_in(self._texts)]
+        runs = [
+            *runs_in(self._texts, lines >= MIN_ENTRIES),
+            *examples_in(self._texts),
+            *blocks_in(self._texts),
+        ]
         positions = np.array([position for position, _, _ in runs], np.int64)
         over = [np.unique(level, return_inverse=True) for level in self._outline.over(positions)]
         said = [[*self._outline.texts(known[known < len(self._outline.starts)]), ""] for known, _ in over]

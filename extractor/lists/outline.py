@@ -49,11 +49,12 @@ class Outline:
         firsts, starts = self._labels(ranks > 0)
         scopes = self._scopes(firsts, starts, ranks[firsts] > 0)
         # A box's title and the labels of its rows have one path, but only those share their scope with a cell.
-        marks = tree.path[firsts] >> np.uint64(4) << np.uint64(1) | (scopes == tree.parent[firsts]) & tree.named(("th",))[firsts]
-        kinds = np.where(ranks[firsts] > 0, ranks[firsts], marks | np.uint64(8))
-        self.stops, self.parent = _nested(
-            firsts.tolist(), tree.end[scopes].tolist(), kinds.astype(np.int64).tolist()
+        marks = (
+            tree.path[firsts] >> np.uint64(4) << np.uint64(1)
+            | (scopes == tree.parent[firsts]) & tree.named(("th",))[firsts]
         )
+        kinds = np.where(ranks[firsts] > 0, ranks[firsts], marks.astype(np.int64) | 8)
+        self.stops, self.parent = _nested(firsts.tolist(), tree.end[scopes].tolist(), kinds.tolist())
         self.firsts, self.starts = firsts, starts
 
     def over(self, positions: Indices) -> list[Indices]:
@@ -86,8 +87,12 @@ class Outline:
         is_line = (lines[before] != texts.line[bold]) & (lines[after] != texts.line[bold])
         bold, before = bold[is_line], words[before[is_line] - 1]
         # One bold line among plain ones is the page that the reader is on.
-        _, container, counts = np.unique(tree.parent[tree.owner[texts.line[bold]]], return_inverse=True, return_counts=True)
-        is_label[bold] |= (counts[container] > 1) | (tree.block_path[before] != tree.block_path[bold]) | (before > bold)
+        containers = tree.parent[tree.owner[texts.line[bold]]]
+        _, container, counts = np.unique(containers, return_inverse=True, return_counts=True)
+        is_among = (
+            (tree.block_path[before] == tree.block_path[bold]) & (containers < before) & (before < bold)
+        )
+        is_label[bold] |= (counts[container] > 1) | ~is_among
         for option in np.flatnonzero(
             tree.named(("option",)) & tree.named(("select",))[np.roll(tree.owner, 1)]
         ).tolist():

@@ -38,7 +38,8 @@ class Part(NamedTuple):
     """Its `names` are those of these `entries` of the list, and it is `found_by` what they have in common.
 
     `divisions` counts the headings within it. Where the anchors are marked up alike in some way, other
-    entries may differ, and `unlike` has the two greatest shares that do. Its links are `numbered` if they differ only in an id.
+    entries may differ, and `unlike` has the two greatest shares that do. Its links are `numbered` if
+    they differ only in an id.
     """
 
     entries: Sequence[int]
@@ -197,7 +198,7 @@ class _Naming:
     def of(self, entries: Sequence[int]) -> tuple[Sequence[int], list[str]] | None:
         """The entries that have a name, and their names, if enough of those are anchors."""
         heading = self._headings.intersection(entries) if self._headings else set()
-        if entries[0] in heading and 1 < len(heading) < (1 - USUAL) * len(entries):
+        if entries[0] in heading and len(heading) < (1 - USUAL) * len(entries):
             # Among the names that they are over, headings are none.
             entries = [
                 entry

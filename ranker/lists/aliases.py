@@ -22,7 +22,7 @@ from ranker.lists.judgement import ACCEPTED, Judgement
 from ranker.spelling import cuts, is_cut_off
 from ranker.thesaurus import Thesaurus
 
-PLAUSIBLE = 0.15
+PLAUSIBLE, SURE = 0.15, 0.8
 # A pattern among names is no accident if this many follow it, and this share of a list.
 MIN_PAIRS, MIN_SHARE = 3, 0.6
 # A target that more names lead to is a placeholder or a shared page.
@@ -30,8 +30,8 @@ MAX_PER_TARGET = 4
 MAX_GROUP = 12
 # A list is like another if it holds this many of its names and this share, and nearly the same from that one.
 MIN_SHARED, ALIKE, SAME = 8, 0.5, 0.75
-MOSTLY = 0.7
-MAX_ADDED_WORDS = 2
+SELDOM, MOSTLY = 0.4, 0.6
+MAX_ADDED_WORDS, MAX_CAPITALS = 2, 4
 
 _TWO_SCRIPTS = re.compile("([a-z]{3,})([\u3400-\u9fff]{2,})|([\u3400-\u9fff]{2,})([a-z]{3,})")
 
@@ -135,8 +135,10 @@ class _Rules:
         }
         uses = Counter(chain.from_iterable(pairs))
         pairs = {pair for pair in pairs if uses[pair[0]] == uses[pair[1]] == 1}
-        # If many in one script do, they are two things about each page: a team and its city.
         alike = {pair for pair in pairs if has_han(self._keys[pair[0]]) == has_han(self._keys[pair[1]])}
+        # A band's link may also carry its song, so a name in another script must be beyond doubt.
+        pairs = {pair for pair in pairs if pair in alike or self._judgement.chance[list(pair)].min() > SURE}
+        # If many in one script do, they are two things about each page: a team and its city.
         held = self._graph.over_lists(np.isin(np.arange(self._graph.size), list(chain.from_iterable(alike))))
         crowded = set(np.flatnonzero(held >= np.maximum(MIN_PAIRS, self._graph.sizes / 4)).tolist())
         return (pair for pair in pairs if pair not in alike or crowded.isdisjoint(self._lists_of(pair[0])))
@@ -155,13 +157,15 @@ class _Rules:
         """A list that is, name for name, another's with starts or endings: 洛杉矶湖人, 金州勇士."""
         partners = defaultdict(list)
         for short, long in self._containments:
+            if self._started[short] > 1 and self._keys[long].startswith(self._keys[short]):
+                continue
             if short in self._accepted:
                 partners[long].append(short)
             if long in self._accepted:
                 partners[short].append(long)
         graph = self._graph
         shares = graph.over_lists(np.isin(np.arange(graph.size), list(partners))) / graph.sizes
-        for number in np.flatnonzero((shares >= MIN_SHARE) & (self._purity > ACCEPTED / 2)).tolist():
+        for number in np.flatnonzero(shares >= MIN_SHARE).tolist():
             inside = set(graph.members_of(number).tolist())
             outside = {
                 key: [other for other in partners.get(key, []) if other not in inside] for key in inside
@@ -199,23 +203,65 @@ class _Rules:
         """Akin names of which like lists have the one or the other: 沙特 and 沙特阿拉伯, Oakland Raiders and
         Las Vegas Raiders.
         """
-        by_last_word = defaultdict(list)
-        for key in sorted(self._plausible):
-            if len(words := self._found.names[key].split()) > 1 and words[-1].isalpha():
-                by_last_word[words[-1]].append(key)
-        akin = [(keys[0], keys[1]) for keys in by_last_word.values() if len(keys) == 2]
         akin = [
             pair
-            for pair in (*self._containments, *akin)
+            for pair in (*self._containments, *self._with_one_last_word(), *self._abbreviations())
             if self._accepted & set(pair) and self._plausible >= set(pair) and not self.apart(*pair)
         ]
         swapped = {pair for pair in akin if self._swap(*pair)}
         # An ending that several pairs have shown to tell nothing apart does not for rarer names either.
         added = {(short, long): self._keys[long].replace(self._keys[short], "\0") for short, long in akin}
         proofs = Counter(added[pair] for pair in swapped)
-        pairs = [pair for pair in akin if pair in swapped or proofs[added[pair]] >= MIN_PAIRS]
-        uses = Counter(long for short, long in pairs if self._keys[short] in self._keys[long])
-        return (pair for pair in pairs if uses[pair[1]] <= 1)
+        pairs = [
+            pair
+            for pair in akin
+            if (proofs[added[pair]] >= MIN_PAIRS and self._meeting(*pair) < SELDOM)
+            # A name that starts several others is their maker or their town.
+            or (pair in swapped and self._started[pair[0]] + bool(self._meeting(*pair)) < MIN_PAIRS)
+        ]
+        # Of the two halves of 一汽奔腾, it is the one that starts no other name.
+        halves = Counter(long for short, long in pairs if self._keys[short] in self._keys[long])
+        pairs = [pair for pair in pairs if halves[pair[1]] == 1 or self._started[pair[0]] < 2]
+        halves = Counter(long for short, long in pairs if self._keys[short] in self._keys[long])
+        return (pair for pair in pairs if halves[pair[1]] <= 1)
+
+    def _with_one_last_word(self) -> Iterator[Pair]:
+        by_last_word = defaultdict(list)
+        for key in sorted(self._plausible):
+            if len(words := self._found.names[key].split()) > 1 and words[-1].isalpha():
+                by_last_word[words[-1]].append(key)
+        for keys in by_last_word.values():
+            if len(keys) <= MAX_PER_TARGET and not any(
+                self._meeting(*pair) for pair in combinations(keys, 2)
+            ):
+                yield from combinations(keys, 2)
+
+    def _abbreviations(self) -> Iterator[Pair]:
+        """Capitals, and the only accepted name that has them in order and never stands beside them."""
+        by_initial = defaultdict(list)
+        for key in sorted(self._accepted):
+            by_initial[self._keys[key][:1]].append(key)
+        for short in self._accepted:
+            if self._found.names[short].isupper() and 1 < len(text := self._keys[short]) <= MAX_CAPITALS:
+                longs = (key for key in by_initial[text[0]] if len(self._keys[key]) > MAX_CAPITALS)
+                akin = [
+                    key for key in longs if self._akin(short, key, True) and not self._meeting(short, key)
+                ]
+                yield from [(short, akin[0])] if len(akin) == 1 else ()
+
+    @cached_property
+    def _started(self) -> Counter[int]:
+        """For each name, how many plausible ones start with it."""
+        return Counter(
+            short
+            for short, long in self._containments
+            if long in self._plausible and self._keys[long].startswith(self._keys[short])
+        )
+
+    def _meeting(self, one: int, other: int) -> float:
+        """The share of the rarer one's witnesses that have both."""
+        mine, theirs = (set(self._graph.witness[list(self._lists_of(key))].tolist()) for key in (one, other))
+        return len(mine & theirs) / min(len(mine), len(theirs))
 
     def _swap(self, short: int, long: int) -> bool:
         """Whether the lists that are like the one's best list, and lack it, mostly have the other.
@@ -256,7 +302,7 @@ class _Rules:
         if len(long) > 2 * len(short) + 16 or any(char.isdigit() for char in long.replace(short, "")):
             return False
         if has_han(short) != has_han(long):
-            return not strictly and short.isalpha()
+            return not strictly and short.isalpha() and short in long
         letters = iter(long)
         if has_han(long):
             return len(long) <= len(short) + 6 and all(char in letters for char in short)
@@ -272,7 +318,10 @@ class _Rules:
         One of each pair is plausible.
         """
         listed, pairs = np.flatnonzero(np.diff(self._starts)).tolist(), []
-        numbers, believed = {self._keys[key]: key for key in listed}, [self._keys[key] for key in self._plausible]
+        numbers, believed = (
+            {self._keys[key]: key for key in listed},
+            [self._keys[key] for key in self._plausible],
+        )
         starts, ends = {key[:2] for key in believed}, {key[-2:] for key in believed}
         for text, long in numbers.items():
             if text[:2] not in starts and text[-2:] not in ends:
@@ -281,7 +330,12 @@ class _Rules:
             for cut in [len(scripts[1] or scripts[3])] if scripts else cuts(self._found.names[long], text):
                 for part, added in ((text[:cut], text[cut:]), (text[cut:], text[:cut])):
                     is_word = added.isalpha() and (scripts or has_han(added) == has_han(part))
-                    if part in numbers and len(part.encode()) > 3 and is_word and self._plausible & {numbers[part], long}:
+                    if (
+                        part in numbers
+                        and len(part.encode()) > 3
+                        and is_word
+                        and self._plausible & {numbers[part], long}
+                    ):
                         pairs.append((numbers[part], long))
         return pairs
 

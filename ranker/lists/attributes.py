@@ -74,7 +74,9 @@ def _said(mined: MinedList, entries: list[tuple[int, str]], is_beside: bool) -> 
     """A team in several rows heads none of them, so only what they share is its own."""
     first, name = entries[0]
     for label, values in () if is_beside else mined.cells.items():
-        if values[first] not in ("", name) and all(values[entry] == values[first] for entry, _ in entries[1:]):
+        if values[first] not in ("", name) and all(
+            values[entry] == values[first] for entry, _ in entries[1:]
+        ):
             yield label, values[first]
     if mined.links and (link := mined.links[first]) and not _DATED.search(link):
         text = mined.texts[first]

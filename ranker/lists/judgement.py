@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from extractor.linear import Weights, chance, log_odds, models_in
 from ranker.arrays import Floats, greatest, logistic
 from ranker.lists.list_features import coverage, prior_features, purity_features
+from ranker.lists.list_graph import FULL_SEEDS
 from ranker.lists.meanings import terms
 from ranker.lists.name_features import name_features
 from ranker.lists.question import NAMED, Features, Question
@@ -24,15 +26,23 @@ ACCEPTED = 0.5
 APPROVED = 0.99
 # If all the evidence is one site's menus, headers or footers, no name scores more than this.
 LONE_MENU = 0.7
-# A list's weight in the walk is the square of its purity, times its size to the first power where the kind is
-# closed, and to the second where it is open. For each missing seed it loses e to these powers.
+# A list's weight in the walk is the square of its purity, times a power of its size. For each missing seed it
+# loses a power of e. The first of each pair holds where the kind is closed, and the second where it is open.
 SIZE_POWERS, MISSING_SEED = (-0.5, 2.5), (2.0, 0.6)
 # So it does if the seeds span it and other parts of its witness, and for being of mixed markup throughout.
 SPANNED, MIXED = 1.0, 10.0
+# Some of the seeds may meet by chance in a list that is longer than this.
+CROWD = 500
 # The log odds that a name loses for being a word of any menu, and for all its lists being against it.
 FILLER, AGAINST = -8.0, -6.0
 # One wrong name among this many makes a list wholly against the others.
 WRONG_AMONG = 4
+
+
+class _FirstWalk(NamedTuple):
+    features: Features
+    coverage: Floats
+    usual: float
 
 
 class Judgement:
@@ -55,16 +65,16 @@ class Judgement:
         return prior_features(self.question, self.openness)
 
     @cached_property
-    def _first_walk(self) -> tuple[Features, Floats]:
+    def _first_walk(self) -> _FirstWalk:
         prior = log_odds(self.prior_features, self.models["prior"])
-        reach = self.graph.reach(self._weights(purity := self._as_marked(logistic(prior))))
-        return purity_features(Votes(self.question, purity), prior, reach, self.openness), coverage(
-            self.question, reach
-        )
+        votes = Votes(self.question, self._as_marked(logistic(prior)))
+        reach = self.graph.reach(self._weights(votes.purity))
+        features = purity_features(votes, prior, reach, self.openness)
+        return _FirstWalk(features, coverage(self.question, reach), votes.usual)
 
     @property
     def purity_features(self) -> Features:
-        return self._first_walk[0]
+        return self._first_walk.features
 
     @cached_property
     def votes(self) -> Votes:
@@ -75,7 +85,7 @@ class Judgement:
     @cached_property
     def weights(self) -> Floats:
         """Of the lists, in the walk that gives the order."""
-        return self._weights(self.votes.purity) * (self._first_walk[1] + 0.02)
+        return self._weights(self.votes.purity) * (self._first_walk.coverage + 0.02)
 
     @cached_property
     def reach(self) -> Floats:
@@ -89,9 +99,10 @@ class Judgement:
     def rules(self) -> Features:
         """Log odds that are not fitted."""
         graph = self.graph
-        wrong = (
-            WRONG_AMONG * graph.over_lists(graph.is_wrong) / (graph.sizes - graph.seeds_held).clip(1)
-        ).clip(max=1)
+        marked = graph.over_lists(graph.is_wrong)
+        # One wrong name that all the likeliest lists hold sets none of them apart.
+        marked -= marked[self.question.leaders].min(initial=1)
+        wrong = (WRONG_AMONG * marked / (graph.sizes - graph.seeds_held).clip(1)).clip(0, 1)
         against = np.maximum(wrong, 1 - self.allowed) * ~self.is_vouched
         spared = greatest(
             graph.claimed,
@@ -117,8 +128,8 @@ class Judgement:
             Counter(terms(self.purity_features, self.models["purity"], number)),
             self.models["purity"]["prior"],
         )
-        share += self.openness * self.models["purity"]["prior_open"]
-        del gave["prior"], gave["prior_open"]
+        share += self._first_walk.usual * self.models["purity"]["prior_confirmed"]
+        del gave["prior"], gave["prior_confirmed"]
         gave.update(
             {
                 name: share * own
@@ -139,8 +150,8 @@ class Judgement:
     def has_evidence(self) -> bool:
         """The best of bad lists is not a good one: several seeds need a list with two of them."""
         graph = self.graph
-        given = graph.is_seed | graph.is_right
-        return bool(graph.over_lists(given).max() >= min(2, graph.is_seed.sum()))
+        held, seeds = graph.over_lists(graph.is_seed | graph.is_right), graph.is_seed.sum()
+        return bool((held >= np.where(graph.sizes > CROWD, min(FULL_SEEDS, seeds), min(2, seeds))).any())
 
     @cached_property
     def is_lone_menu(self) -> bool:
@@ -162,7 +173,7 @@ class Judgement:
         return is_vouched
 
     def _as_marked(self, purity: Floats) -> Floats:
-        return np.where(self.is_vouched, APPROVED, purity * self.allowed)
+        return np.where(self.is_vouched, APPROVED, purity * self.allowed * np.exp(-self.question.commoner))
 
     def _weights(self, purity: Floats) -> Floats:
         graph, question, share = self.graph, self.question, (1 - self.openness, self.openness)

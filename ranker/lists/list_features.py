@@ -10,13 +10,9 @@ from ranker.spelling import likeness
 
 def prior_features(question: Question, openness: float) -> Features:
     """Those that the list has by itself, before any walk."""
-    graph, found = question.graph, question.graph.found
+    graph = question.graph
     sizes = graph.sizes.clip(LEAST_SIZE)
     excess = np.log(sizes / sizes[graph.lacking == 0].min()).clip(0)
-    is_column = np.array(
-        [found.witnesses[witness].structure == "table" for witness in graph.witness.tolist()]
-    )
-    pages = len({found.sources[witness.pages[0]] for witness in found.witnesses if witness.pages})
     return {
         "lacks_seeds": graph.lacking,
         "long": excess,
@@ -24,43 +20,29 @@ def prior_features(question: Question, openness: float) -> Features:
         "loose": question.looseness,
         "open_kind": np.full(len(sizes), openness),
         "named": question.fit**2,
-        "unnamed": ((question.fit * graph.is_seeded).max() ** 2 - question.fit**2).clip(0),
-        "divided": np.log1p([one.divisions for one in found.lists]),
+        "divided": np.log1p([one.divisions for one in graph.found.lists]),
         "mixed": question.unlike[0],
         "numbered": question.is_numbered,
-        "commoner_kind": _commoner(question),
-        "column": is_column * (graph.lacking == 0) / pages,
+        "column": question.column,
         "shape": question.mean(np.log(likeness(question.shape, 1.0 * graph.is_seed))),
     }
-
-
-def _commoner(question: Question) -> Floats:
-    """For a list that lacks the seeds, the log of how many more witnesses list its names so than the seeds.
-
-    Agreement says that lists are of some kind. Were it the seeds' kind, some of them would hold the seeds.
-    """
-    graph = question.graph
-    has_seeds = np.bincount(graph.claim, graph.is_seeded[graph.lists]) > 0
-    seeded = len(np.unique(graph.witness[graph.is_seeded]))
-    commoner: Floats = question.mean(np.log((graph.over_claims(~has_seeds) + 0.5) / (seeded + 1)).clip(0))
-    return commoner * ~graph.is_seeded
 
 
 def purity_features(votes: Votes, prior: Floats, reach: Floats, openness: float) -> Features:
     """After a walk by the `prior` odds, which gave each name its `reach`."""
     question, graph = votes.question, votes.question.graph
-    reach = reach.clip(max=1)
+    reach, overlap = reach.clip(max=1), openness * votes.overlap
     return {
         "prior": prior,
-        "prior_open": openness * prior,
+        "prior_confirmed": votes.usual * prior,
         "walk": question.mean(reach),
-        "walk_throughout": question.mean(np.log(reach + 0.01)),
-        "coverage": coverage(question, reach),
-        "overlap": votes.overlap * question.across_sites,
-        "overlap_open": votes.overlap * openness,
-        "unconfirmed": (votes.usual - votes.mean(votes.confirmed_by_seeded)).clip(0),
+        "walk_throughout": votes.usual * question.mean(np.log(reach + 0.01)),
+        "confirmed": votes.usual * votes.confirmed,
+        "overlap": overlap * question.is_varied,
+        "overlap_on_one_site": overlap * (not question.is_varied),
+        "commoner_kind": question.commoner,
+        "beside_column": question.column.max() - question.column,
         "lacks_seeds": graph.lacking,
-        "open_kind": np.full(len(prior), openness),
     }
 
 

@@ -62,6 +62,10 @@ class ListGraph:
         """For each entity, the sum of its lists' values."""
         return np.bincount(self.members, values[self.lists], self.size)
 
+    def best_of_members(self, values: Floats) -> Floats:
+        """For each entity, the greatest of its lists' values."""
+        return greatest(self.members, values[self.lists], self.size)
+
     def over_claims(self, values: np.ndarray) -> Floats:
         """For each entity, the sum of its claims' values."""
         return np.bincount(self.claimed, values, self.size)
@@ -124,7 +128,7 @@ class ListGraph:
 
 
 def _sites_of(found: FoundLists) -> Indices:
-    """For each witness, the first of its site. Where all are on one site, each stands for a site of its own."""
+    """For each witness, the first of its site. Where all are on one site, each counts as a site."""
     pages = [witness.pages[0] if witness.pages else 0 for witness in found.witnesses]
     if len(set(map(found.host_of, pages))) == 1:
         return np.arange(len(pages))

@@ -6,43 +6,55 @@ from ranker.arrays import Floats, greatest, logit
 from ranker.lists.letters import Letters
 from ranker.lists.question import Features
 from ranker.lists.votes import Votes
-from ranker.spelling import is_punctuated, likeness
+from ranker.spelling import likeness
 
 # Lists give the same set from this share of names in common, and fully do from that one.
 ALIKE, SAME = 0.55, 0.9
 # Short lists are often alike by chance, as the best sellers are.
 SET_SIZE = 20
 NEIGHBOURS = 3
+# Where the usual list has less than this share of names to itself, the kind is nearly all known.
+NOVELTY, SEVERAL = 0.02, 8
 
 
 def name_features(votes: Votes, reach: Floats, openness: float) -> Features:
     question, graph = votes.question, votes.question.graph
-    across_sites, is_backed, backing = (
-        question.across_sites,
-        votes.support.clip(max=1),
-        np.log(votes.support + 0.3),
-    )
+    across_sites, is_backed = question.across_sites, votes.support.clip(max=1)
+    is_lone, backing = 1 - is_backed, np.log(votes.support + 0.3)
     known = np.where(graph.is_seed, 1, (1.5 * reach).clip(max=1) * (2 * votes.support).clip(max=1))
-    own = np.bincount(votes.best, ~graph.is_seed[graph.claimed], len(graph.sizes))
-    tight = votes.purity * (1 - 2 * question.unlike[1]).clip(0) * (question.looseness == 0)
-    punctuated = is_punctuated(question.shape)
+    is_tight = (1 - 2 * question.unlike[1]).clip(0) * (question.looseness == 0)
+    confirmed = is_tight * (graph.lacking == 0) * votes.confirmed**2
     return {
-        "walk": reach.clip(max=1),
+        "walk": reach.clip(max=1) * is_backed,
         "best_list": logit(votes.top),
-        "best_list_across_sites": across_sites * logit(votes.top),
-        "tight_list": greatest(graph.members, tight[graph.lists], graph.size),
-        "overlap": across_sites * votes.said(votes.overlap),
-        "remainder": votes.said(1 - own / (graph.sizes - graph.seeds_held).clip(1)),
+        "tight_list": graph.best_of_members(is_tight * votes.purity),
+        "confirmed_list": across_sites * is_lone * graph.best_of_members(confirmed),
+        "well_covered": is_lone * _coverage(votes),
+        "lonely": across_sites * is_lone * _saturation(votes),
         "outside_part": (1 - openness / 2) * _outside_part(votes),
+        "beside_column": question.column.max() - graph.best_of_members(question.column),
         "rarer": (votes.said(question.mean(backing)) - backing).clip(0),
         "absent": np.log1p(_absence(votes)),
-        "lonely": votes.usual * (1 - is_backed),
         "outside_set": across_sites * _outside_set(votes),
         "among_known": across_sites * votes.said(_interleaved(votes, known)) * (1 - known),
         "shape": np.log(likeness(question.shape, votes.belief**2 * (0.2 + is_backed) + 2 * graph.is_seed)),
-        "letters": Letters(graph.found.keys).fit(votes.belief**2),
-        "punctuation": punctuated * (1 - np.average(punctuated, weights=votes.belief**2 + 1e-9)) ** 4,
+        "letters": across_sites * Letters(graph.found.keys).fit(votes.belief**2),
     }
+
+
+def _saturation(votes: Votes) -> float:
+    """Near 1 if the seeds have several lists, and the usual one has no name to itself, as with US states."""
+    if not len(leaders := votes.question.leaders):
+        return 0.0
+    return float(np.exp(-np.median(1 - votes.confirmed[leaders]) / NOVELTY)) * min(1, len(leaders) / SEVERAL)
+
+
+def _coverage(votes: Votes) -> float:
+    """The log of how many further witnesses a name usually has, if it has any."""
+    graph = votes.question.graph
+    witnesses = graph.over_claims(votes.vote > 0.5)
+    others = witnesses[(witnesses > 1) & ~graph.is_seed] - 1
+    return float(np.log((len(others) + 5) / ((1 / others).sum() + 5)))
 
 
 def _absence(votes: Votes) -> Floats:

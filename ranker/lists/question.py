@@ -74,8 +74,27 @@ class Question:
 
     @property
     def across_sites(self) -> float:
-        """Independent sites give one kind more or less fully. Two lists of one site are seldom of one kind."""
+        """Sites give one kind more or less fully, while two lists of one site are seldom of one kind."""
         return 1 - 1 / self.sites
+
+    @cached_property
+    def is_varied(self) -> bool:
+        """Whether the lists come from several hosts."""
+        found = self.graph.found
+        return len({found.host_of(found.page_of(number)) for number in range(len(found.lists))}) > 1
+
+    @cached_property
+    def pages(self) -> int:
+        found = self.graph.found
+        return len({found.sources[witness.pages[0]] for witness in found.witnesses if witness.pages})
+
+    @cached_property
+    def column(self) -> Floats:
+        """Whether a list is a table's column with the seeds. That says most where there are few pages."""
+        witnesses = map(self.graph.found.witnesses.__getitem__, self.graph.witness.tolist())
+        is_column = np.array([witness.structure == "table" for witness in witnesses])
+        column: Floats = is_column * (self.graph.lacking == 0) / self.pages
+        return column
 
     def openness_features(self) -> dict[str, float]:
         """Lists of US states are all alike. Those of singers are samples, and differ."""
@@ -89,7 +108,8 @@ class Question:
         return {
             "agreement": agreement / (spread + TINY),
             "disagreement": spread - agreement,
-            "sites": np.log(self.sites),
+            "one_site": 1.0 * (not self.is_varied),
+            "one_page": 1 / self.pages,
             "numbered": weights @ self.is_numbered[self.leaders],
         }
 
@@ -101,6 +121,18 @@ class Question:
         smallest = graph.sizes.max() - greatest(group, graph.sizes.max() - graph.sizes, len(group))[group]
         looseness: Floats = np.log((graph.sizes + 5) / (smallest + 5)) * graph.is_seeded
         return looseness
+
+    @cached_property
+    def commoner(self) -> Floats:
+        """For a list without the seeds, the log of how many more witnesses list its names than those.
+
+        Agreement says that lists are of some kind. Were it the seeds' kind, some would hold the seeds.
+        """
+        graph = self.graph
+        has_seeds = np.bincount(graph.claim, graph.is_seeded[graph.lists]) > 0
+        seeded = len(np.unique(graph.witness[graph.is_seeded]))
+        commoner: Floats = self.mean(np.log((graph.over_claims(~has_seeds) + 0.5) / (seeded + 1)).clip(0))
+        return commoner * ~graph.is_seeded
 
     @cached_property
     def unlike(self) -> Floats:

@@ -19,7 +19,7 @@ from ranker.lists.graph import MAX_SOURCES
 from ranker.lists.judgement import ACCEPTED, Judgement, Models
 from ranker.lists.list_graph import ListGraph
 from ranker.lists.question import Question
-from ranker.lists.senses import Senses
+from ranker.lists.senses import SAMPLES, Senses
 from ranker.spelling import distinct, is_cut_off
 from ranker.thesaurus import Thesaurus
 
@@ -32,7 +32,7 @@ RULED_OUT = 0.05
 COMMON = 0.9
 # Another round is worth its time only for a kind that is this open, on one site or on several, and that has
 # fewer witnesses than `PLENTY`. It needs a few new names that score above `TRUSTED`, and takes a few hundred.
-OPEN, PLENTY = (0.7, 0.45), 100
+OPEN, PLENTY, ENOUGH_SITES = (0.7, 0.45), 100, 6
 TRUSTED, MIN_NEW, MAX_NEW = 0.27, 3, 300
 # Completeness is estimated only if this many sites have a list that is this much like the answer.
 MIN_SITES_TO_ESTIMATE, LIKE_THE_ANSWER = 3, 0.7
@@ -92,7 +92,7 @@ class Ranking:
         senses = Senses(
             question, logistic(log_odds(plain.prior_features, plain.models["prior"])), plain.openness
         )
-        allowed = senses.allowed() * RULED_OUT ** self._is_tainted(question)
+        allowed = senses.allowed() * RULED_OUT ** (self._is_tainted(question) | self._is_astray(plain))
         if (allowed == 1).all():
             return plain, senses
         return Judgement(question.within(allowed), allowed, self._models), senses
@@ -106,6 +106,13 @@ class Ranking:
         bulk = is_good * (graph.sizes - graph.seeds_held)
         is_common = (spread >= COMMON) | (spread > 0.5) & (graph.over_members(bulk) >= COMMON * bulk.sum())
         return graph.over_lists(graph.is_ruled_out & ~is_common) > 0
+
+    def _is_astray(self, judgement: Judgement) -> Mask:
+        """Which lists hold only a seed that never stands beside the others, unless lists are mere samples."""
+        graph = judgement.graph
+        is_alone = graph.is_seed & (graph.over_members(graph.seeds_held > 1) == 0)
+        is_closed = graph.most > 1 and judgement.openness < SAMPLES
+        return (graph.over_lists(is_alone) > 0) & (graph.over_lists(graph.is_right) == 0) & is_closed
 
     def _ceiling(self) -> Floats:
         """Taking lists away lifts the rest. While most of the answer stands, no name gains by that."""
@@ -130,7 +137,7 @@ class Ranking:
         graph = self.graph
         is_good = (graph.seeds_held > 1) & (self.judgement.question.mean(self.judgement.chance) > GOOD_SHARE)
         beside = graph.over_members(is_good) > 0
-        return graph.is_seed & ~beside & beside.any() & (self.judgement.openness < 0.5)
+        return graph.is_seed & ~beside & beside.any() & (self.judgement.openness < SAMPLES)
 
     def rows(self) -> Iterator[RankedEntity]:
         """Best first."""
@@ -138,7 +145,9 @@ class Ranking:
         purity = graph.over_lists(self.scores) / graph.sizes
         spelt = np.frombuffer(b"".join(one.spellings for one in found.lists), np.int32)
         weights = np.bincount(
-            spelt, np.repeat(purity**2, [len(one.spellings) for one in found.lists]), len(found.spellings)
+            spelt,
+            np.repeat(purity**2 * 0.2**graph.lacking, [len(one.spellings) for one in found.lists]),
+            len(found.spellings),
         )
         is_typed = weights == 0
         weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
@@ -189,15 +198,16 @@ class Ranking:
                     others[:NEIGHBOURS],
                 )
 
-    def newly_trusted(self, known: Sequence[str], searching: bool = False) -> list[str]:
+    def newly_trusted(self, known: Sequence[str], *, is_varied: bool, searching: bool = False) -> list[str]:
         """The names, best first, that another round should add to the `known` ones, if it is needed.
 
-        A few search results that agree say less of a kind than all the pages in hand do.
+        Pages that are `varied` come from several sites, of which a few say little of a kind.
         """
         question = self.judgement.question
-        is_open = self.judgement.openness >= OPEN[question.sites > 1 or bool(question.is_numbered.any())]
+        is_open = self.judgement.openness >= OPEN[is_varied]
         has_plenty = len(set(self.graph.witness[self.graph.is_seeded].tolist())) >= PLENTY
-        if not (searching or (is_open and not has_plenty)) or (self.completeness or 0) >= COMMON:
+        is_needed = searching or (is_varied and question.sites < ENOUGH_SITES) or (is_open and not has_plenty)
+        if not is_needed or (self.completeness or 0) >= COMMON:
             return []
         old, found = set(keys_of(known)), self.found
         likely = self.order[self.scores[self.order] > TRUSTED][:MAX_NEW].tolist()

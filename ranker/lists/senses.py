@@ -66,7 +66,11 @@ class Senses:
         for group in groups[1:]:
             relation = self._relation(group, groups[0])
             alike = [other for other, own in self.offered if own == relation]
-            if relation and len(alike) < MAX_OFFERED and not any(self._repeats(group, other, relation) for other in alike):
+            if (
+                relation
+                and len(alike) < MAX_OFFERED
+                and not any(self._repeats(group, other, relation) for other in alike)
+            ):
                 self.offered.append((group, relation))
         self.offered[:0] = [(groups[0], "sense")] if self.offered else []
         self.chosen, is_marked = self._chosen()
@@ -78,7 +82,11 @@ class Senses:
             # A part of the chosen kind is no longer taken for the whole.
             held = self._graph.over_lists(only.typical) / max(1, only.typical.sum())
             is_other, whole = only.share == 0, (held / WITHIN).clip(0.6, 1)
-        elif rivals := [group.share for group, relation in self.offered[1:] if relation == "sense" and self._excludes(group)]:
+        elif rivals := [
+            group.share
+            for group, relation in self.offered[1:]
+            if relation == "sense" and self._excludes(group)
+        ]:
             is_other, whole = (np.max(rivals, axis=0) > 0) & (self.offered[0][0].share == 0), 1.0
         else:
             return np.ones(len(self._purity))
@@ -89,27 +97,39 @@ class Senses:
         """Several sites must bear out each. Or two lists share three seeds and nothing else, as no samples do."""
         best = self.offered[0][0]
         is_disjoint = self._graph.most >= FULL_SEEDS and self._shared(rival, best) < APART / 4
-        return (min(rival.sites, best.sites) > 1 or is_disjoint) and not self._is_bridged(rival.typical, best.typical)
+        return (min(rival.sites, best.sites) > 1 or is_disjoint) and not self._is_bridged(
+            rival.typical, best.typical
+        )
 
     def _named(self, groups: list[Group]) -> Group | None:
         """The group that the user's kind means, if the lists that are plainly headed by it agree."""
         fit, graph = self._question.fit, self._graph
         witnesses = set(graph.witness[(fit >= NAMES_IT) & (graph.lacking == 0)].tolist())
-        counts = [len(witnesses.intersection(graph.witness[group.lists[fit[group.lists] >= NAMES_IT]].tolist())) for group in groups]
+        counts = [
+            len(witnesses.intersection(graph.witness[group.lists[fit[group.lists] >= NAMES_IT]].tolist()))
+            for group in groups
+        ]
         if not self._question.is_narrowed or max(counts, default=0) <= WITHIN * len(witnesses):
             return None
-        best = max((group for group, count in zip(groups, counts, strict=True) if count == max(counts)), key=lambda group: fit[group.lists].max())
+        best = max(
+            (group for group, count in zip(groups, counts, strict=True) if count == max(counts)),
+            key=lambda group: (fit[group.lists].max(), group.typical.sum()),
+        )
         lists = best.lists[fit[best.lists] >= NAMES_IT]
         return replace(best, share=self._share(lists))
 
     def _share(self, lists: Indices) -> Floats:
         graph = self._graph
-        share: Floats = np.bincount(np.concatenate(list(map(graph.members_of, lists))), minlength=graph.size) / len(lists)
+        share: Floats = np.bincount(
+            np.concatenate(list(map(graph.members_of, lists))), minlength=graph.size
+        ) / len(lists)
         return share * ~graph.is_seed
 
     def _shared(self, one: Group, other: Group) -> float:
         """Of the smaller."""
-        return float((one.typical & other.typical).sum() / (min(one.typical.sum(), other.typical.sum()) + TINY))
+        return float(
+            (one.typical & other.typical).sum() / (min(one.typical.sum(), other.typical.sum()) + TINY)
+        )
 
     def described(self, number: int) -> tuple[list[str], list[str], int]:
         """A group's commonest headings, the names that set it apart most, and on how many sites it is."""
@@ -159,7 +179,10 @@ class Senses:
         marks, groups = 1.0 * graph.is_right - graph.is_ruled_out, []
         site = graph.found.site_of_page
         for group in (np.array(list(own.values())) for own in joined.values()):
-            share, pages = self._share(group), [page for n in graph.witness[group] for page in graph.found.witnesses[n].pages]
+            share, pages = (
+                self._share(group),
+                [page for n in graph.witness[group] for page in graph.found.witnesses[n].pages],
+            )
             fit = np.log(likelihood[group].sum()) + MARK_WEIGHT * (share @ marks)
             sites = {site[page] if graph.found.host_of(page) else -1 for page in pages}
             groups.append(Group(group, share, len(sites), float(fit)))
@@ -175,7 +198,11 @@ class Senses:
             return "narrower" if own.sum() < other.sum() else "wider"
         least = 2 if self._is_bridged(own, other) else self._least
         is_own_part = set(self._graph.witness[group.lists]) <= set(self._graph.witness[best.lists])
-        return "sense" if shared < APART and min(len(group.lists), len(best.lists)) >= least and not is_own_part else None
+        return (
+            "sense"
+            if shared < APART and min(len(group.lists), len(best.lists)) >= least and not is_own_part
+            else None
+        )
 
     def _is_bridged(self, one: Mask, other: Mask) -> bool:
         """German and Japanese makers are parts of one kind, since a list holds both."""

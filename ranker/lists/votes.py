@@ -31,12 +31,17 @@ class Votes:
         return confirmed
 
     @property
-    def confirmed_by_seeded(self) -> Floats:
+    def _confirmed_by_seeded(self) -> Floats:
         """For each claim, how far the other witnesses bear it out.
 
         Lists without the seeds do not count, or any kind that sites agree on would pass.
         """
         return self._by_others(self._doubt * self.question.graph.is_seeded[self.best])
+
+    @cached_property
+    def confirmed(self) -> Floats:
+        """The share of each list that is borne out so."""
+        return self.mean(self._confirmed_by_seeded)
 
     @cached_property
     def belief(self) -> Floats:
@@ -48,14 +53,14 @@ class Votes:
     def usual(self) -> float:
         """How far the seeds' pure lists are confirmed: nearly wholly for US states, and little for songs."""
         weights = self.purity**3 * self.question.graph.is_seeded + TINY
-        return float(weights @ self.mean(self.confirmed_by_seeded) / weights.sum())
+        return float(weights @ self.confirmed / weights.sum())
 
     @cached_property
     def overlap(self) -> Floats:
         """A list's confirmed names, against the most that it could have: the others may know only a few."""
         graph = self.question.graph
         others = (graph.sizes - graph.seeds_held).clip(1)
-        hits, doubt = self.mean(self.confirmed_by_seeded) * others, self._doubt * graph.is_seeded[self.best]
+        hits, doubt = self.confirmed * others, self._doubt * graph.is_seeded[self.best]
         known = -np.expm1(graph.over_claims(doubt)) * ~graph.is_seed
         own = np.bincount(
             graph.claimant,

@@ -30,14 +30,14 @@ def evaluate(
     from suchlike.cli.output import destination, say
     from suchlike.formats.reading.names import read_answers
     from suchlike.jobs.expand import evaluation
-    from suchlike.jobs.expand.outcome import expansion_of
+    from suchlike.jobs.expand.current import Current
     from suchlike.store import Store
 
     to = destination(form, output, TABULAR, answers)
     wanted = read_answers(answers)
     with Store() as store:
         expansions = [
-            expansion_of(store, store.runs.get(name), everything=True) for name in names or ["last"]
+            Current(store, store.runs.get(name)).expansion(everything=True) for name in names or ["last"]
         ]
     rows: list[dict[str, Any]] = [
         {"run": found.run} | vars(evaluation.evaluate(found.instances, wanted)) for found in expansions

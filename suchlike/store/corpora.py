@@ -90,6 +90,10 @@ class CorpusIndex:
         """Of pages and of lists."""
         return self._database.count(self._pages, {}), self._database.count(self._lists, {})
 
+    def sites(self, limit: int) -> list[str]:
+        """Of a sample of the pages."""
+        return [row["site"] for row in self._database.find(self._pages, {}, columns=("site",), limit=limit)]
+
     def pages(self, ids: Iterable[int]) -> dict[int, IndexedPage]:
         return {row["id"]: IndexedPage(**row) for row in self._rows(self._pages, ids, None)}
 

@@ -11,6 +11,9 @@ from suchlike.jobs.registry import JOBS, job_named, page_jobs
 from tests.harness import ROOT
 
 FUNCTIONS = {"expand": suchlike.expand, "extract": suchlike.extract, "synonyms": suchlike.find_synonyms}
+FUNCTIONS["corpus"] = lambda name="wiki", sources=(), **options: suchlike.add_to_corpus(
+    name, sources, **options
+)
 NEEDED = {"expand": "seeds = 'Mars'", "extract": "pack = 'book'"}
 
 
@@ -28,7 +31,7 @@ def test_the_command_line_python_and_their_docs(name):
         FUNCTIONS[name](colour="red")
 
 
-@pytest.mark.parametrize("name", page_jobs())
+@pytest.mark.parametrize("name", NEEDED)
 def test_concept_files(name, tmp_path):
     text = f"name = 'x'\n{NEEDED[name]}\nresults = 7\nqueries = ['a']\npages = 'saved'"
     (tmp_path / "saved").mkdir()
@@ -45,7 +48,7 @@ def test_http_and_the_form_offer_all_but_paths_and_private_addresses(serve):
     for name, job in page_jobs().items():
         local = {one.name for one in job.request.options() if one.is_local}
         offered = job.request.model_fields.keys() - local
-        assert {"pages", "allow_private"} <= local
+        assert {"pages", "allow_private"} & job.request.model_fields.keys() <= local
         assert schemas[name]["properties"].keys() == {"job", *offered}
         form = client.get(f"/new/{name}").text.partition("<form")[2]
         assert set(re.findall(r' name="(\w+)"', form)) == {"key", *offered}

@@ -15,6 +15,8 @@ BLOCK_BYTES = 2**16
 MAX_HEADER_BYTES = 2**20
 # Of a longer record, only so much is given: enough to tell that it is too large.
 MAX_RECORD_BYTES = MAX_PAGE_BYTES + 3 * MAX_HEADER_BYTES
+# A gzip member is held back until its checksum is known, unless it is longer than this.
+MAX_CHECKED_BYTES = 2**20
 DAMAGED, TOO_LONG = "damaged WARC", "WARC header too long"
 
 _GZIP = b"\x1f\x8b\x08"
@@ -97,25 +99,24 @@ def _next_record(buffer: _Buffer) -> bytes | str:
         return TOO_LONG if is_long else DAMAGED
     end = head + int(length[1])
     size = min(end, MAX_RECORD_BYTES)
+    if (
+        size - head > MAX_HEADER_BYTES
+        and not buffer.find(_HEADER_END, head)
+        and data.startswith(b"HTTP/", head)
+    ):
+        buffer.skip(end)
+        return TOO_LONG
     buffer.has(size + 16)
     if len(data) < size or (size == end and not _AFTER_A_RECORD.match(data, end, end + 16)):
         buffer.skip_to_a_record()
         return DAMAGED
-    is_long = (
-        data.startswith(b"HTTP/", head)
-        and size - head > MAX_HEADER_BYTES
-        and not buffer.find(_HEADER_END, head)
-    )
     record = bytes(data[:size])
     buffer.skip(end)
-    return TOO_LONG if is_long else record
+    return record
 
 
 def _unzipped(blocks: Iterator[bytes]) -> Iterator[bytes | None]:
-    """The content of each gzip member, or None for a damaged one.
-
-    A member is given only once its checksum holds, unless it is longer than any record: it is then a whole file.
-    """
+    """The content of each gzip member, or None for a damaged one."""
     packed = bytearray()
     while packed := packed or bytearray(next(blocks, b"")):
         member, content, taken = zlib.decompressobj(zlib.MAX_WBITS | 16), bytearray(), 0
@@ -123,11 +124,11 @@ def _unzipped(blocks: Iterator[bytes]) -> Iterator[bytes | None]:
             while not member.eof:
                 if taken == len(packed):
                     packed += next(blocks, b"")
-                if not (piece := packed[taken : taken + BLOCK_BYTES // 8]):
+                if not (piece := packed[taken : taken + BLOCK_BYTES]):
                     raise zlib.error("cut short")
-                content += member.decompress(piece)
-                taken += len(piece) - len(member.unused_data)
-                if len(content) > MAX_RECORD_BYTES:
+                content += member.decompress(piece, MAX_CHECKED_BYTES // 2)
+                taken += len(piece) - len(member.unused_data or member.unconsumed_tail)
+                if len(content) > MAX_CHECKED_BYTES:
                     yield bytes(content)
                     del content[:], packed[:taken]
                     taken = 0

@@ -13,6 +13,7 @@ from suchlike.store import Store
 from suchlike.store.runs import Run
 
 QUERIES_PER_ROUND, NAMES_PER_QUERY, RESULTS_PER_QUERY = 2, 3, 30
+SAMPLE = 50
 
 
 def done(run: Run) -> int:
@@ -36,12 +37,10 @@ def next_after(store: Store, run: Run, ranking: Ranking | None) -> Round | None:
     matches = ranking.found.seed_matches() if ranking else {}
     alone = [seed for seed in request.seeds if not matches.get(seed) and seed not in last.alone]
     alone *= len(request.seeds) > 1
-    may_go_on = ranking and done(run) < request.rounds
-    new = (
-        ranking.newly_trusted([*request.seeds, *last.trusted], bool(request.queries))
-        if ranking and may_go_on
-        else []
-    )
+    new = []
+    if ranking and done(run) < request.rounds:
+        known = [*request.seeds, *last.trusted]
+        new = ranking.newly_trusted(known, is_varied=_is_varied(store, run), searching=bool(request.queries))
     if not (new or alone):
         return None
     # The names that fewest sites give lead to the pages that are least like those in hand.
@@ -54,6 +53,18 @@ def next_after(store: Store, run: Run, ranking: Ranking | None) -> Round | None:
         "lone_passes": last.lone_passes + (not new),
     }
     return Round(last.model_copy(update=changes), queries, mine_again=_mined(store, run))
+
+
+def _is_varied(store: Store, run: Run) -> bool:
+    sites = [entry.host for entry in store.frontier.part(run.id, SAMPLE, state="mined")]
+    for corpus in filter(None, map(store.corpora.find, run.spec.get("corpora", ()))):
+        sites += store.corpora.index(corpus.key).sites(SAMPLE)
+    return is_varied(sites)
+
+
+def is_varied(sites: list[str]) -> bool:
+    """Whether a sample of the pages is of several sites. A few saved pages without a host may be."""
+    return len(set(sites)) > 1 or (len(sites) < SAMPLE and not any(sites))
 
 
 def _mined(store: Store, run: Run) -> Iterator[str]:

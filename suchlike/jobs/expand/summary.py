@@ -55,6 +55,10 @@ def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
         yield "Not here: no list holds two of the seeds, so nothing else is accepted."
     else:
         yield "Nothing found: no page has a list that holds a seed."
+    if outcome.lone_seeds and (
+        unmatched := [seed for seed, count in outcome.seed_matches.items() if not count]
+    ):
+        yield f"No list holds {', '.join(unmatched)}."
     for lone in outcome.lone_seeds:
         yield f"{lone.seed} stands among {', '.join(lone.neighbours)}" + f", under {lone.heading}" * bool(
             lone.heading

@@ -42,17 +42,26 @@ def sites(*lists):
     return [(f"site{number}.example", [names]) for number, names in enumerate(lists)]
 
 
+def in_boxes(names):
+    """A tuple is several boxes of like markup, which are mined as one list."""
+    if not isinstance(names, tuple):
+        return MinedList("tags", names)
+    depths = "".join("1" + "2" * (len(box) - 1) for box in names)
+    return MinedList("tags", [name for box in names for name in box], depths=depths)
+
+
 def evidence(pages, seeds, negatives=(), corrections=None, trusted=()):
     """As after the last round, when any seed, or any names of the seeds' lists, find a list."""
     findings = (
         PageFindings(
             f"http://{site}/{number}" if site else f"saved/{number}",
             site,
-            [MinedList("tags", names) for names in lists],
+            list(map(in_boxes, lists)),
         )
         for number, (site, lists) in enumerate(pages)
     )
-    trusted = [*trusted] + [name for _, lists in pages for names in lists if set(names) & set(seeds) for name in names]
+    texts = (in_boxes(names).texts for _, lists in pages for names in lists)
+    trusted = [*trusted] + [name for names in texts if set(names) & set(seeds) for name in names]
     return FoundLists(findings, anchors(seeds, trusted, seeds), negatives, corrections)
 
 
@@ -67,7 +76,7 @@ SCENES = {
     "ruled out": (sites(LAPTOPS, LAPTOPS, *[PHONES] * 3), ["Lenovo", "Asus"], ["Oppo"], LAPTOPS),
     "a stray ruled out": (sites([*STATES, "Guam"], STATES[:8], STATES), ["Ohio", "Utah"], ["Guam"], STATES),
     "a menu beside the list": (
-        [(site, [STATES, STATES + MENU]) for site, _ in sites(0, 1)] + [("third.example", [STATES])] * 2,
+        [(site, [(STATES, MENU)]) for site, _ in sites(0, 1)] + [("third.example", [STATES])] * 2,
         ["Ohio", "Utah"],
         [],
         STATES,

@@ -95,7 +95,7 @@ def test_plain_scrapy_stores_pages_that_a_run_reuses(site):
         checkout = ROOT
         return subprocess.check_output([sys.executable, "-m", "scrapy", *words], cwd=checkout, text=True)
 
-    assert scrapy("list").split() == ["pages", "search", "webhook"]
+    assert scrapy("list").split() == ["download", "pages", "search", "webhook"]
     scrapy("crawl", "pages", "-a", f"urls={site.url()}", "-s", "ALLOW_PRIVATE=1", "--nolog")
     assert suchlike.expand("Mars", urls=site.url(), allow_private=True).collected.reused == 1
 

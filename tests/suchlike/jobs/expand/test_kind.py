@@ -1,7 +1,7 @@
 import suchlike
 from suchlike.engine.planner import advance, prepare
 from suchlike.engine.tasks import perform
-from suchlike.jobs.expand.steps import findings
+from suchlike.jobs.expand.answering import findings
 from suchlike.jobs.registry import stages_of
 from tests.harness import finish, listing, new_run, save_pages, searxng
 from tests.harness import suchlike as command
@@ -13,7 +13,7 @@ PAGES = {
     "two.example/a.html": listing(TREES[:5], "Common trees"),
     "three.example/a.html": listing(TREES[1:], "Timber"),
     "four.example/a.html": listing(["Ash", "Lava", "Pumice", "Basalt"], "Rocks")
-    + "<p>Trees like Ash and Elm.",
+    + "<p>Trees such as Ash, Elm and Oak.",
 }
 
 
@@ -47,9 +47,9 @@ def test_seeding_twice_begins_one_round_and_leaves_no_findings(tmp_path, store):
     )
     advance(store, run.id)
     perform(store, store.tasks.first(run.id).id, "me", stages_of)
-    assert (for_the_kind := list(findings(store, run)))
+    assert "four.example" in {found.site for found in findings(store, run)}
     store.tasks.add(run.id, "step", [1, 1])
     assert all(perform(store, task.id, "me", stages_of) for task in store.tasks.of_run(run.id))
     assert (store.runs.get(run.id).round, store.runs.get(run.id).state) == (2, "running")
     assert finish(store, run).round == 2
-    assert not any(found in for_the_kind for found in findings(store, run))
+    assert "four.example" not in {found.site for found in findings(store, run)}

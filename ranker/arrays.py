@@ -47,3 +47,8 @@ def greatest(groups: NDArray[np.integer], values: NDArray[np.generic], size: int
     most = np.zeros(size)
     np.maximum.at(most, groups, values.astype(np.float64, copy=False))
     return most
+
+
+def totals(groups: NDArray[np.integer], values: NDArray[np.generic], size: int) -> Floats:
+    """As `sums`, of values that are at hand."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)

@@ -22,7 +22,7 @@ _CONTENT_RANGE = re.compile(rb"bytes (\d+)-\d+/(\d+)")
 
 
 class DownloadSpider(Spider):
-    """Writes the file from `offset` on, a `Piece` at a time, into `folder`. It ends with a Missed if it fails.
+    """Writes the file from `offset` on, a `Piece` at a time, into `folder`. A Missed says that it failed.
 
     The reader deletes each piece. No more than two lie there, so the download keeps to its pace.
     """

@@ -62,7 +62,7 @@ class Columns:
         )
 
     def may_be_subjects(self, positions: Indices, is_column: Mask) -> Mask:
-        """Whether a record may be about the text at each position: in a table, only its leading column's are."""
+        """Whether a record may be about each of these texts. In a table, only the leading column's are."""
         leads = np.array([*(column.leads for column in self.columns), True, True])
         column = self._column[self._cell_of(positions)]
         may_be: Mask = leads[column] & (is_column | (column < 0) | ~self._is_headed[self._cell_of(positions)])
@@ -140,7 +140,8 @@ class Columns:
     def _in_all_columns(self, items: Items) -> Items:
         if not (spanning := [pair for pair in self._spanning if self._column[pair[0]] != pair[1]]):
             return items
-        cells, columns = np.array(spanning).T
+        pairs = np.array(spanning)
+        cells, columns = pairs[:, 0], pairs[:, 1]
         starts, stops = (
             items.starts.searchsorted(cells),
             items.starts.searchsorted(self._texts.tree.end[cells]),
@@ -148,7 +149,7 @@ class Columns:
         copies = items.where(starts[starts < stops])._replace(
             groups=columns[starts < stops].astype(np.uint64)
         )
-        items = Items(*map(np.concatenate, zip(items, copies, strict=True)))
+        items = items.followed_by(copies)
         return items.where(np.argsort(items.starts, kind="stable"))
 
     def _continuations(

@@ -38,7 +38,7 @@ def _needles(kind: str) -> list[set[str]]:
 
 
 def described_parts(mined: MinedList, kind: str, title: str) -> Iterator[tuple[list[str], float]]:
-    """The whole, and each section whose heading has a word of the kind: its names, and how well they `fit`."""
+    """The whole, and each section whose heading has a word of the kind: its names, and their `fit`."""
     sections = [heading[:2] for heading in mined.headings if kind_match(kind, heading.text)][:MAX_SECTIONS]
     for start, stop in dict.fromkeys([(0, len(mined.texts)), *sections]):
         entries = _usual(mined, range(start, stop))

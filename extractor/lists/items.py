@@ -11,7 +11,7 @@ from extractor.tree import INLINE
 
 # In characters that are no spaces. Longer texts are sentences and headlines.
 MAX_SIZE = 80
-# A line with more than this outside its links and short elements is prose. Only what opens it may be an entry.
+# A line with more than this outside its links and short elements is prose. Only its start may be an entry.
 MAX_PLAIN = 70
 # Markup splits a name into at most this many texts.
 MAX_JOINED = 4
@@ -29,7 +29,10 @@ class Items(NamedTuple):
     groups: NDArray[np.uint64]
 
     def where(self, kept: Mask | Indices) -> "Items":
-        return Items(*(column[kept] for column in self))
+        return Items(self.starts[kept], self.stops[kept], self.groups[kept])
+
+    def followed_by(self, other: "Items") -> "Items":
+        return Items._make(map(np.concatenate, zip(self, other, strict=True)))
 
 
 def items_of(texts: Texts) -> Items:

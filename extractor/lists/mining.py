@@ -56,7 +56,7 @@ class _Miner:
         lines = np.bincount(self._texts.line[items.starts], minlength=len(self._texts.line))
         items, columns = self._in_boxes(self._columns.rest_of(items)), self._columns.items
         is_column = np.arange(len(items.starts) + len(columns.starts)) >= len(items.starts)
-        yield from self._grouped(Items(*map(np.concatenate, zip(items, columns, strict=True))), is_column)
+        yield from self._grouped(items.followed_by(columns), is_column)
         runs = [
             *runs_in(self._texts, lines >= MIN_ENTRIES),
             *examples_in(self._texts),
@@ -89,12 +89,12 @@ class _Miner:
         # Of a name that markup splits, the plainest text tells how it is marked up.
         last = texts.words[texts.words.searchsorted(items.stops) - 1]
         plain = np.where((tree.depth[last] < tree.depth[words]) & ~is_column, last, words)
-        tags, classes = tree.path[plain], self._classes(plain)
+        paths, looks = tree.path[plain], self._classes(plain)
         kept = np.ones(len(words), np.bool_)
         if not self._figures:
             letters = np.append(0, np.cumsum(texts.marks & LETTER))
             is_figure = letters[items.stops] == letters[items.starts]
-            alike = np.unique(items.groups + (tags + classes) * ~is_column, return_inverse=True)[1]
+            alike = np.unique(items.groups + (paths + looks) * ~is_column, return_inverse=True)[1]
             kept = ~is_figure | (np.bincount(alike, is_figure) <= MAX_FIGURES * np.bincount(alike))[alike]
         order = np.flatnonzero(kept)[np.argsort(items.groups[kept], kind="stable")]
         group = np.cumsum(firsts(items.groups[order])) - 1
@@ -107,7 +107,7 @@ class _Miner:
         shown = self._in_full(texts.between(items.starts, items.stops), words)
         links, headings = self._links(items, words), self._headings(words, group, is_column, edges)
         depths = _characters(self._depths(words, is_first))
-        tags, classes = (_characters(_numbered(group, styles[order])) for styles in (tags, classes))
+        tags, classes = (_characters(_numbered(group, styles[order])) for styles in (paths, looks))
         is_furniture = (2 * np.bincount(group, self._is_furniture[words]) > np.bincount(group)).tolist()
         cells = Records(texts).of(words, group, self._columns.may_be_subjects(words, is_column))
         for number, (start, stop) in enumerate(pairwise(edges)):
@@ -147,7 +147,8 @@ class _Miner:
             np.minimum(least[-2][: -(1 << step)], least[-2][1 << step :], out=least[-1][: -(1 << step)])
         table = np.array(least)
         depths: Indices = np.minimum(table[steps, before], table[steps, words + 1 - (1 << steps)])
-        return depths + 9 * (self._texts.line[before] == self._texts.line[words])
+        depths += 9 * (self._texts.line[before] == self._texts.line[words]).astype(np.int8)
+        return depths
 
     def _in_full(self, shown: list[str], words: Indices) -> list[str]:
         """A text that is cut off is often whole in the title of its element."""

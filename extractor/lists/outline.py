@@ -48,7 +48,7 @@ class Outline:
             ranks[tree.named((name,))] = rank
         firsts, starts = self._labels(ranks > 0)
         scopes = self._scopes(firsts, starts, ranks[firsts] > 0)
-        # A box's title and the labels of its rows have one path, but only those share their scope with a cell.
+        # A box's title and its rows' labels have one path, but only those share their scope with a cell.
         marks = (
             tree.path[firsts] >> np.uint64(4) << np.uint64(1)
             | (scopes == tree.parent[firsts]) & tree.named(("th",))[firsts]
@@ -67,7 +67,7 @@ class Outline:
         found[found < 0] = none
         while (is_past := stops[found] <= positions).any():
             found[is_past] = self.parent[found[is_past]]
-        levels = []
+        levels: list[Indices] = []
         while len(levels) < MAX_LEVELS and (found < none).any():
             levels.append(found)
             found = self.parent[found]

@@ -110,7 +110,7 @@ def _spans(mined: MinedList, hits: dict[int, str], anchors: Anchors) -> list[ran
 
 
 def _levels(mined: MinedList) -> Iterator[str]:
-    """For each height in the tree, a bar for every entry that starts a container there, and one at the end."""
+    """For each height in the tree, a bar for every entry that starts a container, and one at the end."""
     depths = sorted(set(mined.depths[1:]))
     for level in range(1, min(len(depths), MAX_LEVELS + 1)):
         yield f"|{mined.depths[1:].translate({ord(d): '|-'[n >= level] for n, d in enumerate(depths)})}|"

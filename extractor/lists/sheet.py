@@ -58,7 +58,7 @@ class Cells:
 
     def is_bold(self, cell: int) -> bool:
         page, tree, words = self.texts.page, self.texts.tree, self.texts.words
-        first = int(words[min(len(words) - 1, words.searchsorted(cell))]) if len(words) else cell
+        first = int(words[min(len(words) - 1, int(words.searchsorted(cell)))]) if len(words) else cell
         return any(
             page.tags[element] in ("b", "strong") or _EMPHASIS.search(page.attributes_of(element))
             for element in tree.ancestors(first, 6)

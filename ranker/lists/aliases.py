@@ -1,7 +1,7 @@
 """Which names are one thing.
 
-Each rule proposes pairs from some evidence: a link, a translation, or a place in like lists. A common start or
-ending is none by itself. Names that a list sets side by side stay apart.
+Each rule proposes pairs from some evidence: a link, a translation, or a place in like lists. A common start
+or ending is none by itself. Names that a list sets side by side stay apart.
 """
 
 import re

@@ -236,7 +236,7 @@ class FoundLists:
             if (seed := self.anchors.seeds.get(self.keys[key]))
         }
         held = {(seed_of[n], one.witness) for one in self.lists for n in seed_of.keys() & one.spellings}
-        pages, unnamed = defaultdict(set), defaultdict[str, int](int)
+        pages, unnamed = defaultdict[str, set[str]](set), defaultdict[str, int](int)
         for seed, number in held:
             witness = self.witnesses[number]
             pages[seed].update(map(self.sources.__getitem__, witness.pages))

@@ -28,7 +28,7 @@ APPROVED = 0.99
 LONE_MENU = 0.7
 # A list's weight in the walk is the square of its purity, times a power of its size. For each missing seed it
 # loses a power of e. The first of each pair holds where the kind is closed, and the second where it is open.
-SIZE_POWERS, MISSING_SEED = (-0.5, 2.5), (2.0, 0.6)
+SIZE_POWERS, MISSING_SEED = (-0.5, 3.0), (2.0, 0.6)
 # So it does if the seeds span it and other parts of its witness, and for being of mixed markup throughout.
 SPANNED, MIXED = 1.0, 10.0
 # Some of the seeds may meet by chance in a list that is longer than this.
@@ -102,14 +102,14 @@ class Judgement:
         marked = graph.over_lists(graph.is_wrong)
         # One wrong name that all the likeliest lists hold sets none of them apart.
         marked -= marked[self.question.leaders].min(initial=1)
-        wrong = (WRONG_AMONG * marked / (graph.sizes - graph.seeds_held).clip(1)).clip(0, 1)
+        wrong = (WRONG_AMONG * marked / graph.others).clip(0, 1)
         against = np.maximum(wrong, 1 - self.allowed) * ~self.is_vouched
         spared = greatest(
             graph.claimed,
             (self.votes.vote >= self.votes.top[graph.claimed] / 2) * (1 - against[self.votes.best]),
             graph.size,
         )
-        return {"filler": FILLER * self.question.is_filler, "against": AGAINST * (1 - spared)}
+        return {"filler": np.where(self.question.is_filler, FILLER, 0.0), "against": AGAINST * (1 - spared)}
 
     @cached_property
     def odds(self) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ranker.arrays import TINY, Floats
+from ranker.arrays import Floats
 from ranker.lists.question import LEAST_SIZE, Features, Question
 from ranker.lists.votes import Votes
 from ranker.spelling import likeness
@@ -24,7 +24,7 @@ def prior_features(question: Question, openness: float) -> Features:
         "mixed": question.unlike[0],
         "numbered": question.is_numbered,
         "column": question.column,
-        "shape": question.mean(np.log(likeness(question.shape, 1.0 * graph.is_seed))),
+        "shape": question.mean(np.log(likeness(question.shape, graph.is_seed.astype(np.float64)))),
     }
 
 
@@ -49,4 +49,4 @@ def purity_features(votes: Votes, prior: Floats, reach: Floats, openness: float)
 def coverage(question: Question, reach: Floats) -> Floats:
     """The share of what the walk reached that each list holds."""
     mass = reach.clip(max=1) ** 2 * ~question.graph.is_seed
-    return question.graph.over_lists(mass) / (mass.sum() + 0.1 + TINY)
+    return question.graph.over_lists(mass) / float(mass.sum() + 0.1)

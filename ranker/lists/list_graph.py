@@ -3,7 +3,7 @@
 import numpy as np
 
 from extractor.page import Indices, Mask
-from ranker.arrays import TINY, Floats, greatest
+from ranker.arrays import TINY, Floats, greatest, totals
 from ranker.lists.found_lists import FoundLists
 
 # The chance of jumping back to the seeds. It is high, so that the walk cannot settle in a commoner kind.
@@ -44,6 +44,8 @@ class ListGraph:
         self.is_wrong = self._among(found.marked(False))
         self.is_right = self._among(found.marked(True)) & ~self.is_wrong
         self.seeds_held = self.over_lists(self.is_seed)
+        # How many names each list has besides the seeds, or 1.
+        self.others: Floats = (self.sizes - self.seeds_held).clip(1)
         self.most = max(1.0, float(self.seeds_held.max()))
         self.most_in_witness = greatest(self.witness, self.seeds_held, len(found.witnesses))[self.witness]
         self.lacking = (self.most - self.seeds_held) * min(1, FULL_SEEDS / self.most)
@@ -56,11 +58,11 @@ class ListGraph:
 
     def over_lists(self, values: np.ndarray) -> Floats:
         """For each list, the sum of its entities' values."""
-        return np.bincount(self.lists, values[self.members], len(self.sizes))
+        return totals(self.lists, values[self.members], len(self.sizes))
 
     def over_members(self, values: np.ndarray) -> Floats:
         """For each entity, the sum of its lists' values."""
-        return np.bincount(self.members, values[self.lists], self.size)
+        return totals(self.members, values[self.lists], self.size)
 
     def best_of_members(self, values: Floats) -> Floats:
         """For each entity, the greatest of its lists' values."""
@@ -68,7 +70,7 @@ class ListGraph:
 
     def over_claims(self, values: np.ndarray) -> Floats:
         """For each entity, the sum of its claims' values."""
-        return np.bincount(self.claimed, values, self.size)
+        return totals(self.claimed, values, self.size)
 
     def members_of(self, number: int) -> Indices:
         return self.members[self.starts[number] : self.starts[number + 1]]
@@ -106,7 +108,7 @@ class ListGraph:
         ranks, counts = 1.0 * start, np.diff(self.starts)
         for _ in range(STEPS):
             at_lists = np.add.reduceat(ranks[self.members] * edges, self.starts[:-1]) / self.sizes
-            reached = np.bincount(self.members, np.repeat(at_lists, counts), self.size)
+            reached = totals(self.members, np.repeat(at_lists, counts), self.size)
             ranks = RESTART * start + (1 - RESTART) * reached
         return reached
 

@@ -35,6 +35,8 @@ MEANINGS = {
     "absent": "full lists lack it",
     "outside_set": "is not in the set on which sites agree",
     "among_known": "its list's rare names stand among well-known ones",
+    "cut_off": "is cut off",
+    "unseeded": "its only list lacks seeds",
     "letters": "letters in common with the other names",
     "filler": "is a word that any menu has",
     "against": "its lists hold wrong names, or are of another sense",

@@ -6,7 +6,7 @@ from ranker.arrays import Floats, greatest, logit
 from ranker.lists.letters import Letters
 from ranker.lists.question import Features
 from ranker.lists.votes import Votes
-from ranker.spelling import likeness
+from ranker.spelling import is_cut_off, likeness
 
 # Lists give the same set from this share of names in common, and fully do from that one.
 ALIKE, SAME = 0.55, 0.9
@@ -38,6 +38,8 @@ def name_features(votes: Votes, reach: Floats, openness: float) -> Features:
         "outside_set": across_sites * _outside_set(votes),
         "among_known": across_sites * votes.said(_interleaved(votes, known)) * (1 - known),
         "shape": np.log(likeness(question.shape, votes.belief**2 * (0.2 + is_backed) + 2 * graph.is_seed)),
+        "cut_off": np.fromiter(map(is_cut_off, graph.found.names), np.float64, graph.size),
+        "unseeded": is_lone * across_sites * votes.said(graph.lacking.clip(max=2)),
         "letters": across_sites * Letters(graph.found.keys).fit(votes.belief**2),
     }
 

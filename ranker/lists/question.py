@@ -58,7 +58,7 @@ class Question:
     def mean(self, values: np.ndarray) -> Floats:
         """For each list, the mean of the values of its names besides the seeds."""
         graph = self.graph
-        return graph.over_lists(values * ~graph.is_seed) / (graph.sizes - graph.seeds_held).clip(1)
+        return graph.over_lists(values * ~graph.is_seed) / graph.others
 
     @cached_property
     def leaders(self) -> Indices:
@@ -98,7 +98,8 @@ class Question:
 
     def openness_features(self) -> dict[str, float]:
         """Lists of US states are all alike. Those of singers are samples, and differ."""
-        weights = np.sqrt(self.likelihood[self.leaders])
+        # That one sample is headed by the kind's name does not make it whole.
+        weights = np.sqrt(self.likelihood * np.exp(-NAMED * self.fit**2))[self.leaders]
         weights /= weights.sum() + TINY
         shared = self.graph.shared_names(self.leaders)
         sizes = np.diag(shared)

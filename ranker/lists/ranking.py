@@ -112,7 +112,7 @@ class Ranking:
         graph = judgement.graph
         is_alone = graph.is_seed & (graph.over_members(graph.seeds_held > 1) == 0)
         is_closed = graph.most > 1 and judgement.openness < SAMPLES
-        return (graph.over_lists(is_alone) > 0) & (graph.over_lists(graph.is_right) == 0) & is_closed
+        return (graph.over_lists(is_alone & is_closed) > 0) & ~(graph.over_lists(graph.is_right) > 0)
 
     def _ceiling(self) -> Floats:
         """Taking lists away lifts the rest. While most of the answer stands, no name gains by that."""

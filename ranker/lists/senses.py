@@ -40,7 +40,7 @@ Relation = Literal["sense", "narrower", "wider"]
 
 @dataclass(frozen=True)
 class Group:
-    """Like lists with the seeds. `share[e]` is the share of them that hold entity `e`, unless it is a seed."""
+    """Like lists with the seeds. `share[e]` is the share of them that hold entity `e`, if it is no seed."""
 
     lists: Indices
     share: Floats
@@ -87,14 +87,15 @@ class Senses:
             for group, relation in self.offered[1:]
             if relation == "sense" and self._excludes(group)
         ]:
-            is_other, whole = (np.max(rivals, axis=0) > 0) & (self.offered[0][0].share == 0), 1.0
+            is_other = (np.max(rivals, axis=0) > 0) & (self.offered[0][0].share == 0)
+            whole = np.ones(len(self._purity))
         else:
             return np.ones(len(self._purity))
         allowed: Floats = whole * OTHER_SENSE ** (self._question.mean(is_other) / ENOUGH).clip(max=1)
         return allowed
 
     def _excludes(self, rival: Group) -> bool:
-        """Several sites must bear out each. Or two lists share three seeds and nothing else, as no samples do."""
+        """Several sites must bear out each, or they share three seeds and nothing else."""
         best = self.offered[0][0]
         is_disjoint = self._graph.most >= FULL_SEEDS and self._shared(rival, best) < APART / 4
         return (min(rival.sites, best.sites) > 1 or is_disjoint) and not self._is_bridged(
@@ -116,6 +117,10 @@ class Senses:
             key=lambda group: (fit[group.lists].max(), group.typical.sum()),
         )
         lists = best.lists[fit[best.lists] >= NAMES_IT]
+        # On the web, one site's list under the kind's name is mostly a sample of it.
+        hosts = {graph.found.host_of(graph.found.page_of(number)) for number in lists.tolist()}
+        if self._question.is_varied and len(hosts) < 2:
+            return None
         return replace(best, share=self._share(lists))
 
     def _share(self, lists: Indices) -> Floats:
@@ -151,7 +156,7 @@ class Senses:
     def _chosen(self) -> tuple[int, bool]:
         """The user's choice is stored as the names that were shown for it."""
         graph, sense = self._graph, self._graph.found.corrections.sense
-        wanted = graph.entity[[n for n, key in enumerate(graph.found.keys) if key in sense]] if sense else []
+        wanted = graph.entity[[n for n, key in enumerate(graph.found.keys if sense else ()) if key in sense]]
         if not len(wanted) or not self.offered:
             return 0, False
         fits = [

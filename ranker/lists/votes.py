@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ranker.arrays import TINY, Floats, greatest
+from ranker.arrays import TINY, Floats, greatest, totals
 from ranker.lists.question import Question
 
 # No list is taken for purer than this.
@@ -59,7 +59,7 @@ class Votes:
     def overlap(self) -> Floats:
         """A list's confirmed names, against the most that it could have: the others may know only a few."""
         graph = self.question.graph
-        others = (graph.sizes - graph.seeds_held).clip(1)
+        others = graph.others
         hits, doubt = self.confirmed * others, self._doubt * graph.is_seeded[self.best]
         known = -np.expm1(graph.over_claims(doubt)) * ~graph.is_seed
         own = np.bincount(
@@ -83,8 +83,8 @@ class Votes:
     def mean(self, values: Floats) -> Floats:
         """For each list, the mean of the values of its claims besides the seeds."""
         graph = self.question.graph
-        total = np.bincount(graph.lists, (values * ~graph.is_seed[graph.claimed])[graph.claim])
-        return total / (graph.sizes - graph.seeds_held).clip(1)
+        said = (values * ~graph.is_seed[graph.claimed])[graph.claim]
+        return totals(graph.lists, said, len(graph.sizes)) / graph.others
 
     def said(self, values: Floats) -> Floats:
         """For each entity, the mean of the values of the lists that vote for it, by their votes."""

@@ -1,4 +1,4 @@
-"""Corpora. Each has tables of its own, so that a question meets no other's lists, and removing it is quick."""
+"""Corpora. Each has tables of its own, so a question meets no other's lists, and removal is quick."""
 
 import secrets
 import time
@@ -80,7 +80,7 @@ class Corpora:
 
 
 class CorpusIndex:
-    """A list is stored once, and the pages that have it are found by its id. One that no page has is not there."""
+    """A list is stored once, and its pages are found by its id. One that no page has counts for nothing."""
 
     def __init__(self, database: Database, key: str) -> None:
         self._database = database
@@ -127,7 +127,7 @@ class CorpusIndex:
         self._database.write(self._pages, list(map(vars, pages)), replace=True)
 
     def sweep(self) -> None:
-        """Delete the lists that changed pages have dropped, unless another has them. No page may be on its way."""
+        """Delete the dropped lists that no other page has. No page may be on its way meanwhile."""
         for rows in batched(self._database.scan(self._dropped, {})):
             unused = [row["list"] for row in rows if not self.pages_of(row["list"], 1)]
             self._database.delete(self._lists, {"id": OneOf(unused)})

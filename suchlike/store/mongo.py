@@ -93,7 +93,7 @@ class MongoDatabase(Database):
         for document in documents if "words" in table.columns else ():
             document["words"] = str(document["words"]).split()
         for document in documents if table.term_bytes else ():
-            document["terms"] = _numbers(document["terms"], table.term_bytes)
+            document["terms"] = _numbers(document["terms"] or b"", table.term_bytes)
         collection = self._database[table.name]
         with self._guarded():
             try:
@@ -144,7 +144,9 @@ class MongoDatabase(Database):
                 {"id": document["_id"]} | {name: document.get(name) for name in names} for document in found
             ]
         for row in rows if table.term_bytes and "terms" in names else ():
-            row["terms"] = b"".join(term.to_bytes(table.term_bytes, signed=True) for term in row["terms"])
+            row["terms"] = b"".join(
+                term.to_bytes(table.term_bytes, signed=True) for term in row["terms"] or ()
+            )
         return rows
 
     def holding(

@@ -69,7 +69,7 @@ def mark(
     row: Annotated[str, Form()],
     back: Annotated[Literal["", "/why", "/marks"], Form()] = "",
 ) -> Response:
-    """Go back to the same row of the same page. A chosen sense, and a question to a corpus, are ranked at once."""
+    """Go back to the same row. A chosen sense, and a question to a corpus, are ranked at once."""
     run = service.run(name)
     try:
         right, place, names, aliases, kind = _BUTTON.validate_json(row)

@@ -50,7 +50,7 @@ def step(store: Store, run: Run) -> Parts | Answer:
         return Parts(CorpusState(adding=more[0]), more[1], is_isolated=True)
     shutil.rmtree(downloads, ignore_errors=True)
     counts = dict(state.counts or {})
-    kept = [counts.pop(outcome, 0) for outcome in (ADDED, REPLACED, UNCHANGED)]
+    kept = counts.pop(ADDED, 0), counts.pop(REPLACED, 0), counts.pop(UNCHANGED, 0)
     pages, lists = store.corpora.index(state.key).counts()
     if not any(kept):
         if (
@@ -82,7 +82,7 @@ class CorpusExport(RunExport):
 
     def sheet(self) -> Sheet:
         one = self.document()
-        row = [
+        row: list[str | int] = [
             one.corpus,
             one.added,
             one.replaced,

@@ -28,7 +28,7 @@ def describe(store: Store, corpus: Corpus) -> CorpusInfo:
 
 
 def progress_of(store: Store, run: Run) -> AdditionProgress:
-    """A part of unknown size counts as much as the others do on average. The pace is that of the workers in hand."""
+    """A part of unknown size counts as an average one. The pace is that of the workers in hand."""
     parts = list(store.corpus_parts.scan(run.id))
     sizes = [part.size for part in parts if part.size]
     usual = sum(sizes) / len(sizes) if sizes else 1

@@ -42,7 +42,7 @@ def title_term(word: str) -> bytes:
 
 
 def terms_of(mined: MinedList) -> bytes:
-    """Of its names and its headings' words. Two may share a term, so what a lookup finds is filtered again."""
+    """Of its names and its headings' words. Two may share a term, so what is found is filtered again."""
     keys, outer = keys_in(mined), 0
     for start, stop, text in mined.headings:
         if (outer := outer + (stop - start == len(mined.texts))) <= MAX_HEADINGS:

@@ -17,7 +17,7 @@ from suchlike.store.runs import Run
 
 
 class Current:
-    """If the marks have changed since the stored answer, the findings are ranked here, and nothing is stored."""
+    """If the marks have changed since the stored answer, it is ranked afresh, and nothing is stored."""
 
     def __init__(self, store: Store, run: Run) -> None:
         self._store, self._run, self._marks = store, run, store.marks.of(run)

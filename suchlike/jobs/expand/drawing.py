@@ -95,7 +95,7 @@ def drawing_of(ranking: Ranking | None, every: Sequence[Instance]) -> Drawing | 
 
 
 def _heaviest(ranking: Ranking, entities: list[int]) -> list[int]:
-    """Lists that carry most of the walk to these names, one after the other to those that are not drawn yet."""
+    """Lists that carry most of the walk to these names, each to those that are not drawn yet."""
     graph, wanted = ranking.graph, np.zeros(ranking.graph.size)
     wanted[entities], weights, chosen = 1, (ranking.judgement.weights / graph.sizes) ** 0.3, list[int]()
     while len(chosen) < LISTS and (worth := weights * graph.over_lists(wanted)).max() > 0:

@@ -85,7 +85,7 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
             return found if row.accepted else replace(found, reasons=found.reasons + near)
     if (mark := store.marks.find(run, mark_key("alias", key))) and not mark.right:
         return Explanation(name, None, None, [_("It was marked wrong as another name of its row.")], [], [])
-    if current.has_wrong_sources and key in (found := found_lists(store, run)).keys[len(found.seeds) :]:
+    if current.has_wrong_sources and key in (lists := found_lists(store, run)).keys[len(lists.seeds) :]:
         return Explanation(name, None, None, [_STRUCK], [], [])
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
     advice = (

@@ -21,7 +21,7 @@ def write_published(graph: Graph, file: BinaryIO) -> None:
 
 
 def write_judged(ranking: Ranking | None, file: BinaryIO) -> None:
-    """Names come first, then lists, then pages. A page's edge only says where a list stands, and weighs nothing."""
+    """Names come first, then lists, then pages. A page's edge only says where a list stands."""
     drawn = networkx.Graph()
     if ranking:
         graph, found, judgement = ranking.graph, ranking.found, ranking.judgement

@@ -59,7 +59,7 @@ def step(store: Store, run: Run) -> Round | Parts | Answer:
 
 
 def _ask_corpora(store: Store, run: Run, ask: Callable[[CorpusIndex], Iterator[PageFindings]]) -> None:
-    """What they give is kept with the run, so its answer can be explained and corrected when they have changed."""
+    """What they give is kept with the run, so it can be explained and corrected after they change."""
     for corpus in (corpus_named(store, name) for name in run.spec.get("corpora", ())):
         found = ask(store.corpora.index(corpus.key))
         store.findings.save(

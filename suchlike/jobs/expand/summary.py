@@ -33,7 +33,8 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
     for number, sense in enumerate(outcome.senses, 1):
         headings = f" under {SEPARATOR.join(sense.headings[:1])}" * bool(sense.headings)
         label = f"Sense {number}{_RELATIONS[sense.relation]}{' (chosen)' * sense.chosen}"
-        yield f"{label}: {', '.join(sense.members)}; on {sense.sites} site{'s' * (sense.sites != 1)}{headings}"
+        sites = f"{sense.sites} site{'s' * (sense.sites != 1)}"
+        yield f"{label}: {', '.join(sense.members)}; on {sites}{headings}"
     if outcome.senses:
         yield f"`suchlike mark {run.id} right --sense N` switches to another, without a new crawl."
     if found and outcome.evidence and run.spec["method"] == "default":
@@ -63,6 +64,6 @@ def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
         yield f"{lone.seed} stands among {', '.join(lone.neighbours)}" + f", under {lone.heading}" * bool(
             lone.heading
         )
-    yield "Check the spelling, try better-known seeds, or add a --query that finds pages which list such entities."
+    yield "Check the spelling, try better-known seeds, or add a --query for pages that list such things."
     if run.spec["queries"] and not run.spec.get("corpora") and (corpora := store.corpora.all()):
         yield f"Or ask a corpus that you have, with --corpus: {', '.join(corpus.name for corpus in corpora)}."

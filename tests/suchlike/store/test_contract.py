@@ -214,3 +214,19 @@ def test_a_newer_format_is_refused(store):
     store.database.update(schema.META, {"id": "format"}, {"value": FORMAT_VERSION + 1})
     with pytest.raises(StoreError, match="Upgrade suchlike"):
         Store(store.url)
+
+
+def test_rows_are_found_by_all_their_terms_least_first(store):
+    table = schema.corpus_tables(store.corpora.make("sky").key)[0]
+    terms = {number: (number * 0x1F00_0001).to_bytes(4) for number in (2, 3, 5, 7)}
+    held = {id_: [term for number, term in terms.items() if id_ % number == 0] for id_ in range(1, 400)}
+    for shift in (1, 0):
+        rows = [
+            {"id": id_, "epoch": 0, "data": b"", "terms": b"".join(held.get(id_ + shift, []))} for id_ in held
+        ]
+        store.database.write(table, rows[::-1], replace=True)
+    store.database.delete(table, {"id": 42})
+
+    assert store.database.holding(table, [terms[2], terms[7]], 4) == [14, 28, 56, 70]
+    assert store.database.holding(table, [terms[5]], 100, 20) == [5, 10, 15]
+    assert store.database.holding(table, [bytes(4)], 100) == []

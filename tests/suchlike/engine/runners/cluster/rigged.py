@@ -12,6 +12,7 @@ from pathlib import Path
 
 from suchlike.cli import main
 from suchlike.engine import mining
+from suchlike.store.corpora import CorpusIndex
 from suchlike.store.outputs import Findings
 from suchlike.store.runs import Runs
 
@@ -43,5 +44,6 @@ def decode(body, *rest, decode=mining.decode):
 
 mining.decode = decode
 Findings.save = gated("mine", Findings.save)
+CorpusIndex.save = gated("index", CorpusIndex.save)
 Runs.next_epoch = gated("rank", Runs.next_epoch)
 main()

@@ -12,6 +12,7 @@ import typer.main
 
 from suchlike.cli import app
 from suchlike.jobs.registry import JOBS, job_named
+from tests.archives import write_zim
 from tests.harness import COMMAND, listing, searxng, suchlike
 from tests.servers import Server
 
@@ -70,6 +71,8 @@ def test_every_option_is_documented(name):
 
 def test_the_readmes_commands_run(in_a_clone, monkeypatch):
     monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0")
+    africa = listing(["Gabon", "Uganda", "Mali", "Ghana", "Kenya"], "Countries of Africa")
+    write_zim(Path("wikipedia_en_top_nopic.zim"), {"Africa": africa})
     with Server({f"/{word}": listing(names) for word, names in LISTS.items()}) as web:
         web.routes["/search"] = searxng(
             lambda query: [web.url(f"/{word}") for word in LISTS if word in query]
@@ -80,7 +83,7 @@ def test_the_readmes_commands_run(in_a_clone, monkeypatch):
             for words in commands(PAGES[0])
             if words != ["serve"]
         )
-    assert all(text in shown for text in ("热火", "Honda: accepted", "17.30", "耐克"))
+    assert all(text in shown for text in ("Ghana", "热火", "Honda: accepted", "17.30", "耐克"))
 
 
 def test_the_python_examples_run(in_a_clone):

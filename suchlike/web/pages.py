@@ -109,9 +109,8 @@ def answer(
         )
     if run.job != "expand":
         whole = job_named(run.job).export(store, run, top=offset + ROWS).sheet()
-        return render(
-            request, "records.html", sheet=Sheet(whole.columns, list(whole.rows)[offset:]), **values
-        )
+        sheet = Sheet(whole.columns, list(whole.rows)[offset:])
+        return render(request, "records.html", sheet=sheet, catalogued=False, **values)
     counts = (store.rows.count(run, only_accepted=only) for only in (True, False))
     plot = plot_of(
         next(counts), next(counts), lambda numbers: [row["score"] for row in store.rows.at(run, numbers)]

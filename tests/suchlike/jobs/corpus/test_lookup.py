@@ -29,8 +29,8 @@ def test_a_corpus_answers_as_its_pages_do_when_they_are_gone(either_store, plane
     assert {row.name for row in suchlike.expand(kind="planets", corpus="sky").instances} == set(PLANETS)
     assert rows(found := suchlike.expand("Mars,Venus", corpus="sky")) == rows(direct)
     assert "Moons" in found.instances[3].attributes
-    assert "table.html" in command("why", "Neptune").stdout
-    command("mark", "wrong", "Earth")
+    assert "table.html" in command("why", "last", "Neptune").stdout
+    command("mark", "last", "wrong", "Earth")
     assert "Earth" not in command("runs", "show", "last").stdout
     for form in ("csv", "jsonl", "html", "graphml"):
         assert "Neptune" in command("runs", "show", "last", "--format", form).stdout
@@ -57,7 +57,7 @@ def test_a_failed_search_names_the_corpora(planet_pages):
 def test_a_concept_adds_its_crawls_to_a_corpus_and_asks_it(tmp_path, planet_pages):
     suchlike.add_to_corpus("saved", planet_pages)
     with Server({"/": listing(["Titan", "Europa", "Phobos", "Deimos"])}) as server:
-        add_concept(tmp_path, [server.url()], "1d", "corpora = ['saved']\nadd_to = 'crawled'")
+        add_concept(tmp_path, [server.url()], "30 3 * * 1", "corpora = ['saved']\nadd_to = 'crawled'")
         assert "Neptune" in command("concept", "run", "planets").stdout
     assert len(suchlike.expand("Titan,Europa", corpus="crawled").instances) == 4
 

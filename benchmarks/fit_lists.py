@@ -25,6 +25,14 @@ DRAWN, FOLDS, RIDGE = 0.3, 5, 0.1
 MEMBER = 1.25
 # Names that the walk hardly reaches are all alike, so one in so many stands for them.
 FAR, SAMPLED = 1e-3, 10
+PARTS = {
+    "the walk": "walk walk_throughout among_known",
+    "openness": "agreement disagreement one_site one_page openness.numbered",
+    "structure": "long long_sample loose divided mixed column beside_column tight_list outside_part",
+    "confirmation": "confirmed prior_confirmed overlap overlap_on_one_site commoner_kind confirmed_list",
+    "absence": "absent rarer lonely well_covered outside_set unseeded",
+    "spelling": "shape letters cut_off",
+}
 
 
 class Labelled:
@@ -154,7 +162,9 @@ def main() -> None:
     )
     parser.add_argument("cache", type=Path)
     parser.add_argument("--write", action="store_true", help="replace the shipped weights")
-    parser.add_argument("--parts", action="store_true", help="also fit and measure without each feature")
+    parser.add_argument(
+        "--parts", action="store_true", help="also fit and measure without each group of features"
+    )
     options = parser.parse_args()
     trials = all_trials(options.cache)
     labelled = [Labelled(trial) for trial in trials if trial.found.lists]
@@ -164,11 +174,9 @@ def main() -> None:
     report("Fitted on all", trials, lambda _: models)
     report("Each kind left out", trials, left_out(labelled, fold_of))
     report("Each corpus left out", trials, left_out(labelled, lambda trial: trial.corpus.partition("/")[0]))
-    for name in [
-        f"{model}.{name}" for model, own in models.items() for name in own if name != "bias"
-    ] * options.parts:
-        lesser = fit(labelled, frozenset([name]))
-        report(f"Without {name}", trials, lambda _, lesser=lesser: lesser)
+    for part, features in PARTS.items() if options.parts else ():
+        lesser = fit(labelled, frozenset(features.split()))
+        report(f"Without {part}", trials, lambda _, lesser=lesser: lesser)
 
 
 if __name__ == "__main__":

@@ -59,9 +59,7 @@ def benchmark(pages=200_000, on_workers=20_000):
             early = question(0, store)
             rest = timed(suchlike.add_to_corpus, "all", paths[ARCHIVES // 10 :], store=store)
             late, (corpus,) = question(0, store), suchlike.list_corpora(store=store)
-        print(
-            f"{corpus.pages} pages, {corpus.lists} lists: {first + rest:.0f} s, {store.stat().st_size / 1e6:.0f} MB"
-        )
+        print(f"{corpus.pages} pages, {corpus.lists} lists: {first + rest:.0f} s, {store.stat().st_size:,} B")
         print(f"a question about the commonest kind: {early:.2f} s, and then {late:.2f} s")
 
         some = write_archives(running.folder, on_workers)

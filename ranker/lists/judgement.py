@@ -100,8 +100,8 @@ class Judgement:
         """Log odds that are not fitted."""
         graph = self.graph
         marked = graph.over_lists(graph.is_wrong)
-        # One wrong name that all the likeliest lists hold sets none of them apart.
-        marked -= marked[self.question.leaders].min(initial=1)
+        # A few wrong names that all the likeliest lists hold set none of them apart.
+        marked -= np.minimum(marked[self.question.leaders].min(initial=graph.size), graph.others / 3)
         wrong = (WRONG_AMONG * marked / graph.others).clip(0, 1)
         against = np.maximum(wrong, 1 - self.allowed) * ~self.is_vouched
         spared = greatest(

@@ -104,7 +104,6 @@ class ExpandRequest(Sources):
             ("--corpus",),
             label="Corpora",
             hint="With commas between",
-            main=True,
         ),
     ] = []
     queries: Annotated[Queries, replace(QUERIES, main=True)] = {}

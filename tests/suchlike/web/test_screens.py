@@ -57,10 +57,12 @@ def double_click(browser, selector):
 def test_a_run_is_edited_started_once_cancelled_and_resumed_at_once(app, browser, store):
     released = threading.Event()
     with Server({"/": lambda _: released.wait(60) and listing(PLANETS)}) as site:
-        old = new_run(store, "expand", seeds=["Mars", "Venus, the star"], urls=[site.url()], rounds=1)
+        old = new_run(
+            store, "expand", seeds=["Mars", "Venus, the star", "Earth"], urls=[site.url()], rounds=1
+        )
         browser.get(f"{app}/runs/{old.id}")
         press(browser, "Edit and run again")
-        assert find(browser, "[name=seeds]").get_property("value") == 'Mars, "Venus, the star"'
+        assert find(browser, "[name=seeds]").get_property("value") == 'Mars, "Venus, the star", Earth'
         assert find(browser, "[name=max_age]").is_displayed()
         store.runs.cancel(old.id)
         first, second = double_click(browser, "button.main")

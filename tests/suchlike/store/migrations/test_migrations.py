@@ -94,9 +94,7 @@ def test_format_1_opens_whole_and_its_work_goes_on(format_1):
         recovery.rank_again(store, runs["cancelled_rerank"])
         for label, wanted in format_1.expected["resumed"].items():
             answer = shown(store, finish(store, runs[label]))
-            # The first release's ranking left one planet out.
-            right = {*essence(wanted), "Uranus"} if label == "unfinished_expand" else essence(wanted)
-            assert essence(answer) == right, label
+            assert essence(answer) == essence(wanted), label
     assert suchlike_json("why", runs["searched"].id, "Earth")["instance"]["accepted"]
 
 

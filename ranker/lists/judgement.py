@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extractor.linear import Weights, chance, log_odds, models_in
+from extractor.page import Mask
 from ranker.arrays import Floats, greatest, logistic
 from ranker.lists.list_features import coverage, prior_features, purity_features
 from ranker.lists.list_graph import FULL_SEEDS
@@ -35,6 +36,8 @@ SPANNED, MIXED = 1.0, 10.0
 CROWD = 500
 # The log odds that a name loses for being a word of any menu, and for all its lists being against it.
 FILLER, AGAINST = -8.0, -6.0
+# Those that it gains for being of the sense that the user chose.
+CHOSEN = 6.0
 # One wrong name among this many makes a list wholly against the others.
 WRONG_AMONG = 4
 
@@ -48,11 +51,15 @@ class _FirstWalk(NamedTuple):
 class Judgement:
     """Four logistic models, fitted by `benchmarks/fit_lists.py`, each of which feeds the next.
 
-    `allowed` is what the chosen sense and the names ruled out leave of each list's purity.
+    `allowed` is what the chosen sense and the names ruled out leave of each list's purity. `chosen` are the
+    usual members of a sense that the user chose.
     """
 
-    def __init__(self, question: Question, allowed: Floats, models: Models | None = None) -> None:
+    def __init__(
+        self, question: Question, allowed: Floats, models: Models | None = None, chosen: Mask | None = None
+    ) -> None:
         self.question, self.graph, self.allowed = question, question.graph, allowed
+        self._chosen = np.zeros(self.graph.size, np.bool_) if chosen is None else chosen
         self.models = models or models_in(WEIGHTS_FILE)
 
     @cached_property
@@ -109,7 +116,11 @@ class Judgement:
             (self.votes.vote >= self.votes.top[graph.claimed] / 2) * (1 - against[self.votes.best]),
             graph.size,
         )
-        return {"filler": np.where(self.question.is_filler, FILLER, 0.0), "against": AGAINST * (1 - spared)}
+        return {
+            "filler": np.where(self.question.is_filler, FILLER, 0.0),
+            "against": AGAINST * (1 - spared),
+            "chosen": np.where(self._chosen, CHOSEN, 0.0),
+        }
 
     @cached_property
     def odds(self) -> Floats:

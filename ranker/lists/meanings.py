@@ -38,6 +38,7 @@ MEANINGS = {
     "cut_off": "is cut off",
     "unseeded": "its only list lacks seeds",
     "letters": "letters in common with the other names",
+    "chosen": "is of the sense that you chose",
     "filler": "is a word that any menu has",
     "against": "its lists hold wrong names, or are of another sense",
 }

@@ -93,9 +93,9 @@ class Ranking:
             question, logistic(log_odds(plain.prior_features, plain.models["prior"])), plain.openness
         )
         allowed = senses.allowed() * RULED_OUT ** (self._is_tainted(question) | self._is_astray(plain))
-        if (allowed == 1).all():
+        if (allowed == 1).all() and senses.members is None:
             return plain, senses
-        return Judgement(question.within(allowed), allowed, self._models), senses
+        return Judgement(question.within(allowed), allowed, self._models, senses.members), senses
 
     def _is_tainted(self, question: Question) -> Mask:
         """Which lists hold a name that was ruled out, unless nearly all the good ones do."""

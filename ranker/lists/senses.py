@@ -73,8 +73,20 @@ class Senses:
             ):
                 self.offered.append((group, relation))
         self.offered[:0] = [(groups[0], "sense")] if self.offered else []
-        self.chosen, is_marked = self._chosen()
-        self._only = self.offered[self.chosen][0] if is_marked else named
+        self.chosen, self._is_marked = self._chosen()
+        self._only = self.offered[self.chosen][0] if self._is_marked else named
+
+    @property
+    def members(self) -> Mask | None:
+        """Those that most lists of the sense hold, if the user chose one."""
+        return self.offered[self.chosen][0].share > 0.5 if self._is_marked else None
+
+    def delivered(self, accepted: Mask) -> int:
+        """The sense that the user chose, or else the one that is most like the answer."""
+        if self._is_marked or not self.offered:
+            return self.chosen
+        alike = [(one.typical & accepted).sum() / (one.typical | accepted).sum() for one, _ in self.offered]
+        return int(np.argmax(alike))
 
     def allowed(self) -> Floats:
         """What the chosen sense leaves of each list's purity."""

@@ -97,8 +97,11 @@ class CorpusIndex:
     def pages(self, ids: Iterable[int]) -> dict[int, IndexedPage]:
         return {row["id"]: IndexedPage(**row) for row in self._rows(self._pages, ids, None)}
 
-    def lists(self, ids: Iterable[int]) -> dict[int, bytes]:
-        return {row["id"]: row["data"] for row in self._rows(self._lists, ids, ("data",))}
+    def lists(self, ids: Iterable[int]) -> dict[int, tuple[bytes, int]]:
+        """Each with the id of the page from which it was taken. Its epoch is minus that."""
+        return {
+            row["id"]: (row["data"], -row["epoch"]) for row in self._rows(self._lists, ids, ("data", "epoch"))
+        }
 
     def epochs(self, ids: Iterable[int]) -> dict[int, int]:
         """Of those of these lists that are stored."""

@@ -41,7 +41,12 @@ def next_parts(
         key = store.corpora.make(name).key
         # A run that is sweeping the corpus must finish that before this one's pages come.
         with store.leases.wait_for(f"corpus/{key}"):
-            store.corpus_parts.add(run.id, key, plan())
+            try:
+                store.corpus_parts.add(run.id, key, plan())
+            except SuchlikeError:
+                store.corpus_parts.clear(run.id)
+                remove_if_empty(store, name)
+                raise
         state = Adding(key=key)
     if not (corpus := store.corpora.find(name)) or corpus.key != state.key:
         store.corpora.drop_tables(state.key)
@@ -59,6 +64,12 @@ def next_parts(
         counts.update(part.counts)
         is_cut |= part.done < 1
     return Adding(key=state.key, counts=counts, is_cut=is_cut), []
+
+
+def remove_if_empty(store: Store, name: str) -> None:
+    corpus = store.corpora.find(name)
+    if corpus and not (store.corpora.index(corpus.key).sites(1) or store.corpus_parts.runs_of(corpus.key)):
+        store.corpora.remove(corpus, shrink=False)
 
 
 def _within(store: Store, run: Run, budget: int | None) -> list[int]:

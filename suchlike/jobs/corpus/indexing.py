@@ -5,6 +5,7 @@ import time
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from extractor.decoding import decode
 from extractor.lists.kinds import heading_terms
@@ -95,6 +96,9 @@ def _save(index: CorpusIndex, pages: list[RawPage]) -> Counter[str]:
         digest = f"{MINER_VERSION} {len(page.body)} {zlib.crc32(page.body):x}"
         if id_ in old and (old[id_].digest == digest or old[id_].epoch > _epoch(page)):
             counts[UNCHANGED] += 1
+            # A capture has its date, and must outlast any from before that.
+            if page.content_type and old[id_].epoch < _epoch(page):
+                indexed.append(replace(old[id_], epoch=_epoch(page)))
             continue
         try:
             own, row = _mined(id_, page, digest)

@@ -13,7 +13,7 @@ from suchlike.engine.reports import why_no_pages
 from suchlike.engine.requests import Request
 from suchlike.errors import SuchlikeError
 from suchlike.formats.writing.sheet import Sheet
-from suchlike.jobs.corpus.adding import Adding, next_parts
+from suchlike.jobs.corpus.adding import Adding, next_parts, remove_if_empty
 from suchlike.jobs.corpus.indexing import ADDED, REPLACED, UNCHANGED, index_part
 from suchlike.jobs.corpus.request import CorpusRequest
 from suchlike.jobs.corpus.sources import Sized, parts_of, parts_of_run
@@ -53,12 +53,7 @@ def step(store: Store, run: Run) -> Parts | Answer:
     kept = counts.pop(ADDED, 0), counts.pop(REPLACED, 0), counts.pop(UNCHANGED, 0)
     pages, lists = store.corpora.index(state.key).counts()
     if not any(kept):
-        if (
-            not pages
-            and (corpus := store.corpora.find(request.name))
-            and not store.corpus_parts.runs_of(state.key)
-        ):
-            store.corpora.remove(corpus, shrink=False)
+        remove_if_empty(store, request.name)
         raise SuchlikeError(_why_none(store, run, counts))
     failed = dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
     return Answer(

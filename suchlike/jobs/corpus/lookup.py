@@ -6,11 +6,13 @@ Ids are hashes, so the least of them are a fair sample, and the same one for eve
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, combinations, islice, product
 
 from extractor.lists.anchors import MIN_TRUSTED, Anchors
 from extractor.lists.findings import MAX_WITNESSES, PageFindings, list_from_json
 from extractor.lists.kinds import kind_terms
+from extractor.lists.mined import MinedList
 from suchlike.jobs.corpus.terms import heading_term, name_term, title_term
 from suchlike.store.corpora import CorpusIndex, IndexedPage
 from suchlike.store.serialisation import from_blob
@@ -107,7 +109,7 @@ def _findings(index: CorpusIndex, ids: list[int]) -> Iterator[PageFindings]:
     pages_of = {id_: index.pages_of(id_, MAX_COUNTED) for id_ in lists}
     pages = index.pages({page for own in pages_of.values() for page in own[:MAX_NAMED_PAGES]})
     found: dict[int, PageFindings] = {}
-    for id_, data in sorted(lists.items()):
+    for id_, (data, origin) in sorted(lists.items()):
         by_site: dict[str, list[IndexedPage]] = {}
         for page in filter(None, map(pages.get, pages_of[id_][:MAX_NAMED_PAGES])):
             site = page.site if page.site in by_site or len(by_site) < MAX_WITNESSES else next(iter(by_site))
@@ -118,9 +120,16 @@ def _findings(index: CorpusIndex, ids: list[int]) -> Iterator[PageFindings]:
                 found[first.id] = PageFindings(
                     first.source, first.site, [], first.title, first.base, json.loads(first.prints)
                 )
-            found[first.id].lists.append(mined)
+            found[first.id].lists.append(mined if first.id == origin else _without_addresses(mined))
             found[first.id].copies.append(
                 (1 + len(others) + unnamed, [(page.source, page.site) for page in others])
             )
             unnamed = 0
     return iter(found.values())
+
+
+def _without_addresses(mined: MinedList) -> MinedList:
+    """Its links and pictures are those of another page's copy."""
+    return replace(
+        mined, links=[], cells={label: own for label, own in mined.cells.items() if label != "image"}
+    )

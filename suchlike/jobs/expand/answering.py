@@ -95,7 +95,7 @@ def _outcome(store: Store, run: Run, ranking: Ranking, marks: str) -> ExpandOutc
         ranking.completeness if ranking.completeness and _saw_enough(store, run) else None,
         ranking.stray_seeds(),
         [
-            Sense(*senses.described(n), n == senses.chosen, relation)
+            Sense(*senses.described(n), n == senses.delivered(ranking.accepted), relation)
             for n, (_, relation) in enumerate(senses.offered)
         ]
         * has_evidence,

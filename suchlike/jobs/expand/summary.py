@@ -48,7 +48,7 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
             more = f" and {len(names) - CHANGES_SHOWN} more" * (len(names) > CHANGES_SHOWN)
             yield f"{label} with this ranking: {', '.join(names[:CHANGES_SHOWN])}{more}"
     rest = f" of {found} found (--all shows the rest)" if found > accepted else ""
-    yield f"Run {run.id}: {accepted} names accepted{rest}"
+    yield f"Run {run.id}: {accepted} name{'s' * (accepted != 1)} accepted{rest}"
 
 
 def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
@@ -64,6 +64,8 @@ def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
         yield f"{lone.seed} stands among {', '.join(lone.neighbours)}" + f", under {lone.heading}" * bool(
             lone.heading
         )
+    if run.spec.get("corpora") and not any(map(str.isalpha, "".join(outcome.seed_matches))):
+        yield "A corpus keeps no lists of numbers. Ask its pages with --pages."
     yield "Check the spelling, try better-known seeds, or add a --query for pages that list such things."
     if run.spec["queries"] and not run.spec.get("corpora") and (corpora := store.corpora.all()):
         yield f"Or ask a corpus that you have, with --corpus: {', '.join(corpus.name for corpus in corpora)}."

@@ -42,7 +42,7 @@ def test_adding_again_skips_unchanged_pages_and_replaces_changed_ones(either_sto
 
 
 def test_an_older_capture_replaces_no_newer_one(tmp_path):
-    for day, names in ((2, MOONS), (1, [*MOONS[:3], "Vulcan"])):
+    for day, names in ((1, MOONS), (3, MOONS), (2, [*MOONS[:3], "Vulcan"])):
         (path := tmp_path / f"{day}.warc.gz").write_bytes(warc({"http://a.example/": listing(names)}, day))
         suchlike.add_to_corpus("sky", path)
     assert asked("Phobos,Deimos").keys() == set(MOONS)
@@ -144,10 +144,12 @@ def test_removing_frees_the_space_and_leaves_the_answers(tmp_path):
         (["sky", "missing"], 2, "no file or folder"),
         (["./empty", "empty"], 2, "comes before the sources"),
         (["sky", "empty", "--follow", "2"], 2, "only from a site's URL"),
+        (["sky", "cut.zim"], 1, "no whole ZIM file"),
         (["sky", "empty"], 1, "no pages"),
     ],
 )
 def test_a_mistake_is_named_and_leaves_no_corpus(tmp_path, words, code, said):
     (tmp_path / "empty").mkdir()
+    (tmp_path / "cut.zim").write_text("ZIM")
     assert said in command("corpus", "add", *words, code=code, cwd=tmp_path).stderr
     assert suchlike.list_corpora() == []

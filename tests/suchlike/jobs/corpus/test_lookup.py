@@ -76,3 +76,35 @@ def test_a_name_in_too_many_lists_is_read_in_part_and_still_meets_a_rare_one(
 
     assert len(found("Mars", "Sun")) == 10
     assert all(found("Mars", f"Rock {n}") == [f"http://a.example/{n}"] for n in range(0, 120, 7))
+
+
+def test_no_site_is_given_the_links_of_anothers_copy(tmp_path):
+    pages = {f"http://{site}.example/": listing(PLANETS).replace("/wiki/", f"/{site}/") for site in "abcd"}
+    (path := tmp_path / "copies.warc.gz").write_bytes(warc(pages))
+    assert suchlike.add_to_corpus("sky", path).lists == 1
+    row = suchlike.expand("Mars,Venus", corpus="sky").instances[0]
+    (source,) = row.attribute_sources["link"]
+    assert row.attributes["link"] == f"{source}{source[7]}/{row.name}" and len(row.sources) == 4
+
+
+def test_a_wider_sense_is_delivered_against_the_kind(tmp_path):
+    inner, outer = [*PLANETS[:4], "Ceres", "Vesta"], [*PLANETS[4:], "Pluto", "Eris", "Sedna", "Orcus"]
+    for site in "abc":
+        pages = {"inner.html": listing(inner, "Inner worlds"), "all.html": listing(inner + outer, "Worlds")}
+        save_pages(tmp_path / "saved" / f"{site}.example", pages)
+    suchlike.add_to_corpus("sky", tmp_path / "saved")
+    found = suchlike.expand("Mars,Venus", kind="inner worlds", corpus="sky")
+    assert {row.name for row in found.instances} == set(inner)
+    assert [(one.relation, one.chosen) for one in found.senses] == [("sense", True), ("wider", False)]
+    assert {row.name for row in suchlike.mark(found.run, "2", True, kind="sense").instances} == {
+        *inner,
+        *outer,
+    }
+
+
+def test_a_concept_whose_seeds_no_longer_meet_loses_no_member(tmp_path):
+    with Server({"/": [listing(PLANETS), listing(["Mars", "Twix", "Bounty", "Snickers"])]}) as server:
+        add_concept(tmp_path, [server.url()], "@daily")
+        first, second = (suchlike_json("concept", "run", "planets") for _ in range(2))
+    assert not second["evidence"] and second["lone_seeds"][0]["neighbours"] == ["Twix", "Bounty", "Snickers"]
+    assert suchlike_json("runs", "diff", first["run"], second["run"])["left"] == []

@@ -16,8 +16,6 @@ from extractor.page import Indices, Mask
 MAX_VALUE_LENGTH = 200
 # Rows are about the names in a column only if this share of these are distinct.
 DISTINCT = 0.8
-# So many columns of a table are given the other cells of their rows.
-MAX_SUBJECTS = 2
 # The links within a column's cells are a list too, if this share of its cells have several texts.
 SEVERAL = 0.2
 # A cell with more lines than this holds a list of its own.
@@ -36,8 +34,8 @@ class Column:
 class Columns:
     """Each item's group is the number of its column in `columns`."""
 
-    def __init__(self, texts: Texts, *, figures: bool) -> None:
-        self._texts, self._cells = texts, Cells(texts)
+    def __init__(self, texts: Texts, *, figures: bool, subjects: int) -> None:
+        self._texts, self._cells, self._subjects = texts, Cells(texts), subjects
         self.columns: list[Column] = []
         self._numbers: dict[object, int] = {}
         # For each position of a cell: its column, -1 if it has none, or -2 if it is of no use.
@@ -111,7 +109,7 @@ class Columns:
             self._spanning += [(cell, self._numbers[key]) for cell in set(at[is_taken].tolist())]
             distinct = len(set(names))
             is_subject = distinct >= len(body) or (distinct >= DISTINCT * max(len(names), most))
-            if headings and is_subject and (subjects := subjects + 1) <= MAX_SUBJECTS:
+            if headings and is_subject and (subjects := subjects + 1) <= self._subjects:
                 labels = _labels(sheet, number)
                 column.rows.update((row[number], (row, labels)) for row in body if number in row)
             most = max(most, distinct)

@@ -31,23 +31,27 @@ BANDS, HASHES_PER_BAND = 4, 8
 MAX_TITLE, MAX_ADDRESS = 120, 2000
 MAX_HEAD_TAGS = 500
 CLASS_LEVELS = 3
+MAX_SUBJECTS = 12
 
 _OWN_ADDRESS = re.compile(r'rel="canonical"|property="og:url"', re.I)
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 
-def mine(markup: str, *, figures: bool = False) -> MinedPage:
-    """Lists of numbers, which are most of any table, are given only with `figures`."""
+def mine(markup: str, *, figures: bool = False, subjects: int = MAX_SUBJECTS) -> MinedPage:
+    """Lists of numbers, which are most of any table, are given only with `figures`.
+
+    Each table's first few columns of distinct names, its `subjects`, are given the other cells of their rows.
+    """
     page = Page(markup)
     texts = Texts(page, Tree(page))
-    lists = list(_Miner(texts, figures).lists()) if len(texts.words) else []
+    lists = list(_Miner(texts, figures, subjects).lists()) if len(texts.words) else []
     return MinedPage([*lists, *arrays_in(markup)], _title(page), _base(page), _fingerprints(texts))
 
 
 class _Miner:
-    def __init__(self, texts: Texts, figures: bool) -> None:
+    def __init__(self, texts: Texts, figures: bool, subjects: int) -> None:
         self._texts, self._tree, self._figures = texts, texts.tree, figures
-        self._columns, self._outline = Columns(texts, figures=figures), Outline(texts)
+        self._columns, self._outline = Columns(texts, figures=figures, subjects=subjects), Outline(texts)
         aside = np.flatnonzero(self._tree.named(("aside",))).tolist()
         self._is_furniture = self._tree.within(sorted(furniture_in(texts.page, self._tree) + aside))
 

@@ -27,6 +27,8 @@ from suchlike.store.serialisation import MAX_BLOB_BYTES, to_blob, to_json
 # A batch is stored in one go. It ends with either limit.
 BATCH_PAGES, BATCH_BYTES = 125, 2**24
 ADDED, REPLACED, UNCHANGED = "added", "replaced", "unchanged"
+# Each column that has attributes stores its table once more.
+SUBJECTS = 2
 # It changes with the miner, so that adding a source again mines its pages afresh.
 MINER_VERSION = 1
 
@@ -123,7 +125,7 @@ def _mined(id_: int, page: RawPage, digest: str) -> tuple[dict[int, MinedList], 
     try:
         with time_limit():
             check_html(markup := decode(page.body, page.content_type))
-            mined = mine(markup)
+            mined = mine(markup, subjects=SUBJECTS)
     except UnreadablePage:
         raise
     except Exception as error:

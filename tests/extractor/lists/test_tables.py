@@ -1,7 +1,7 @@
 import pytest
 
 from tests.extractor.lists.test_sources import NAMES, SEEDS, details, each, lists
-from tests.mined import parts
+from tests.mined import attributes, parts
 
 ROWS = each("<tr><td>{name}<td>Town {name}ville<td>19{n}0")
 HEAD = "<tr><th>Make<th>Based in<th>Founded"
@@ -107,3 +107,11 @@ def test_a_table_of_drivers_says_nothing_of_their_cars():
 def test_a_long_table_is_whole():
     names = [f"Make{n}x" for n in range(3000)]
     assert lists(table(each("<tr><td>{name}<td>Town<td>{n}", names)), names[:2]) == [names]
+
+
+def test_a_late_column_of_names_has_attributes_too():
+    rows = "".join(f"<tr><td>Team {n}<td>Truck {n}<td>Driver {n}<td>Chief {n}" for n in "ABCDE")
+    said = attributes(
+        f"<table><tr><th>Team<th>Truck<th>Driver<th>Chief{rows}</table>", ["Chief A", "Chief B"]
+    )
+    assert said["Chief E"] == {"Team": "Team E", "Truck": "Truck E", "Driver": "Driver E"}

@@ -38,6 +38,8 @@ CROWD = 500
 FILLER, AGAINST = -8.0, -6.0
 # Those that it gains for being of the sense that the user chose.
 CHOSEN = 6.0
+# The walk spreads thin over a large kind. A name in the likeliest lists of so many sites has these log odds.
+ATTESTED, SURE = 4, 2.0
 # One wrong name among this many makes a list wholly against the others.
 WRONG_AMONG = 4
 
@@ -117,14 +119,19 @@ class Judgement:
             graph.size,
         )
         return {
+            "attested": (self.question.attesting >= ATTESTED) * (SURE - self._fitted_odds).clip(0),
             "filler": np.where(self.question.is_filler, FILLER, 0.0),
             "against": AGAINST * (1 - spared),
             "chosen": np.where(self._chosen, CHOSEN, 0.0),
         }
 
     @cached_property
+    def _fitted_odds(self) -> Floats:
+        return log_odds(self.name_features, self.models["name"])
+
+    @cached_property
     def odds(self) -> Floats:
-        odds: Floats = log_odds(self.name_features, self.models["name"]) + sum(self.rules.values())
+        odds: Floats = self._fitted_odds + sum(self.rules.values())
         return odds
 
     def gave_to_name(self, entity: int) -> dict[str, float]:

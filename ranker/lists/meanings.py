@@ -39,6 +39,7 @@ MEANINGS = {
     "unseeded": "its only list lacks seeds",
     "letters": "letters in common with the other names",
     "chosen": "is of the sense that you chose",
+    "attested": "many sites list it with the seeds",
     "filler": "is a word that any menu has",
     "against": "its lists hold wrong names, or are of another sense",
 }

@@ -67,6 +67,15 @@ class Question:
         return order[np.sort(np.unique(self.graph.witness[order], return_index=True)[1])][:MAX_COMPARED]
 
     @cached_property
+    def attesting(self) -> Floats:
+        """For each entity, how many sites have it in a list that is about as likely as any."""
+        graph = self.graph
+        is_likely = (self.likelihood > self.likelihood.max() / 2) & self.is_varied
+        # Of a site's lists, one speaks.
+        lists = np.flatnonzero(is_likely)[np.unique(graph.site[is_likely], return_index=True)[1]]
+        return graph.over_members(np.isin(np.arange(len(is_likely)), lists))
+
+    @cached_property
     def sites(self) -> int:
         """On how many sites the leaders are. Saved pages without a host count as one."""
         found = self.graph.found

@@ -1,4 +1,5 @@
 import math
+import random
 
 import networkx
 import numpy
@@ -197,3 +198,11 @@ def test_ruling_out_a_member_does_not_lift_a_stray_list(halves):
     pages = sites(CHAIN, CHAIN[::-1], CHAIN, *[CHAIN[:10]] * halves, [*CHAIN[:3], "Soup", "Bread"])
     rows = set(accepted(Ranking(evidence(pages, CHAIN[:3], CHAIN[-1:]))))
     assert set(CHAIN[:10]) <= rows <= set(CHAIN[:-1])
+
+
+def test_a_large_kind_is_put_together_from_small_samples():
+    chance = random.Random(0)
+    names = ["".join(chance.choices("bdgklmnprst", k=9)).title() for _ in range(1200)]
+    members = names[:600]
+    samples = (["Ohio", "Utah", *chance.sample(members, 20), stray] for stray in names[600:])
+    assert set(accepted(Ranking(evidence(sites(*samples), ["Ohio", "Utah"])))) == {"Ohio", "Utah", *members}

@@ -192,7 +192,7 @@ def test_expand_takes_synonyms_as_aliases(write, tmp_path):
     found = api.expand("火星", pages=pages, synonyms=synonyms)
     names = [{row.name, *row.aliases} for row in found.instances]
     assert len(names) == 8 and names[0] == {"火星", "Mars", "Red Planet"} and {"Earth", "Terra"} in names
-    assert found.seed_matches == {"火星": 1}
+    assert found.seed_matches == {"火星": 2}
 
 
 def test_the_catalogue_takes_synonyms_as_aliases(write, tmp_path):

@@ -221,6 +221,10 @@ class FoundLists:
         """Its site, or "" for a saved page whose site is unknown."""
         return "" if self.owners[page] == self.sources[page] else self.owners[page]
 
+    def count_hosts(self, lists: Iterable[int]) -> int:
+        """Of the pages that have these lists. Saved pages without a host count as one."""
+        return len({self.host_of(self.page_of(number)) for number in lists})
+
     def page_of(self, number: int) -> int:
         return self.witnesses[self.lists[number].witness].pages[0]
 

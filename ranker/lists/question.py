@@ -51,7 +51,7 @@ class Question:
         """The same, where the seeds are not drawn from the lists of which little is allowed."""
         question = copy(self)
         question.likelihood = self.likelihood * (allowed > 0.5)
-        for name in ("leaders", "sites"):
+        for name in ("leaders", "sites", "attesting"):
             vars(question).pop(name, None)
         return question
 
@@ -77,9 +77,8 @@ class Question:
 
     @cached_property
     def sites(self) -> int:
-        """On how many sites the leaders are. Saved pages without a host count as one."""
-        found = self.graph.found
-        return max(1, len({found.host_of(found.page_of(number)) for number in self.leaders.tolist()}))
+        """On how many sites the leaders are."""
+        return max(1, self.graph.found.count_hosts(self.leaders.tolist()))
 
     @property
     def across_sites(self) -> float:
@@ -89,8 +88,7 @@ class Question:
     @cached_property
     def is_varied(self) -> bool:
         """Whether the lists come from several hosts."""
-        found = self.graph.found
-        return len({found.host_of(found.page_of(number)) for number in range(len(found.lists))}) > 1
+        return self.graph.found.count_hosts(range(len(self.graph.sizes))) > 1
 
     @cached_property
     def pages(self) -> int:

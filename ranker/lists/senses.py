@@ -130,8 +130,7 @@ class Senses:
         )
         lists = best.lists[fit[best.lists] >= NAMES_IT]
         # On the web, one site's list under the kind's name is mostly a sample of it.
-        hosts = {graph.found.host_of(graph.found.page_of(number)) for number in lists.tolist()}
-        if self._question.is_varied and len(hosts) < 2:
+        if self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2:
             return None
         return replace(best, share=self._share(lists))
 

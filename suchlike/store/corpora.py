@@ -78,6 +78,10 @@ class Corpora:
     def index(self, key: str) -> "CorpusIndex":
         return CorpusIndex(self._database, key)
 
+    def indexes(self, names: Iterable[str]) -> list["CorpusIndex"]:
+        """Of those of these corpora that still exist."""
+        return [self.index(corpus.key) for corpus in filter(None, map(self.find, names))]
+
 
 class CorpusIndex:
     """A list is stored once, and its pages are found by its id. One that no page has counts for nothing."""

@@ -90,12 +90,13 @@ def answer_of(store: Store, run: Run, ranking: Ranking | None) -> tuple[ExpandOu
 
 def _outcome(store: Store, run: Run, ranking: Ranking, marks: str) -> ExpandOutcome:
     senses, has_evidence = ranking.senses, ranking.judgement.has_evidence
+    delivered = senses.delivered(ranking.accepted)
     return ExpandOutcome(
         ranking.found.seed_matches(),
         ranking.completeness if ranking.completeness and _saw_enough(store, run) else None,
         ranking.stray_seeds(),
         [
-            Sense(*senses.described(n), n == senses.delivered(ranking.accepted), relation)
+            Sense(*senses.described(n), n == delivered, relation)
             for n, (_, relation) in enumerate(senses.offered)
         ]
         * has_evidence,

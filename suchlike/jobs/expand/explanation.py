@@ -204,8 +204,8 @@ def _mentions(store: Store, run: Run, name: str) -> Iterator[str]:
     """The pages with the name as a word: "Ace" is not in "Facebook". A corpus keeps only its pages' lists."""
     spelt = (r"\s*".join(map(re.escape, fold(form))) for form in in_both_scripts(name))
     word = re.compile(rf"(?<![a-z\d])(?:{'|'.join(spelt)})(?![a-z\d])" if name.isascii() else "|".join(spelt))
-    for corpus in filter(None, map(store.corpora.find, run.spec.get("corpora", ()))):
-        pages = by_anchors(store.corpora.index(corpus.key), anchors := Anchors({name: [name]}))
+    for index in store.corpora.indexes(run.spec.get("corpora", ())):
+        pages = by_anchors(index, anchors := Anchors({name: [name]}))
         yield from (page.source for page in pages if any(map(anchors.admit, page.lists)))
     for entry in islice(store.frontier.scan(run.id, state="mined"), MAX_PAGES_SEARCHED):
         try:

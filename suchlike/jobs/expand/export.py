@@ -100,10 +100,8 @@ class ExpandExport(RunExport):
         if not self.current.outcome.evidence:
             return [False] * len(entities)
         sources = {id_of(source): source for one in entities for source in one.row["sources"]}
-        corpora = filter(None, map(self.store.corpora.find, self.run.spec.get("corpora", ())))
-        asked = {
-            sources[id_] for corpus in corpora for id_ in self.store.corpora.index(corpus.key).pages(sources)
-        }
+        indexes = self.store.corpora.indexes(self.run.spec.get("corpora", ()))
+        asked = {sources[id_] for index in indexes for id_ in index.pages(sources)}
         return [
             all(source in asked or normalised(source) in seen for source in one.row["sources"])
             for one in entities

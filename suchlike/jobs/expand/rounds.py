@@ -57,8 +57,8 @@ def next_after(store: Store, run: Run, ranking: Ranking | None) -> Round | None:
 
 def _is_varied(store: Store, run: Run) -> bool:
     sites = [entry.host for entry in store.frontier.part(run.id, SAMPLE, state="mined")]
-    for corpus in filter(None, map(store.corpora.find, run.spec.get("corpora", ()))):
-        sites += store.corpora.index(corpus.key).sites(SAMPLE)
+    for index in store.corpora.indexes(run.spec.get("corpora", ())):
+        sites += index.sites(SAMPLE)
     return is_varied(sites)
 
 

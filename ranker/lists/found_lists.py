@@ -19,6 +19,7 @@ from extractor.lists.mined import MinedList, Structure
 from extractor.lists.parts import Part, parts_of
 from extractor.names import keys_of
 from extractor.page import Indices
+from ranker.arrays import Floats
 from ranker.lists import sites
 from ranker.lists.corrections import Corrections
 from ranker.lists.graph import MAX_SOURCES
@@ -227,6 +228,12 @@ class FoundLists:
 
     def page_of(self, number: int) -> int:
         return self.witnesses[self.lists[number].witness].pages[0]
+
+    def places_by(self, purity: Floats) -> Indices:
+        """Each list's place, purest first and then by address, in whatever order the pages came."""
+        sources = np.array([self.sources[self.page_of(n)] for n in range(len(self.lists))], object)
+        by_address = np.argsort(np.argsort(sources, kind="stable"))
+        return np.argsort(np.lexsort((by_address, -purity.round(6))))
 
     def sources_of(self, number: int) -> list[str]:
         """A few of the pages that have a list."""

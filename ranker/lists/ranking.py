@@ -155,11 +155,7 @@ class Ranking:
         weights[np.isin(found.key, found.key[found.seeds])] += 2 * weights.max()
         weights[found.seeds] += np.where(is_typed[found.seeds], 0, weights.max())
         spellings, spelling_starts = self._grouped(graph.entity[found.key], weights)
-        # Of lists that are as pure, the first by address comes first, wherever the pages are kept.
-        by_address = np.argsort(
-            np.argsort(np.array([found.sources[found.page_of(n)] for n in range(len(purity))], object))
-        )
-        places = np.argsort(np.lexsort((by_address, -purity.round(6))))
+        places = found.places_by(purity)
         speaks = (
             purity[votes.best]
             >= GOOD_SHARE * greatest(graph.claimed, purity[votes.best], graph.size)[graph.claimed]

@@ -177,7 +177,8 @@ def _lists(ranking: Ranking, entity: int, judged: bool) -> list[SourceList]:
     lists, listings = graph.lists[graph.members == entity], []
     # Each witness speaks for the name by one of its lists. Its others only repeat that one.
     speaks = np.isin(lists, judgement.votes.best[graph.claimed == entity])
-    for place in np.lexsort((-judgement.votes.purity[lists], ~speaks))[:MAX_LISTS].tolist():
+    places = found.places_by(judgement.votes.purity)
+    for place in np.lexsort((places[lists], ~speaks))[:MAX_LISTS].tolist():
         one, page = found.lists[number := int(lists[place])], found.page_of(number)
         names, entities = found.spelt(one), graph.entity[found.key[one.spellings]]
         at = int(np.argmax(entities == entity))

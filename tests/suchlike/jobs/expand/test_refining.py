@@ -86,3 +86,10 @@ def test_attributes_are_columns_and_keep_their_sources(tmp_path):
 def test_contradictory_requests_are_refused(planet_pages, wrong):
     with pytest.raises(suchlike.UsageError):
         suchlike.expand("Mars", pages=planet_pages, **wrong)
+
+
+def test_why_gives_lists_that_are_as_pure_in_the_order_of_their_addresses(tmp_path):
+    pages = {f"s{n}.example/a.html": listing(CHAIN[:10], f"Things {n}") for n in range(6)}
+    found = suchlike.expand(CHAIN[:2], pages=save_pages(tmp_path, pages))
+    sources = [one["source"] for one in suchlike_json("why", found.run, CHAIN[5])["lists"]]
+    assert sources == [str(tmp_path / name) for name in pages]

@@ -81,7 +81,7 @@ class Labelled:
             self.judged
             & ~self.is_repeat
             & (is_near | (np.arange(graph.size) % SAMPLED == 0))
-            & (sum(judgement.rules.values()) > -1)
+            & (sum(judgement.penalties.values()) > -1)
         )
         counts = (
             np.where(is_near, 1, SAMPLED)

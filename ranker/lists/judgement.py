@@ -105,8 +105,8 @@ class Judgement:
         return name_features(self.votes, self.reach, self.openness)
 
     @cached_property
-    def rules(self) -> Features:
-        """Log odds that are not fitted."""
+    def penalties(self) -> Features:
+        """Log odds that a name loses, whatever the model says of it."""
         graph = self.graph
         marked = graph.over_lists(graph.is_wrong)
         # A few wrong names that all the likeliest lists hold set none of them apart.
@@ -118,10 +118,13 @@ class Judgement:
             (self.votes.vote >= self.votes.top[graph.claimed] / 2) * (1 - against[self.votes.best]),
             graph.size,
         )
-        return {
+        return {"filler": np.where(self.question.is_filler, FILLER, 0.0), "against": AGAINST * (1 - spared)}
+
+    @cached_property
+    def _rules(self) -> Features:
+        """All the log odds that are not fitted."""
+        return self.penalties | {
             "attested": (self.question.attesting >= ATTESTED) * (SURE - self._fitted_odds).clip(0),
-            "filler": np.where(self.question.is_filler, FILLER, 0.0),
-            "against": AGAINST * (1 - spared),
             "chosen": np.where(self._chosen, CHOSEN, 0.0),
         }
 
@@ -131,13 +134,13 @@ class Judgement:
 
     @cached_property
     def odds(self) -> Floats:
-        odds: Floats = self._fitted_odds + sum(self.rules.values())
+        odds: Floats = self._fitted_odds + sum(self._rules.values())
         return odds
 
     def gave_to_name(self, entity: int) -> dict[str, float]:
         """What each feature adds to its log odds."""
         return terms(self.name_features, self.models["name"], entity) | {
-            name: own[entity] for name, own in self.rules.items()
+            name: own[entity] for name, own in self._rules.items()
         }
 
     def gave_to_list(self, number: int) -> dict[str, float]:

@@ -21,7 +21,8 @@ _FILLER = re.compile(
     r"|(?i:(?:please )?(?:select|choose)\b.*|(?:view|see|show) (?:all|more)\b.*)"
 )
 _PLAIN = re.compile(r"[\w ·'.&-]+")
-_KINDS = 8
+_DIGIT = re.compile(r"\d")
+_KINDS, _SMOOTHING = 8, 10
 _LENGTHS = np.array([2, 3, 4, 5, 7, 10, 14, 20, 30])
 
 
@@ -48,7 +49,7 @@ def cuts(name: str, key: str) -> Iterable[int]:
         return ()
     if has_han(key):
         return range(1, len(key) if len(key) < 13 else 0)
-    return accumulate(sum(map(str.isalnum, word)) for word in name.split()[:-1])
+    return accumulate(sum(map(str.isalnum, word)) for word in name.replace("-", " ").split()[:-1])
 
 
 def likeness(shapes: Indices, weights: Floats) -> Floats:
@@ -58,6 +59,23 @@ def likeness(shapes: Indices, weights: Floats) -> Floats:
     usual = (np.bincount(shapes, weights, _KINDS * len(steps)).reshape(_KINDS, -1) @ blur).ravel()
     alike: Floats = np.minimum(1, 1.3 * usual / usual.max() + 0.02)[shapes]
     return alike
+
+
+def lift(classes: Indices, some: Floats, every: Floats) -> Floats:
+    """The log of how much commoner each name's class is by the weights `some` than by the weights `every`."""
+    usual = np.bincount(classes, every) + 0.01
+    usual /= usual.sum()
+    share = (np.bincount(classes, some) + _SMOOTHING * usual) / (some.sum() + _SMOOTHING)
+    logs: Floats = np.log(share / usual).clip(-3, 1)[classes]
+    return logs
+
+
+def wordings_of(names: Sequence[str]) -> Indices:
+    """A small number for each name, from how many words it has, its capitals and its digits."""
+    return np.array(
+        [4 * min(2, name.count(" ")) + 2 * bool(_DIGIT.search(name)) + name.isupper() for name in names],
+        np.int8,
+    )
 
 
 def shapes_of(names: Sequence[str]) -> Indices:

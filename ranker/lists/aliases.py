@@ -30,7 +30,7 @@ MAX_PER_TARGET = 4
 MAX_GROUP = 12
 # A list is like another if it holds this many of its names and this share, and nearly the same from that one.
 MIN_SHARED, ALIKE, SAME = 8, 0.5, 0.75
-SELDOM, MOSTLY = 0.4, 0.6
+SELDOM, MOSTLY, WHOLE_LIST = 0.4, 0.6, 20
 MAX_ADDED_WORDS, MAX_CAPITALS = 2, 4
 
 _TWO_SCRIPTS = re.compile("([a-z]{3,})([\u3400-\u9fff]{2,})|([\u3400-\u9fff]{2,})([a-z]{3,})")
@@ -215,7 +215,10 @@ class _Rules:
         pairs = [
             pair
             for pair in akin
-            if (proofs[added[pair]] >= MIN_PAIRS and self._meeting(*pair) < SELDOM)
+            if (
+                proofs[added[pair]] >= MIN_PAIRS
+                and (self._started[pair[0]] < 2 or self._meeting(*pair) < SELDOM)
+            )
             # A name that starts several others is their maker or their town.
             or (pair in swapped and self._started[pair[0]] + bool(self._meeting(*pair)) < MIN_PAIRS)
         ]
@@ -231,10 +234,9 @@ class _Rules:
             if len(words := self._found.names[key].split()) > 1 and words[-1].isalpha():
                 by_last_word[words[-1]].append(key)
         for keys in by_last_word.values():
-            if len(keys) <= MAX_PER_TARGET and not any(
-                self._meeting(*pair) for pair in combinations(keys, 2)
-            ):
-                yield from combinations(keys, 2)
+            pairs = list(combinations(keys, 2)) if len(keys) <= MAX_PER_TARGET else []
+            if not any(self._meeting(*pair) for pair in pairs if self._accepted.issuperset(pair)):
+                yield from (pair for pair in pairs if not self._meeting(*pair))
 
     def _abbreviations(self) -> Iterator[Pair]:
         """Capitals, and the only accepted name that has them in order and never stands beside them."""
@@ -279,6 +281,8 @@ class _Rules:
             like = set(graph.witness[is_like].tolist()) - set(graph.witness[mine].tolist())
             having = like & set(graph.witness[theirs].tolist())
             is_twin = (shared[theirs] >= SAME * np.maximum(graph.sizes[theirs], graph.sizes[best])).any()
+            # A fuller list that has all the one's neighbours, but the other in its place, says as much.
+            is_twin |= (shared[theirs] >= max(WHOLE_LIST, SAME * graph.sizes[best])).any()
             if len(having) >= max(1 if is_twin else MIN_PAIRS, MOSTLY * len(like)):
                 return True
         return False

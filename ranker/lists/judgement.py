@@ -15,7 +15,7 @@ from ranker.lists.list_features import coverage, prior_features, purity_features
 from ranker.lists.list_graph import FULL_SEEDS
 from ranker.lists.meanings import terms
 from ranker.lists.name_features import name_features
-from ranker.lists.question import NAMED, Features, Question
+from ranker.lists.question import Features, Question
 from ranker.lists.votes import Votes
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
@@ -30,7 +30,11 @@ LONE_MENU = 0.7
 # A list's weight in the walk is the square of its purity, times a power of its size. For each missing seed it
 # loses a power of e. The first of each pair holds where the kind is closed, and the second where it is open.
 SIZE_POWERS, MISSING_SEED = (-0.5, 3.0), (2.0, 0.6)
-# So it does if the seeds span it and other parts of its witness, and for being of mixed markup throughout.
+# Size counts up to this, or one huge list would draw the whole walk and so confirm itself.
+FULL_SIZE = 250
+# It gains this power of e if its heading names the kind.
+NAMED = 2.0
+# It loses these if the seeds span it and other parts of its witness, and for mixed markup throughout.
 SPANNED, MIXED = 1.0, 10.0
 # Some of the seeds may meet by chance in a list that is longer than this.
 CROWD = 500
@@ -102,7 +106,7 @@ class Judgement:
 
     @cached_property
     def name_features(self) -> Features:
-        return name_features(self.votes, self.reach, self.openness)
+        return name_features(self.votes, self.reach)
 
     @cached_property
     def penalties(self) -> Features:
@@ -205,5 +209,6 @@ class Judgement:
             - SPANNED * share[0] * is_spanned
             - MIXED * question.unlike[1]
         )
-        weights: Floats = purity**2 * graph.sizes ** np.dot(SIZE_POWERS, share) * np.exp(evidence)
+        bulk = graph.sizes.clip(max=FULL_SIZE) ** np.dot(SIZE_POWERS, share)
+        weights: Floats = purity**2 * bulk * np.exp(evidence)
         return weights

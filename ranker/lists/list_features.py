@@ -3,9 +3,15 @@
 import numpy as np
 
 from ranker.arrays import Floats
+from ranker.lists.list_graph import ListGraph
 from ranker.lists.question import LEAST_SIZE, Features, Question
 from ranker.lists.votes import Votes
 from ranker.spelling import likeness
+
+# A list is in alphabetical order from this share of rising neighbours, and fully from that one.
+RISING, SORTED = 0.7, 0.9
+# Shorter lists are often in order by chance.
+MIN_SORTED = 8
 
 
 def prior_features(question: Question, openness: float) -> Features:
@@ -19,7 +25,10 @@ def prior_features(question: Question, openness: float) -> Features:
         "long_sample": openness * excess,
         "loose": question.looseness,
         "open_kind": np.full(len(sizes), openness),
-        "named": question.fit**2,
+        "named": (1 - question.across_sites) * question.fit**2,
+        "named_sample": question.across_sites * question.fit**2,
+        "sorted": _sortedness(graph),
+        "repeats": np.log([len(one.spellings) for one in graph.found.lists] / graph.sizes),
         "divided": np.log1p([one.divisions for one in graph.found.lists]),
         "mixed": question.unlike[0],
         "numbered": question.is_numbered,
@@ -44,6 +53,18 @@ def purity_features(votes: Votes, prior: Floats, reach: Floats, openness: float)
         "beside_column": question.column.max() - question.column,
         "lacks_seeds": graph.lacking,
     }
+
+
+def _sortedness(graph: ListGraph) -> Floats:
+    """Whoever sorts a list by name means to give a whole kind."""
+    keys = graph.found.keys
+    places = np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).astype(np.int32)[graph.members]
+    rises = np.append(False, places[1:] > places[:-1])
+    rises[graph.starts[:-1]] = False
+    share = np.add.reduceat(rises, graph.starts[:-1], dtype=np.int32) / (graph.sizes - 1).clip(1)
+    is_long = (2 * graph.sizes / MIN_SORTED - 1).clip(0, 1)
+    sortedness: Floats = ((share - RISING) / (SORTED - RISING)).clip(0, 1) * is_long
+    return sortedness
 
 
 def coverage(question: Question, reach: Floats) -> Floats:

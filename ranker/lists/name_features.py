@@ -6,7 +6,7 @@ from ranker.arrays import Floats, greatest, logit
 from ranker.lists.letters import Letters
 from ranker.lists.question import Features
 from ranker.lists.votes import Votes
-from ranker.spelling import is_cut_off, likeness
+from ranker.spelling import is_cut_off, lift, likeness
 
 # Lists give the same set from this share of names in common, and fully do from that one.
 ALIKE, SAME = 0.55, 0.9
@@ -17,7 +17,7 @@ NEIGHBOURS = 3
 NOVELTY, SEVERAL = 0.02, 8
 
 
-def name_features(votes: Votes, reach: Floats, openness: float) -> Features:
+def name_features(votes: Votes, reach: Floats) -> Features:
     question, graph = votes.question, votes.question.graph
     across_sites, is_backed = question.across_sites, votes.support.clip(max=1)
     is_lone, backing = 1 - is_backed, np.log(votes.support + 0.3)
@@ -31,7 +31,6 @@ def name_features(votes: Votes, reach: Floats, openness: float) -> Features:
         "confirmed_list": across_sites * is_lone * graph.best_of_members(confirmed),
         "well_covered": is_lone * _coverage(votes),
         "lonely": across_sites * is_lone * _saturation(votes),
-        "outside_part": (1 - openness / 2) * _outside_part(votes),
         "beside_column": question.column.max() - graph.best_of_members(question.column),
         "rarer": (votes.said(question.mean(backing)) - backing).clip(0),
         "absent": np.log1p(_absence(votes)),
@@ -39,8 +38,9 @@ def name_features(votes: Votes, reach: Floats, openness: float) -> Features:
         "among_known": across_sites * votes.said(_interleaved(votes, known)) * (1 - known),
         "shape": np.log(likeness(question.shape, votes.belief**2 * (0.2 + is_backed) + 2 * graph.is_seed)),
         "cut_off": np.fromiter(map(is_cut_off, graph.found.names), np.float64, graph.size),
-        "unseeded": is_lone * across_sites * votes.said(graph.lacking.clip(max=2)),
-        "letters": across_sites * Letters(graph.found.keys).fit(votes.belief**2),
+        "letters": across_sites * Letters(graph.found.keys).fit(votes.belief**2 * (is_backed + 0.1)),
+        "words": is_lone * lift(question.wording, votes.belief**2 * is_backed, votes.belief**2),
+        "named_list": (1 - across_sites) * graph.best_of_members(question.fit**4 * (graph.lacking == 0)),
     }
 
 
@@ -71,20 +71,6 @@ def _absence(votes: Votes) -> Floats:
     surprise *= greatest(site, surprise, count)[site] / (np.bincount(site, surprise, count)[site] + 1e-9)
     absence: Floats = (surprise.sum() - graph.over_claims(surprise[graph.claimant])).clip(0)
     return absence
-
-
-def _outside_part(votes: Votes) -> Floats:
-    """Whether a name stands before or after the part with the seeds, in the witnesses that vote for it."""
-    question, graph = votes.question, votes.question.graph
-    is_tight = (question.looseness == 0) & (graph.seeds_held == graph.most_in_witness) & graph.is_seeded
-    in_part = (np.bincount(graph.claim, is_tight[graph.lists]) > 0)[graph.claim]
-    before = np.cumsum(in_part, dtype=np.int32)
-    starts, stops = (np.append(0, before)[at][graph.lists] for at in (graph.starts[:-1], graph.starts[1:]))
-    is_outside = ~in_part & ((before == starts) | (before == stops)) & (stops > starts)
-    weights = votes.vote[graph.claim] ** 2 * (votes.best[graph.claim] == graph.lists)
-    return np.bincount(graph.members, weights * is_outside, graph.size) / (
-        graph.over_claims(votes.vote**2) + 1e-9
-    )
 
 
 def _interleaved(votes: Votes, known: Floats) -> Floats:

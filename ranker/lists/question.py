@@ -9,7 +9,7 @@ from extractor.lists.kinds import kind_match, kind_terms
 from extractor.page import Indices, Mask
 from ranker.arrays import TINY, Floats, greatest
 from ranker.lists.list_graph import ListGraph
-from ranker.spelling import is_filler, shapes_of
+from ranker.spelling import is_filler, shapes_of, wordings_of
 
 Features = dict[str, Floats]
 
@@ -28,7 +28,7 @@ class Question:
 
     def __init__(self, graph: ListGraph, kind: str) -> None:
         self.graph, found = graph, graph.found
-        self.shape = shapes_of(found.names)
+        self.shape, self.wording = shapes_of(found.names), wordings_of(found.names)
         self.is_filler: Mask = np.fromiter(map(is_filler, found.names), np.bool_, graph.size) & ~graph.is_seed
         self.is_numbered: Floats = np.array([1.0 * one.is_numbered for one in found.lists])
         # Words before the kind's last may set it apart from a wider kind.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -24,6 +24,8 @@ from ranker.spelling import distinct, is_cut_off
 from ranker.thesaurus import Thesaurus
 
 MAX_ALIASES, NEIGHBOURS = 20, 4
+# A spelling counts by this power of its length.
+FULLER = 0.4
 # A list speaks for a name if it is this pure, or this share as pure as the name's best list.
 GOOD_SHARE = 0.3
 # A list's purity is multiplied by this if it holds a name that was ruled out.
@@ -33,7 +35,7 @@ COMMON = 0.9
 # Another round is worth its time only for a kind that is this open, on one site or on several, and that has
 # fewer witnesses than `PLENTY`. It needs a few new names that score above `TRUSTED`, and takes a few hundred.
 OPEN, PLENTY, ENOUGH_SITES = (0.7, 0.45), 100, 6
-TRUSTED, MIN_NEW, MAX_NEW = 0.27, 3, 300
+TRUSTED, MIN_NEW, MAX_NEW = 0.2, 3, 600
 # Completeness is estimated only if this many sites have a list that is this much like the answer.
 MIN_SITES_TO_ESTIMATE, LIKE_THE_ANSWER = 3, 0.7
 
@@ -143,18 +145,7 @@ class Ranking:
         """Best first."""
         graph, found, votes = self.graph, self.found, self.judgement.votes
         purity = graph.over_lists(self.scores) / graph.sizes
-        spelt = np.frombuffer(b"".join(one.spellings for one in found.lists), np.int32)
-        weights = np.bincount(
-            spelt,
-            np.repeat(purity**2 * 0.2**graph.lacking, [len(one.spellings) for one in found.lists]),
-            len(found.spellings),
-        )
-        is_typed = weights == 0
-        weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
-        # A seed goes by the spelling of the pages, if the user's differs only in case or width.
-        weights[np.isin(found.key, found.key[found.seeds])] += 2 * weights.max()
-        weights[found.seeds] += np.where(is_typed[found.seeds], 0, weights.max())
-        spellings, spelling_starts = self._grouped(graph.entity[found.key], weights)
+        spellings, spelling_starts = self._grouped(graph.entity[found.key], self._usage(purity))
         places = found.places_by(purity)
         speaks = (
             purity[votes.best]
@@ -168,6 +159,24 @@ class Ranking:
             own = distinct(own)[: 1 + MAX_ALIASES] if len(own) > 1 else own
             best = lists[claim_starts[entity] : claim_starts[entity + 1]][:MAX_SOURCES].tolist()
             yield RankedEntity(entity, own, scores[entity], accepted[entity], best)
+
+    def _usage(self, purity: Floats) -> Floats:
+        """For each spelling, its claim to be its row's name. Of two that are as usual, the fuller wins."""
+        graph, found, weights = self.graph, self.found, np.zeros(len(self.found.spellings))
+        votes = purity**2 * 0.5**graph.lacking
+        for _, own in groupby(range(len(votes)), graph.witness.__getitem__):
+            # A witness votes once, by its best part with the spelling.
+            lists = sorted(own, key=lambda number: -votes[number])
+            spelt = np.frombuffer(b"".join(found.lists[number].spellings for number in lists), np.int32)
+            spelt, first = np.unique(spelt, return_index=True)
+            weights[spelt] += np.repeat(votes[lists], [len(found.lists[n].spellings) for n in lists])[first]
+        is_typed = weights == 0
+        weights *= np.fromiter(map(len, found.spellings), np.float64) ** FULLER
+        weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
+        # A seed goes by the spelling of the pages, if the user's differs only in case or width.
+        weights[np.isin(found.key, found.key[found.seeds])] += 2 * weights.max()
+        weights[found.seeds] += np.where(is_typed[found.seeds], 0, weights.max())
+        return weights
 
     def stray_seeds(self) -> list[str]:
         found = self.found

@@ -22,6 +22,8 @@ _FILLER = re.compile(
 )
 _PLAIN = re.compile(r"[\w ·'.&-]+")
 _DIGIT = re.compile(r"\d")
+# A name lends this share of its weight to the next lengths.
+BLUR = 0.15
 _KINDS, _SMOOTHING = 8, 10
 _LENGTHS = np.array([2, 3, 4, 5, 7, 10, 14, 20, 30])
 
@@ -52,11 +54,11 @@ def cuts(name: str, key: str) -> Iterable[int]:
     return accumulate(sum(map(str.isalnum, word)) for word in name.replace("-", " ").split()[:-1])
 
 
-def likeness(shapes: Indices, weights: Floats) -> Floats:
+def likeness(shapes: Indices, weights: Floats, blur: float = BLUR) -> Floats:
     """How usual each shape is among the names of some weight, from near 0 to 1."""
     steps = np.arange(len(_LENGTHS) + 1)
-    blur = 0.15 ** np.abs(steps[:, None] - steps)
-    usual = (np.bincount(shapes, weights, _KINDS * len(steps)).reshape(_KINDS, -1) @ blur).ravel()
+    near = blur ** np.abs(steps[:, None] - steps)
+    usual = (np.bincount(shapes, weights, _KINDS * len(steps)).reshape(_KINDS, -1) @ near).ravel()
     alike: Floats = np.minimum(1, 1.3 * usual / usual.max() + 0.02)[shapes]
     return alike
 

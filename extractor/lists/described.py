@@ -1,11 +1,19 @@
 """The parts of a list that a page describes as a kind. No seed is known yet."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
 from extractor.lists.entries import names_in, without_clutter
-from extractor.lists.kinds import heads, is_abbreviation, kind_match, kind_terms, spellings
+from extractor.lists.kinds import (
+    heads,
+    is_abbreviation,
+    is_singular,
+    kind_match,
+    kind_terms,
+    lacks_modifier,
+    spellings,
+)
 from extractor.lists.mined import MinedList
 from extractor.lists.parts import SEPARATOR, headings_of
 from extractor.names import in_both_scripts
@@ -15,7 +23,15 @@ from extractor.names import in_both_scripts
 MENTIONED, OUTER, TITLED, IN_FURNITURE = 0.5, 0.6, 0.5, 0.6
 # A sentence is more often misread than a heading.
 IN_PROSE = 0.75
+# "Album by The Byrds" may stand over the facts of one album.
+SINGULAR = 0.85
+# A list fits no better if its page lacks one of the words that set the kind apart.
+PARTLY = 0.3
 MIN_FIT = 0.25
+# The fit falls with this power of the share of distinct names.
+REPEATED = 0.25
+# Entries that are marked up alike are a list if they are this many for each of the commonest.
+USUAL_STYLE = 0.4
 # These bound the work on a huge list. Its start is enough to choose seeds from.
 MAX_NAMES, MAX_SECTIONS = 300, 20
 
@@ -41,22 +57,25 @@ def described_parts(mined: MinedList, kind: str, title: str) -> Iterator[tuple[l
     """The whole, and each section whose heading has a word of the kind: its names, and their `fit`."""
     sections = [heading[:2] for heading in mined.headings if kind_match(kind, heading.text)][:MAX_SECTIONS]
     for start, stop in dict.fromkeys([(0, len(mined.texts)), *sections]):
-        entries = _usual(mined, range(start, stop))
-        heading, divisions = headings_of(mined, entries)
-        names = without_clutter(names_in([mined.texts[at] for at in entries[:MAX_NAMES]]), ())
-        yield (
-            list(filter(None, dict.fromkeys(names))),
-            fit(kind, mined, heading, title) / (1 + divisions) ** 0.1,
-        )
+        for entries in _alike(mined, range(start, stop)):
+            heading, divisions = headings_of(mined, entries)
+            names = without_clutter(names_in([mined.texts[at] for at in entries[:MAX_NAMES]]), ())
+            distinct = list(filter(None, dict.fromkeys(names)))
+            # What comes again and again is said of the members, as a function's parameters are.
+            is_of_members = (len(distinct) / len(names)) ** REPEATED / (1 + divisions) ** 0.1
+            most = PARTLY if lacks_modifier(kind, heading + SEPARATOR + title) else 1
+            yield distinct, min(most, fit(kind, mined, heading, title) * is_of_members)
 
 
-def _usual(mined: MinedList, span: range) -> list[int]:
-    """Those of the entries that are marked up as most are. A column is of one kind anyway."""
+def _alike(mined: MinedList, span: range) -> list[list[int]]:
+    """The entries of each usual markup, the commonest first. A column is of one kind anyway."""
     if mined.structure == "table":
-        return list(span)
-    styles = [(mined.tags[at : at + 1], mined.classes[at : at + 1]) for at in span]
-    usual = Counter(styles).most_common(1)[0][0]
-    return [at for at, style in zip(span, styles, strict=True) if style == usual]
+        return [list(span)]
+    styles = defaultdict(list)
+    for at in span:
+        styles[mined.tags[at : at + 1], mined.classes[at : at + 1]].append(at)
+    groups = sorted(styles.values(), key=len, reverse=True)
+    return [group for group in groups if len(group) >= USUAL_STYLE * len(groups[0])]
 
 
 def fit(kind: str, mined: MinedList, heading: str, title: str) -> float:
@@ -68,7 +87,11 @@ def fit(kind: str, mined: MinedList, heading: str, title: str) -> float:
             kind_match(kind, text)
             for text in (nearest, heading + SEPARATOR + title, f"{nearest} {outer.partition(SEPARATOR)[0]}")
         )
-        return best * (IN_PROSE if mined.structure == "text" else 1)
+        return (
+            best
+            * (IN_PROSE if mined.structure == "text" else 1)
+            * (SINGULAR if is_singular(kind, nearest) else 1)
+        )
     # The words before examples end in what these are: "tree diseases such as" brings no trees.
     is_open = mined.structure != "text" or nearest.endswith("…")
     shares = ((MENTIONED * is_open, nearest), (OUTER * heads(kind, outer), outer), (TITLED, title))

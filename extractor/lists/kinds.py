@@ -16,6 +16,8 @@ OTHER_HEAD = 0.75
 UNFOCUSED, FOCUS = 0.75, 0.5
 # The parts of a heading may name the kind only together: "Teams | NFL".
 SCATTERED = 0.85
+# Of so many words before the last, a heading may leave out one.
+SPARE = 4
 # Whatever the product, sites use these words for each other.
 MAKERS = ("brand", "make", "maker", "manufacturer", "marque")
 
@@ -23,8 +25,8 @@ _UNIT = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+[+#]*")
 _HAN = re.compile(f"[{HAN}]")
 _DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|['’]s\b")
 _PLURAL = re.compile(r"(?:(?<=..)(?:ies|ie|y)|(?<=[sxzho])es?|(?<=..[^su])s)$")
-# Africa and African, Europe and European, Japan and Japanese.
-_OF_A_PLACE = re.compile(r"(?<=...)(?:(?:ia|ea|a|e)n?|(?<=[^s])s?(?:an)?ese?)$")
+# Africa and African, Europe and European, Japan and Japanese, Mexico and Mexican.
+_OF_A_PLACE = re.compile(r"(?<=...)(?:(?:ia|ea|a|e)n?|(?<=[^s])s?(?:an)?ese?|(?<=ic)o)$")
 _PRONOUN = re.compile(r"\b[Uu]s\b")
 _PARTS = re.compile(r"\s[|–—-]\s|[|｜_]")
 # Words that say only that a list follows: "汽车品牌大全", "Team names".
@@ -46,7 +48,11 @@ def kind_match(kind: str, text: str) -> float:
         text = _PRONOUN.sub("", text)
     parts = _PARTS.split(text := _plain(text))
     best = max(_match(kind, part) for part in parts)
-    return max(best, SCATTERED * _match(kind, text)) if len(parts) > 1 else best
+    if len(parts) == 1:
+        return best
+    modifiers, head = kind_terms(kind)
+    is_headed = kind_terms(parts[0]) == ((), head) and heading_terms(text).issuperset(modifiers)
+    return max(best, SCATTERED * max(is_headed, _match(kind, text)))
 
 
 @lru_cache(1 << 14)
@@ -66,6 +72,28 @@ def heads(kind: str, text: str, *, last: bool = False) -> bool:
         kind_terms(part)[1][-1:] == head[-1:] or (_HAN.match(head[-1]) and part.endswith(head[-1]))
         for part in parts
     )
+
+
+def lacks_modifier(kind: str, text: str) -> bool:
+    """Whether a text lacks words that set the kind apart. Many Han bigrams are no words at all."""
+    words = [word for word in _UNIT.findall(_plain(text)) if word not in _FILLERS]
+    modifiers, initials = kind_terms(kind)[0], "".join(word[0] for word in words)
+    lacked = [
+        term
+        for term in set(modifiers).difference(_terms(words))
+        if not (_HAN.match(term) or (is_abbreviation(term, kind) and term in initials))
+    ]
+    return len(lacked) > len(modifiers) // SPARE
+
+
+def is_singular(kind: str, text: str) -> bool:
+    """Whether the kind's last word is a plural, which the text has only without its ending."""
+    head = kind_terms(kind)[1][-1:]
+    plurals = [
+        any(word.endswith("s") and stem(word) in head for word in _UNIT.findall(_plain(one)))
+        for one in (kind, text)
+    ]
+    return plurals == [True, False]
 
 
 def spellings(term: str) -> Sequence[str]:
@@ -121,9 +149,9 @@ def _match(kind: str, text: str) -> float:
     if not held or not head:
         return 0.0
     has_head = len(held.intersection(head)) / len(set(head))
-    has_modifiers = (
-        (len(held.intersection(modifiers)) / len(set(modifiers))) ** 0.5 if modifiers else has_head
-    )
+    has_modifiers = len(held.intersection(modifiers)) / len(set(modifiers)) if modifiers else has_head
+    # Watford Football Club is no list of Iranian football clubs. Many Han bigrams are no words at all.
+    has_modifiers **= 0.5 if _HAN.match(head[-1]) else 2
     share = min(1, (len(held) + sum(len(m) - 1 for m in spelt)) / max(1, len(terms)))
     score = (HEAD_WEIGHT * has_head + (1 - HEAD_WEIGHT) * has_modifiers) * (UNFOCUSED + FOCUS * share)
     return float(min(1.0, score * (1 if has_head or share == 1 else OTHER_HEAD)))

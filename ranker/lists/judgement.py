@@ -32,8 +32,8 @@ LONE_MENU = 0.7
 SIZE_POWERS, MISSING_SEED = (-0.5, 3.0), (2.0, 0.6)
 # Size counts up to this, or one huge list would draw the whole walk and so confirm itself.
 FULL_SIZE = 250
-# It gains this power of e if its heading names the kind.
-NAMED = 2.0
+# It gains this power of e if its heading names a closed kind. An open one's name heads mere samples.
+NAMED = 3.0
 # It loses these if the seeds span it and other parts of its witness, and for mixed markup throughout.
 SPANNED, MIXED = 1.0, 10.0
 # Some of the seeds may meet by chance in a list that is longer than this.
@@ -204,7 +204,7 @@ class Judgement:
         graph, question, share = self.graph, self.question, (1 - self.openness, self.openness)
         is_spanned = graph.is_seeded & (graph.seeds_held < graph.most_in_witness)
         evidence = (
-            NAMED * question.fit**4
+            NAMED * share[0] * question.fit**4
             - np.dot(MISSING_SEED, share) * graph.lacking
             - SPANNED * share[0] * is_spanned
             - MIXED * question.unlike[1]

@@ -6,13 +6,15 @@ from ranker.arrays import Floats, greatest, logit
 from ranker.lists.letters import Letters
 from ranker.lists.question import Features
 from ranker.lists.votes import Votes
-from ranker.spelling import is_cut_off, lift, likeness
+from ranker.spelling import BLUR, is_cut_off, lift, likeness
 
 # Lists give the same set from this share of names in common, and fully do from that one.
 ALIKE, SAME = 0.55, 0.9
 # Short lists are often alike by chance, as the best sellers are.
 SET_SIZE = 20
 NEIGHBOURS = 3
+# So few names say little of how long the others are.
+FEW = 6
 # Where the usual list has less than this share of names to itself, the kind is nearly all known.
 NOVELTY, SEVERAL = 0.02, 8
 
@@ -24,6 +26,7 @@ def name_features(votes: Votes, reach: Floats) -> Features:
     known = np.where(graph.is_seed, 1, (1.5 * reach).clip(max=1) * (2 * votes.support).clip(max=1))
     is_tight = (1 - 2 * question.unlike[1]).clip(0) * (question.looseness == 0)
     confirmed = is_tight * (graph.lacking == 0) * votes.confirmed**2
+    believed = votes.belief**2 * (0.2 + is_backed) + 2 * graph.is_seed
     return {
         "walk": reach.clip(max=1) * is_backed,
         "best_list": logit(votes.top),
@@ -36,7 +39,7 @@ def name_features(votes: Votes, reach: Floats) -> Features:
         "absent": np.log1p(_absence(votes)),
         "outside_set": across_sites * _outside_set(votes),
         "among_known": across_sites * votes.said(_interleaved(votes, known)) * (1 - known),
-        "shape": np.log(likeness(question.shape, votes.belief**2 * (0.2 + is_backed) + 2 * graph.is_seed)),
+        "shape": np.log(likeness(question.shape, believed, max(BLUR, FEW / (FEW + believed.sum())))),
         "cut_off": np.fromiter(map(is_cut_off, graph.found.names), np.float64, graph.size),
         "letters": across_sites * Letters(graph.found.keys).fit(votes.belief**2 * (is_backed + 0.1)),
         "words": is_lone * lift(question.wording, votes.belief**2 * is_backed, votes.belief**2),

@@ -1,6 +1,7 @@
 """Seeds for a kind, chosen from the lists that pages describe as it."""
 
 import heapq
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -12,10 +13,14 @@ from extractor.lists.described import MIN_FIT, described_parts
 from extractor.lists.findings import PageFindings
 from extractor.lists.kinds import heads, kind_terms
 from extractor.names import HAN, keys_of
+from ranker.arrays import TINY
 from ranker.lists.sites import independent_sites, owner
 from ranker.spelling import is_cut_off, is_filler
 
-SEEDS = 3
+# A long list gives more seeds, so that no part of it holds them all.
+MIN_SEEDS, MAX_SEEDS, NAMES_PER_SEED = 3, 5, 3
+# A name counts up to this much more for standing far from the other seeds. So many entries are one place.
+SPREAD, NEAR = 0.5, 8
 # A list's weight is this power of its fit, so that one plain heading outweighs several vague titles.
 SHARPNESS = 3
 # A list may lead if more than the kind's last word describes it. If no other site has its like, it must be
@@ -26,29 +31,37 @@ MIN_SHARED, ALIKE = 3, 0.3
 # A like list that is not described as the kind still counts this much.
 ECHO = 0.25
 # A list of this many names says as much as any longer one.
-FULL_SIZE = 12
+FULL_SIZE = 40
 # Shorter names, such as C, Go and NY, mean many things.
 MIN_BYTES = 3
 MAX_LEADERS = 100
+# A list loses this share of its weight if its names are its page's headings: they are groups, not members.
+OF_HEADINGS = 0.7
+# On one site, like lists on other pages say little, since its templates repeat anything.
+SAME_SITE = 0.25
 # Longer entries are mostly headlines or blurbs.
 MAX_WORDS, MAX_HAN = 4, 7
 
 _HAN = re.compile(f"[{HAN}]")
-_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$")
+_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$|^[A-Z]{2,3}$|[(=]")
 
 
 @dataclass(frozen=True)
 class _List:
+    """`headings` is the share of its names that are headings on its page."""
+
     page: int
     fit: float
     names: dict[str, str]
+    headings: float
 
     @cached_property
     def weight(self) -> float:
         if self.fit < MIN_FIT:
             return 0.0
         plain = sum(map(_is_plain, self.names.values())) / len(self.names)
-        return self.fit**SHARPNESS * min(1, len(self.names) / FULL_SIZE) * plain
+        fullness = math.sqrt(min(1, len(self.names) / FULL_SIZE))
+        return self.fit**SHARPNESS * fullness * plain * (1 - OF_HEADINGS * self.headings)
 
 
 def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[str] = ()) -> list[str]:
@@ -57,14 +70,18 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
     banned = set(keys_of(list(excluded)))
     for number, page in enumerate(pages):
         marks.append([owner(page.site, page.source) if page.site else "", *page.prints])
+        headings = set(keys_of([heading.text for mined in page.lists for heading in mined.headings]))
         for spelt, fit in (part for mined in page.lists for part in described_parts(mined, kind, page.title)):
             pairs = zip(keys_of(spelt), spelt, strict=True)
             names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
             if len(names) > 1:
-                lists.append(_List(number, fit, names))
+                lists.append(_List(number, fit, names, len(headings & names.keys()) / len(names)))
     if not lists:
         return []
-    web = _Web(lists, independent_sites(marks).tolist())
+    if is_one_site := len({own[0] for own in marks}) == 1:
+        marks = [[str(number), *prints] for number, (_, *prints) in enumerate(marks)]
+        lists = list({(*one.names, round(one.fit, 1)): one for one in lists}.values())
+    web = _Web(lists, independent_sites(marks).tolist(), is_one_site=is_one_site)
     leaders = heapq.nlargest(
         MAX_LEADERS, (one for one in lists if one.fit >= LEADING_FIT), key=attrgetter("weight")
     )
@@ -87,10 +104,10 @@ def _is_label(name: str, kind: str) -> bool:
 
 
 class _Web:
-    """Which lists share names, and on which sites they are."""
+    """Which lists share names, and on which sites they are. If on one, its pages stand for sites."""
 
-    def __init__(self, lists: list[_List], sites: list[int]) -> None:
-        self._lists, self._sites = lists, sites
+    def __init__(self, lists: list[_List], sites: list[int], *, is_one_site: bool) -> None:
+        self._lists, self._sites, self._is_one_site = lists, sites, is_one_site
         self._holding = defaultdict(list)
         for number, found in enumerate(lists):
             for key in found.names:
@@ -113,6 +130,8 @@ class _Web:
             if (site := self._sites[other.page]) != self._sites[leader.page]:
                 vote = share * (min(other.weight, leader.weight) + ECHO * leader.weight)
                 others[site] = max(others[site], vote)
+        if self._is_one_site:
+            return leader.weight * (1 + SAME_SITE * math.log1p(sum(others.values()) / (leader.weight + TINY)))
         return leader.weight + sum(others.values()) if others or leader.fit >= LONE_FIT else 0
 
     def seeds_from(self, leader: _List) -> list[str]:
@@ -123,12 +142,14 @@ class _Web:
             / len({self._sites[self._lists[number].page] for number in self._holding[key]})
             for key in leader.names
         }
-        seeds = list[str]()
-        while clear and len(seeds) < SEEDS:
-            best = max(
-                clear,
-                key=lambda key: (_is_plain(leader.names[key]), clear[key] ** 0.5 * self._support(key, like)),
-            )
+        seeds, places = list[str](), {key: (n - n % NEAR) / len(clear) for n, key in enumerate(clear)}
+        gaps = dict.fromkeys(clear, 1.0)
+        while clear and len(seeds) < min(MAX_SEEDS, max(MIN_SEEDS, len(places) // NAMES_PER_SEED)):
+            worth = {
+                key: clear[key] ** 0.5 * self._support(key, like) * (1 + SPREAD * gaps[key]) for key in clear
+            }
+            best = max(clear, key=lambda key: (_is_plain(leader.names[key]), worth[key]))
+            gaps = {key: min(gaps[key], abs(places[key] - places[best])) for key in clear}
             like = [other for other in like if best in other.names]
             seeds.append(Counter(other.names[best] for other in like).most_common(1)[0][0])
             clear = {key: share for key, share in clear.items() if key not in best and best not in key}

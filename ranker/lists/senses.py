@@ -60,7 +60,7 @@ class Senses:
         # Where the lists are samples, two that differ need not be of two kinds, unless others bear out each.
         self._least = 1 if openness < SAMPLES or question.graph.most >= FULL_SEEDS else 2
         groups = sorted(self._groups(), key=lambda group: -group.fit)
-        named = self._named(groups)
+        named = self._named(groups, is_open=openness >= SAMPLES)
         groups[:0] = [named] if named else []
         self.offered: list[tuple[Group, Relation]] = []
         for group in groups[1:]:
@@ -114,7 +114,7 @@ class Senses:
             rival.typical, best.typical
         )
 
-    def _named(self, groups: list[Group]) -> Group | None:
+    def _named(self, groups: list[Group], *, is_open: bool) -> Group | None:
         """The group that the user's kind means, if the lists that are plainly headed by it agree."""
         fit, graph = self._question.fit, self._graph
         witnesses = set(graph.witness[(fit >= NAMES_IT) & (graph.lacking == 0)].tolist())
@@ -129,10 +129,13 @@ class Senses:
             key=lambda group: (fit[group.lists].max(), group.typical.sum()),
         )
         lists = best.lists[fit[best.lists] >= NAMES_IT]
-        # On the web, one site's list under the kind's name is mostly a sample of it.
-        if self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2:
+        # On the web, one site's list under an open kind's name is mostly a sample of it.
+        if is_open and self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2:
             return None
-        return replace(best, share=self._share(lists))
+        named = replace(best, share=self._share(lists))
+        # Unless some lists are largely of other things, there is nothing to narrow from.
+        is_other = ((group.typical & named.typical).sum() < JOIN * group.typical.sum() for group in groups)
+        return named if any(is_other) or not self._question.is_varied else None
 
     def _share(self, lists: Indices) -> Floats:
         graph = self._graph

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 from extractor.names import keys_of
 from ranker.lists.corrections import Corrections
+from ranker.lists.found_lists import FoundLists
 from ranker.lists.ranking import Ranking
+from tests.mined import anchors, findings
 from tests.ranker.lists.scenes import CHAIN, FRUIT, LAPTOPS, PHONES, STATES, evidence, sites
 from tests.ranker.lists.test_expansion import accepted, page, ranked
 
@@ -89,3 +91,14 @@ def test_a_wrong_site_brings_in_nothing_while_the_answer_stands():
 def test_a_right_name_stays_when_its_only_site_is_wrong():
     marks = Corrections({"pear": True}, sites={"site1.example": False})
     assert answer([STATES, FRUIT], marks) == {*CHAIN[:2], *STATES, "Pear"}
+
+
+def test_a_row_goes_by_its_full_name_and_not_by_a_table_s_short_one():
+    def linked(shown):
+        return "".join(f'<li><a href="/wiki/{name}">{shown.get(name, name)}</a>' for name in WEST)
+
+    found = [
+        findings(f"<ul>{linked(shown)}</ul>", f"http://a.example/{len(shown)}", "a.example")
+        for shown in ({"Arizona": "Ariz."}, {})
+    ]
+    assert accepted(Ranking(FoundLists(found, anchors(WEST[:2]))))["Arizona"] == ["Ariz."]

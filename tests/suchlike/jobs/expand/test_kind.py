@@ -5,6 +5,7 @@ from suchlike.jobs.expand.answering import findings
 from suchlike.jobs.registry import stages_of
 from tests.harness import finish, listing, new_run, save_pages, searxng
 from tests.harness import suchlike as command
+from tests.ranker.lists.scenes import CHAIN
 from tests.servers import Server
 
 TREES = ["Ash", "Alder", "Birch", "Cedar", "Maple", "Poplar", "Willow"]
@@ -53,3 +54,34 @@ def test_seeding_twice_begins_one_round_and_leaves_no_findings(tmp_path, store):
     assert (store.runs.get(run.id).round, store.runs.get(run.id).state) == (2, "running")
     assert finish(store, run).round == 2
     assert "four.example" not in {found.site for found in findings(store, run)}
+
+
+def accepted(folder, kind, pages):
+    return {row.name for row in suchlike.expand(kind=kind, pages=save_pages(folder, pages)).instances}
+
+
+def test_a_list_of_a_sibling_kind_gives_no_seeds(tmp_path):
+    pages = {f"s{n}.example/a.html": listing(TREES[n:], "Welsh forest trees") for n in range(2)}
+    assert accepted(tmp_path, "Andean forest trees", pages) == set()
+    assert accepted(tmp_path, "Welsh forest trees", pages) == set(TREES)
+
+
+def test_the_groups_of_a_kind_are_not_its_members(tmp_path):
+    groups = {"North": CHAIN[:4], "South": CHAIN[4:8], "East": CHAIN[8:12], "West": CHAIN[12:16]}
+    sections = (
+        f"<h3>{group}</h3><ul>{''.join(f'<li>{name}' for name in names)}</ul>"
+        for group, names in groups.items()
+    )
+    pages = {"atlas.example/a.html": f"<h2>Provinces</h2>{''.join(sections)}"}
+    assert accepted(tmp_path, "provinces", pages) == set(CHAIN[:16])
+
+
+def test_parameters_are_not_taken_for_functions(tmp_path):
+    names = ["absolute", "ceiling", "floor", "power", "round", "square", "tangent"]
+    parameters = ["value", "digits", "start", "default", "strict"]
+    entries = (
+        f"<dt><b class=name>{name}</b>(<i>{parameters[n % 5]}</i>, <i>{parameters[n % 3]}</i>)<dd>It does so."
+        for n, name in enumerate(names)
+    )
+    pages = {"manual.example/a.html": f"<h1>Built-in functions</h1><dl>{''.join(entries)}</dl>"}
+    assert accepted(tmp_path, "built-in functions", pages) == set(names)

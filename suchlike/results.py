@@ -97,6 +97,7 @@ class Expansion:
     `senses` is empty unless the seeds' lists fall into groups; then only the chosen one is accepted.
     Without `evidence` for the kind, only seeds are, and `lone_seeds` says among what they stood. After a
     re-rank, `came` and `went` name the rows that it accepted anew, and those that it no longer does.
+    `kind_unseen` says that a kind was given, but heads no list with the seeds.
     """
 
     run: str
@@ -111,6 +112,7 @@ class Expansion:
     lone_seeds: list[LoneSeed] = field(default_factory=list)
     came: list[str] = field(default_factory=list)
     went: list[str] = field(default_factory=list)
+    kind_unseen: bool = False
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from extractor.names import fold
 
 # This many bytes on either side of a name show how it stands.
 REACH = 120
+MAX_TAG_BYTES = 2000
 # A full table of transitions searches fastest, and takes up to a kilobyte for each byte of the needles.
 MAX_TABLE_BYTES = 20_000
 # Shorter trusted names, such as C and Go, are on every page.
@@ -62,7 +63,7 @@ class Screen:
             matches = self._seed_finder.find_matches_as_indexes(body := _READING.sub(b"", body))
         needles = {self._seed_needles[match[0]] for match in matches if _is_a_word(body, match)}
         seeds = set[str]().union(
-            *(own for needle, own in self._seeds.items() if any(needle in one for one in needles))
+            *(own for needle, own in self._seeds.items() if any(_holds(one, needle) for one in needles))
         )
         return (
             len(seeds) >= self._anchors.least
@@ -75,6 +76,7 @@ class Screen:
             match
             for match in (self._trusted_finder.find_matches_as_indexes(body) if self._trusted_finder else ())
             if not (_RUNS_ON.match(body, match[2]) or _AFTER_A_WORD.match(body, match[1]))
+            and not _is_markup(body, match[1])
             and _is_a_word(body, match)
         ]
         # The entries of one list are all quoted, or none is.
@@ -113,6 +115,18 @@ def _is_a_word(body: bytes, match: Match) -> bool:
     _, start, stop = match
     goes_back = start and body[start - 1] in _LETTERS and body[start] in _LETTERS
     return not (goes_back or (stop < len(body) and body[stop] in _LETTERS and body[stop - 1] in _LETTERS))
+
+
+def _holds(longer: bytes, needle: bytes) -> bool:
+    """As a word: "javascript" does not hold "java"."""
+    start = longer.find(needle)
+    return start >= 0 and _is_a_word(longer, (0, start, start + len(needle)))
+
+
+def _is_markup(body: bytes, at: int) -> bool:
+    """Whether this place is in a tag or a comment, and starts no string of a script."""
+    least = max(0, at - MAX_TAG_BYTES)
+    return body[at - 1 : at] != b'"' and body.rfind(b"<", least, at) > body.rfind(b">", least, at)
 
 
 def _parts(neighbour: str, edge: str) -> bool:

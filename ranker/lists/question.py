@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from extractor.lists.kinds import kind_match, kind_terms
+from extractor.lists.kinds import heading_terms, kind_match, kind_terms
+from extractor.lists.parts import SEPARATOR
 from extractor.page import Indices, Mask
 from ranker.arrays import TINY, Floats, greatest
 from ranker.lists.list_graph import ListGraph
@@ -20,6 +21,8 @@ SIZE_POWER, LEAST_SIZE, MISSING_SEED = 1.5, 10, 0.01
 NAMED = 4
 # A page's title says less of one of its lists than that list's own heading does.
 TITLE_SHARE = 0.7
+# A fit up to this may be chance.
+MENTIONED = 0.15
 MAX_COMPARED = 30
 
 
@@ -27,7 +30,7 @@ class Question:
     """`kind` is what the user calls the seeds' kind, and `fit` how well each list's headings name it."""
 
     def __init__(self, graph: ListGraph, kind: str) -> None:
-        self.graph, found = graph, graph.found
+        self.graph, self._kind, found = graph, kind, graph.found
         self.shape, self.wording = shapes_of(found.names), wordings_of(found.names)
         self.is_filler: Mask = np.fromiter(map(is_filler, found.names), np.bool_, graph.size) & ~graph.is_seed
         self.is_numbered: Floats = np.array([1.0 * one.is_numbered for one in found.lists])
@@ -46,6 +49,18 @@ class Question:
             * np.exp(NAMED * self.fit**2)
             * graph.is_seeded
         )
+
+    @cached_property
+    def is_section(self) -> Mask:
+        """Whether a list's own heading is the kind's name without its last word."""
+        words = set(kind_terms(self._kind)[0])
+        own = (heading_terms(one.heading.partition(SEPARATOR)[0]) for one in self.graph.found.lists)
+        return np.array([terms == words for terms in own])
+
+    @property
+    def lacks_kind(self) -> bool:
+        """Whether a kind was given, and nothing over a list with the seeds has even part of its name."""
+        return bool(self._kind) and not (self.fit * self.graph.is_seeded > MENTIONED).any()
 
     def within(self, allowed: Floats) -> "Question":
         """The same, where the seeds are not drawn from the lists of which little is allowed."""

@@ -24,7 +24,7 @@ from ranker.spelling import distinct, is_cut_off
 from ranker.thesaurus import Thesaurus
 
 MAX_ALIASES, NEIGHBOURS = 20, 4
-# A spelling counts by this power of its length.
+# A spelling counts by this power of its number of letters.
 FULLER = 0.4
 # A list speaks for a name if it is this pure, or this share as pure as the name's best list.
 GOOD_SHARE = 0.3
@@ -171,7 +171,7 @@ class Ranking:
             spelt, first = np.unique(spelt, return_index=True)
             weights[spelt] += np.repeat(votes[lists], [len(found.lists[n].spellings) for n in lists])[first]
         is_typed = weights == 0
-        weights *= np.fromiter(map(len, found.spellings), np.float64) ** FULLER
+        weights *= np.fromiter(map(len, found.keys), np.float64)[found.key] ** FULLER
         weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
         # A seed goes by the spelling of the pages, if the user's differs only in case or width.
         weights[np.isin(found.key, found.key[found.seeds])] += 2 * weights.max()

@@ -129,8 +129,14 @@ class Senses:
             key=lambda group: (fit[group.lists].max(), group.typical.sum()),
         )
         lists = best.lists[fit[best.lists] >= NAMES_IT]
-        # On the web, one site's list under an open kind's name is mostly a sample of it.
-        if is_open and self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2:
+        # On the web, one site's list under an open kind's name is mostly a sample of it. A section that is
+        # headed only by what sets the kind apart, as by "Africa", is not.
+        if (
+            is_open
+            and not self._question.is_section[lists].any()
+            and self._question.is_varied
+            and graph.found.count_hosts(lists.tolist()) < 2
+        ):
             return None
         named = replace(best, share=self._share(lists))
         # Unless some lists are largely of other things, there is nothing to narrow from.

@@ -19,7 +19,7 @@ class _Codecs(threading.local):
     """To make one takes longer than a small blob does, and no two threads may share one."""
 
     def __init__(self) -> None:
-        self.compressor, self.decompressor = zstandard.ZstdCompressor(), zstandard.ZstdDecompressor()
+        self.compressor, self.decompressor = zstandard.ZstdCompressor(5), zstandard.ZstdDecompressor()
 
 
 _CODECS = _Codecs()

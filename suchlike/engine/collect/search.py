@@ -17,6 +17,7 @@ from suchlike.engine.crawl_process import items_of
 from suchlike.engine.sources import Sources
 from suchlike.errors import SuchlikeError
 from suchlike.store import Store
+from suchlike.store.frontier import entry_id
 from suchlike.store.runs import Run
 from suchlike.store.searches import StoredSearch
 from suchlike.store.serialisation import digest
@@ -98,9 +99,15 @@ def _reusing(store: Store, search: StoredSearch, sources: Sources) -> StoredSear
         str(search.quota),
         sources.language or "en",
     )
-    if earlier := store.searches.answered(key, time.time() - sources.max_age * 3600):
+    earlier = store.searches.answered(key, time.time() - sources.max_age * 3600)
+    if earlier and not _were_all_dead(store, earlier):
         return replace(earlier, id=search.id, run=search.run)
     return replace(search, key=key)
+
+
+def _were_all_dead(store: Store, search: StoredSearch) -> bool:
+    entries = store.frontier.get([entry_id(search.run, address(url)) for url in search.urls])
+    return {entry.state for entry in entries} == {"failed"}
 
 
 def _interleaved(rankings: list[list[str]]) -> list[str]:

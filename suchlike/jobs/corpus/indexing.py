@@ -16,13 +16,13 @@ from suchlike.engine.collect.downloading import DownloadFailed
 from suchlike.engine.mining import time_limit
 from suchlike.jobs.corpus.pages import RawPage, Record
 from suchlike.jobs.corpus.sources import Source, records_of
-from suchlike.jobs.corpus.terms import id_of, id_of_list, terms_of, title_term
+from suchlike.jobs.corpus.terms import id_of, id_of_list, packed, terms_of, title_term
 from suchlike.store import Store
 from suchlike.store.corpora import ID_BYTES, CorpusIndex, IndexedPage
 from suchlike.store.corpus_parts import CorpusPart
 from suchlike.store.frontier import CRASHED, MAX_ATTEMPTS
 from suchlike.store.runs import Run
-from suchlike.store.serialisation import MAX_BLOB_BYTES, to_blob, to_json
+from suchlike.store.serialisation import MAX_BLOB_BYTES, to_json
 
 # A batch is stored in one go. It ends with either limit.
 BATCH_PAGES, BATCH_BYTES = 125, 2**24
@@ -115,7 +115,7 @@ def _save(index: CorpusIndex, pages: list[RawPage]) -> Counter[str]:
     rows = [
         {"id": id_, "epoch": epoch, "data": data, "terms": terms_of(mined)}
         for id_, (epoch, mined) in lists.items()
-        if stored.get(id_, epoch) <= epoch and len(data := to_blob(mined)) <= MAX_BLOB_BYTES // 2
+        if stored.get(id_, epoch) <= epoch and len(data := packed(mined)) <= MAX_BLOB_BYTES // 2
     ]
     index.save(rows, indexed, old)
     return counts

@@ -64,6 +64,8 @@ def step(store: Store, run: Run) -> Parts | Answer:
 def _why_none(store: Store, run: Run, failed: dict[str, int]) -> str:
     if not failed and run.spec["urls"] and (problem := why_no_pages(store, run)):
         return problem
+    if not failed and run.spec["runs"] and not run.spec["sources"]:
+        return _("That run read no pages of its own. What it took from a corpus cannot be added to another.")
     causes = listing(_("{count} {cause}", count=count, cause=_(cause)) for cause, count in failed.items())
     return _("No page could be read: {causes}.", causes=causes) if failed else _("The sources hold no pages.")
 

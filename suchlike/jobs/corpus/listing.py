@@ -1,5 +1,7 @@
 """The corpora of a store, and how far additions to them have come."""
 
+from collections.abc import Iterator
+
 from extractor.messages import _, listing
 from suchlike.engine.reports import state_of
 from suchlike.errors import UsageError
@@ -51,3 +53,10 @@ def remove(store: Store, name: str) -> None:
         if run.job == "corpus":
             store.runs.cancel(run.id)
     store.corpora.remove(corpus)
+
+
+def offer_of_corpora(store: Store, run: Run) -> Iterator[str]:
+    """For a run that searched in vain, and asked none."""
+    if run.spec["queries"] and not run.spec.get("corpora") and (corpora := store.corpora.all()):
+        names = listing(corpus.name for corpus in corpora)
+        yield _("Or ask a corpus that you have, with --corpus: {names}.", names=names)

@@ -10,12 +10,11 @@ from dataclasses import replace
 from itertools import chain, combinations, islice, product
 
 from extractor.lists.anchors import MIN_TRUSTED, Anchors
-from extractor.lists.findings import MAX_WITNESSES, PageFindings, list_from_json
+from extractor.lists.findings import MAX_WITNESSES, PageFindings
 from extractor.lists.kinds import kind_terms
 from extractor.lists.mined import MinedList
-from suchlike.jobs.corpus.terms import heading_term, name_term, title_term
+from suchlike.jobs.corpus.terms import heading_term, name_term, title_term, unpacked
 from suchlike.store.corpora import CorpusIndex, IndexedPage
-from suchlike.store.serialisation import from_blob
 
 # So many of a name's lists are looked at: for a seed, and for a trusted name or one of very many seeds.
 MAX_POSTINGS, MAX_TRUSTED_POSTINGS = 10_000, 1000
@@ -114,7 +113,7 @@ def _findings(index: CorpusIndex, ids: list[int]) -> Iterator[PageFindings]:
         for page in filter(None, map(pages.get, pages_of[id_][:MAX_NAMED_PAGES])):
             site = page.site if page.site in by_site or len(by_site) < MAX_WITNESSES else next(iter(by_site))
             by_site.setdefault(site, []).append(page)
-        mined, unnamed = list_from_json(from_blob(data)), max(0, len(pages_of[id_]) - MAX_NAMED_PAGES)
+        mined, unnamed = unpacked(data), max(0, len(pages_of[id_]) - MAX_NAMED_PAGES)
         for first, *others in by_site.values():
             if first.id not in found:
                 found[first.id] = PageFindings(

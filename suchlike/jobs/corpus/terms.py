@@ -1,4 +1,4 @@
-"""The ids and terms under which a corpus keeps lists and pages."""
+"""How a corpus keeps lists and pages: their ids, their terms and their bytes."""
 
 import hashlib
 import struct
@@ -7,12 +7,27 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from extractor.lists.anchors import keys_in
+from extractor.lists.findings import list_from_json
 from extractor.lists.kinds import heading_terms
 from extractor.lists.mined import MinedList
 from suchlike.store.corpora import ID_BYTES
+from suchlike.store.serialisation import from_blob, to_blob
 
 # So many of the headings over a whole list are indexed, from the innermost.
 MAX_HEADINGS = 2
+# This order is part of the store's format.
+_FIELDS = (
+    "structure",
+    "texts",
+    "headings",
+    "is_furniture",
+    "links",
+    "cells",
+    "depths",
+    "tags",
+    "classes",
+    "leads",
+)
 
 
 def id_of(*texts: str) -> int:
@@ -27,6 +42,15 @@ def id_of_list(mined: MinedList) -> int:
     """
     cells = ("\1".join([label, *values]) for label, values in mined.cells.items() if label != "image")
     return id_of(mined.identity, *cells)
+
+
+def packed(mined: MinedList) -> bytes:
+    """Its fields' names would be an eighth of the store."""
+    return to_blob([getattr(mined, name) for name in _FIELDS])
+
+
+def unpacked(data: bytes) -> MinedList:
+    return list_from_json(dict(zip(_FIELDS, from_blob(data), strict=True)))
 
 
 def name_term(key: str) -> bytes:

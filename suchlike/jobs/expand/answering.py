@@ -102,6 +102,7 @@ def _outcome(store: Store, run: Run, ranking: Ranking, marks: str) -> ExpandOutc
         * has_evidence,
         has_evidence,
         [] if has_evidence else [LoneSeed(*lone) for lone in ranking.lone_seeds()],
+        kind_unseen=has_evidence and ranking.judgement.question.lacks_kind,
         marks=marks,
     )
 

@@ -21,6 +21,7 @@ class ExpandOutcome:
     lone_seeds: list[LoneSeed] = field(default_factory=list)
     came: list[str] = field(default_factory=list)
     went: list[str] = field(default_factory=list)
+    kind_unseen: bool = False
     marks: str | None = None
 
     @classmethod

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from extractor.lists.findings import PageFindings
-from extractor.messages import _, joined, listing
+from extractor.messages import joined
 from extractor.names import keys_of
 from ranker.lists.seeding import choose_seeds
 from suchlike.engine.jobs import Answer, Parts, Round
@@ -12,7 +12,7 @@ from suchlike.engine.reports import why_no_pages
 from suchlike.errors import SuchlikeError
 from suchlike.jobs.corpus import lookup
 from suchlike.jobs.corpus.adding import next_parts
-from suchlike.jobs.corpus.listing import corpus_named
+from suchlike.jobs.corpus.listing import corpus_named, offer_of_corpora
 from suchlike.jobs.corpus.sources import parts_of_run
 from suchlike.jobs.expand import rounds
 from suchlike.jobs.expand.answering import answer_of, findings, ranking_of
@@ -50,7 +50,12 @@ def step(store: Store, run: Run) -> Round | Parts | Answer:
         return another
     if not request.corpora:
         _require_pages(store, run)
-    if request.add_to and is_new and (parts := _adding(store, run)):
+    if (
+        request.add_to
+        and is_new
+        and store.frontier.part(run.id, 1, state="mined")
+        and (parts := _adding(store, run))
+    ):
         return parts
     outcome, rows = answer_of(store, run, ranking)
     if run.answer:
@@ -69,11 +74,7 @@ def _ask_corpora(store: Store, run: Run, ask: Callable[[CorpusIndex], Iterator[P
 
 def _require_pages(store: Store, run: Run) -> None:
     if problem := why_no_pages(store, run):
-        names = [corpus.name for corpus in store.corpora.all()] if run.spec["queries"] else []
-        offer = [_("Or ask a corpus that you have, with --corpus: {names}.", names=listing(names))] * bool(
-            names
-        )
-        raise SuchlikeError(joined([problem, *offer]))
+        raise SuchlikeError(joined([problem, *offer_of_corpora(store, run)]))
 
 
 def _adding(store: Store, run: Run) -> Parts | None:

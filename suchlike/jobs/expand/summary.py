@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from extractor.lists.parts import SEPARATOR
+from suchlike.jobs.corpus.listing import offer_of_corpora
 from suchlike.jobs.expand import rounds
 from suchlike.jobs.expand.current import Current
 from suchlike.jobs.expand.outcome import ExpandOutcome
@@ -28,6 +29,8 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
         yield from _not_here(store, run, outcome)
     elif unmatched := [seed for seed, count in matches.items() if not count]:
         yield f"No list holds {', '.join(unmatched)}. Check the spelling, or try the name that sites use."
+    if outcome.kind_unseen:
+        yield "No list with the seeds is headed by the kind, so the answer goes by the seeds alone."
     if strays := outcome.stray_seeds:
         yield f"Left out as another kind of entity than the other seeds: {', '.join(strays)}"
     for number, sense in enumerate(outcome.senses, 1):
@@ -67,5 +70,4 @@ def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
     if run.spec.get("corpora") and not any(map(str.isalpha, "".join(outcome.seed_matches))):
         yield "A corpus keeps no lists of numbers. Ask its pages with --pages."
     yield "Check the spelling, try better-known seeds, or add a --query for pages that list such things."
-    if run.spec["queries"] and not run.spec.get("corpora") and (corpora := store.corpora.all()):
-        yield f"Or ask a corpus that you have, with --corpus: {', '.join(corpus.name for corpus in corpora)}."
+    yield from offer_of_corpora(store, run)

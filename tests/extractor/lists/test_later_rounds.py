@@ -23,3 +23,12 @@ def test_keys_of_objects_and_running_text_are_no_entries():
     assert screen.passes('<script>["Ruby","Rust","Dart"]</script>')
     assert not screen.passes('<script>{"ruby":1,"rust":2,"dart":3}</script>')
     assert not screen.passes("<p>Ruby slippers rust in the dart room</p>")
+
+
+def test_tags_and_addresses_are_no_entries_and_a_longer_seed_is_not_the_shorter():
+    assert not Screen(anchors(["Python"], TRUSTED)).passes(
+        f'<a href="/{"x" * 200}/ruby/rust/dart/">a</a></ruby>'
+    )
+    screen = Screen(anchors(["Java", "JavaScript", "Lua"]))
+    assert not screen.passes(listing("JavaScript", "Nim"))
+    assert screen.passes(listing("JavaScript", "Java"))

@@ -144,6 +144,15 @@ def test_an_empty_search_is_neither_an_answer_nor_reused(store, site, engine):
     assert "Neptune" in command("runs", "resume", failed.id).stdout
 
 
+def test_a_search_whose_hits_were_all_dead_is_not_reused(site, engine):
+    asked, working = ["expand", "Mars", "Venus", "--results", 2, "--allow-private"], engine.routes["/search"]
+    with Server({}) as dead:
+        engine.routes["/search"] = searxng(lambda query: [dead.url("/gone")])
+        assert "1 HTTP 404" in command(*asked, code=1).stderr
+    engine.routes["/search"] = working
+    assert "Neptune" in command(*asked).stdout
+
+
 def test_a_search_that_was_cut_short_is_said_to_be_and_resumed(site, engine):
     working = engine.routes["/search"]
     engine.routes["/search"] = lambda visit: (

@@ -85,3 +85,12 @@ def test_parameters_are_not_taken_for_functions(tmp_path):
     )
     pages = {"manual.example/a.html": f"<h1>Built-in functions</h1><dl>{''.join(entries)}</dl>"}
     assert accepted(tmp_path, "built-in functions", pages) == set(names)
+
+
+def test_a_kind_that_heads_no_list_with_the_seeds_is_reported(tmp_path):
+    pages = save_pages(tmp_path, PAGES)
+    assert not suchlike.expand(TREES[1:3], kind="trees", pages=pages).kind_unseen
+    assert (
+        "goes by the seeds alone"
+        in command("expand", *TREES[1:3], "--kind", "rivers", "--pages", pages).stderr
+    )

@@ -33,9 +33,9 @@ RULED_OUT = 0.05
 # A name that this share of the good lists hold marks no neighbourhood. Ruling it out only removes its row.
 COMMON = 0.9
 # Another round is worth its time only for a kind that is this open, on one site or on several, and that has
-# fewer witnesses than `PLENTY`. It needs a few new names that score above `TRUSTED`, and takes a few hundred.
-OPEN, PLENTY, ENOUGH_SITES = (0.7, 0.45), 100, 6
-TRUSTED, MIN_NEW, MAX_NEW = 0.2, 3, 600
+# fewer witnesses than `PLENTY`. It takes the names that score above `TRUSTED`, if enough of them are new.
+OPEN, PLENTY, ENOUGH_SITES = (0.7, 0.55), 100, 6
+TRUSTED, MIN_NEW, NEW_SHARE, MAX_NEW = 0.15, 3, 0.4, 600
 # Completeness is estimated only if this many sites have a list that is this much like the answer.
 MIN_SITES_TO_ESTIMATE, LIKE_THE_ANSWER = 3, 0.7
 
@@ -210,8 +210,10 @@ class Ranking:
         """
         question = self.judgement.question
         is_open = self.judgement.openness >= OPEN[is_varied]
-        has_plenty = len(set(self.graph.witness[self.graph.is_seeded].tolist())) >= PLENTY
-        is_needed = searching or (is_varied and question.sites < ENOUGH_SITES) or (is_open and not has_plenty)
+        witnesses = len(set(self.graph.witness[self.graph.is_seeded].tolist()))
+        is_needed = (
+            searching or (is_varied and question.sites < ENOUGH_SITES) or (is_open and witnesses < PLENTY)
+        )
         if not is_needed or (self.completeness or 0) >= COMMON:
             return []
         old, found = set(keys_of(known)), self.found
@@ -219,7 +221,7 @@ class Ranking:
         new = list(
             islice((found.names[entity] for entity in likely if found.keys[entity] not in old), MAX_NEW)
         )
-        return new if len(new) >= max(MIN_NEW, len(likely) / 5) else []
+        return new if len(new) >= max(MIN_NEW, NEW_SHARE * len(likely)) else []
 
     @cached_property
     def sites_of(self) -> Floats:

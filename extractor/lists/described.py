@@ -62,7 +62,7 @@ def described_parts(mined: MinedList, kind: str, title: str) -> Iterator[tuple[l
             names = without_clutter(names_in([mined.texts[at] for at in entries[:MAX_NAMES]]), ())
             distinct = list(filter(None, dict.fromkeys(names)))
             # What comes again and again is said of the members, as a function's parameters are.
-            is_of_members = (len(distinct) / len(names)) ** REPEATED / (1 + divisions) ** 0.1
+            is_of_members = (len(distinct) / len(names)) ** REPEATED / (1 + len(divisions)) ** 0.1
             most = PARTLY if lacks_modifier(kind, heading + SEPARATOR + title) else 1
             yield distinct, min(most, fit(kind, mined, heading, title) * is_of_members)
 

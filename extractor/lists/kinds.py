@@ -86,6 +86,20 @@ def lacks_modifier(kind: str, text: str) -> bool:
     return len(lacked) > len(modifiers) // SPARE
 
 
+@lru_cache(1 << 12)
+def plural_head(heading: str) -> str:
+    """The stem of what a heading says that its entries are, if that is a plural.
+
+    >>> plural_head("Former teams"), plural_head("Cities in Wales"), plural_head("Europe")
+    ('team', 'cit', '')
+    """
+    head = kind_terms(heading)[1][-1:]
+    words = _UNIT.findall(_plain(heading))
+    return next(
+        (head[0] for word in words if word.endswith("s") and word != stem(word) and stem(word) in head), ""
+    )
+
+
 def is_singular(kind: str, text: str) -> bool:
     """Whether the kind's last word is a plural, which the text has only without its ending."""
     head = kind_terms(kind)[1][-1:]

@@ -37,7 +37,7 @@ _LAST_ID = re.compile(r"(?:[\w.?-]{0,20}=|[a-z]{0,8}[-_]?)?\d+[a-zA-Z\d]*(?:\.\w
 class Part(NamedTuple):
     """Its `names` are those of these `entries` of the list, and it is `found_by` what they have in common.
 
-    `divisions` counts the headings within it. Where the anchors are marked up alike in some way, other
+    `divisions` are the headings within it. Where the anchors are marked up alike in some way, other
     entries may differ, and `unlike` has the two greatest shares that do. Its links are `numbered` if
     they differ only in an id.
     """
@@ -45,7 +45,7 @@ class Part(NamedTuple):
     entries: Sequence[int]
     names: list[str]
     heading: str
-    divisions: int
+    divisions: list[str]
     found_by: list[str]
     unlike: tuple[float, float]
     is_numbered: bool
@@ -157,17 +157,17 @@ def _patterns(links: list[str]) -> list[str | None]:
     ]
 
 
-def headings_of(mined: MinedList, entries: Sequence[int]) -> tuple[str, int]:
-    """Those over these entries, innermost first, and how many others divide them."""
-    over, divisions = dict[str, None](), 0
+def headings_of(mined: MinedList, entries: Sequence[int]) -> tuple[str, list[str]]:
+    """Those over these entries, innermost first, and the others that divide them."""
+    over, divisions = dict[str, None](), []
     for start, stop, text in mined.headings:
         if start <= entries[-1] and stop > entries[0]:
             if (held := bisect_left(entries, stop) - bisect_left(entries, start)) >= NEARLY_ALL * len(
                 entries
             ):
                 over[text] = None
-            else:
-                divisions += held > 0
+            elif held:
+                divisions.append(text)
     return SEPARATOR.join(list(over)[:MAX_HEADINGS]), divisions
 
 

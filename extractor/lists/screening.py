@@ -63,7 +63,11 @@ class Screen:
             matches = self._seed_finder.find_matches_as_indexes(body := _READING.sub(b"", body))
         needles = {self._seed_needles[match[0]] for match in matches if _is_a_word(body, match)}
         seeds = set[str]().union(
-            *(own for needle, own in self._seeds.items() if any(_holds(one, needle) for one in needles))
+            *(
+                own
+                for needle, own in self._seeds.items()
+                if any(needle in one and _holds(one, needle) for one in needles)
+            )
         )
         return (
             len(seeds) >= self._anchors.least
@@ -119,8 +123,7 @@ def _is_a_word(body: bytes, match: Match) -> bool:
 
 def _holds(longer: bytes, needle: bytes) -> bool:
     """As a word: "javascript" does not hold "java"."""
-    start = longer.find(needle)
-    return start >= 0 and _is_a_word(longer, (0, start, start + len(needle)))
+    return any(_is_a_word(longer, (0, *match.span())) for match in re.finditer(re.escape(needle), longer))
 
 
 def _is_markup(body: bytes, at: int) -> bool:

@@ -15,6 +15,7 @@ import numpy as np
 from extractor.lists.anchors import Anchors
 from extractor.lists.entries import translations
 from extractor.lists.findings import MAX_WITNESSES, PageFindings
+from extractor.lists.kinds import plural_head
 from extractor.lists.mined import MinedList, Structure
 from extractor.lists.parts import Part, parts_of
 from extractor.names import keys_of
@@ -24,6 +25,7 @@ from ranker.lists import sites
 from ranker.lists.corrections import Corrections
 from ranker.lists.graph import MAX_SOURCES
 
+MAX_DIVISIONS = 30
 Shared = TypeVar("Shared")
 _NO_TARGET = re.compile(r"#?$|javascript:", re.I)
 
@@ -44,13 +46,17 @@ class Witness:
 
 
 class FoundList(NamedTuple):
-    """A part of a witness. Its `spellings` are those of these `entries` of the witness."""
+    """A part of a witness. Its `spellings` are those of these `entries` of the witness.
+
+    So many `divisions` are headings within it, and they name so many `kinds`, as "Counties" and "Cities" do.
+    """
 
     witness: int
     spellings: "array[int]"
     entries: Sequence[int]
     heading: str
     divisions: int
+    kinds: int
     found_by: tuple[str, ...]
     unlike: tuple[float, float]
     is_numbered: bool
@@ -139,7 +145,8 @@ class FoundLists:
                     spellings,
                     entries,
                     heading,
-                    part.divisions,
+                    len(part.divisions),
+                    len(set(map(plural_head, part.divisions[:MAX_DIVISIONS])) - {""}),
                     found_by,
                     part.unlike,
                     part.is_numbered,

@@ -25,6 +25,8 @@ Models = Mapping[str, Weights]
 ACCEPTED = 0.5
 # The purity of a list that the user marked right.
 APPROVED = 0.99
+# What is left of the purity of a list that its page calls another kind than the seeds' section.
+OTHER_KIND = 0.4
 # If all the evidence is one site's menus, headers or footers, no name scores more than this.
 LONE_MENU = 0.7
 # A list's weight in the walk is the square of its purity, times a power of its size. For each missing seed it
@@ -198,7 +200,8 @@ class Judgement:
         return is_vouched
 
     def _as_marked(self, purity: Floats) -> Floats:
-        return np.where(self.is_vouched, APPROVED, purity * self.allowed * np.exp(-self.question.commoner))
+        kept = self.allowed * np.exp(-self.question.commoner) * OTHER_KIND**self.question.is_of_other_kind
+        return np.where(self.is_vouched, APPROVED, purity * kept)
 
     def _weights(self, purity: Floats) -> Floats:
         graph, question, share = self.graph, self.question, (1 - self.openness, self.openness)

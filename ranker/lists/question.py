@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extractor.lists.kinds import heading_terms, kind_match, kind_terms
+from extractor.lists.kinds import heading_terms, kind_match, kind_terms, plural_head
 from extractor.lists.parts import SEPARATOR
 from extractor.page import Indices, Mask
 from ranker.arrays import TINY, Floats, greatest
@@ -21,8 +21,8 @@ SIZE_POWER, LEAST_SIZE, MISSING_SEED = 1.5, 10, 0.01
 NAMED = 4
 # A page's title says less of one of its lists than that list's own heading does.
 TITLE_SHARE = 0.7
-# A fit up to this may be chance.
-MENTIONED = 0.15
+# A heading with only the kind's last word fits no better than this.
+MENTIONED = 0.35
 MAX_COMPARED = 30
 
 
@@ -52,14 +52,14 @@ class Question:
 
     @cached_property
     def is_section(self) -> Mask:
-        """Whether a list's own heading is the kind's name without its last word."""
+        """Whether one of a list's two nearest headings is the kind's name without its last word."""
         words = set(kind_terms(self._kind)[0])
-        own = (heading_terms(one.heading.partition(SEPARATOR)[0]) for one in self.graph.found.lists)
-        return np.array([terms == words for terms in own])
+        nearest = (one.heading.split(SEPARATOR)[:2] for one in self.graph.found.lists)
+        return np.array([words in map(heading_terms, own) for own in nearest])
 
     @property
     def lacks_kind(self) -> bool:
-        """Whether a kind was given, and nothing over a list with the seeds has even part of its name."""
+        """Whether a kind was given, and heads no list with the seeds."""
         return bool(self._kind) and not (self.fit * self.graph.is_seeded > MENTIONED).any()
 
     def within(self, allowed: Floats) -> "Question":
@@ -144,6 +144,20 @@ class Question:
         smallest = graph.sizes.max() - greatest(group, graph.sizes.max() - graph.sizes, len(group))[group]
         looseness: Floats = np.log((graph.sizes + 5) / (smallest + 5)) * graph.is_seeded
         return looseness
+
+    @cached_property
+    def is_of_other_kind(self) -> Mask:
+        """Whether a list stands beside or around the seeds' section, under the name of another kind."""
+        graph, lists = self.graph, self.graph.found.lists
+        is_tight = (graph.lacking == 0) & (self.looseness == 0)
+        heads = [plural_head(one.heading.partition(SEPARATOR)[0]) for one in lists]
+        tight = {(lists[n].witness, heads[n]) for n in np.flatnonzero(is_tight).tolist() if heads[n]}
+        is_own = np.array([(one.witness, head) in tight for one, head in zip(lists, heads, strict=True)])
+        is_headed = np.array(list(map(bool, heads))) & ~graph.is_seeded
+        is_mixed = np.array([one.kinds > 1 for one in lists])
+        is_near = np.isin(graph.witness, [witness for witness, _ in tight])
+        is_other: Mask = is_near & ~is_tight & ~is_own & (is_headed | is_mixed)
+        return is_other
 
     @cached_property
     def commoner(self) -> Floats:

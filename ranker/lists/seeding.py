@@ -37,13 +37,16 @@ MIN_BYTES = 3
 MAX_LEADERS = 100
 # A list loses this share of its weight if its names are its page's headings: they are groups, not members.
 OF_HEADINGS = 0.7
+# It loses this if they are codes, which mostly stand for names that another list spells out.
+OF_CODES = 0.7
 # On one site, like lists on other pages say little, since its templates repeat anything.
 SAME_SITE = 0.25
 # Longer entries are mostly headlines or blurbs.
 MAX_WORDS, MAX_HAN = 4, 7
 
 _HAN = re.compile(f"[{HAN}]")
-_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$|^[A-Z]{2,3}$|[(=]")
+_CODE = re.compile("[A-Z]{2,3}")
+_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$|[(=]")
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ class _List:
         if self.fit < MIN_FIT:
             return 0.0
         plain = sum(map(_is_plain, self.names.values())) / len(self.names)
+        plain *= 1 - OF_CODES * sum(map(bool, map(_CODE.fullmatch, self.names.values()))) / len(self.names)
         fullness = math.sqrt(min(1, len(self.names) / FULL_SIZE))
         return self.fit**SHARPNESS * fullness * plain * (1 - OF_HEADINGS * self.headings)
 

@@ -122,26 +122,29 @@ class Senses:
             len(witnesses.intersection(graph.witness[group.lists[fit[group.lists] >= NAMES_IT]].tolist()))
             for group in groups
         ]
-        if not self._question.is_narrowed or max(counts, default=0) <= WITHIN * len(witnesses):
+        is_narrowed = self._question.is_narrowed or not self._question.is_varied
+        if not is_narrowed or max(counts, default=0) <= WITHIN * len(witnesses):
             return None
         best = max(
             (group for group, count in zip(groups, counts, strict=True) if count == max(counts)),
             key=lambda group: (fit[group.lists].max(), group.typical.sum()),
         )
         lists = best.lists[fit[best.lists] >= NAMES_IT]
-        # On the web, one site's list under an open kind's name is mostly a sample of it. A section that is
-        # headed only by what sets the kind apart, as by "Africa", is not.
-        if (
-            is_open
-            and not self._question.is_section[lists].any()
-            and self._question.is_varied
-            and graph.found.count_hosts(lists.tolist()) < 2
-        ):
-            return None
         named = replace(best, share=self._share(lists))
+        # On the web, one site's list under an open kind's name is mostly a sample of it.
+        is_sample = is_open and self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2
+        if is_sample and not self._is_section(lists, named, groups):
+            return None
         # Unless some lists are largely of other things, there is nothing to narrow from.
         is_other = ((group.typical & named.typical).sum() < JOIN * group.typical.sum() for group in groups)
         return named if any(is_other) or not self._question.is_varied else None
+
+    def _is_section(self, lists: Indices, named: Group, groups: list[Group]) -> bool:
+        """Whether it is headed as "Africa" is, and its page goes on with what other sites list beside it."""
+        graph = self._graph
+        rest = np.any([group.typical for group in groups], axis=0) & ~named.typical
+        is_beside = np.isin(graph.witness, graph.witness[lists[self._question.is_section[lists]]])
+        return bool((graph.over_lists(rest)[is_beside] >= named.typical.sum()).any())
 
     def _share(self, lists: Indices) -> Floats:
         graph = self._graph
@@ -187,7 +190,8 @@ class Senses:
 
     def _groups(self) -> list[Group]:
         graph, likelihood = self._graph, self._question.likelihood * self._purity
-        is_good = (graph.lacking == 0) & (self._purity >= MIN_PURITY) & (graph.sizes > graph.seeds_held + 2)
+        is_telling = graph.sizes > graph.seeds_held + 2 * (self._question.fit < NAMES_IT)
+        is_good = (graph.lacking == 0) & (self._purity >= MIN_PURITY) & is_telling
         lists = np.flatnonzero(is_good)[np.argsort(-likelihood[is_good], kind="stable")]
         # The likeliest are the smallest, and the wider kinds must not be crowded out.
         lists = np.concatenate(

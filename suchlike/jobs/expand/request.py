@@ -185,6 +185,9 @@ class ExpandRequest(Sources):
         )
         require(self.method == "default" or not self.synonyms, "Only the default method can use synonyms.")
         require(self.method == "default" or not self.corpora, _("Only the default method can ask a corpus."))
+        require(
+            not (self.add_to and self.is_instant), _("A run that only asks corpora reads no pages to add.")
+        )
         seeds = set(keys := keys_of(self.seeds))
         for seed, key in zip(self.seeds, keys, strict=True):
             require(

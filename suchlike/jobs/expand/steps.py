@@ -50,12 +50,7 @@ def step(store: Store, run: Run) -> Round | Parts | Answer:
         return another
     if not request.corpora:
         _require_pages(store, run)
-    if (
-        request.add_to
-        and is_new
-        and store.frontier.part(run.id, 1, state="mined")
-        and (parts := _adding(store, run))
-    ):
+    if request.add_to and is_new and (parts := _adding(store, run)):
         return parts
     outcome, rows = answer_of(store, run, ranking)
     if run.answer:

@@ -231,7 +231,7 @@ def test_a_box_is_split_at_its_labelled_rows():
         f"<tr><th>{label}<td><ul>{each('<li>{name}', names)}</ul>" for label, names in rows.items()
     )
     found = parts(f"<table><tr><th colspan=2>The motor trade{markup}</table>", SEEDS)
-    assert [(one.names, one.heading, one.divisions) for one in found] == [
+    assert [(one.names, one.heading, len(one.divisions)) for one in found] == [
         (NAMES + rows["Towns"], "The motor trade", 2),
         (NAMES, "Makers | The motor trade", 0),
     ]

@@ -1,7 +1,10 @@
 """Small webs of lists, each with the answer that a user would expect."""
 
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
 from extractor.lists.findings import PageFindings
-from extractor.lists.mined import MinedList
+from extractor.lists.mined import Heading, MinedList
 from ranker.lists.found_lists import FoundLists
 from tests.mined import anchors
 
@@ -43,7 +46,15 @@ def sites(*lists):
 
 
 def in_boxes(names):
-    """A tuple is several boxes of like markup, which are mined as one list."""
+    """A tuple is several boxes of like markup, which are mined as one list. A dict has their headings."""
+    if isinstance(names, dict):
+        mined, edges = (
+            in_boxes(tuple(names.values())),
+            pairwise(accumulate(map(len, names.values()), initial=0)),
+        )
+        return replace(
+            mined, headings=[Heading(*edge, text) for edge, text in zip(edges, names, strict=True)]
+        )
     if not isinstance(names, tuple):
         return MinedList("tags", names)
     depths = "".join("1" + "2" * (len(box) - 1) for box in names)
@@ -70,6 +81,13 @@ SCENES = {
     "one list": (sites(STATES), ["Ohio", "Utah"], [], STATES),
     "one seed": (sites(STATES, STATES[:8], STATES[::-1]), ["Ohio"], [], STATES),
     "a few more on one site": (sites(STATES[:9], STATES[:9], STATES), ["Ohio", "Utah"], [], STATES),
+    "a section of another kind": (sites({"Countries": COUNTRIES, "Fruits": FRUIT}), FRUIT[:2], [], FRUIT),
+    "seeds in two sections": (
+        sites({"North": STATES[:6], "South": STATES[6:]}),
+        ["Ohio", "Kansas"],
+        [],
+        STATES,
+    ),
     "a wrong seed": (sites(STATES, STATES, FRUIT, FRUIT, FRUIT), ["Ohio", "Utah", "Pear"], [], STATES),
     "an ambiguous seed": (sites(STATES, STATES, *[COUNTRIES] * 4), ["Georgia", "Ohio", "Utah"], [], STATES),
     "a sibling": (sites(LAPTOPS, LAPTOPS, PHONES, PHONES), ["Lenovo", "Dell", "Acer"], [], LAPTOPS),

@@ -108,5 +108,11 @@ def test_one_site_s_section_narrows_among_differing_lists():
     samples = (
         f"<h2>States</h2>{page([*WEST[:2], *CHAIN[start::3], *WEST[2 + start :: 3]])}" for start in range(3)
     )
-    ranking = ranked(WEST[:2], f"<h2>Western</h2>{page(WEST)}", ATLAS[1], *samples, kind="western states")
+    ranking = ranked(
+        WEST[:2],
+        f"<h2>Western</h2>{page(WEST)}<h2>Eastern</h2>{page(CHAIN)}",
+        ATLAS[1],
+        *samples,
+        kind="western states",
+    )
     assert set(accepted(ranking)) == set(WEST)

@@ -201,7 +201,8 @@ class Judgement:
 
     def _as_marked(self, purity: Floats) -> Floats:
         kept = self.allowed * np.exp(-self.question.commoner) * OTHER_KIND**self.question.is_of_other_kind
-        return np.where(self.is_vouched, APPROVED, purity * kept)
+        marked = np.where(self.is_vouched, APPROVED, purity * kept)
+        return self.graph.bounded_by_paths(marked, self.is_vouched | (self.graph.seeds_held > 0))
 
     def _weights(self, purity: Floats) -> Floats:
         graph, question, share = self.graph, self.question, (1 - self.openness, self.openness)

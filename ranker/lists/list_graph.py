@@ -12,6 +12,8 @@ RESTART = 0.5
 STEPS = 6
 # Of more seeds than this, a list may lack some.
 FULL_SEEDS = 3
+# Each round may find lists that are one step further from the seeds.
+MAX_PATH = 4
 
 
 class ListGraph:
@@ -67,6 +69,15 @@ class ListGraph:
     def best_of_members(self, values: Floats) -> Floats:
         """For each entity, the greatest of its lists' values."""
         return greatest(self.members, values[self.lists], self.size)
+
+    def bounded_by_paths(self, values: Floats, is_start: Mask) -> Floats:
+        """No list's value exceeds the least on its best path from a right mark or a list that `is_start`."""
+        is_start = is_start | (self.over_lists(self.is_right) > 0)
+        bounded = values * is_start
+        for _ in range(0 if is_start.all() else MAX_PATH):
+            reached = np.maximum.reduceat(self.best_of_members(bounded)[self.members], self.starts[:-1])
+            bounded = np.where(is_start, values, np.minimum(values, reached))
+        return bounded
 
     def over_claims(self, values: np.ndarray) -> Floats:
         """For each entity, the sum of its claims' values."""

@@ -116,3 +116,9 @@ def test_one_site_s_section_narrows_among_differing_lists():
         kind="western states",
     )
     assert set(accepted(ranking)) == set(WEST)
+
+
+def test_a_list_that_is_reached_through_doubtful_names_stays_doubtful():
+    travel = f"<h1>Travel</h1><h2>Western states</h2>{page(WEST)}<h2>Fruits</h2>{page(FRUIT)}"
+    found = [findings(markup, f"saved/{n}", "") for n, markup in enumerate([travel, page([*WEST, *STATES])])]
+    assert set(accepted(Ranking(FoundLists(found, anchors(FRUIT[:2], [*FRUIT, *WEST]))))) == set(FRUIT)

@@ -1,5 +1,6 @@
 """HTML tables as grids, with spanning cells in every place that they cover."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +13,8 @@ from extractor.tree import Tree
 MAX_SPANS = {"colspan": 50, "rowspan": 500}
 MAX_COLUMNS = 200
 
+# Browsers ignore what follows the digits.
+_SPAN = re.compile(r"\s*\+?([0-9]{1,6})")
 _ROW, _CELL = frozenset(["tr"]), frozenset(["td", "th"])
 
 
@@ -77,7 +80,7 @@ class Tables:
         spans = []
         for name, most in MAX_SPANS.items():
             cells, values = self._page.values(name)
-            sizes = {value: value.strip()[:4] for value in set(values)}
-            counts = {value: min(most, max(1, int(n))) if n.isdecimal() else 1 for value, n in sizes.items()}
+            sizes = {value: _SPAN.match(value) for value in set(values)}
+            counts = {value: min(most, max(1, int(size[1]))) if size else 1 for value, size in sizes.items()}
             spans.append(dict(zip(cells.tolist(), map(counts.__getitem__, values), strict=True)))
         return spans

@@ -9,9 +9,9 @@ from statistics import median_low
 import numpy as np
 
 from extractor.lists.items import MAX_SIZE, Items, firsts
-from extractor.lists.sheet import Cells, Row, Sheet
-from extractor.lists.texts import LETTER, Texts
 from extractor.page import Indices, Mask
+from extractor.sheet import Cells, Row, Sheet
+from extractor.texts import LETTER, Texts
 
 MAX_VALUE_LENGTH = 200
 # Rows are about the names in a column only if this share of these are distinct.

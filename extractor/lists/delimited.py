@@ -7,9 +7,9 @@ from itertools import groupby, takewhile
 import numpy as np
 
 from extractor.lists.mined import MIN_ENTRIES
-from extractor.lists.texts import HAN_LETTER, STOP, Texts, is_among
 from extractor.names import HAN
 from extractor.page import Mask
+from extractor.texts import HAN_LETTER, STOP, Texts, is_among
 
 MAX_WORDS, MAX_HAN = 4, 12
 # Delimiters of one list are at most this many characters apart, with an aside in brackets.

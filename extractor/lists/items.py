@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from extractor.lists.texts import BADGE, COLON, DIGIT, HAN_LETTER, LETTER, SIGN, Texts, is_among
 from extractor.page import Indices, Mask
+from extractor.texts import BADGE, COLON, DIGIT, HAN_LETTER, LETTER, SIGN, Texts, is_among
 from extractor.tree import INLINE
 
 # In characters that are no spaces. Longer texts are sentences and headlines.

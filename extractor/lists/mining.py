@@ -14,11 +14,11 @@ from extractor.lists.columns import Columns
 from extractor.lists.delimited import blocks_in, examples_in, runs_in
 from extractor.lists.items import Items, firsts, items_of
 from extractor.lists.mined import MIN_ENTRIES, Heading, MinedList, MinedPage
-from extractor.lists.outline import Outline, cleaned
 from extractor.lists.records import Records
-from extractor.lists.texts import LETTER, Texts
 from extractor.names import fold, tidy
+from extractor.outline import Outline, cleaned
 from extractor.page import Indices, Mask, Page
+from extractor.texts import LETTER, Texts
 from extractor.tree import Tree
 
 # A film may be called 1917. Where more than this share of like texts are numbers, they are no names.

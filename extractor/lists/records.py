@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from extractor.lists.texts import COLON, Texts
 from extractor.page import Indices, Mask
+from extractor.texts import COLON, Texts
 
 MAX_RECORD_TEXTS, MAX_PICTURED_TEXTS = 40, 14
 MAX_VALUE_LENGTH = 200

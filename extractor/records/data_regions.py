@@ -86,8 +86,10 @@ class DataRegions:
             return max(standing, key=DataRegion.weight, default=None)
         if not (proposals := self.proposals(zones)):
             return None
-        spans = self._once(max(proposals, key=lambda spans: score(proposals[spans])), zones)
-        return DataRegion(self._blocks(*np.array(spans).T))
+        return self.region(max(proposals, key=lambda spans: score(proposals[spans])), zones)
+
+    def region(self, spans: Spans, zones: Zones) -> DataRegion:
+        return DataRegion(self._blocks(*np.array(self._once(spans, zones)).T))
 
     def proposals(self, zones: Zones) -> dict[Spans, Features]:
         ends = self._stream.tree.end

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from extractor.grid import MAX_COLUMNS
 from extractor.records.alignment import LABEL, Cell, Column, aligned
-from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Draft, Slots
+from extractor.records.candidates import MAX_CONFIDENCE, Candidate, Draft, Slots, Stage
 from extractor.records.columns import heading_over, heading_row
 from extractor.records.data_regions import DataRegion
+from extractor.records.proposals import Spans
 from extractor.records.scanning import ScannedPage
 from extractor.records.values.dates import iso_date
 from extractor.records.values.money import money_of
+from extractor.sheet import Cells, Sheet
 from extractor.stream import Stream
 
 MAX_FIELDS, MAX_NAME = 60, 60
@@ -40,9 +43,35 @@ class _Named(NamedTuple):
 
 
 def rows(scanned: ScannedPage, region: DataRegion) -> Iterator[Draft]:
-    stream, spans = scanned.stream, region.spans
-    columns = list(_named(scanned, region))
-    fullest = sorted(range(len(columns)), key=lambda n: -len(columns[n].cells))[:MAX_FIELDS]
+    return _drafts(scanned, region.spans, list(_named(scanned, region)), MAX_FIELDS)
+
+
+def table_rows(scanned: ScannedPage, sheets: list[Sheet], cells: Cells) -> Iterator[Draft]:
+    """Each cell is whole, under its column's heading. One that spans rows or columns stands in each."""
+    stream, body = scanned.stream, [row for sheet in sheets for row in sheet.body]
+    spans = tuple((row, stream.ends[row]) for row in (stream.parents[max(row.values())] for row in body))
+    columns, is_titled = [], False
+    for number in range(1 + max(max(row) for row in body)):
+        own = {n: row[number] for n, row in enumerate(body) if cells.text.get(row.get(number, 0))}
+        column = {n: Cell(cell, list(stream.fragments_in(cell))) for n, cell in own.items()}
+        texts = {n: cells.text[cell] for n, cell in own.items() if column[n].fragments}
+        heading = sheets[0].headings.get(number, "")
+        if texts or heading:
+            column = {n: column[n] for n in texts}
+            name = heading or _guessed(scanned, column, list(texts.values()), may_be_title=not is_titled)
+            is_titled |= name == "title"
+            stage: Stage = "rule" if heading else "layout"
+            found = {
+                n: Candidate(one, one, stage, MAX_CONFIDENCE, column[n].fragments[0])
+                for n, one in texts.items()
+            }
+            columns.append(_Named(name[:MAX_NAME], found))
+    return _drafts(scanned, spans, columns, MAX_COLUMNS)
+
+
+def _drafts(scanned: ScannedPage, spans: Spans, columns: list[_Named], most: int) -> Iterator[Draft]:
+    stream = scanned.stream
+    fullest = sorted(range(len(columns)), key=lambda n: -len(columns[n].cells))[:most]
     fields: dict[str, dict[int, Candidate]] = {}
     uses = Counter(["link", "image"])
     for name, cells in (columns[n] for n in sorted(fullest)):

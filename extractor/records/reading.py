@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from extractor.parsed import ParsedPage
-from extractor.records import column_fields, discovery, list_page, selection, titles
+from extractor.records import column_fields, list_page, selection, titles
 from extractor.records.amounts import Amount
 from extractor.records.candidates import MIN_CONFIDENCE, Candidate, Draft, Records, Slots
 from extractor.records.data_regions import DataRegion
 from extractor.records.detail_page import DetailPage
 from extractor.records.evidence import OfferEvidence
 from extractor.records.pack import OpenPack, Pack
+from extractor.records.page_lists import PageLists
 from extractor.records.scanning import CompiledPack, ScannedPage
 from extractor.records.zones import IN_MARGIN
 
@@ -37,8 +38,7 @@ def read(compiled: CompiledPack, page: ParsedPage, source: str, records: Records
 def records_on(scanned: ScannedPage, records: Records) -> list[Draft]:
     compiled = scanned.compiled
     if isinstance(compiled.pack, OpenPack):
-        region = scanned.regions.main(scanned.zones, thorough=True)
-        return list(discovery.rows(scanned, region)) if region else []
+        return PageLists(scanned).drafts()
     region = None if records == "one" else scanned.regions.main(scanned.zones)
     if records == "many":
         return list(list_page.records(scanned, region)) if region else []

@@ -53,7 +53,7 @@ class Question:
     @cached_property
     def is_section(self) -> Mask:
         """Whether one of a list's two nearest headings is the kind's name without its last word."""
-        words = set(kind_terms(self._kind)[0])
+        words = frozenset(kind_terms(self._kind)[0])
         nearest = (one.heading.split(SEPARATOR)[:2] for one in self.graph.found.lists)
         return np.array([words in map(heading_terms, own) for own in nearest])
 

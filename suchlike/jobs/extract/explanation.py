@@ -13,6 +13,7 @@ from extractor.records.scanning import CompiledPack, ScannedPage
 from suchlike.engine.document import Document
 from suchlike.engine.mining import load
 from suchlike.errors import SuchlikeError, UsageError, require
+from suchlike.frames import Tabular
 from suchlike.jobs.extract.outcome import records_in
 from suchlike.jobs.extract.reading import compiled_pack
 from suchlike.jobs.extract.records import MAX_RAW
@@ -58,7 +59,7 @@ class Contender:
 
 
 @dataclass(frozen=True)
-class FieldExplanation:
+class FieldExplanation(Tabular):
     """For a null `value`, `labels` are those that were sought and `found` the text around each that is
     there.
     """
@@ -72,6 +73,9 @@ class FieldExplanation:
     candidates: list[Contender]
     labels: list[str]
     found: list[str]
+
+    def _rows(self) -> list[Contender]:
+        return self.candidates
 
 
 def explain_field(store: Store, run: Run, name: str, which: str | None = None) -> FieldExplanation:

@@ -12,8 +12,9 @@ from ranker.records.sightings import Sighting
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.catalogue.offers import offers_at
 from suchlike.jobs.entities import Entity
+from suchlike.jobs.extract.choices import told
 from suchlike.jobs.extract.entities import entities_in, is_catalogued
-from suchlike.jobs.extract.outcome import coverage_of, extraction_of, records_in
+from suchlike.jobs.extract.outcome import coverage_of, extraction_of, lists_of, records_in
 from suchlike.jobs.extract.shop.coverage import DOUBTS, said
 from suchlike.jobs.extract.wrapped import is_wrapped, save
 from suchlike.jobs.job import RunExport
@@ -87,7 +88,9 @@ class ExtractExport(RunExport):
             yield f"Run {self.run.id}: {count} records, one for each {each} like the example"
             yield from self.run.warnings
         elif self.run.spec["pack"] == ANY:
-            nothing = "no records. Nothing repeats in the pages' text."
+            yield from told(lists_of(self.run))
+            choice = self.run.spec.get("from_list")
+            nothing = f"no records. No page has a list{f' {choice!r}' if choice else ' outside its menus'}."
             yield f"Run {self.run.id}: " + (f"{count} records" if count else nothing)
         elif count:
             yield f"Run {self.run.id}: {count} records, now in the catalogue (`suchlike catalogue search`)"

@@ -16,6 +16,7 @@ from suchlike.engine.jobs import Answer, JobState, Parts
 from suchlike.engine.reports import has_unread_pages
 from suchlike.jobs.catalogue.merging import Merging, Snapshot, no_cycle_collection
 from suchlike.jobs.catalogue.offers import Changes, Move
+from suchlike.jobs.extract.choices import choices
 from suchlike.jobs.extract.dividing import Division, Part, divide
 from suchlike.jobs.extract.reading import compiled_pack
 from suchlike.jobs.extract.records import learnt, records_of, stored_pages
@@ -25,7 +26,7 @@ from suchlike.jobs.extract.sightings import sightings_of
 from suchlike.jobs.extract.watching.departures import departures
 from suchlike.jobs.extract.watching.moves import moves_of
 from suchlike.jobs.extract.watching.watch import Watch, crawl_of
-from suchlike.results import ShopCoverage
+from suchlike.results import PageList, ShopCoverage
 from suchlike.store import Store
 from suchlike.store.checkpoints import Checkpoint
 from suchlike.store.database import batched
@@ -50,6 +51,7 @@ class ExtractOutcome:
     shops: list[ShopCoverage]
     partial: bool
     unconfirmed: int
+    lists: list[PageList]
 
 
 class GatheringState(JobState):
@@ -184,11 +186,12 @@ class Gathering:
         partial = (
             any(map(has_gaps, shops)) if shops else bool(unconfirmed) or has_unread_pages(store, self._run)
         )
+        lists = [] if self._is_catalogued else choices(store, self._run)
         # The division goes first, so that a run that is stopped here gathers afresh.
         self._division.drop()
         store.runs.drop_scratch(f"{self._run.id}.", self._state.answer)
         rows = WrittenRows(store.database, self._state.answer)
-        return Answer(rows, ExtractOutcome(shops, partial, sum(unconfirmed.values())))
+        return Answer(rows, ExtractOutcome(shops, partial, sum(unconfirmed.values()), lists))
 
 
 def begin(store: Store, run: Run) -> Gathering:

@@ -6,15 +6,17 @@ from typing import Any
 
 from extractor.markup import MAX_PAGE_BYTES, UnreadablePage, check_html
 from extractor.records.example.wrapper import Wrapper, is_learnt
+from extractor.records.pack import ANY
+from extractor.records.page_lists import ListSummary
 from ranker.records.templates import Templates
 from suchlike.engine.document import Document
 from suchlike.engine.reports import collected
 from suchlike.errors import SuchlikeError
 from suchlike.jobs.extract import wrapped
-from suchlike.jobs.extract.reading import compiled_pack, read_page
+from suchlike.jobs.extract.reading import compiled_pack, read_any, read_page
 from suchlike.jobs.extract.records import records_of
 from suchlike.jobs.extract.request import ExtractRequest
-from suchlike.results import Collected, Evidence, Extraction, Record, ShopCoverage
+from suchlike.results import Collected, Evidence, Extraction, PageList, Record, ShopCoverage
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
@@ -30,11 +32,17 @@ def records_in(store: Store, run: Run, top: int | None = None) -> Iterator[Recor
 
 def extraction_of(store: Store, run: Run, top: int | None = None) -> Extraction:
     records = list(records_in(store, run, top))
-    return Extraction(run.id, records, collected(store, run.id), run.warnings, coverage_of(run))
+    return Extraction(
+        run.id, records, collected(store, run.id), run.warnings, coverage_of(run), lists_of(run)
+    )
 
 
 def coverage_of(run: Run) -> list[ShopCoverage]:
     return [ShopCoverage(**shop) for shop in run.outcome.get("shops", [])]
+
+
+def lists_of(run: Run) -> list[PageList]:
+    return [PageList(**one) for one in run.outcome.get("lists", [])]
 
 
 def from_html(html: str, url: str, request: ExtractRequest) -> Extraction:
@@ -45,11 +53,16 @@ def from_html(html: str, url: str, request: ExtractRequest) -> Extraction:
         if is_learnt(request.pack):
             return _by_wrapper(Document(url, "", html, url, 0.0), request)
         compiled = compiled_pack(request.pack)
-        page = read_page(compiled, Document(url, "", html, url, 0.0), request.records)
+        document, lists = Document(url, "", html, url, 0.0), list[ListSummary]()
+        if request.pack == ANY:
+            page, lists = read_any(document, request.from_list)
+        else:
+            page = read_page(compiled, document, request.records)
     except UnreadablePage as error:
         raise SuchlikeError(f"The page could not be read: {error}.") from None
     found = records_of(compiled.pack, Templates(compiled.pack), page) if page else []
-    return Extraction(None, found, Collected(0, 0, 1, int(bool(found)), {}, []))
+    read = Collected(0, 0, 1, int(bool(found)), {}, [])
+    return Extraction(None, found, read, lists=[PageList(url, *one) for one in lists])
 
 
 def _by_wrapper(document: Document, request: ExtractRequest) -> Extraction:

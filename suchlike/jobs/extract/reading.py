@@ -15,14 +15,15 @@ from extractor.records.candidates import Draft, Records
 from extractor.records.goods import goods_on
 from extractor.records.notices import notice_of
 from extractor.records.pack import ANY, pack_of
+from extractor.records.page_lists import ListSummary, PageLists
 from extractor.records.reading import read
-from extractor.records.scanning import CompiledPack
+from extractor.records.scanning import CompiledPack, ScannedPage
 from suchlike.engine.collect.links import MAX_URL_LENGTH, links_in
 from suchlike.engine.document import Document
 from suchlike.engine.jobs import Found
 from suchlike.jobs.extract.request import ExtractRequest
 from suchlike.jobs.extract.shop.addresses import address_parts
-from suchlike.jobs.extract.shop.navigation import list_navigation, shop_navigation
+from suchlike.jobs.extract.shop.navigation import Navigation, list_navigation, shop_navigation
 from suchlike.store.runs import Run
 from suchlike.store.serialisation import digest, to_json
 
@@ -48,8 +49,8 @@ def reader(run: Run) -> Callable[[Document], Found | None]:
         key = digest(document.asked, repr(document.seen), document.markup)
         if request.pack == ANY:
             refuse_if_blocked(document)
-            page = read_page(compiled, document, request.records)
-            return Found(key, page) if page else None
+            page, lists = read_any(document, request.from_list)
+            return Found(key, page, Navigation(lists=lists))
         document = _of_its_variant(document)
         source = document.source
         # WordPress numbers its products with p.
@@ -99,6 +100,11 @@ def _compiled(pack: str) -> CompiledPack:
 
 def read_page(compiled: CompiledPack, document: Document, records: Records) -> PageRecords | None:
     return _page(document, read(compiled, document.parsed, document.source, records))
+
+
+def read_any(document: Document, choice: str) -> tuple[PageRecords | None, list[ListSummary]]:
+    lists = PageLists(ScannedPage(compiled_pack(ANY), document.parsed, document.source), choice)
+    return _page(document, lists.drafts()), lists.summaries()
 
 
 def _page(document: Document, drafts: list[Draft]) -> PageRecords | None:

@@ -10,6 +10,7 @@ from extractor.messages import _
 from extractor.records.candidates import Records
 from extractor.records.example.wrapper import Wrapper, is_learnt
 from extractor.records.pack import ANY, SHIPPED, Pack
+from extractor.records.page_lists import MAX_HEADING
 from suchlike.engine.requests import Option, caller_of, listed, located, lowered
 from suchlike.engine.sources import URLS, Paths, Sources, Texts, urls_with_fragments
 from suchlike.errors import require
@@ -92,6 +93,17 @@ class ExtractRequest(Sources):
     records: Annotated[
         Records, BeforeValidator(lowered), Option("How many records a page has.", label="Records on a page")
     ] = "auto"
+    from_list: Annotated[
+        str,
+        BeforeValidator(lambda given: str(given).strip() if type(given) in (int, str) else given, str | int),
+        Option(
+            "With --pack any, read this list of each page.",
+            "N|HEADING",
+            ("--list",),
+            label="Which list",
+            hint="For any list: its number or heading, if it is not the page's main one",
+        ),
+    ] = ""
     site: Annotated[
         bool,
         Option(
@@ -128,6 +140,13 @@ class ExtractRequest(Sources):
     def _many_for_any(self) -> Self:
         require(
             self.pack != ANY or self.records != "one", _("The pack any reads only pages of many records.")
+        )
+        require(
+            self.pack == ANY or not self.from_list, _("Only the pack any can choose among a page's lists.")
+        )
+        require(
+            len(self.from_list) <= MAX_HEADING,
+            _("A list's heading has at most {most} characters.", most=MAX_HEADING),
         )
         return self
 

@@ -33,6 +33,8 @@ from suchlike.store.serialisation import digest
 
 # Something is lost if under this share of the expected pages have it. Fewer expected pages prove nothing.
 LOST, MIN_EXPECTED = 0.5, 3
+# An example's field must be on more than this share of the other pages.
+CARRIED = 0.1
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ def step(store: Store, run: Run) -> Round | Answer:
 
 
 def changes(wrapper: Wrapper, pages: int, alike: int, found: Mapping[str, int]) -> Iterator[str]:
-    """Signs that the site's template has changed since the pack was learnt."""
+    """Signs that the site's template has changed since the pack was learnt, or that it was learnt badly."""
     signs = [
         _("{name} was found on {count} of {pages} pages", name=name, count=found.get(name, 0), pages=pages)
         for name, field in wrapper.fields.items()
@@ -142,6 +144,16 @@ def changes(wrapper: Wrapper, pages: int, alike: int, found: Mapping[str, int]) 
             "The site's template may have changed: {signs}. Learn it again with --example.",
             signs=joined(signs, "{first}; {second}"),
         )
+    for name, field in wrapper.fields.items():
+        count, typed = found.get(name, 0), len(field.witnesses)
+        if field.found is None and count and pages - typed > 1 and count - typed <= CARRIED * (pages - typed):
+            yield _(
+                "{name} could not be carried over from the example: it is on {count} of {pages} pages. "
+                "Add a row for another page.",
+                name=name,
+                count=count,
+                pages=pages,
+            )
 
 
 def save(wrapper: Wrapper, path: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import takewhile
@@ -19,6 +20,7 @@ from extractor.parsed import ParsedPage
 from extractor.records.candidates import Draft
 from extractor.records.notices import Notice
 from extractor.records.pack import Pack
+from extractor.records.page_lists import ListSummary
 from extractor.records.values.money import price_spans
 from extractor.stream import Stream
 from suchlike.engine.collect.links import (
@@ -69,6 +71,7 @@ class Navigation:
     a price, and `variants` are offered as those of the page's product. A list goes on by `onward` links, or
     has a button for `more`, and may have `stated` its size. `searches` ask the page's form for the run's
     queries. A page that `found` nothing says so in words. A sitemap is `whole` if it was read to its end.
+    The pack `any` notes only the page's `lists`.
     """
 
     key: str = ""
@@ -86,6 +89,7 @@ class Navigation:
     searches: list[str] = field(default_factory=list)
     found: bool = True
     whole: bool = True
+    lists: Sequence[ListSummary] = ()
 
 
 def list_navigation(

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from extractor.lists.texts import COLON, TITLE, Texts
 from extractor.page import Indices
+from extractor.texts import COLON, TITLE, Texts
 
 MAX_HEADING = 100
 # A longer text is prose, unless it is marked up as a heading.

@@ -9,9 +9,8 @@ from itertools import repeat
 import numpy as np
 
 from extractor.grid import Grid, Tables
-from extractor.lists.entries import USUAL
-from extractor.lists.texts import Texts
 from extractor.page import Indices
+from extractor.texts import Texts
 
 MAX_HEADING_LENGTH = 60
 MAX_HEADING_ROWS = 4
@@ -20,6 +19,8 @@ SAMPLE = 12
 # A cell with more texts than this holds a list of its own, or is a part of the page's layout.
 MAX_CELL_TEXTS = 8
 MIN_ROWS = 3
+# What this share of its cells are is true of a column, or of a table.
+USUAL = 0.7
 
 Row = dict[int, int]
 
@@ -49,6 +50,10 @@ class Cells:
         self.text = dict.fromkeys(tables.cells[is_nested].tolist(), "")
         self.text.update(zip(self.positions.tolist(), shown, strict=True))
         self.marked = set(tables.cells[is_heading].tolist())
+        for cell in [cell for cell in self.marked if not self.text.get(cell, True)]:
+            # A heading may be a logo.
+            pictures = (at for at in range(cell, tree.end[cell]) if texts.page.tags[at] == "img")
+            self.text[cell] = " ".join(filter(None, (texts.page.attribute(at, "alt") for at in pictures)))
         sections = tree.parent[tree.parent[tables.cells]]
         self.in_head = set(tables.cells[tree.named(("thead",))[sections]].tolist())
         self.in_foot = set(tables.cells[tree.named(("tfoot",))[sections]].tolist())
@@ -131,8 +136,12 @@ class Sheet:
             near = rows[number + 1 : number + SAMPLE] if is_plain != bool(heads) else []
             below = [other for other in near if not self._is_divider(other)]
             marked = not is_plain and not (heads and all(map(self._is_marked, below)))
-            # A heading that spans two rows makes the second a heading row too.
+            # A heading that spans two rows makes the second a heading row too, if its words divide a heading.
             continued = bool(heads) and not set(heads[-1].values()).isdisjoint(row.values())
+            if continued and is_plain:
+                own = {n: self._text[cell] for n, cell in row.items() if cell not in heads[-1].values()}
+                above = [heads[-1].get(n) for n in own]
+                continued = len(set(above)) < len(above) and not all(map(_FIGURE.match, own.values()))
             if not (marked or continued or (not heads and self._looks_like_a_heading(row, below))):
                 break
             heads.append(row)

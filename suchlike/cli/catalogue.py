@@ -100,15 +100,21 @@ def export_all(
 
 @app.command("import")
 def import_offers(
-    file: Annotated[Path, Argument(metavar="FILE", help="JSONL, CSV or XLSX rows with a url and fields.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="CSV, TSV, XLSX, JSONL or XML, gzipped or not.")],
     pack: Annotated[str, Option("--pack", metavar="PACK", help="book, product or a TOML file.")],
+    shop: Annotated[
+        str, Option("--shop", metavar="URL", help="The shop, for an export without addresses.")
+    ] = "",
+    currency: Annotated[str, Option("--currency", metavar="CODE", help="For prices that name none.")] = "",
 ) -> None:
-    """Add the offers in your own list or a shop's feed."""
+    """Add your own list, a Shopify or WooCommerce export, or a Google Merchant feed."""
     from suchlike.api import import_catalogue
     from suchlike.cli.output import say
 
-    done = import_catalogue(file, pack=pack)
+    done = import_catalogue(file, pack=pack, shop=shop, currency=currency)
     say(*done.faults, f"Offers imported: {done.offers:,}. Rows skipped: {done.skipped:,}.")
+    if done.without_currency:
+        say(f"Prices without a currency: {done.without_currency:,}. Give --currency to compare them.")
     if done.unused_columns:
         say(f"Columns not used: {', '.join(done.unused_columns)}")
 

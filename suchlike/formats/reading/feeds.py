@@ -1,16 +1,18 @@
-"""A list of offers as rows of named values: JSON lines, or a table with a header."""
+"""A list of offers as rows of named values: JSON lines, RSS or Atom, or a table with a header."""
 
 import json
-import re
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
+from xml.parsers import expat
 
 from suchlike.errors import UsageError
 from suchlike.formats.reading.columns import HEADER_ROWS
-from suchlike.formats.reading.tables import MAX_BYTES, SEPARATORS, is_total, read_rows
-from suchlike.formats.reading.text import read_bytes, text_of
+from suchlike.formats.reading.tables import MAX_BYTES, SEPARATORS, is_total, rows_in
+from suchlike.formats.reading.text import lines_of, opened
+
+XML_BLOCK, MAX_XML_DEPTH = 2**16, 100
 
 
 class FeedRow(NamedTuple):
@@ -21,22 +23,24 @@ class FeedRow(NamedTuple):
     fault: str = ""
 
 
-def feed_rows(path: Path, is_address: Callable[[str], bool]) -> Iterator[FeedRow]:
-    """A table's header is the first row with a heading that `is_address`."""
-    body = read_bytes(path, MAX_BYTES)
-    start = body[:200].translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
-    if start.startswith((b"[{", b"<")):
-        raise UsageError(f"{path} is a JSON list or XML. Save it as JSONL, one object to a line, or as CSV.")
-    if start.startswith(b"{") or path.suffix.lower() in (".jsonl", ".ndjson"):
-        return _json_rows(text_of(path, body))
-    return _table_rows(path, is_address)
+def feed_rows(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[FeedRow]:
+    with opened(path, MAX_BYTES) as file:
+        start = file.read(200).translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
+        if start.startswith(b"[{"):
+            raise UsageError(f"{path} is a JSON list. Save it as JSONL, one object to a line, or as CSV.")
+        if start.startswith(b"<"):
+            yield from _Items(path).rows(lines_of(path, file, XML_BLOCK))
+        elif start.startswith(b"{") or path.suffix.lower() in (".jsonl", ".ndjson"):
+            yield from _json_rows(lines_of(path, file))
+        else:
+            yield from _table_rows(path, file, is_header)
 
 
-def _json_rows(text: str) -> Iterator[FeedRow]:
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+def _json_rows(lines: Iterable[str]) -> Iterator[FeedRow]:
+    for number, line in enumerate(lines, 1):
         if line.strip():
             try:
-                values = json.loads(line.lstrip("\ufeff"), parse_float=str, parse_int=str)
+                values = json.loads(line, parse_float=_number, parse_int=str)
                 json.dumps(values, ensure_ascii=False).encode()  # half a surrogate pair cannot be stored
             except (ValueError, RecursionError):
                 values = None
@@ -47,11 +51,16 @@ def _json_rows(text: str) -> Iterator[FeedRow]:
                 yield FeedRow(number, values | (fields if isinstance(fields, dict) else {}))
 
 
-def _table_rows(path: Path, is_address: Callable[[str], bool]) -> Iterator[FeedRow]:
+def _number(text: str) -> str:
+    """With a fourth decimal, 1.299 cannot be taken for 1299."""
+    return text + "0" * (len(text.partition(".")[2]) == 3)
+
+
+def _table_rows(path: Path, file: IO[bytes], is_header: Callable[[list[str]], bool]) -> Iterator[FeedRow]:
     broken: list[int] = []
-    rows = read_rows(path, separators=SEPARATORS + "|", on_broken=broken.append)
+    rows = rows_in(path, file, SEPARATORS + "|", broken.append, is_header)
     top = list(islice(rows, HEADER_ROWS))
-    place = next((at for at, row in enumerate(top) if any(map(is_address, row.cells))), None)
+    place = next((at for at, row in enumerate(top) if is_header(row.cells)), None)
     if place is None:
         raise UsageError(
             f"{path} has no column of addresses. Head it url or link." if top else f"{path} is empty."
@@ -63,5 +72,56 @@ def _table_rows(path: Path, is_address: Callable[[str], bool]) -> Iterator[FeedR
                 row.line, {}, "it has more cells than the header; quote a cell that holds the separator"
             )
         elif row.cells != header and not is_total(row):
-            yield FeedRow(row.line, dict(zip(header, row.cells, strict=False)))
+            yield FeedRow(row.line, dict(zip(header, chain(row.cells, repeat("")), strict=False)))
     yield from (FeedRow(line, {}, "a quoted cell does not end properly") for line in broken)
+
+
+class _Items:
+    """The items of RSS, or the entries of Atom. Only their own children count: shipping has a price too."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._parser = path, expat.ParserCreate("utf-8")
+        self._parser.StartElementHandler, self._parser.EndElementHandler = self._begin, self._end
+        self._parser.CharacterDataHandler, self._parser.EntityDeclHandler = self._add, self._refuse
+        self._done: list[FeedRow] = []
+        self._row: FeedRow | None = None
+        self._depth = self._item_depth = 0
+        self._texts: list[str] = []
+
+    def rows(self, blocks: Iterator[str]) -> Iterator[FeedRow]:
+        first = next((block.lstrip() for block in blocks if block.strip()), "")
+        try:
+            for block in chain([first], blocks):
+                self._parser.Parse(block, False)
+                yield from self._done
+                self._done.clear()
+            self._parser.Parse("", True)
+        except expat.ExpatError as error:
+            why = expat.ErrorString(error.code)
+            raise UsageError(f"{self._path}, line {error.lineno}: this is not whole XML ({why}).") from None
+        yield from self._done
+
+    def _begin(self, tag: str, attributes: dict[str, str]) -> None:
+        self._depth += 1
+        if self._depth > MAX_XML_DEPTH:
+            raise UsageError(f"{self._path} is nested more than {MAX_XML_DEPTH} deep, the limit.")
+        if not self._row and tag.rpartition(":")[2] in ("item", "entry"):
+            self._row, self._item_depth = FeedRow(self._parser.CurrentLineNumber, {}), self._depth
+        elif self._depth == self._item_depth + 1:
+            is_own_page = attributes.get("rel", "alternate") == "alternate"
+            self._texts = [attributes.get("href", "") * is_own_page]
+
+    def _add(self, text: str) -> None:
+        if self._row and self._depth == self._item_depth + 1:
+            self._texts.append(text)
+
+    def _end(self, tag: str) -> None:
+        if self._row and self._depth == self._item_depth:
+            self._done.append(self._row)
+            self._row = None
+        elif self._row and self._depth == self._item_depth + 1 and (text := "".join(self._texts).strip()):
+            self._row.values.setdefault(tag.rpartition(":")[2], text)
+        self._depth -= 1
+
+    def _refuse(self, *_: object) -> None:
+        raise UsageError(f"{self._path} declares XML entities, which no feed needs. Take its DOCTYPE out.")

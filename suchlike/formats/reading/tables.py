@@ -5,8 +5,8 @@ import io
 import re
 import warnings
 import zipfile
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from itertools import chain, islice
@@ -15,12 +15,14 @@ from typing import IO, Any, NamedTuple
 from xml.parsers import expat
 
 from suchlike.errors import UsageError
-from suchlike.formats.reading.text import read_bytes, text_of, too_large
+from suchlike.formats.reading.text import lines_of, opened, too_large
 
-# A file is decoded whole, in memory. This is about ten million rows of a click log.
+# This is about ten million rows of a click log.
 MAX_BYTES = 500_000_000
-# The separator is chosen from this many lines, and no row may span more.
+# The separator is chosen from this many lines.
 SAMPLE_LINES = 200
+# A product's description in HTML is one cell.
+MAX_ROW_LINES, MAX_CELL = 5000, 5_000_000
 # In order of preference: the rarer a mark is inside a cell, the surer it is as a separator.
 SEPARATORS = "\t;,"
 # Excel's own limits. openpyxl holds a whole row in memory, and a trace of every row before it.
@@ -32,8 +34,7 @@ TOTALS = frozenset(["total", "totals", "grand total", "合计", "总计", "合�
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _MARKDOWN_FENCE = "```"
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
-_SEPARATOR_HINT = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+_SEPARATOR_HINT = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*$', re.IGNORECASE)
 # What psql, mysql and Markdown draw under a header, and what the first two print below a table.
 _RULE = re.compile(r"(?=.*---)[-+|: ]+")
 _ROW_COUNT = re.compile(r"\(\d+ [^\d()]{1,20}\)|\d+ rows? in set.*")
@@ -59,25 +60,43 @@ def read_rows(
     *,
     max_bytes: int = MAX_BYTES,
     separators: str = SEPARATORS,
-    on_broken: Callable[[int], None] | None = None,
 ) -> Iterator[TableRow]:
     """Yield every row that holds something, titles and headers included. Rows may differ in length.
 
-    Without `separators`, each line of a text file is one cell. A line with a quote left open is an error,
-    unless `on_broken` takes its number.
+    Without `separators`, each line of a text file is one cell.
     """
-    path = Path(path)
-    body = read_bytes(path, max_bytes)
-    if body.startswith(_OLD_OFFICE_SIGNATURE):
+
+    def every() -> Iterator[TableRow]:
+        with opened(Path(path), max_bytes) as file:
+            yield from rows_in(Path(path), file, separators)
+
+    # A file that cannot be read is refused at once.
+    return chain(list(islice(rows := every(), 1)), rows)
+
+
+def rows_in(
+    path: Path,
+    file: IO[bytes],
+    separators: str,
+    on_broken: Callable[[int], None] | None = None,
+    is_header: Callable[[list[str]], bool] | None = None,
+) -> Iterator[TableRow]:
+    """As `read_rows`. A line with a quote left open is no error if `on_broken` takes its number.
+
+    A line that `is_header`, once it is split, settles the separator.
+    """
+    file.seek(0)
+    start = file.read(len(_ZIP_SIGNATURE))
+    if start == _OLD_OFFICE_SIGNATURE:
         raise UsageError(f"{path} is an old or password-protected Office file. Save it as plain XLSX or CSV.")
-    if body.startswith(_ZIP_SIGNATURE):
-        return _workbook_rows(path, body)
-    return _text_rows(path, text_of(path, body), separators, on_broken)
+    if start == _ZIP_SIGNATURE:
+        return _workbook_rows(path, file)
+    return _text_rows(path, _Lines(lines_of(path, file)), separators, on_broken, is_header)
 
 
 def pasted_rows(text: str, name: str) -> Iterator[TableRow]:
     """The rows of CSV text. Messages call it by `name`."""
-    return _text_rows(Path(name), text.removeprefix("\ufeff"), SEPARATORS)
+    return _text_rows(Path(name), _Lines(io.StringIO(text.removeprefix("\ufeff"), None)), SEPARATORS)
 
 
 def is_marked_heading(rows: Sequence[TableRow]) -> bool:
@@ -97,20 +116,48 @@ def is_total(row: TableRow) -> bool:
     return label.lower().rstrip(":：") in TOTALS and bool(others) and all(map(_NUMBER.fullmatch, others))
 
 
+class _Lines:
+    """Lines without their ends, of which those to come can be looked at."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines, self._waiting = (line.removesuffix("\n") for line in lines), deque[str]()
+
+    def __iter__(self) -> Iterator[str]:
+        while (line := self._waiting.popleft() if self._waiting else next(self._lines, None)) is not None:
+            yield line
+
+    def ahead(self) -> Iterator[str]:
+        yield from self._waiting
+        # Not `yield from`, which would close the lines when a caller has seen enough.
+        while (line := next(self._lines, None)) is not None:
+            self._waiting.append(line)
+            yield line
+
+
 def _text_rows(
-    path: Path, text: str, separators: str, on_broken: Callable[[int], None] | None = None
+    path: Path,
+    lines: _Lines,
+    separators: str,
+    on_broken: Callable[[int], None] | None = None,
+    is_header: Callable[[list[str]], bool] | None = None,
 ) -> Iterator[TableRow]:
-    top = enumerate(islice(_LINE.finditer(text), _TOP_LINES), 1)
-    rules = {number: match[1] for number, match in top if _RULE.fullmatch(match[1])}
-    if hint := _SEPARATOR_HINT.match(text):
+    sample = list(islice(lines.ahead(), SAMPLE_LINES))
+    rules = {number: line for number, line in enumerate(sample[:_TOP_LINES], 1) if _RULE.fullmatch(line)}
+    splits = (
+        (one, _QUOTED.sub(_without_marks, line).split(one))
+        for line in sample[:_TOP_LINES]
+        for one in separators
+    )
+    if hint := _SEPARATOR_HINT.match(sample[0] if sample else ""):
         separator, width = hint[1], 0
+    elif is_header and (header := next((split for split in splits if is_header(split[1])), None)):
+        separator, width = header[0], len(header[1])
     elif any("+" in rule or "|" in rule for rule in rules.values()):
         separator, width = "|", 0
     else:
-        separator, width = _layout(text, separators, is_csv=path.suffix.lower() == ".csv")
+        separator, width = _layout(sample, separators, is_csv=".csv" in map(str.lower, path.suffixes[-2:]))
     separator, next_row = separator if separators else "", 2 if hint else 1
-    for number, match in enumerate(_LINE.finditer(text), 1):
-        line = match[1]
+    for number, line in enumerate(lines, 1):
         if number < next_row or (rules and (_RULE.fullmatch(line) or _ROW_COUNT.fullmatch(line))):
             continue
         cells = line.split(separator) if separator else [line]
@@ -119,7 +166,7 @@ def _text_rows(
         elif not separator or (separator == "\t" and len(cells) == width):
             cells = [_unquoted(cell) for cell in cells]
         else:
-            quoted, span = _quoted_row(text, match.start(), separator)
+            quoted, span = _quoted_row(chain([line], lines.ahead()), separator)
             if quoted and (separator != "\t" or span == 1 or len(quoted) == width):
                 cells, next_row = [cell.strip() for cell in quoted], number + span
             elif separator == "\t" or all(cell.count('"') % 2 == 0 for cell in cells):
@@ -137,9 +184,12 @@ def _text_rows(
             yield TableRow(number, cells, line, number + 1 in rules)
 
 
-def _layout(text: str, separators: str, *, is_csv: bool) -> tuple[str, int]:
+def _without_marks(quoted: re.Match[str]) -> str:
+    return re.sub(r"\W", " ", quoted[1])
+
+
+def _layout(lines: list[str], separators: str, *, is_csv: bool) -> tuple[str, int]:
     """Choose the separator and the usual number of cells. The separator is "" for a plain list."""
-    lines = [match[1] for match in islice(_LINE.finditer(text), SAMPLE_LINES)]
     lines = [line for line in lines if line.strip() and not line.startswith("# ")]
     best, most = ("", 1), 0
     for separator in separators:
@@ -155,10 +205,11 @@ def _layout(text: str, separators: str, *, is_csv: bool) -> tuple[str, int]:
     return ("," if is_csv and not most else best[0]), best[1]
 
 
-def _quoted_row(text: str, start: int, separator: str) -> tuple[list[str], int]:
-    """Return the cells of the row at `start` and how many lines it spans; no cells if it is malformed."""
-    lines = (match[1] + "\n" for match in islice(_LINE.finditer(text, start), SAMPLE_LINES))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+def _quoted_row(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
+    """Return the cells of the first row and how many lines it spans; no cells if it is malformed."""
+    csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
+    ended = (line + "\n" for line in islice(lines, MAX_ROW_LINES))
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         return next(reader), reader.line_num
     except csv.Error:
@@ -171,19 +222,19 @@ def _unquoted(cell: str) -> str:
     return quoted[1].replace('""', '"').strip() if quoted else cell
 
 
-def _workbook_rows(path: Path, body: bytes) -> Iterator[TableRow]:
+def _workbook_rows(path: Path, file: IO[bytes]) -> Iterator[TableRow]:
     import openpyxl
 
     try:
-        with zipfile.ZipFile(io.BytesIO(body)) as archive:
+        with zipfile.ZipFile(file) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
                 raise too_large(path, MAX_BYTES)
             for part in archive.infolist():
-                with archive.open(part) as file:
-                    _check_size(path, file)
+                with archive.open(part) as content:
+                    _check_size(path, content)
         # openpyxl warns about styles and extensions that have no bearing on the values.
         with warnings.catch_warnings(action="ignore"):
-            workbook = openpyxl.load_workbook(io.BytesIO(body), read_only=True, data_only=True)
+            workbook = openpyxl.load_workbook(file, read_only=True, data_only=True)
         filled = {}
         for sheet in workbook.worksheets:
             rows = _sheet_rows(path, sheet)

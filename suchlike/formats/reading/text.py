@@ -1,7 +1,15 @@
 """The bytes of a user's file, and their text."""
 
+import gzip
+import io
 import re
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from suchlike.errors import UsageError
 
@@ -14,6 +22,8 @@ _REFUSED = ["cp1250", "cp1254", "cp1257", "mac-roman", "cp850"]
 MIN_CONFIDENCE = 0.01
 # Guesses closer than this factor are a toss-up.
 MIN_LEAD = 1.5
+# The encoding is told from this many bytes, which are also read at a time.
+BLOCK_BYTES = 2**22
 
 # chardet weighs only the start of its input, so a long head of plain ASCII is passed over in whole blocks.
 _ASCII_HEAD = re.compile(rb"(?:[\t\n\r -~]{64})*+")
@@ -21,15 +31,34 @@ _ASCII_HEAD = re.compile(rb"(?:[\t\n\r -~]{64})*+")
 _NOT_CONTENT = re.compile(r"\ufeff|\x1b\[[\d;]*m")
 
 
+@contextmanager
+def opened(path: Path, limit: int) -> Iterator[IO[bytes]]:
+    """A file that can be read again. A pipe, or what a gzip file holds, is put in a temporary one."""
+    with ExitStack() as stack:
+        try:
+            file: IO[bytes] = stack.enter_context(plain := path.open("rb"))
+            if (is_packed := plain.peek(2).startswith(b"\x1f\x8b")) or not path.is_file():
+                source, file = (
+                    gzip.GzipFile(fileobj=plain) if is_packed else plain,
+                    stack.enter_context(tempfile.TemporaryFile()),
+                )
+                while file.tell() <= limit and file.write(source.read(BLOCK_BYTES)):
+                    pass
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise UsageError(f"{path} is a damaged or unfinished gzip file. Get it again.") from None
+        except OSError as error:
+            raise UsageError(
+                f"Cannot read {path}: {error.strerror}. Give the path of a readable file."
+            ) from None
+        if file.seek(0, io.SEEK_END) > limit:
+            raise too_large(path, limit)
+        file.seek(0)
+        yield file
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            body = file.read(limit + 1)
-    except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}. Give the path of a readable file.") from None
-    if len(body) > limit:
-        raise too_large(path, limit)
-    return body
+    with opened(path, limit) as file:
+        return file.read()
 
 
 def too_large(path: Path, limit: int) -> UsageError:
@@ -37,6 +66,46 @@ def too_large(path: Path, limit: int) -> UsageError:
 
 
 def text_of(path: Path, body: bytes) -> str:
+    return "".join(lines_of(path, io.BytesIO(body)))
+
+
+def lines_of(path: Path, file: IO[bytes], most: int = -1) -> Iterator[str]:
+    """Each ends in a line feed, whatever ends it in the file. One over `most` characters is cut up."""
+    start, sample = _sample(file)
+    encoding, is_whole = _encoding(path, sample, start), not file.read(1)
+    file.seek(0)
+    text, number = io.TextIOWrapper(file, encoding, "replace"), 1
+    try:
+        for line in iter(partial(text.readline, most), ""):
+            if "\0" in line:
+                raise _not_text(path)
+            if not is_whole and "\ufffd" in line and "\ufffd".encode() not in sample:
+                raise _unknown_encoding(path, number)
+            yield (
+                line.rstrip("\x1a")
+                if line.isascii() and "\x1b" not in line
+                else _NOT_CONTENT.sub("", line).rstrip("\x1a")
+            )
+            number += line.endswith("\n")
+    finally:
+        if not file.closed:
+            text.detach()
+
+
+def _sample(file: IO[bytes]) -> tuple[int, bytes]:
+    """The first block that is not plain ASCII, to the end of a line, and the number of lines before it."""
+    file.seek(0)
+    lines, block = 0, b""
+    while following := file.read(BLOCK_BYTES):
+        lines += block.count(b"\n")
+        block = following + file.readline(BLOCK_BYTES)
+        if b"\0" in block or not block.isascii():
+            # In UTF-16 a line feed has a second byte.
+            return lines, block + file.read(len(block) % 2 * (b"\0" in block))
+    return lines, block
+
+
+def _encoding(path: Path, body: bytes, lines_before: int) -> str:
     import chardet
 
     guesses = chardet.detect_all(
@@ -52,15 +121,20 @@ def text_of(path: Path, body: bytes) -> str:
     (encoding, confidence), (_, second), *_ = *read, ("utf-8", 0.0), ("utf-8", 0.0)
     text = body.decode(encoding, "replace")
     if "\0" in text:
-        raise UsageError(f"{path} is not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
+        raise _not_text(path)
     is_sure = confidence >= max(MIN_CONFIDENCE, second * MIN_LEAD, guesses[0]["confidence"] / MIN_LEAD)
     if body and (not is_sure or (guesses[0]["encoding"] is None and "\ufffd" in text)):
-        raise _unknown_encoding(path, body)
-    return _NOT_CONTENT.sub("", text).rstrip("\x1a")
+        raise _unknown_encoding(
+            path, lines_before + body.decode("utf-8", "replace").partition("\ufffd")[0].count("\n") + 1
+        )
+    return encoding
 
 
-def _unknown_encoding(path: Path, body: bytes) -> UsageError:
-    line = body.decode("utf-8", "replace").partition("\ufffd")[0].count("\n") + 1
+def _not_text(path: Path) -> UsageError:
+    return UsageError(f"{path} is not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
+
+
+def _unknown_encoding(path: Path, line: int) -> UsageError:
     return UsageError(
         f"{path}, line {line}: this is not UTF-8, and its encoding cannot be told for sure. "
         'Save it as UTF-8 (in Excel, "CSV UTF-8") or as XLSX.'

@@ -1,7 +1,10 @@
 """Name a few things; get the rest of their kind. The names in `__all__` are public, and no others."""
 
+from importlib.metadata import version
+
 from suchlike.api import (
     add_to_corpus,
+    compare_runs,
     correct_catalogue,
     expand,
     extract,
@@ -9,6 +12,8 @@ from suchlike.api import (
     import_catalogue,
     list_corpora,
     list_marks,
+    list_runs,
+    load_run,
     mark,
     remove_corpus,
     review_catalogue,
@@ -16,8 +21,11 @@ from suchlike.api import (
     why,
 )
 from suchlike.errors import SuchlikeError, UsageError
+from suchlike.frames import Rows
 from suchlike.results import (
     Addition,
+    Change,
+    ChangedValue,
     Collected,
     CorpusInfo,
     Correction,
@@ -28,7 +36,9 @@ from suchlike.results import (
     Instance,
     Item,
     Offer,
+    PageList,
     Record,
+    RunLine,
     SearchReport,
     Sense,
     ShopCoverage,
@@ -36,8 +46,12 @@ from suchlike.results import (
     Synonyms,
 )
 
+__version__ = version("suchlike")
+
 __all__ = [
     "Addition",
+    "Change",
+    "ChangedValue",
     "Collected",
     "CorpusInfo",
     "Correction",
@@ -48,7 +62,10 @@ __all__ = [
     "Instance",
     "Item",
     "Offer",
+    "PageList",
     "Record",
+    "Rows",
+    "RunLine",
     "SearchReport",
     "Sense",
     "ShopCoverage",
@@ -56,7 +73,9 @@ __all__ = [
     "SynonymPair",
     "Synonyms",
     "UsageError",
+    "__version__",
     "add_to_corpus",
+    "compare_runs",
     "correct_catalogue",
     "expand",
     "extract",
@@ -64,6 +83,8 @@ __all__ = [
     "import_catalogue",
     "list_corpora",
     "list_marks",
+    "list_runs",
+    "load_run",
     "mark",
     "remove_corpus",
     "review_catalogue",

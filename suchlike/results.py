@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
+from suchlike.frames import Tabular, columns_of
+
+CHANGE_COLUMNS = ("change", "name", "field", "old", "new", "variant", "url")
+
 
 def iso_time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
@@ -89,7 +93,7 @@ class LoneSeed:
 
 
 @dataclass(frozen=True)
-class Expansion:
+class Expansion(Tabular):
     """The answer of `expand`: instances best first, seeds included.
 
     `seed_matches` gives the number of pages on which each seed stood in a list, and `stray_seeds` are those
@@ -114,9 +118,15 @@ class Expansion:
     went: list[str] = field(default_factory=list)
     kind_unseen: bool = False
 
+    def _rows(self) -> list[Instance]:
+        return self.instances
+
+    def _columns(self) -> list[str]:
+        return columns_of(Instance)
+
 
 @dataclass(frozen=True)
-class Addition:
+class Addition(Tabular):
     """What `corpus add` did with its pages, and how many `pages` and distinct `lists` the corpus then had.
 
     `failed` counts the other records by cause. It `is_cut` if the budget ended before the sources did.
@@ -211,10 +221,22 @@ class ShopCoverage:
 
 
 @dataclass(frozen=True)
-class Extraction:
+class PageList:
+    """One of the lists on the page `source`. The pack `any` reads the `chosen` one."""
+
+    source: str
+    number: int
+    heading: str
+    rows: int
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class Extraction(Tabular):
     """The answer of `extract`: records by source, and in each page's order. HTML in memory makes no `run`.
 
-    `warnings` say if the site's template seems to have changed since its pack was learnt.
+    `warnings` say what an example did not carry over, or that a site's template seems to have changed.
+    With the pack `any`, `lists` are those of the first few pages that have a choice.
     """
 
     run: str | None
@@ -222,6 +244,13 @@ class Extraction:
     collected: Collected
     warnings: list[str] = field(default_factory=list)
     shops: list[ShopCoverage] = field(default_factory=list)
+    lists: list[PageList] = field(default_factory=list)
+
+    def _rows(self) -> list[Record]:
+        return self.records
+
+    def _columns(self) -> list[str]:
+        return columns_of(Record)
 
 
 @dataclass(frozen=True)
@@ -253,7 +282,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Item:
+class Item(Tabular):
     """One thing in the catalogue. `sources` gives the page behind each value. The cheapest offer is first.
 
     `price` is the lowest at which it can be bought, in `currency`.
@@ -267,6 +296,12 @@ class Item:
     price: str | None = None
     currency: str | None = None
 
+    def _rows(self) -> list[Offer]:
+        return self.offers
+
+    def _columns(self) -> list[str]:
+        return columns_of(Offer)
+
 
 @dataclass(frozen=True)
 class DoubtfulMatch:
@@ -279,13 +314,17 @@ class DoubtfulMatch:
 
 
 @dataclass(frozen=True)
-class Imported:
-    """How many `offers` a file gave, and how many rows were `skipped`. `faults` name their lines."""
+class Imported(Tabular):
+    """How many `offers` a file gave, and how many rows were `skipped`.
+
+    `faults` name the first 1,000 by their lines. So many offers have a price `without_currency`.
+    """
 
     offers: int
     skipped: int
     faults: list[str]
     unused_columns: list[str]
+    without_currency: int = 0
 
 
 @dataclass(frozen=True)
@@ -307,9 +346,72 @@ class SynonymPair:
 
 
 @dataclass(frozen=True)
-class Synonyms:
+class Synonyms(Tabular):
     """The answer of `find_synonyms`: pairs best first. `read` counts what the files held, by kind."""
 
     run: str
     pairs: list[SynonymPair]
     read: dict[str, int]
+
+    def _rows(self) -> list[SynonymPair]:
+        return self.pairs
+
+    def _columns(self) -> list[str]:
+        return columns_of(SynonymPair)
+
+
+@dataclass(frozen=True)
+class RunLine:
+    """A run in a line, for lists. `rows` counts the accepted ones, once it has an answer."""
+
+    run: str
+    started: str
+    job: str
+    state: str
+    rows: int | None
+    concept: str | None
+    about: str
+    error: str | None
+
+
+@dataclass(frozen=True)
+class ChangedValue:
+    """`variant` is the code of the variant that changed, or else its place, as `#2`."""
+
+    name: str
+    url: str | None
+    field: str
+    old: str | None
+    new: str | None
+    variant: str | None = None
+
+
+@dataclass(frozen=True)
+class Change(Tabular):
+    """The accepted rows that `new` has and `old` has not, the reverse, and the values that differ.
+
+    A row has `left` only on proof, or if it was marked wrong. Otherwise it is `unseen`, and its last known
+    values are kept. It has `joined` only if an earlier run would have shown it. Otherwise it is `found`.
+    """
+
+    old: str
+    new: str
+    joined: list[str]
+    left: list[str]
+    unseen: list[str]
+    changed: list[ChangedValue]
+    sudden_drop: bool
+    found: list[str] = field(default_factory=list)
+
+    def _rows(self) -> list[dict[str, str | None]]:
+        return self.lines()
+
+    def _columns(self) -> list[str]:
+        return list(CHANGE_COLUMNS)
+
+    def lines(self) -> list[dict[str, str | None]]:
+        """One for each name that came or went, and each value that changed."""
+        ways = ("joined", "found", "left", "unseen")
+        moved = ({"change": how, "name": name} for how in ways for name in vars(self)[how])
+        changed = ({"change": "changed"} | vars(one) for one in self.changed)
+        return [dict.fromkeys(CHANGE_COLUMNS) | row for row in (*moved, *changed)]

@@ -52,9 +52,9 @@ for command in (cluster.worker, cluster.beat, cluster.flower, cluster.doctor):
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
+        from suchlike import __version__
 
-        print(f"suchlike {version('suchlike')}")
+        print(f"suchlike {__version__}")
         raise typer.Exit
 
 

@@ -168,23 +168,15 @@ def diff(
 
     to = destination(form, output, TABULAR)
     with Store() as store:
-        concept = None if second else store.concepts.find(first)
-        new = history.latest(store, concept) if concept else store.runs.get(second or first)
-        old = store.runs.get(first) if second else new and history.previous(store, new)
-        if not (old and new):
-            raise UsageError(
-                f"{first} has no earlier answer of the same concept. Name two runs, the older first."
-            )
-        change = history.change(store, old, new)
+        change = history.change_of(store, first, second)
+        reads_pages = job_named(store.runs.get(change.new).job).reads_pages
     to.send(export_of(change))
-    drop = " That is a sudden drop: see which pages failed." * (
-        change.sudden_drop and job_named(new.job).reads_pages
-    )
+    drop = " That is a sudden drop: see which pages failed." * (change.sudden_drop and reads_pages)
     unseen = f", {len(change.unseen)} unseen but not known to be gone" * bool(change.unseen)
     found = f", {len(change.found)} found that earlier runs may have missed" * bool(change.found)
     changed = f", {len(change.changed)} values changed" * bool(change.changed)
     counts = f"{len(change.joined)} joined{found}, {len(change.left)} left{unseen}{changed}"
-    say(f"From run {old.id} to {new.id}: {counts}.{drop}")
+    say(f"From run {change.old} to {change.new}: {counts}.{drop}")
 
 
 @app.command()

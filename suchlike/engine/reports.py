@@ -14,7 +14,7 @@ from extractor.messages import _, joined, listing
 from suchlike.engine.collect.targets import OVER_BUDGET
 from suchlike.engine.sources import Sources
 from suchlike.engine.waiting import is_unattended
-from suchlike.results import Collected, FailedPage, SearchReport
+from suchlike.results import Collected, FailedPage, RunLine, SearchReport
 from suchlike.store import Store
 from suchlike.store.database import OneOf
 from suchlike.store.frontier import MISSING, FrontierEntry, Role
@@ -55,20 +55,6 @@ class Progress:
 
     stage: str | None
     pages: Counter[str]
-
-
-@dataclass(frozen=True)
-class RunLine:
-    """A run in a line, for lists. `rows` counts the accepted ones, once it has an answer."""
-
-    run: str
-    started: str
-    job: str
-    state: str
-    rows: int | None
-    concept: str | None
-    about: str
-    error: str | None
 
 
 def progress(store: Store, run_id: str) -> Progress:

@@ -8,7 +8,6 @@ from typing import Annotated, Any, BinaryIO, cast
 from fastapi import APIRouter, Depends, Query
 from fastapi.responses import StreamingResponse
 
-from suchlike.engine.reports import RunLine
 from suchlike.formats.writing.formats import Export, PlainExport, format_named
 from suchlike.jobs.catalogue.comparing import ComparisonExport
 from suchlike.jobs.catalogue.deciding import decide, doubtful_matches
@@ -24,7 +23,17 @@ from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
 from suchlike.jobs.synonyms.outcome import doubtful, pairs_of
 from suchlike.jobs.synonyms.request import refiltered
-from suchlike.results import CorpusInfo, Correction, DoubtfulMatch, Instance, Item, Record, Sense, SynonymPair
+from suchlike.results import (
+    CorpusInfo,
+    Correction,
+    DoubtfulMatch,
+    Instance,
+    Item,
+    Record,
+    RunLine,
+    Sense,
+    SynonymPair,
+)
 from suchlike.store.runs import Run
 from suchlike.web.models import (
     ConceptState,

@@ -5,13 +5,12 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from suchlike.engine.reports import RunLine
 from suchlike.engine.vitals import Vitals
 from suchlike.jobs.catalogue.deciding import Decision
 from suchlike.jobs.catalogue.search import Query, fields_of
-from suchlike.jobs.concepts.history import Change, ConceptLine
+from suchlike.jobs.concepts.history import ConceptLine
 from suchlike.jobs.registry import page_jobs
-from suchlike.results import Collected
+from suchlike.results import Change, Collected, RunLine
 from suchlike.store.marks import MarkKind
 
 T = TypeVar("T")

@@ -13,7 +13,6 @@ from suchlike.formats.writing.formats import TABULAR
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.catalogue.comparing import price_plots
 from suchlike.jobs.catalogue.export import CatalogueExport
-from suchlike.jobs.concepts.export import rows_of
 from suchlike.jobs.concepts.history import previous
 from suchlike.jobs.expand.current import Current
 from suchlike.jobs.expand.drawing import drawing_of
@@ -125,7 +124,7 @@ def diff(
 ) -> HTMLResponse:
     run = service.answered(name)
     change = service.change(run, old) if old or previous(service.store, run) else None
-    rows = page_of(rows_of(change)[offset : offset + ROWS + 1] if change else [], offset, ROWS)
+    rows = page_of(change.lines()[offset : offset + ROWS + 1] if change else [], offset, ROWS)
     values = _of_answer(service, run) | {"formats": TABULAR}
     return render(request, "diff.html", change=change, rows=rows, offset=offset, size=ROWS, **values)
 

@@ -11,7 +11,6 @@ from fastapi import Depends, HTTPException, Request
 
 from extractor.messages import _, from_stored
 from suchlike.engine import recovery, reports
-from suchlike.engine.reports import RunLine
 from suchlike.engine.requests import Caller
 from suchlike.engine.vitals import vitals_of
 from suchlike.errors import SuchlikeError, UsageError, require
@@ -21,7 +20,7 @@ from suchlike.jobs.concepts.history import ConceptLine
 from suchlike.jobs.corpus import listing
 from suchlike.jobs.expand.request import ExpandRequest
 from suchlike.jobs.registry import job_named, page_jobs
-from suchlike.results import CorpusInfo, Item
+from suchlike.results import Change, CorpusInfo, Item, RunLine
 from suchlike.store import Store
 from suchlike.store.database import Between
 from suchlike.store.marks import MarkKind
@@ -197,7 +196,7 @@ class Service:
         change = history.change(self.store, old, new) if old and new else None
         return ConceptState(**vars(history.describe(self.store, concept)), change=change)
 
-    def change(self, new: Run, old: str | None) -> history.Change:
+    def change(self, new: Run, old: str | None) -> Change:
         if not (earlier := self.answered(old) if old else history.previous(self.store, new)):
             raise HTTPException(404, _("Run {id} has no earlier answer of the same concept.", id=new.id))
         return history.change(self.store, earlier, new)

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import islice
 
 from suchlike.formats.writing.terminal import printable
-from suchlike.jobs.concepts.history import Change
+from suchlike.results import Change
 
 # Discord takes 2,000 characters and WeCom 2,048 bytes. The others take more.
 MAX_BYTES = 2000

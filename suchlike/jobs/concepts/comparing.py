@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from extractor.names import fold
 from suchlike.jobs.entities import Entity
+from suchlike.results import ChangedValue
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 _OF_A_VARIANT = ("current_price", "availability")
@@ -23,18 +24,6 @@ _WAYS: tuple[Callable[[Entity], Iterable[Hashable]], ...] = (
     lambda one: map(fold, one.aliases),
 )
 _SURE_WAYS = 3
-
-
-@dataclass(frozen=True)
-class ChangedValue:
-    """`variant` is the code of the variant that changed, or else its place, as `#2`."""
-
-    name: str
-    url: str | None
-    field: str
-    old: str | None
-    new: str | None
-    variant: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """How a concept's answer changes from run to run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from zoneinfo import ZoneInfo
@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 from extractor.messages import _, joined
 from suchlike.engine.reports import state_of
 from suchlike.errors import UsageError
-from suchlike.jobs.concepts.comparing import ChangedValue
 from suchlike.jobs.concepts.last_known import answers_before, last_known, step
 from suchlike.jobs.entities import Entity
+from suchlike.results import Change
 from suchlike.store import Store
 from suchlike.store.concepts import Concept
 from suchlike.store.runs import ANSWERED, Run
@@ -19,24 +19,6 @@ from suchlike.store.runs import ANSWERED, Run
 SUDDEN_DROP = 0.3
 # After this many smaller answers, the smaller size is taken for the truth.
 ANSWERS_REMEMBERED = 5
-
-
-@dataclass(frozen=True)
-class Change:
-    """The accepted rows that `new` has and `old` has not, the reverse, and the values that differ.
-
-    A row has `left` only on proof, or if it was marked wrong. Otherwise it is `unseen`, and its last known
-    values are kept. It has `joined` only if an earlier run would have shown it. Otherwise it is `found`.
-    """
-
-    old: str
-    new: str
-    joined: list[str]
-    left: list[str]
-    unseen: list[str]
-    changed: list[ChangedValue]
-    sudden_drop: bool
-    found: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -81,6 +63,18 @@ def drop_warning(store: Store, run: Run) -> str | None:
         if _dropped(before, after)
         else None
     )
+
+
+def change_of(store: Store, first: str, second: str | None) -> Change:
+    """From one run to another, or to a concept's or a run's answer from the one before."""
+    concept = None if second else store.concepts.find(first)
+    new = latest(store, concept) if concept else store.runs.get(second or first)
+    old = store.runs.get(first) if second else new and previous(store, new)
+    if not (old and new):
+        raise UsageError(
+            f"{first} has no earlier answer of the same concept. Name two runs, the older first."
+        )
+    return change(store, old, new)
 
 
 def change(store: Store, old: Run, new: Run) -> Change:

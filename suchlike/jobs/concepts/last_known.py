@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from crawler.urls import normalised
-from suchlike.jobs.concepts.comparing import ChangedValue, differences, paired, updated
+from suchlike.jobs.concepts.comparing import differences, paired, updated
 from suchlike.jobs.entities import Entity
 from suchlike.jobs.registry import job_named
+from suchlike.results import ChangedValue
 from suchlike.store import Store
 from suchlike.store.checkpoints import Checkpoint
 from suchlike.store.database import Between

@@ -14,7 +14,7 @@ from suchlike.formats.writing.formats import write_json_lines
 from suchlike.formats.writing.terminal import printable
 from suchlike.jobs.concepts.chat_message import message_of
 from suchlike.jobs.concepts.chats import chat_at
-from suchlike.jobs.concepts.history import Change
+from suchlike.results import Change
 from suchlike.store import Store
 from suchlike.store.runs import Run
 

@@ -18,6 +18,7 @@ from ranker.lists.meanings import Contribution, contributions
 from ranker.lists.ranking import GOOD_SHARE, Ranking
 from suchlike.engine.mining import load
 from suchlike.errors import require
+from suchlike.frames import Tabular
 from suchlike.jobs.corpus.lookup import by_anchors
 from suchlike.jobs.expand.answering import found_lists
 from suchlike.jobs.expand.current import Current
@@ -58,7 +59,7 @@ class SourceList:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Tabular):
     """`lists` are the best of those that hold the name. If none does, `mentions` are pages with its text.
 
     The `features` add up to the log odds of the name's score, and a list's to those of its purity.
@@ -71,6 +72,9 @@ class Explanation:
     lists: list[SourceList]
     mentions: list[str]
     features: list[Contribution] = field(default_factory=list)
+
+    def _rows(self) -> list[SourceList]:
+        return self.lists
 
 
 def explain(store: Store, run: Run, name: str) -> Explanation:

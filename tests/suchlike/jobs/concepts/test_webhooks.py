@@ -12,11 +12,10 @@ import trustme
 
 from suchlike.errors import SuchlikeError, UsageError
 from suchlike.jobs.concepts import schedule
-from suchlike.jobs.concepts.comparing import ChangedValue
 from suchlike.jobs.concepts.definition import read_definition
-from suchlike.jobs.concepts.history import Change
 from suchlike.jobs.concepts.sending import PAUSES, send_after, send_owed
 from suchlike.jobs.concepts.webhook import post_change
+from suchlike.results import Change, ChangedValue
 from suchlike.store import pruning
 from tests.harness import PLANETS, finish, listing, save_pages
 from tests.servers import Reply, Server

@@ -1,5 +1,6 @@
 """What the spiders take and what they yield. Importing this does not import Scrapy."""
 
+import asyncio
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -84,3 +85,8 @@ class Searched:
     outcome: SearchOutcome
     urls: list[str]
     note: str = ""
+
+
+async def last_item_passed() -> None:
+    """If `start` ends with an item in the pipeline, Scrapy closes only at a heartbeat, 5 seconds on."""
+    await asyncio.sleep(0.1)

@@ -10,7 +10,7 @@ from scrapy import Request, Spider
 from scrapy.http import Response
 
 from crawler.causes import cause_of
-from crawler.items import Missed, Piece
+from crawler.items import Missed, Piece, last_item_passed
 
 # Scrapy holds a body in memory, so a file comes in ranges. They grow, since a reader may want only the start.
 FIRST_RANGE_BYTES, MAX_RANGE_BYTES = 2**22, 2**25
@@ -43,6 +43,11 @@ class DownloadSpider(Spider):
         self._url, self._folder, self._offset = url, Path(folder), offset
 
     async def start(self) -> AsyncIterator[Piece | Missed]:
+        async for item in self._pieces():
+            yield item
+        await last_item_passed()
+
+    async def _pieces(self) -> AsyncIterator[Piece | Missed]:
         offset, length, size = self._offset, FIRST_RANGE_BYTES, None
         while size is None or offset < size:
             try:

@@ -8,7 +8,7 @@ from scrapy import Request, Spider, signals
 from scrapy.exceptions import StopDownload
 
 from crawler.causes import Cause, cause_of
-from crawler.items import Missed, Posted
+from crawler.items import Missed, Posted, last_item_passed
 
 # An answer is read only for a code and a reason. A body that never ends must not undo its status.
 MAX_ANSWER_BYTES, ANSWER_SECONDS = 64 * 1024, 10.0
@@ -44,6 +44,7 @@ class WebhookSpider(Spider):
             yield Missed("", (Cause.BAD_URL if isinstance(error, ValueError) else cause_of(error)).value)
         else:
             yield Posted(response.status, response.body.decode(errors="replace"))
+        await last_item_passed()
 
     def _begin_reading(self) -> None:
         self._deadline = time.monotonic() + ANSWER_SECONDS

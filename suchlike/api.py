@@ -420,7 +420,7 @@ def import_catalogue(
 
 
 def correct_catalogue(
-    decision: Literal["join", "split", "apart", "remove", "reset"],
+    decision: Literal["join", "split", "apart", "remove", "restore", "reset"],
     ids: Texts,
     *,
     store: PathLike | None = None,

@@ -1,11 +1,15 @@
 """What two sightings of one offer say together."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
-from typing import Any
+from operator import itemgetter
+from typing import Any, TypeVar, cast
 
 from extractor.records.pack import Pack
-from ranker.records.sightings import Sighting, identifiers_of
+from ranker.records.sightings import Point, Sighting, identifiers_of, spells_of
+
+Timed = TypeVar("Timed", bound=tuple[Any, ...])
 
 # So many of an offer's latest addresses, crawls and absences are kept.
 MAX_KEPT = 20
@@ -25,11 +29,14 @@ def combined(pack: Pack, known: Sighting, new: Sighting) -> Sighting:
     }
     if before and now and not before & now:
         return replace(newer, **shared)  # the address has passed to another product
-    shared |= {"history": _history(older, newer), "since": min(older.since, newer.since)}
+    shared |= {"history": _ends([*older.history, *newer.history]), "since": min(older.since, newer.since)}
+    shared |= {
+        "spells": _spells(pack, older, newer) if older.seen != newer.seen else newer.spells or older.spells
+    }
     shared |= {"addresses": list(dict.fromkeys([*newer.addresses, *older.addresses]))[:MAX_KEPT]}
     shared |= {"listing": newer.listing or older.listing}
     if newer.listed and not older.listed and not _prices_the_page(pack, newer, older):
-        newer, shared["history"] = older, older.history
+        newer, shared["history"], shared["spells"] = older, older.history, older.spells
     elif newer.listed and not older.listed:
         own = {name for name in newer.fields if name in pack.fields and pack.fields[name].per_offer}
         fields = {
@@ -80,7 +87,17 @@ def judged(offer: Sighting, missing: float, now: float) -> Sighting:
     return replace(offer, gone=gone, absences=[*ended, *[(now, None)] * gone][-MAX_KEPT:])
 
 
-def _history(older: Sighting, newer: Sighting) -> list[tuple[float, str, str | None]]:
-    points = {time: (time, price, currency) for time, price, currency in (*older.history, *newer.history)}
-    spells = (list(spell) for _, spell in groupby(sorted(points.values()), key=lambda point: point[1:]))
+def _spells(pack: Pack, older: Sighting, newer: Sighting) -> dict[str, list[Point]]:
+    """Those of a variant that the newer page lacks are dropped. A line in a list knows of no variants."""
+    before, now = spells_of(pack, older), spells_of(pack, newer)
+    if newer.listed and "availability" not in newer.fields and not newer.spells:
+        return before
+    codes = before | now if newer.listed else now
+    return {code: _ends([*before.get(code, ()), *now.get(code, ())]) for code in codes}
+
+
+def _ends(points: Iterable[Timed]) -> list[Timed]:
+    """The first and the last point of each spell of equal values. Of two at one time, the later counts."""
+    ordered = sorted({point[0]: cast(Timed, tuple(point)) for point in points}.values(), key=itemgetter(0))
+    spells = (list(spell) for _, spell in groupby(ordered, key=lambda point: point[1:]))
     return [point for spell in spells for point in dict.fromkeys((spell[0], spell[-1]))]

@@ -1,10 +1,16 @@
 """An offer as it was last seen."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
 from extractor.records.candidates import Value
 from extractor.records.pack import Pack
+
+# A time, the price then, and whether it was sold out.
+Point = tuple[float, str | None, bool]
+# The spells of so many of an offer's variants are kept.
+MAX_FOLLOWED = 50
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,9 @@ class Sighting:
 
     It is `gone` if that was proved after it was last seen. `absences` are the times at which the catalogue
     learnt so, each with when it learnt of its return. A list's price `is_lowest` if it says "from".
+
+    `spells` has the first and last `Point` of each spell of each variant, by its code, and under "" those of
+    the offer's stock. It is empty for an offer that was seen once.
     """
 
     id: str
@@ -43,6 +52,7 @@ class Sighting:
     since: float = 0.0
     absences: list[tuple[float, float | None]] = field(default_factory=list)
     is_lowest: bool = False
+    spells: dict[str, list[Point]] = field(default_factory=dict)
 
     @property
     def address(self) -> str:
@@ -65,6 +75,22 @@ class Sighting:
             if self.fields.get("availability") == "OutOfStock"
             else "offered"
         )
+
+
+def variants_of(pack: Pack, one: Sighting) -> dict[str, dict[str, str | None]]:
+    """The first few that have a code or a name, by that."""
+    variants = (variant for name in pack.of_kind("variants") for variant in one.fields.get(name, ()))
+    named = (variant for variant in islice(variants, MAX_FOLLOWED) if isinstance(variant, dict))
+    return {code: one for one in named if (code := one.get("gtin") or one.get("sku") or one.get("name"))}
+
+
+def spells_of(pack: Pack, one: Sighting) -> dict[str, list[Point]]:
+    if one.spells:
+        return one.spells
+    spells: dict[str, list[Point]] = {"": [(one.seen, None, one.fields.get("availability") == "OutOfStock")]}
+    for code, variant in variants_of(pack, one).items():
+        spells[code] = [(one.seen, variant.get("current_price"), variant.get("availability") == "OutOfStock")]
+    return spells
 
 
 def identifiers_of(pack: Pack, one: Sighting) -> set[str]:

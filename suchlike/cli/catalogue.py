@@ -192,6 +192,12 @@ def remove(names: Names) -> None:
 
 
 @app.command()
+def restore(names: Names) -> None:
+    """Bring removed offers back, with what you had decided about them."""
+    _decide("restore", names)
+
+
+@app.command()
 def reset(names: Names) -> None:
     """Forget what you decided about these, and bring back a removed offer."""
     _decide("reset", names)

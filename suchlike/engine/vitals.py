@@ -13,6 +13,8 @@ from suchlike.store.frontier import State
 from suchlike.store.runs import GOING, Run
 
 WINDOW_SECONDS = 60.0
+# In its first window a run's pace is mostly its start, until it has mined this share of what is left.
+TELLING_SHARE = 0.25
 # Enough to show which hosts are in trouble, and quick to read however many pages have failed.
 FAILURES_READ = 10_000
 FAILURES_LISTED = 20
@@ -68,11 +70,12 @@ def vitals_of(store: Store, run: Run, pages: Mapping[str, int]) -> Vitals:
     span = min(WINDOW_SECONDS, max(1.0, now - run.created))
     collecting = vitals.collected_since(store.database, run.id, now - span) / span
     mining = vitals.mined_since(store.database, run.id, now - span) / span
-    wait = why_waiting(store, run)
+    wait, waiting = why_waiting(store, run), (pages.get("queued", 0), pages.get("ready", 0))
+    is_early = span < WINDOW_SECONDS and mining * span < TELLING_SHARE * sum(waiting)
     return Vitals(
         round(collecting, 2),
         round(mining, 2),
-        _seconds_left(pages.get("queued", 0), pages.get("ready", 0), collecting, mining),
+        None if is_early else _seconds_left(*waiting, collecting, mining),
         failures(store, run.id),
         Waiting(wait.reason, str(wait), wait.phrase, wait.values) if wait else None,
     )

@@ -9,6 +9,9 @@ from suchlike.store.database import Between, Database, Row
 from suchlike.store.schema import CONCEPTS, RUNS
 from suchlike.store.serialisation import to_json
 
+# No name starts so.
+_ASIDE = " "
+
 
 @dataclass(frozen=True)
 class Concept:
@@ -40,7 +43,22 @@ class Concepts:
         raise UsageError(f"There is no concept {name!r}. `suchlike concept list` shows them.")
 
     def all(self) -> list[Concept]:
-        return list(map(_concept, self._database.scan(CONCEPTS, {})))
+        return [
+            _concept(row) for row in self._database.scan(CONCEPTS, {}) if not row["id"].startswith(_ASIDE)
+        ]
+
+    def set_aside(self, concept: Concept) -> None:
+        """Remove it, so that it can be restored."""
+        row = vars(concept) | {
+            "id": _ASIDE + concept.id,
+            "definition": to_json(concept.definition),
+            "due": None,
+        }
+        self._database.write(CONCEPTS, [row], replace=True)
+        self.remove(concept)
+
+    def aside(self) -> list[Concept]:
+        return list(map(_concept, self._database.find(CONCEPTS, {"id": Between(_ASIDE, "!")})))
 
     def due(self, now: float) -> list[Concept]:
         return list(map(_concept, self._database.find(CONCEPTS, {"due": Between(below=now)}, order="due")))

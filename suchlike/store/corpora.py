@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from extractor.names import fold
-from suchlike.store.database import Database, OneOf, Row, Table, batched
+from suchlike.store.database import Between, Database, OneOf, Row, Table, batched
 from suchlike.store.schema import CORPORA, CORPUS_PARTS, corpus_tables
 
 # The size of the id of a list or a page, which is a hash. In the table of pages, a list's id is a term.
 ID_BYTES = 7
+# No name has a slash.
+_ASIDE = "/"
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,22 @@ class Corpora:
         self._database = database
 
     def all(self) -> list[Corpus]:
-        return list(map(_corpus, self._database.find(CORPORA, {})))
+        return [_corpus(row) for row in self._database.find(CORPORA, {}) if not row["id"].startswith(_ASIDE)]
+
+    def set_aside(self, corpus: Corpus) -> None:
+        """Take its name away, and keep its tables until it is restored or removed."""
+        self._database.write(CORPORA, [vars(corpus) | {"id": _ASIDE + corpus.key}], replace=True)
+        self._database.delete(CORPORA, {"id": fold(corpus.name)})
+
+    def aside(self) -> list[Corpus]:
+        return list(map(_corpus, self._database.find(CORPORA, {"id": Between(_ASIDE, _ASIDE + "~")})))
+
+    def restore(self, corpus: Corpus) -> bool:
+        """Unless another has its name now."""
+        self._database.write(CORPORA, [vars(corpus) | {"id": fold(corpus.name)}], replace=False)
+        if is_back := self.find(corpus.name) == corpus:
+            self._database.delete(CORPORA, {"id": _ASIDE + corpus.key})
+        return is_back
 
     def find(self, name: str) -> Corpus | None:
         row = self._database.first(CORPORA, {"id": fold(name)})

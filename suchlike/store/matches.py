@@ -32,11 +32,13 @@ class Matches:
         for batch in batched(items):
             known = self._database.find(DECISIONS, {"id": OneOf(batch)})
             earlier = {row["id"]: row["separations"] for row in known}
+            was_in = {row["id"]: row["item"] or row["was_in"] for row in known}
             rows = [
                 {
                     "id": offer,
                     "pack": pack,
                     "item": items[offer],
+                    "was_in": None if items[offer] else was_in.get(offer),
                     "separations": f"{earlier.get(offer, '')} {separations.get(offer, '')}".strip(),
                 }
                 for offer in batch
@@ -46,6 +48,18 @@ class Matches:
     def forget(self, offers: Iterable[str]) -> None:
         for batch in batched(offers):
             self._database.delete(DECISIONS, {"id": OneOf(batch)})
+
+    def removed(self, limit: int, skip: int = 0) -> list[str]:
+        rows = self._database.find(DECISIONS, {"item": REMOVED}, columns=("pack",), limit=limit, skip=skip)
+        return [row["id"] for row in rows]
+
+    def restore(self, offers: Iterable[str]) -> None:
+        """Give those that are removed the decisions that they had before."""
+        for batch in batched(offers):
+            rows = self._database.find(DECISIONS, {"id": OneOf(batch), "item": REMOVED})
+            decided = [row | {"item": row["was_in"], "was_in": None} for row in rows if row["was_in"]]
+            self._database.write(DECISIONS, decided, replace=True)
+            self.forget(row["id"] for row in rows if not row["was_in"])
 
     def doubts(self, limit: int, skip: int = 0) -> list[Row]:
         """The likeliest first."""

@@ -92,7 +92,9 @@ PAIRS = Table(
 )
 SHARES = Table("shares", {"pack": str, "a": str, "b": str, "share": float}, (("a",), ("b",)))
 PACKS = Table("packs", {"kinds": str, "definition": str})
-DECISIONS = Table("decisions", {"pack": str, "item": str, "separations": str}, (("pack", "id"),))
+DECISIONS = Table(
+    "decisions", {"pack": str, "item": str, "separations": str, "was_in": str}, (("pack", "id"),)
+)
 DOUBTS = Table(
     "doubts",
     {"pack": str, "a": str, "b": str, "chance": float, "reason": str, "rank": str},

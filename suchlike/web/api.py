@@ -8,6 +8,8 @@ from typing import Annotated, Any, BinaryIO, cast
 from fastapi import APIRouter, Depends, Query
 from fastapi.responses import StreamingResponse
 
+from extractor.messages import _
+from suchlike.errors import require
 from suchlike.formats.writing.formats import Export, PlainExport, format_named
 from suchlike.jobs.catalogue.comparing import ComparisonExport
 from suchlike.jobs.catalogue.deciding import decide, doubtful_matches
@@ -63,7 +65,9 @@ def _filtered(
     min_score: float | None = None,
     inflections: bool | None = None,
 ) -> Run:
-    return refiltered(service.answered(run), relation, min_score, inflections)
+    """A form sends an empty relation too, so that none ticked is not taken for none named."""
+    require(relation != [""], _("Tick at least one relation."))
+    return refiltered(service.answered(run), list(filter(None, relation or ())), min_score, inflections)
 
 
 Filtered = Annotated[Run, Depends(_filtered)]

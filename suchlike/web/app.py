@@ -21,7 +21,7 @@ from suchlike.errors import BrokerError, BusyError, StoreError, SuchlikeError, U
 from suchlike.formats.writing.html.rendering import environment
 from suchlike.formats.writing.html.translations import gettext_of
 from suchlike.store import Store
-from suchlike.web import api, catalogue, forms, guards, pages
+from suchlike.web import api, catalogue, concepts, forms, guards, pages
 from suchlike.web.metrics import Metrics
 from suchlike.web.rendering import render
 from suchlike.web.service import Service
@@ -33,7 +33,7 @@ def make_app(store: Store, token: str = "", allow_private: bool = False) -> Fast
     # FastAPI's own documentation pages load scripts from a CDN.
     app = FastAPI(title="suchlike", version=version("suchlike"), docs_url=None, redoc_url=None)
     app.state.service = Service(store, token, allow_private)
-    for router in (api.router, pages.router, catalogue.router, forms.router):
+    for router in (api.router, pages.router, concepts.router, catalogue.router, forms.router):
         app.include_router(router)
     for kind in (HTTPException, RequestValidationError, SuchlikeError):
         app.add_exception_handler(kind, _told)

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from fastapi import HTTPException, Request
 
 from extractor.messages import _
+from suchlike.formats.reading.tables import MAX_BYTES
 from suchlike.settings import is_loopback
 
 MAX_BODY_BYTES = 2_000_000
@@ -40,8 +41,9 @@ def check(request: Request, token: str) -> None:
         raise HTTPException(403, _("Another site may not post here."))
     if "transfer-encoding" in headers:
         raise HTTPException(411, "Give the body's Content-Length.")
-    if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise HTTPException(413, _("A request may have {most} bytes.", most=f"{MAX_BODY_BYTES:,}"))
+    most = MAX_BODY_BYTES + MAX_BYTES * (request.url.path == "/catalogue/import")
+    if int(headers.get("content-length", 0)) > most:
+        raise HTTPException(413, _("A request may have {most} bytes.", most=f"{most:,}"))
 
 
 def is_from_our_page(request: Request) -> bool:

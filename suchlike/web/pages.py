@@ -1,6 +1,7 @@
 """The pages. They need no script."""
 
-from datetime import UTC, datetime
+import re
+from itertools import islice
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
@@ -8,11 +9,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from extractor.records.pack import ANY, pack_of
 from extractor.records.values.kinds import KINDS
-from suchlike.errors import UsageError
 from suchlike.formats.writing.formats import TABULAR
 from suchlike.formats.writing.sheet import Sheet
-from suchlike.jobs.catalogue.comparing import price_plots
-from suchlike.jobs.catalogue.export import CatalogueExport
 from suchlike.jobs.concepts.history import previous
 from suchlike.jobs.expand.current import Current
 from suchlike.jobs.expand.drawing import drawing_of
@@ -27,18 +25,19 @@ from suchlike.jobs.extract.outcome import record_of
 from suchlike.jobs.extract.wrapped import is_wrapped
 from suchlike.jobs.marks import marks_of
 from suchlike.jobs.registry import job_named
-from suchlike.jobs.synonyms.outcome import doubtful
+from suchlike.jobs.synonyms.outcome import doubtful, pairs_of
 from suchlike.jobs.synonyms.request import RELATIONS, Filters
-from suchlike.results import Correction
+from suchlike.results import Correction, SynonymPair
 from suchlike.store.runs import Run
 from suchlike.web.forms import fields_of
-from suchlike.web.models import Offset, SearchPage, page_of
+from suchlike.web.models import Offset, page_of
 from suchlike.web.refilling import can_refill, form_of
 from suchlike.web.rendering import render
 from suchlike.web.service import Served, is_instant
 
 router = APIRouter(include_in_schema=False)
 ROWS, RUNS = 100, 25
+_PRICE = re.compile("price|cost|fare|价|價", re.I)
 
 
 @router.get("/")
@@ -58,7 +57,7 @@ def home(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
 def new_run(request: Request, service: Served, job: str, like: str | None = None) -> HTMLResponse:
     run = service.run(like) if like else None
     form = form_of(run) | {"like": run.id} if run and run.job == job and can_refill(run) else {}
-    form |= {name: value for name in ("corpora", "name") if (value := request.query_params.get(name))}
+    form |= {one.name: value for one in fields_of(job) if (value := request.query_params.get(one.name))}
     return render(request, "new.html", job=job, fields=fields_of(job), form=form, error=None)
 
 
@@ -70,7 +69,10 @@ def answer(
     offset: Offset = 0,
     doubts: bool = False,
     still: bool = False,
+    marked: Annotated[tuple[str, ...], Query()] = (),
+    place: Offset = 0,
 ) -> Response:
+    """A pair that was just `marked` keeps its `place` among the `doubts`, so a second click meets it."""
     store, run = service.store, service.run(name)
     seeds = run.spec.get("seeds", [])
     asked = {"can_edit": can_refill(run), "lone_seed": seeds[0] if len(seeds) == 1 else ""}
@@ -82,7 +84,14 @@ def answer(
     if run.state != "done":
         return render(request, "progress.html", run=service.state(run), still=still, **asked)
     if doubts and run.job == "synonyms":
-        rows = page_of(list(map(vars, doubtful(store, run, ROWS))), 0, ROWS)
+        pairs, kept = doubtful(store, run, ROWS - 1), list[SynonymPair]()
+        if marked:
+            kept += islice(
+                (one for one in pairs_of(store, run, everything=True) if {one.a, one.b} == {*marked}), 1
+            )
+        pairs = [one for one in pairs if one not in kept]
+        pairs[max(0, place - 1) : max(0, place - 1)] = kept
+        rows = page_of(list(map(vars, pairs)), 0, ROWS)
     else:
         rows = service.rows(run, offset, ROWS, everything=True)
     values = _of_answer(service, run) | {
@@ -93,12 +102,14 @@ def answer(
     }
     values |= asked
     values["warnings"] = run.warnings
-    values["shops"] = run.outcome.get("shops", [])
+    values["shops"], values["lists"] = run.outcome.get("shops", []), run.outcome.get("lists", [])
     if run.job == "extract":
         sheet = _for_a_screen(sheet_of(run, lambda: map(record_of, rows.items)))
         has_pack = not is_wrapped(run) and run.spec["pack"] != ANY
         values["fields"] = list(pack_of(run.spec["pack"]).fields) if has_pack else []
-        return render(request, "records.html", sheet=sheet, catalogued=has_pack, **values)
+        return render(
+            request, "records.html", sheet=sheet, price=_price_in(sheet), catalogued=has_pack, **values
+        )
     marks, export = store.marks.of(run), job_named(run.job).export(store, run)
     values |= {"verdicts": [export.verdict_on(row, marks) for row in rows.items]}
     values["marks"] = len(_marks_made(service, run))
@@ -109,7 +120,7 @@ def answer(
     if run.job != "expand":
         whole = job_named(run.job).export(store, run, top=offset + ROWS).sheet()
         sheet = Sheet(whole.columns, list(whole.rows)[offset:])
-        return render(request, "records.html", sheet=sheet, catalogued=False, **values)
+        return render(request, "records.html", sheet=sheet, price=None, catalogued=False, **values)
     counts = (store.rows.count(run, only_accepted=only) for only in (True, False))
     plot = plot_of(
         next(counts), next(counts), lambda numbers: [row["score"] for row in store.rows.at(run, numbers)]
@@ -175,43 +186,7 @@ def crawl(
 
 @router.get("/corpora")
 def corpora(request: Request, service: Served) -> HTMLResponse:
-    return render(request, "corpora.html", corpora=service.corpora())
-
-
-@router.get("/concepts")
-def concepts(request: Request, service: Served, offset: Offset = 0) -> HTMLResponse:
-    found = service.concepts(offset, RUNS)
-    return render(request, "concepts.html", concepts=found, is_past=_is_past, offset=offset, size=RUNS)
-
-
-@router.get("/concepts/{name:path}")
-def concept(request: Request, service: Served, name: str, offset: Offset = 0) -> HTMLResponse:
-    found = service.concept(name)
-    runs = service.runs(offset, RUNS, concept=found.name)
-    return render(
-        request, "concept.html", concept=found, is_past=_is_past, runs=runs, offset=offset, size=RUNS
-    )
-
-
-@router.get("/catalogue")
-def catalogue(request: Request, service: Served, wanted: Annotated[SearchPage, Query()]) -> HTMLResponse:
-    values = {
-        "wanted": wanted,
-        "formats": TABULAR,
-        "packs": sorted(service.store.catalogue.kinds()),
-        "is_empty": service.store.catalogue.is_empty(),
-        "cells": CatalogueExport(service.store).cells,
-    }
-    try:
-        return render(request, "catalogue.html", items=service.items(wanted), error=None, **values)
-    except UsageError as error:
-        return render(request, "catalogue.html", 400, items=None, error=str(error), **values)
-
-
-@router.get("/catalogue/items/{item}")
-def offers(request: Request, service: Served, item: str) -> HTMLResponse:
-    found, cells = service.item(item), CatalogueExport(service.store).cells
-    return render(request, "item.html", item=found, cells=cells, plots=list(price_plots(found)))
+    return render(request, "corpora.html", corpora=service.corpora(), removed=service.store.corpora.aside())
 
 
 def _of_answer(service: Served, run: Run) -> dict[str, Any]:
@@ -229,16 +204,24 @@ def _marks_made(service: Served, run: Run) -> list[Correction]:
     return [one for one in marks if not (one.kind == "alias" and tuple(one.names) in wrong)]
 
 
-def _is_past(iso: str) -> bool:
-    return datetime.fromisoformat(iso) < datetime.now(UTC)
+def _price_in(records: Sheet) -> str | None:
+    named = [name for name in records.columns if _PRICE.search(name)]
+    return "current_price" if "current_price" in named else next(iter(named), None)
 
 
 def _for_a_screen(records: Sheet) -> Sheet:
-    """The source comes second, where it is in sight. Columns that add nothing are left out."""
+    """The source comes second, where it is in sight. Columns that add nothing are left out.
+
+    The price has its currency, and comes last, where it is pinned.
+    """
     rows = [dict(zip(records.columns, row, strict=True)) for row in records.rows]
+    price = _price_in(records)
     for row in rows:
+        if price and row[price] is not None and row.get("currency"):
+            row[price], row["currency"] = f"{row[price]} {row['currency']}", None
         row["url"] = None if row["url"] == row["source"] else row["url"]
         row["seen"] = str(row["seen"] or "")[:10]
     filled = [name for name in records.columns if any(row[name] not in (None, "") for row in rows)]
     columns = [name for name in dict.fromkeys([*filled[:1], "source", *filled]) if name != "site"]
+    columns.sort(key=lambda name: name == price)
     return Sheet(columns, [[row[name] for name in columns] for row in rows])

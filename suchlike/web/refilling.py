@@ -23,16 +23,21 @@ def can_refill(run: Run) -> bool:
 
 
 def form_of(run: Run) -> dict[str, str]:
-    kind = job_named(run.job).request
-    values = _as_given(kind.model_construct(**run.spec))
+    return form_of_options(run.job, _as_given(job_named(run.job).request.model_construct(**run.spec)))
+
+
+def form_of_options(job: str, options: dict[str, Any]) -> dict[str, str]:
+    """A pack from a file has no text."""
+    kind = job_named(job).request
+    values = kind.model_construct(**options).model_dump()
     values["queries"] = [
         query if quota == values["results"] else f"{query}@{quota}"
         for query, quota in values["queries"].items()
     ]
-    changed = (
-        one for one in kind.options() if not one.is_local and values[one.name] not in (one.default, [])
-    )
-    return {one.name: _text(one, values[one.name]) for one in changed}
+    offered = (one for one in kind.options() if not one.is_local and not isinstance(values[one.name], dict))
+    return {
+        one.name: _text(one, values[one.name]) for one in offered if values[one.name] not in (one.default, [])
+    }
 
 
 def _as_given(request: Request) -> dict[str, Any]:

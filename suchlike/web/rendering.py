@@ -1,5 +1,6 @@
 """A page in the visitor's language."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -20,6 +21,7 @@ def language_of(request: Request) -> str:
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    """After a post, the other language's link leads to the form, with what the value `refill` has in it."""
     language = language_of(request)
 
     def query(**changes: object) -> str:
@@ -30,8 +32,20 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
         )
 
     page = environment(language, Path(__file__).with_name("templates"), TEMPLATES).get_template(template)
-    shared = {"path": request.url.path, "query": query, "is_get": request.method == "GET"}
-    text = page.render(form_key=request.app.state.service.form_key, languages=LANGUAGES, **shared, **values)
+    service = request.app.state.service
+
+    def in_language(code: str) -> str:
+        if isinstance(refill := values.get("refill"), Mapping):
+            return "?" + urlencode({name: text for name, text in refill.items() if text} | {"lang": code})
+        return "/" * (request.method != "GET") + query(lang=code)
+
+    shared = {
+        "path": request.url.path,
+        "query": query,
+        "in_language": in_language,
+        "is_concept": service.store.concepts.find,
+    }
+    text = page.render(form_key=service.form_key, languages=LANGUAGES, **shared, **values)
     response = HTMLResponse(text, status)
     if request.query_params.get("lang") == language:
         is_secure = request.headers.get("x-forwarded-proto", "").startswith("https")

@@ -15,7 +15,7 @@ from suchlike.engine.requests import Caller
 from suchlike.engine.vitals import vitals_of
 from suchlike.errors import SuchlikeError, UsageError, require
 from suchlike.jobs.catalogue import search
-from suchlike.jobs.concepts import history
+from suchlike.jobs.concepts import history, schedule
 from suchlike.jobs.concepts.history import ConceptLine
 from suchlike.jobs.corpus import listing
 from suchlike.jobs.expand.request import ExpandRequest
@@ -45,7 +45,7 @@ class Service:
     def __init__(self, store: Store, token: str, allow_private: bool) -> None:
         self.store = store
         self.form_key = digest("forms", token) if token else secrets.token_hex(16)
-        self._allow_private = allow_private
+        self.allow_private = allow_private
         self.drivers = Drivers(store)
         # The second click of two must see what the first did.
         self._acting = threading.Lock()
@@ -101,7 +101,7 @@ class Service:
         require(isinstance(name, str) and name in jobs, f"job must be {' or '.join(jobs)}.")
         job = jobs[str(name)]
         request = job.request.checked(options, Caller("http")).model_copy(
-            update={"allow_private": self._allow_private}
+            update={"allow_private": self.allow_private}
         )
         with self._acting:
             if once and (twin := self._just_started(job.name, request.resolved().model_dump())):
@@ -140,12 +140,12 @@ class Service:
             for one in found
         ]
 
-    def remove_corpus(self, name: str) -> None:
+    def remove_corpus(self, name: str, *, for_good: bool = True) -> None:
         if not self.store.corpora.find(name):
             raise HTTPException(
                 404, _("There is no corpus {name}. `suchlike corpus add` makes one.", name=repr(name[:80]))
             )
-        listing.remove(self.store, name)
+        listing.remove(self.store, name, for_good=for_good)
 
     def mark(
         self, run: Run, kind: MarkKind, names: list[str], right: bool | None, aliases: list[str]
@@ -195,6 +195,13 @@ class Service:
         old = new and history.previous(self.store, new)
         change = history.change(self.store, old, new) if old and new else None
         return ConceptState(**vars(history.describe(self.store, concept)), change=change)
+
+    def run_concept(self, name: str) -> Run:
+        """Its new run, or the one that is under way."""
+        with self._acting, self.drivers.room(), schedule.turn(self.store, name) as run:
+            if run and not self.drivers.has(run.id):
+                self.drivers.start(run.id)
+            return run or self.run(self.store.concepts.get(name).last_run or "")
 
     def change(self, new: Run, old: str | None) -> Change:
         if not (earlier := self.answered(old) if old else history.previous(self.store, new)):

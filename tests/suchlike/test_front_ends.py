@@ -27,7 +27,7 @@ def test_the_command_line_python_and_their_docs(name):
         with pytest.raises(suchlike.UsageError) as refusal:
             FUNCTIONS[name](**{one.name: object()})
         assert "no such key" not in str(refusal.value)
-    with pytest.raises(suchlike.UsageError, match="colour: there is no such key"):
+    with pytest.raises(TypeError, match="colour"):
         FUNCTIONS[name](colour="red")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from xml.parsers import expat
 
+from extractor.messages import _
 from suchlike.errors import UsageError
 from suchlike.formats.reading.columns import HEADER_ROWS
 from suchlike.formats.reading.tables import MAX_BYTES, SEPARATORS, is_total, rows_in
@@ -27,7 +28,9 @@ def feed_rows(path: Path, is_header: Callable[[list[str]], bool]) -> Iterator[Fe
     with opened(path, MAX_BYTES) as file:
         start = file.read(200).translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
         if start.startswith(b"[{"):
-            raise UsageError(f"{path} is a JSON list. Save it as JSONL, one object to a line, or as CSV.")
+            raise UsageError(
+                _("{path} is a JSON list. Save it as JSONL, one object to a line, or as CSV.", path=path)
+            )
         if start.startswith(b"<"):
             yield from _Items(path).rows(lines_of(path, file, XML_BLOCK))
         elif start.startswith(b"{") or path.suffix.lower() in (".jsonl", ".ndjson"):
@@ -45,7 +48,7 @@ def _json_rows(lines: Iterable[str]) -> Iterator[FeedRow]:
             except (ValueError, RecursionError):
                 values = None
             if not isinstance(values, dict):
-                yield FeedRow(number, {}, "this is not a JSON object")
+                yield FeedRow(number, {}, _("this is not a JSON object"))
             else:
                 fields = values.get("fields")
                 yield FeedRow(number, values | (fields if isinstance(fields, dict) else {}))
@@ -63,17 +66,19 @@ def _table_rows(path: Path, file: IO[bytes], is_header: Callable[[list[str]], bo
     place = next((at for at, row in enumerate(top) if is_header(row.cells)), None)
     if place is None:
         raise UsageError(
-            f"{path} has no column of addresses. Head it url or link." if top else f"{path} is empty."
+            _("{path} has no column of addresses. Head it url or link.", path=path)
+            if top
+            else _("{path} is empty.", path=path)
         )
     header = top[place].cells
     for row in chain(top[place + 1 :], rows):
         if any(row.cells[len(header) :]):
             yield FeedRow(
-                row.line, {}, "it has more cells than the header; quote a cell that holds the separator"
+                row.line, {}, _("it has more cells than the header; quote a cell that holds the separator")
             )
         elif row.cells != header and not is_total(row):
             yield FeedRow(row.line, dict(zip(header, chain(row.cells, repeat("")), strict=False)))
-    yield from (FeedRow(line, {}, "a quoted cell does not end properly") for line in broken)
+    yield from (FeedRow(line, {}, _("a quoted cell does not end properly")) for line in broken)
 
 
 class _Items:
@@ -98,13 +103,22 @@ class _Items:
             self._parser.Parse("", True)
         except expat.ExpatError as error:
             why = expat.ErrorString(error.code)
-            raise UsageError(f"{self._path}, line {error.lineno}: this is not whole XML ({why}).") from None
+            raise UsageError(
+                _(
+                    "{path}, line {line}: this is not whole XML ({why}).",
+                    path=self._path,
+                    line=error.lineno,
+                    why=why,
+                )
+            ) from None
         yield from self._done
 
     def _begin(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         if self._depth > MAX_XML_DEPTH:
-            raise UsageError(f"{self._path} is nested more than {MAX_XML_DEPTH} deep, the limit.")
+            raise UsageError(
+                _("{path} is nested more than {most} deep, the limit.", path=self._path, most=MAX_XML_DEPTH)
+            )
         if not self._row and tag.rpartition(":")[2] in ("item", "entry"):
             self._row, self._item_depth = FeedRow(self._parser.CurrentLineNumber, {}), self._depth
         elif self._depth == self._item_depth + 1:
@@ -123,5 +137,7 @@ class _Items:
             self._row.values.setdefault(tag.rpartition(":")[2], text)
         self._depth -= 1
 
-    def _refuse(self, *_: object) -> None:
-        raise UsageError(f"{self._path} declares XML entities, which no feed needs. Take its DOCTYPE out.")
+    def _refuse(self, *declaration: object) -> None:
+        raise UsageError(
+            _("{path} declares XML entities, which no feed needs. Take its DOCTYPE out.", path=self._path)
+        )

@@ -30,7 +30,9 @@ def names_in(given: Any, what: str) -> str | list[str]:
         given = given[columns[0]]
     require(isinstance(given, Iterable) and not isinstance(given, bytes), f"Expected text, not {given!r}.")
     values = (value for value in map(plain, given) if value is not None)
-    return [_text(value) if type(value) in (int, float) else value for value in values]
+    # pandas reads a column of names such as 1984 as numbers.
+    is_column = hasattr(given, "dtype")
+    return [_text(value) if is_column and type(value) in (int, float) else value for value in values]
 
 
 def rows_in(given: Any, what: str, columns: Sequence[str]) -> Iterator[dict[str, object]]:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from xml.parsers import expat
 
+from extractor.messages import _
 from suchlike.errors import UsageError
 from suchlike.formats.reading.text import lines_of, opened, too_large
 
@@ -88,7 +89,9 @@ def rows_in(
     file.seek(0)
     start = file.read(len(_ZIP_SIGNATURE))
     if start == _OLD_OFFICE_SIGNATURE:
-        raise UsageError(f"{path} is an old or password-protected Office file. Save it as plain XLSX or CSV.")
+        raise UsageError(
+            _("{path} is an old or password-protected Office file. Save it as plain XLSX or CSV.", path=path)
+        )
     if start == _ZIP_SIGNATURE:
         return _workbook_rows(path, file)
     return _text_rows(path, _Lines(lines_of(path, file)), separators, on_broken, is_header)
@@ -177,8 +180,13 @@ def _text_rows(
                 continue
             else:
                 raise UsageError(
-                    f"{path}, line {number}: a quoted cell does not end properly in {line[:60]!r}. "
-                    'Close it with a quote mark, and write a quote mark inside it as "".'
+                    _(
+                        "{path}, line {number}: a quoted cell does not end properly in {text}. "
+                        'Close it with a quote mark, and write a quote mark inside it as "".',
+                        path=path,
+                        number=number,
+                        text=repr(line[:60]),
+                    )
                 )
         if any(cells) and not line.startswith(_MARKDOWN_FENCE):
             yield TableRow(number, cells, line, number + 1 in rules)
@@ -242,14 +250,19 @@ def _workbook_rows(path: Path, file: IO[bytes]) -> Iterator[TableRow]:
                 filled[sheet.title] = chain([first], rows)
         if len(filled) > 1:
             raise UsageError(
-                f"{path} has data on several sheets ({', '.join(map(repr, filled))}). "
-                "Hide or delete all but the one to read."
+                _(
+                    "{path} has data on several sheets ({names}). Hide or delete all but the one to read.",
+                    path=path,
+                    names=", ".join(map(repr, filled)),
+                )
             )
         yield from chain(*filled.values())
     except UsageError:
         raise
     except Exception as error:  # openpyxl lets the errors of zipfile, zlib and its XML parser through.
-        raise UsageError(f"{path} is not a readable XLSX workbook. Save it again as XLSX or CSV.") from error
+        raise UsageError(
+            _("{path} is not a readable XLSX workbook. Save it again as XLSX or CSV.", path=path)
+        ) from error
 
 
 def _check_size(path: Path, part: IO[bytes]) -> None:
@@ -257,10 +270,10 @@ def _check_size(path: Path, part: IO[bytes]) -> None:
     parser = expat.ParserCreate(namespace_separator=" ")
     rows = cells = 0
 
-    def begin(tag: str, _: object) -> None:
+    def begin(tag: str, attributes: object) -> None:
         parser.StartElementHandler = count if tag.endswith(" worksheet") else None
 
-    def count(tag: str, _: object) -> None:
+    def count(tag: str, attributes: object) -> None:
         nonlocal rows, cells
         if tag.endswith(" c"):
             cells += 1
@@ -277,8 +290,12 @@ def _check_size(path: Path, part: IO[bytes]) -> None:
 
 def _beyond_excel(path: Path) -> UsageError:
     return UsageError(
-        f"{path} has a sheet of more than {MAX_SHEET_ROWS:,} rows or {MAX_SHEET_COLUMNS:,} columns, "
-        "the limit. Save it as CSV."
+        _(
+            "{path} has a sheet of more than {rows} rows or {columns} columns, the limit. Save it as CSV.",
+            path=path,
+            rows=f"{MAX_SHEET_ROWS:,}",
+            columns=f"{MAX_SHEET_COLUMNS:,}",
+        )
     )
 
 

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from extractor.messages import _
 from suchlike.errors import UsageError
 
 # Unicode, and one Windows code page for each script.
@@ -45,10 +46,16 @@ def opened(path: Path, limit: int) -> Iterator[IO[bytes]]:
                 while file.tell() <= limit and file.write(source.read(BLOCK_BYTES)):
                     pass
         except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise UsageError(f"{path} is a damaged or unfinished gzip file. Get it again.") from None
+            raise UsageError(
+                _("{path} is a damaged or unfinished gzip file. Get it again.", path=path)
+            ) from None
         except OSError as error:
             raise UsageError(
-                f"Cannot read {path}: {error.strerror}. Give the path of a readable file."
+                _(
+                    "Cannot read {path}: {why}. Give the path of a readable file.",
+                    path=path,
+                    why=error.strerror,
+                )
             ) from None
         if file.seek(0, io.SEEK_END) > limit:
             raise too_large(path, limit)
@@ -62,7 +69,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def too_large(path: Path, limit: int) -> UsageError:
-    return UsageError(f"{path} holds more than {limit / 1e6:g} MB, the limit. Use a smaller file.")
+    return UsageError(
+        _(
+            "{path} holds more than {most} MB, the limit. Use a smaller file.",
+            path=path,
+            most=f"{limit / 1000000.0:g}",
+        )
+    )
 
 
 def text_of(path: Path, body: bytes) -> str:
@@ -118,11 +131,11 @@ def _encoding(path: Path, body: bytes, lines_before: int) -> str:
     )
     # Bytes with control codes get no encoding, and so does a list that was pasted with a terminal's colours.
     read = [(g["encoding"] or "utf-8", g["confidence"]) for g in guesses if g["encoding"] not in _REFUSED]
-    (encoding, confidence), (_, second), *_ = *read, ("utf-8", 0.0), ("utf-8", 0.0)
+    (encoding, confidence), runner_up = [*read, ("utf-8", 0.0), ("utf-8", 0.0)][:2]
     text = body.decode(encoding, "replace")
     if "\0" in text:
         raise _not_text(path)
-    is_sure = confidence >= max(MIN_CONFIDENCE, second * MIN_LEAD, guesses[0]["confidence"] / MIN_LEAD)
+    is_sure = confidence >= max(MIN_CONFIDENCE, runner_up[1] * MIN_LEAD, guesses[0]["confidence"] / MIN_LEAD)
     if body and (not is_sure or (guesses[0]["encoding"] is None and "\ufffd" in text)):
         raise _unknown_encoding(
             path, lines_before + body.decode("utf-8", "replace").partition("\ufffd")[0].count("\n") + 1
@@ -131,11 +144,17 @@ def _encoding(path: Path, body: bytes, lines_before: int) -> str:
 
 
 def _not_text(path: Path) -> UsageError:
-    return UsageError(f"{path} is not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.")
+    return UsageError(
+        _("{path} is not a text file or a workbook. Save it as UTF-8 CSV or as XLSX.", path=path)
+    )
 
 
 def _unknown_encoding(path: Path, line: int) -> UsageError:
     return UsageError(
-        f"{path}, line {line}: this is not UTF-8, and its encoding cannot be told for sure. "
-        'Save it as UTF-8 (in Excel, "CSV UTF-8") or as XLSX.'
+        _(
+            "{path}, line {line}: this is not UTF-8, and its encoding cannot be told for sure. "
+            'Save it as UTF-8 (in Excel, "CSV UTF-8") or as XLSX.',
+            path=path,
+            line=line,
+        )
     )

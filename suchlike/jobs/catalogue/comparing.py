@@ -1,8 +1,7 @@
-"""Products by shops, and an item's prices over time."""
+"""Products by shops."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,9 +11,6 @@ from suchlike.jobs.catalogue.variants import by_variant, offers_elsewhere
 from suchlike.results import Item, Offer
 from suchlike.store import Store
 from suchlike.store.database import batched
-
-# The plot's frame.
-LEFT, RIGHT, TOP, BOTTOM = 70, 590, 15, 170
 
 
 class ComparedRow(NamedTuple):
@@ -103,38 +99,3 @@ class ComparisonExport(CatalogueExport):
                 yield [*first, *map(cells.get, shops), *map({"item": item.id, "gtin": gtin}.get, last)]
 
         return Sheet(["title", "currency", "lowest", "cheapest", *shops, *last], rows())
-
-
-class PricePlot(NamedTuple):
-    """`lines` has each offer's shop and the corners of its steps."""
-
-    currency: str | None
-    prices: tuple[str, str]
-    days: tuple[str, str]
-    lines: list[tuple[str, list[tuple[int, int]]]]
-
-
-def price_plots(item: Item) -> Iterator[PricePlot]:
-    """One for each currency that has prices from more than one moment."""
-    series = defaultdict(list)
-    for offer in item.offers:
-        for currency in dict.fromkeys(change.currency for change in offer.history):
-            points = [(change.seen, change.price) for change in offer.history if change.currency == currency]
-            if offer.price and offer.currency == currency:
-                points.append((offer.seen, offer.price))
-            series[currency].append((offer.site, points))
-    for currency, own in series.items():
-        times = sorted(time for _, points in own for time, _ in points)
-        prices = sorted((price for _, points in own for _, price in points), key=Decimal)
-        first, last = map(datetime.fromisoformat, (times[0], times[-1]))
-        if first == last:
-            continue
-        low, span, lines = float(prices[0]), float(prices[-1]) - float(prices[0]), []
-        for site, points in own:
-            corners: list[tuple[int, int]] = []
-            for time, price in points:
-                x = round(LEFT + (RIGHT - LEFT) * ((datetime.fromisoformat(time) - first) / (last - first)))
-                y = round(BOTTOM - (BOTTOM - TOP) * (float(price) - low) / (span or 1))
-                corners += [(x, corners[-1][1]), (x, y)] if corners else [(x, y)]
-            lines.append((site, corners))
-        yield PricePlot(currency, (prices[0], prices[-1]), (times[0][:10], times[-1][:10]), lines)

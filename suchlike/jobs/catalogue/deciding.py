@@ -17,7 +17,8 @@ from suchlike.store.catalogue import StoredOffer
 from suchlike.store.leases import new_holder
 from suchlike.store.matches import REMOVED
 
-Decision = Literal["join", "split", "apart", "remove", "reset"]
+Decision = Literal["join", "split", "apart", "remove", "restore", "reset"]
+_OF_ANY = ("remove", "restore", "reset")
 MAX_NAMED = 1000
 
 
@@ -32,10 +33,10 @@ def decide(store: Store, decision: Decision, names: Sequence[str]) -> list[str]:
         least <= len(names) <= MAX_NAMED,
         _("Choose from {least} to {most} items or offers.", least=least, most=f"{MAX_NAMED:,}"),
     )
-    named = [_offers_named(store, name) for name in names]
+    named = [offers_named(store, name) for name in names]
     offers = [offer for own in named for offer in own]
     require(
-        decision in ("remove", "reset") or all(o.item for o in offers),
+        decision in _OF_ANY or all(o.item for o in offers),
         _("That offer is removed. Reset it first."),
     )
     mates = store.catalogue.offers("item", {offer.item for offer in offers} - {REMOVED})
@@ -62,6 +63,8 @@ def decide(store: Store, decision: Decision, names: Sequence[str]) -> list[str]:
         store.matches.decide(name, of_pack[name], separations)
         if decision == "reset":
             store.matches.forget(offer.id for offer in offers)
+        elif decision == "restore":
+            store.matches.restore(offer.id for offer in offers if offer.pack == name)
         merging.finish()
     now = {offer.id: offer.item for offer in store.catalogue.offers("id", {offer.id for offer in offers})}
     return list(dict.fromkeys(now[offer.id] for offer in offers if now.get(offer.id)))
@@ -78,7 +81,7 @@ def doubtful_matches(store: Store, limit: int, skip: int = 0) -> list[DoubtfulMa
 def _items(decision: Decision, named: list[list[StoredOffer]], mates: list[StoredOffer]) -> dict[str, str]:
     """The item for each offer that the decision touches. What stays behind keeps the item's id."""
     offers = [offer for own in named for offer in own]
-    if decision in ("remove", "reset"):
+    if decision in _OF_ANY:
         return {offer.id: REMOVED for offer in offers if decision == "remove"}
     items = {mate.id: mate.item for mate in mates}
     if decision == "join":
@@ -92,7 +95,7 @@ def _items(decision: Decision, named: list[list[StoredOffer]], mates: list[Store
     return items
 
 
-def _offers_named(store: Store, name: str) -> list[StoredOffer]:
+def offers_named(store: Store, name: str) -> list[StoredOffer]:
     catalogue = store.catalogue
     ids = [address_of(pack, name) for pack in catalogue.kinds()] if "://" in name else [name]
     found = catalogue.offers("id", {*ids, *catalogue.aliases(ids).values()}) or catalogue.offers(

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 from crawler.urls import host, without_password
-from extractor.messages import _
+from extractor.messages import _, joined
 from extractor.records.example.wrapper import is_learnt
 from extractor.records.pack import ANY, Pack, pack_of
 from suchlike.errors import require
@@ -48,7 +48,7 @@ def import_file(
             count += len({one.id for one in sightings})
             bare += len({one.id for one in sightings if one.price and not one.currency})
     faults = feed.faults.told()
-    require(count, " ".join([f"{path} has no offer that can be read.", *faults[:3]]))
+    require(count, joined([_("{path} has no offer that can be read.", path=path), *faults[:3]]))
     return Imported(count, feed.faults.skipped, faults, sorted(feed.headings.unused), bare)
 
 

@@ -9,6 +9,7 @@ from itertools import groupby, islice, product
 from typing import Any, Self
 
 from extractor.messages import _
+from extractor.names import HAN
 from extractor.records.values.codes import gtin_of, isbn_of
 from extractor.records.values.currencies import currency_of
 from extractor.records.values.dates import iso_date
@@ -27,7 +28,12 @@ from suchlike.store.catalogue import StoredOffer
 from suchlike.store.database import BATCH, Between, Has, Row
 from suchlike.store.serialisation import digest
 
-MAX_QUERY_WORDS = 200
+MAX_QUERY_WORDS, MAX_CUTS = 200, 20
+# A nationality before an author's name, and a role after it.
+_AROUND_A_NAME = re.compile(
+    rf"[\[【(（〔][{HAN}]{{1,4}}[\]】)）〕]|(?<=\S\S) ?(?:编著|編著|主编|主編|[著译譯编編])(?!\w)"
+)
+_WITHIN_HAN = re.compile(rf"(?<=[{HAN}]{{2}})(?=[{HAN}]{{2}})")
 _CODE = re.compile(r"(?<!\S)\d[\d-]{8,16}[\dxX](?!\S)")
 _ISBN_LABEL = re.compile(r"(?i)\b(?:isbn|ean|gtin|upc)(?:-?1[03]\b)?[:：\s]*(?=\d)")
 _SPACED_ISBN = re.compile(r"\b(?:97[89](?:[ -]?\d){10}|\d(?:[ -]?\d){8}[ -]?[\dxX])\b")
@@ -50,12 +56,13 @@ class Query:
     beginnings: tuple[str, ...] = ()
 
     def loosened(self, store: Store) -> Self:
-        """The strictest reading that finds anything: as typed, without "by" and with JRR as J R R, or with
-        its words as beginnings.
+        """The strictest reading that finds anything: as typed, without "by" or 著, with JRR as J R R, with
+        its words as beginnings, or with two Chinese words apart.
         """
         if not self.text.strip() or self.synonyms:
             return self
         plain = re.sub(r"(?i)(?<=\S) by (?=\S)", " ", self.text)
+        plain = bare if words_of(bare := _AROUND_A_NAME.sub(" ", plain)) else plain
         spelt = re.sub(
             r"\b(?:[A-Z]{2,3}|[b-df-hj-np-tv-xz]{2,3})\b(?= \w)", lambda found: " ".join(found[0]), plain
         )
@@ -64,7 +71,9 @@ class Query:
         words = _words(plain)
         starts = [w for w in words if len(w) > 2 and w.isalpha() and not any(n.startswith(w) for n in names)]
         begun = replace(self, text=" ".join(w for w in words if w not in starts), beginnings=tuple(starts))
-        readings = (self, replace(self, text=plain), replace(self, text=spelt), begun)
+        cuts = islice(_WITHIN_HAN.finditer(plain), MAX_CUTS)
+        apart = (replace(self, text=f"{plain[: cut.start()]} {plain[cut.start() :]}") for cut in cuts)
+        readings = (self, replace(self, text=plain), replace(self, text=spelt), begun, *apart)
         return next((one for one in readings if store.catalogue.items(one.conditions(), 1)), self)
 
     def wordings(self) -> list[Self]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from extractor.messages import _, listing
+from extractor.names import fold
 from suchlike.engine.reports import state_of
 from suchlike.errors import UsageError
 from suchlike.results import AdditionProgress, CorpusInfo, iso_time
@@ -46,13 +47,14 @@ def progress_of(store: Store, run: Run) -> AdditionProgress:
     return AdditionProgress(run.id, state_of(store, run), read, round(min(1, done), 3), round(rate, 1), left)
 
 
-def remove(store: Store, name: str) -> None:
+def remove(store: Store, name: str, *, for_good: bool = True) -> None:
     """Runs that add to it are cancelled. Those that asked it keep their lists."""
-    corpus = corpus_named(store, name)
-    for run in filter(None, map(store.runs.find, store.corpus_parts.runs_of(corpus.key))):
-        if run.job == "corpus":
-            store.runs.cancel(run.id)
-    store.corpora.remove(corpus)
+    aside = [one for one in store.corpora.aside() if for_good and fold(one.name) == fold(name)]
+    for corpus in aside if aside and not store.corpora.find(name) else [corpus_named(store, name)]:
+        for run in filter(None, map(store.runs.find, store.corpus_parts.runs_of(corpus.key))):
+            if run.job == "corpus":
+                store.runs.cancel(run.id)
+        (store.corpora.remove if for_good else store.corpora.set_aside)(corpus)
 
 
 def offer_of_corpora(store: Store, run: Run) -> Iterator[str]:

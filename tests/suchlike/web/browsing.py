@@ -1,5 +1,7 @@
 """What a visitor does in the browser."""
 
+import re
+
 from selenium.webdriver.common.by import By
 
 
@@ -28,3 +30,9 @@ def on_a_phone(browser, script):
 
 def fits_a_phone(browser):
     return on_a_phone(browser, "return document.documentElement.scrollWidth") <= 360
+
+
+def post(client, path, files=None, **fields):
+    """As a form of the server's own pages does."""
+    key = re.search(r'name="key" value="([^"]*)"', client.get("/new/expand").text)[1]
+    return client.post(path, data=fields | {"key": key}, files=files)

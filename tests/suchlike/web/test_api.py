@@ -69,7 +69,7 @@ def test_a_run_is_started_paged_marked_and_exported(either_store, serve):
 
 def test_a_concepts_later_runs_honour_its_marks_and_show_what_changed(serve, tmp_path):
     client = serve()
-    assert "suchlike concept add" in client.get("/concepts").text
+    assert "New concept" in client.get("/concepts").text
     with Server({"*": listing(PLANETS)}) as site:
         add_concept(tmp_path, [site.url()], "@daily")
         mark(client, suchlike_json("concept", "run", "planets")["run"], False, "Earth")

@@ -25,6 +25,10 @@ def test_names_follow_the_seeds_and_marks_with_no_waiting_page(serve, browser, p
     press(browser, "Remove")
     press(browser, "Remove sky")
     shows(browser, "No corpora yet")
+    assert client.get("/api/corpora").json()["items"] == []
+    press(browser, "Undo")
+    shows(browser, "Add pages")
+    assert len(suchlike.expand("Mars,Venus", corpora=["sky"]).instances) == len(PLANETS)
 
 
 def test_a_corpus_is_made_asked_and_removed_over_http(serve, tmp_path):

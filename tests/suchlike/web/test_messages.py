@@ -7,12 +7,14 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
 from crawler.causes import Cause
+from crawler.engines.base import TRY_ANOTHER
 from extractor.messages import _, from_stored, joined, listing, to_stored, translated
 from extractor.records import scorer
 from ranker.lists.meanings import MEANINGS
 from ranker.records import linking, matching
 from suchlike import api
 from suchlike.errors import UsageError
+from suchlike.formats.writing.html.notes import worded
 from suchlike.formats.writing.html.translations import CATALOGS, gettext_of
 from suchlike.jobs.extract.explanation import REASONS
 from suchlike.jobs.extract.shop.coverage import DOUBTS, PROOFS
@@ -119,3 +121,14 @@ def test_the_reasons_of_pairs_are_in_chinese(serve):
     assert len(found.pairs) > 20
     assert not any(re.search("[a-z]", translated(pair.reason, gettext_of("zh"))) for pair in found.pairs)
     assert client.get(f"/api/runs/{found.run}/rows").json()["items"][0]["reason"] == found.pairs[0].reason
+
+
+def test_what_an_engine_says_is_translated():
+    sources = [path.read_text() for path in (ROOT / "crawler/engines").glob("*.py")]
+    notes = [note for source in sources for note in re.findall(r'note=f?"([^"]+)"', source)]
+    assert len(notes) > 8
+    for note in notes:
+        said = note.replace("{TRY_ANOTHER}", TRY_ANOTHER).replace("{self.url_variable}", "SUCHLIKE_X")
+        said = re.sub("{.*?}", "7", said)
+        for part in worded(said, gettext_of("zh")).split("; "):
+            assert re.search("^7$|^HTTP [0-9]+$|[一-鿿]", part), note

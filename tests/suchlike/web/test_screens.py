@@ -6,13 +6,15 @@ from contextlib import ExitStack
 
 import pytest
 from selenium.webdriver import Keys
+from selenium.webdriver.support.expected_conditions import staleness_of
+from selenium.webdriver.support.wait import WebDriverWait
 
 import suchlike as api
 from tests.harness import PLANETS, add_concept, listing, make_due, new_run, save_pages, wait_until
 from tests.servers import Reply, Server
 from tests.shops import book, isbn
 from tests.suchlike.conftest import serving
-from tests.suchlike.web.browsing import find, fits_a_phone, on_a_phone, press, shows
+from tests.suchlike.web.browsing import find, fits_a_phone, on_a_phone, post, press, shows
 
 # Both posts leave before either is answered.
 DOUBLE_CLICK = """
@@ -136,7 +138,9 @@ def test_a_phone_opens_the_graph_at_its_names(planets, browser):
 def test_records_show_their_source_and_keep_words_whole(app, browser, tmp_path):
     pages = save_pages(tmp_path / "shop", {"emma.html": book("Emma", number=7)})
     browser.get(f"{app}/runs/{api.extract(pages, pack='book').run}")
-    assert find(browser, "thead").text.startswith("Title Source Author Publisher Current price")
+    assert find(browser, "thead").text.startswith("Title Source Author Publisher")
+    price = "return document.querySelector('td.pinned').getBoundingClientRect().right"
+    assert find(browser, "th.pinned").text == "Current price" and on_a_phone(browser, price) <= 360
     assert "emma.html" in find(browser, "td:nth-child(2)").text
     lines = f"""const range = document.createRange();
         const cells = [...document.querySelectorAll('td')];
@@ -173,3 +177,43 @@ def test_a_page_left_open_over_a_restart_still_marks(planets, browser):
     find(browser, "[aria-label='Right: Earth']").click()
     find(browser, "[aria-label='Right: Earth'][aria-pressed=true]").click()
     find(browser, "[aria-label='Right: Earth'][aria-pressed=false]")
+
+
+def test_a_second_click_in_the_review_meets_the_same_pair(app, browser, tmp_path):
+    (titles := tmp_path / "titles.txt").write_text("Sofa\n")
+    (pairs := tmp_path / "pairs.csv").write_text("a,b\nsofa,couch\nsofa,settee\nsofa,divan\n")
+    run = api.find_synonyms(titles=titles, pairs=pairs).run
+    browser.get(f"{app}/runs/{run}?doubts=true")
+    first = find(browser, "button.no").get_attribute("aria-label")
+    find(browser, "button.no").click()
+    shows(browser, "Marks: 1.")
+    again = find(browser, "button.no")
+    assert again.get_attribute("aria-label") == first
+    again.click()
+    WebDriverWait(browser, 30).until(staleness_of(again))
+    shows(browser, "Marks: 1.")
+
+
+def test_no_relation_ticked_downloads_nothing(shared, tmp_path):
+    (titles := tmp_path / "titles.txt").write_text("Sofa\n")
+    export = f"/api/runs/{api.find_synonyms(titles=titles).run}/export?format=solr&relation="
+    assert "Tick at least one" in shared["client"].get(export).text
+    assert shared["client"].get(f"{export}&relation=equivalent").status_code == 200
+
+
+def test_addresses_side_by_side_are_read_apart(shared, store):
+    with Server({"/a,b": listing(PLANETS), "/c": listing(PLANETS)}) as site:
+        urls = [site.url("/a,b"), site.url("/c")]
+        post(shared["client"], "/new/expand", seeds="Mars, Earth", urls="， ".join(urls))
+        assert store.runs.get("last").spec["urls"] == urls
+        wait_until(lambda: store.runs.get("last").state == "done")
+
+
+def test_a_refused_form_stays_filled_in_the_other_language(app, browser):
+    browser.get(f"{app}/new/extract")
+    find(browser, "[name=urls]").send_keys("shop")
+    find(browser, "button.main").click()
+    find(browser, "[role=alert]")
+    press(browser, "中文")
+    find(browser, "html[lang^=zh]")
+    assert find(browser, "[name=urls]").get_property("value").strip() == "shop"

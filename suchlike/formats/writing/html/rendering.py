@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from extractor.messages import translated
+from suchlike.formats.writing.html.notes import worded
 from suchlike.formats.writing.html.translations import gettext_of
 from suchlike.formats.writing.terminal import printable
 
@@ -23,7 +24,7 @@ _STOCK = {"InStock": "in stock", "OutOfStock": "sold out"}
 def environment(language: str = "en", *folders: Path) -> Environment:
     """`_` translates a phrase, and fills in its `{name}` parts. `folders` hold further templates.
 
-    The filters `said`, `cause`, `field` and `value` word what comes from the rest of the program.
+    The filters `said`, `cause`, `note`, `field` and `value` word what comes from the rest of the program.
     """
     gettext = gettext_of(language)
 
@@ -49,6 +50,7 @@ def environment(language: str = "en", *folders: Path) -> Environment:
     templates.filters["number"] = "{:,}".format
     templates.filters["said"] = lambda text: translated(text, gettext)
     templates.filters["cause"] = lambda text: ": ".join(map(gettext, text.split(": ")))
+    templates.filters["note"] = lambda text: worded(text, gettext)
     templates.filters["field"] = field
     templates.filters["value"] = lambda cell: gettext(_STOCK[cell]) if cell in _STOCK else cell
     return templates

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from babel.numbers import is_currency
 
+from extractor.messages import _
 from extractor.records.values.dates import iso_date
 from extractor.records.values.kinds import KINDS, ParsedValue, RawValue
 from extractor.records.values.locales import Locale
@@ -49,7 +50,8 @@ class Notation:
                 return ParsedValue(KINDS["price"].parse(RawValue(text, locale, {}, False)).value, code)
             else:
                 require(
-                    self._decimal_marks == {"."}, f"{text!r} may have decimals or thousands; add its cents"
+                    self._decimal_marks == {"."},
+                    _("{text} may have decimals or thousands; add its cents", text=repr(text)),
                 )
         value, currency = KINDS["price"].parse(RawValue(bare, locale, {}, True))
         return ParsedValue(value, code or currency)
@@ -62,7 +64,9 @@ class Notation:
         seconds, *others = self.times(text)
         require(not others, self.doubt(text))
         # A later one would overrule every real sighting. A day allows for time zones.
-        require(0 < seconds < time.time() + DAY, f"{text!r} is in the future, or before 1970")
+        require(
+            0 < seconds < time.time() + DAY, _("{text} is in the future, or before 1970", text=repr(text))
+        )
         return min(seconds, time.time())
 
     def times(self, text: str, *, is_end: bool = False) -> list[float]:
@@ -71,12 +75,14 @@ class Notation:
         for reading in self._readings(text):
             with suppress(ValueError, OverflowError):
                 found.append(_moment(reading).timestamp())
-        require(found, f"{text[:60]!r} is not a time such as 2026-05-04 or 2026-05-04T08:00Z")
+        require(
+            found, _("{text} is not a time such as 2026-05-04 or 2026-05-04T08:00Z", text=repr(text[:60]))
+        )
         return [one + DAY * (is_end and not one % DAY) for one in found]
 
     @staticmethod
     def doubt(text: str) -> str:
-        return f"{text!r} may start with its day or its month; write it as 2026-05-04"
+        return _("{text} may start with its day or its month; write it as 2026-05-04", text=repr(text))
 
     def _readings(self, text: str) -> list[str]:
         if not (date := _SLASHED.match(text)):

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import product
 
 from crawler.urls import host, without_password
+from extractor.messages import _
 from extractor.records.candidates import Value
 from extractor.records.pack import Pack
 from extractor.records.values.kinds import ParsedValue, RawValue
@@ -40,13 +41,13 @@ class Faults:
 
     def skip(self, line: int, why: object) -> None:
         self.skipped += 1
-        self._add(line, f"Line {line} is skipped: {why}.")
+        self._add(line, _("Line {line} is skipped: {why}.", line=line, why=why))
 
     def leave_out(self, line: int, what: str) -> None:
-        self._add(line, f"Line {line}: {what}, and is left out.")
+        self._add(line, _("Line {line}: {what}, and is left out.", line=line, what=what))
 
     def told(self) -> list[str]:
-        return [text for _, text in sorted(self._kept)[:MAX_FAULTS]]
+        return [fault[1] for fault in sorted(self._kept)[:MAX_FAULTS]]
 
     def _add(self, line: int, text: str) -> None:
         self._kept.append((line, text))
@@ -66,14 +67,14 @@ class Offers:
 
     def of(self, lines: list[Line], *, has_heads: bool) -> Iterator[Sighting]:
         """Rows of one time are variants. With `has_heads`, one of them says what they all are."""
-        titled = (texts for _, texts in lines if self._pack.title in texts and "variant" not in texts)
+        titled = (texts for _line, texts in lines if self._pack.title in texts and "variant" not in texts)
         head = next(titled, {}) if has_heads else {}
         shared = {role: head[role] for role in _SHARED if role in head}
         by_time = defaultdict(list)
         for line, own in [one for one in lines if "head" not in one[1]] or lines:
             try:
-                require("hidden" not in (texts := own | shared), "the shop does not publish it")
-                require(host(texts.get("url", "")), "its url is missing, or not an http(s) address")
+                require("hidden" not in (texts := own | shared), _("the shop does not publish it"))
+                require(host(texts.get("url", "")), _("its url is missing, or not an http(s) address"))
                 seen = self._notation.seen(texts["seen"]) if "seen" in texts else self._saved
                 fields = self._fields(line, self._priced(texts, seen))
                 by_time[seen].append((line, texts, fields))
@@ -98,7 +99,8 @@ class Offers:
         if dates := texts.get("sale_dates"):
             periods = [[end.strip() for end in period.split("/")] for period in dates.split(",")]
             require(
-                {*map(len, periods)} == {2}, f"{dates[:60]!r} is not a period such as 2026-05-04/2026-05-11"
+                {*map(len, periods)} == {2},
+                _("{dates} is not a period such as 2026-05-04/2026-05-11", dates=repr(dates[:60])),
             )
         is_on = False
         for start, end in periods:
@@ -118,11 +120,16 @@ class Offers:
             if value:
                 fields[name] = value
             elif not (name in pack.prices and _NO_PRICE.fullmatch(texts[name])):
-                fault = f"{texts[name][:60]!r} cannot be read as its {name}"
+                fault = _("{text} cannot be read as its {field}", text=repr(texts[name][:60]), field=_(name))
                 require(name not in pack.prices[:1], fault)
                 is_rounded = re.fullmatch(r"\d[.,]\d+[eE]\+?\d+", texts[name])
-                self._faults.leave_out(line, fault + " (a spreadsheet has rounded it)" * bool(is_rounded))
-        require(pack.title in fields, f"it has no {pack.title}")
+                self._faults.leave_out(
+                    line,
+                    _("a spreadsheet has rounded its {field} to {text}", field=_(name), text=texts[name])
+                    if is_rounded
+                    else fault,
+                )
+        require(pack.title in fields, _("it has no {field}", field=_(pack.title)))
         for name in pack.of_kind("currency") if signed or self._currency else ():
             fields.setdefault(name, signed or self._currency)
         paid, struck = (fields.get(pack.laid_out_as(layout) or "") for layout in ("price", "struck"))
@@ -153,19 +160,21 @@ class Offers:
         distinct = list(
             {repr((_name_of(texts), fields)): (line, texts, fields) for line, texts, fields in rows}.values()
         )
-        first, _, own = max(
+        first, _texts, own = max(
             distinct, key=lambda row: ("current_price" in row[2], row[2].get("availability") != "OutOfStock")
         )
         if len(distinct) == 1:
             return own
         names = self._pack.of_kind("variants")
         kept = distinct[: MAX_VARIANTS * bool(names)]
-        for line in (line for line, _, _ in distinct[len(kept) :] if line != first):
-            why = f"is beyond {MAX_VARIANTS} variants" if names else "the pack has no variants"
-            self._faults.skip(line, f"it has the address of line {first}, and {why}")
+        for line in (row[0] for row in distinct[len(kept) :] if row[0] != first):
+            why = _(
+                "it has the address of line {line}, and the pack has no room for it as a variant", line=first
+            )
+            self._faults.skip(line, why)
         variants = [
             {role: fields.get(role) for role in _OF_A_VARIANT} | {"name": _name_of(texts) or None}
-            for _, texts, fields in kept
+            for _line, texts, fields in kept
         ]
         return own | dict.fromkeys(names, variants)
 

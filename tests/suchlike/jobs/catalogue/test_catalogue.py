@@ -58,6 +58,24 @@ def test_merging_again_doubles_nothing_and_a_new_price_is_history(store):
     assert item_by_id(store, item.id) == item
 
 
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("鲁迅呐喊", "a"),
+        ("呐喊 鲁迅 著", "a"),
+        ("鲁迅著", "a"),
+        ("[法]西蒙娜·薇依", "b"),
+        ("名著", "c"),
+        ("鲁迅重负", ""),
+    ],
+)
+def test_chinese_is_searched_as_shops_write_it(store, typed, found):
+    books = {"a": ("呐喊", "鲁迅"), "b": ("重负与神恩", "西蒙娜·薇依"), "c": ("名著导读", "王力")}
+    merge(store, BOOK, [seen(place, *book) for place, book in books.items()])
+    items = every(store, Query(text=typed).loosened(store))
+    assert [item.fields["title"] for item in items] == [books[place][0] for place in found]
+
+
 def test_search_by_words_fields_price_and_date(store):
     offers = [
         seen("a", "三体", "刘慈欣", current_price="23.00", publication_date="2008-01", isbn=isbn(1)),

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 import suchlike as api
 from extractor.records.pack import pack_of
 from ranker.records.traits import differ, traits_of
-from suchlike.jobs.catalogue.comparing import compared, price_plots
+from suchlike.jobs.catalogue.comparing import compared
 from suchlike.jobs.catalogue.deciding import decide, doubtful_matches
 from suchlike.jobs.catalogue.merging import Merging, merge
+from suchlike.jobs.catalogue.plot import price_plots
 from suchlike.jobs.catalogue.search import Query, every, item_by_id
 from suchlike.store import Store
 from tests.harness import suchlike
@@ -107,8 +108,11 @@ def test_decisions_hold_across_runs(either_store):
     decide(store, "remove", ["d"])
     merge(store, PRODUCT, [offer(*one, 2.0, current_price="40.00") for one in titles.items()])
     assert groups(store) == [["a", "c"], ["b"]]
-    (plot,) = price_plots(item_by_id(store, kettle.id))
-    assert (plot.prices, len(plot.lines)) == (("40.00", "50.00"), 2)
+    (plot,) = price_plots(store, item_by_id(store, kettle.id))
+    assert ([price for price, _ in plot.prices], len(plot.lines)) == (["40.00", "50.00"], 2)
+    decide(store, "remove", ["c"])
+    decide(store, "restore", ["c"])
+    assert groups(store) == [["a", "c"], ["b"]]
     decide(store, "reset", list(titles))
     assert groups(store) == [["a", "b"], ["c"], ["d"]]
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -54,7 +55,8 @@ def test_variants_and_their_reasons_reach_the_web_and_the_catalogue(run, serve):
     ]
     (item,) = suchlike_json("catalogue", "search", "0036000291452")["items"]
     assert item["offers"][0]["fields"]["variants"] == variants
-    assert "T-L 96385074 12.00" in client.get(f"/catalogue/items/{item['id']}").text
+    page = client.get(f"/catalogue/items/{item['id']}").text
+    assert "T-L 96385074 12.00" in " ".join(re.sub("<[^>]*>", " ", page).split())
 
 
 def test_an_unsure_value_and_a_constant_one_are_told_apart(tmp_path):

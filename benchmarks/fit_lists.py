@@ -21,6 +21,8 @@ from ranker.lists.judgement import WEIGHTS_FILE, Judgement, Models
 # How much each task's trials count. The web has few kinds, and a table is an easy one.
 COUNTS = {"lists": 15, "hinted": 5, "encyclopedia": 1, "manuals": 1, "tables": 1, "absent": 2, "scenes": 6}
 DRAWN, FOLDS, RIDGE = 0.3, 5, 0.1
+# F1 is best at a cut a little below even odds, so a member counts this much more than a stranger.
+MEMBER = 1.1
 # Names that the walk hardly reaches are all alike, so one in so many stands for them.
 FAR, SAMPLED = 1e-3, 10
 PARTS = {
@@ -87,7 +89,7 @@ class Labelled:
             / (20 + max(self.right.sum(), (judgement.reach > 0.3).sum()))
         )
         features = {name: values[kept] for name, values in judgement.name_features.items()}
-        return Examples(group, features, self.right[kept], counts[kept])
+        return Examples(group, features, self.right[kept], (counts * MEMBER**self.right)[kept])
 
 
 def fit(labelled: list[Labelled], without: frozenset[str] = frozenset()) -> Models:

@@ -33,7 +33,7 @@ _NAME = re.compile(r"names?|title|名称|名稱|姓名|名字|名前", re.I)
 class Cells:
     """The cells of a page's tables of data, each with what it shows."""
 
-    def __init__(self, texts: Texts) -> None:
+    def __init__(self, texts: Texts, min_rows: int = MIN_ROWS) -> None:
         self.texts, tree = texts, texts.tree
         self._tables = tables = Tables(texts.page, tree)
         counts = texts.words.searchsorted(tree.end[tables.cells]) - texts.words.searchsorted(tables.cells)
@@ -43,7 +43,7 @@ class Cells:
         known, table = np.unique(tables.tables, return_inverse=True)
         rows = np.bincount(table, np.diff(tree.parent[tables.cells], prepend=-1) != 0)
         filled = np.bincount(table, (counts > 0) & ~is_heading)
-        is_data = (rows >= MIN_ROWS) & (np.bincount(table, ~is_plain) <= (1 - USUAL) * filled)
+        is_data = (rows >= min_rows) & (np.bincount(table, ~is_plain) <= (1 - USUAL) * filled)
         self._data = known[is_data & (np.bincount(table) > rows)]
         self.positions: Indices = tables.cells[is_data[table] & ~is_nested]
         shown = texts.between(self.positions, tree.end[self.positions])

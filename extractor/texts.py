@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, cached_property, lru_cache
+from string import digits
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,6 +100,7 @@ class Texts:
             self.starts[unseen].tolist(), self.starts[tree.end[unseen]].tolist(), strict=True
         ):
             self.codes[start + 1 : stop] = 0
+        self._part_numbers()
         self.shown = self.codes.tobytes().decode("utf-32-le")
         self.characters = _marks().take(self.codes, mode="clip")
         self.marks = np.bitwise_or.reduceat(self.characters, self.starts[:-1])
@@ -145,6 +147,15 @@ class Texts:
     @cached_property
     def _has_han(self) -> bool:
         return bool((self.marks & HAN_LETTER).any())
+
+    def _part_numbers(self) -> None:
+        """An exponent, or a new price after a struck one, must not lengthen the number before it."""
+        for tags, mark in ((("sup",), "^"), (("/del", "/s", "/strike", "ins"), " ")):
+            places = self.starts[:-1][self.tree.named(tags)]
+            is_between = is_among(self.codes[places - 1], digits)
+            if mark == "^":
+                is_between &= is_among(self.codes[places + 1], digits)
+            self.codes[places[is_between]] = ord(mark)
 
     def _unseen(self) -> Indices:
         """A hidden block is a tab or a menu, which a reader can open. A hidden span is a sort key."""

@@ -67,13 +67,15 @@ class PageLists:
     def __init__(self, scanned: ScannedPage, choice: str = "") -> None:
         self._scanned, self._stream = scanned, scanned.stream
         self._cells = Cells(texts := Texts(self._stream.page, self._stream.tree))
-        tables = self._tables()
         proposals = {
             spans: score(features)
             for spans, features in scanned.regions.proposals(scanned.zones).items()
             if self._is_a_list(spans, features)
         }
         ranked = sorted(proposals, key=lambda spans: -proposals[spans])
+        if not (tables := self._tables(2)) and not ranked:  # a table may have shrunk to one row
+            self._cells = Cells(texts, min_rows=2)
+            tables = self._tables(1)
         lists = self._main(tables, best := ranked[0] if ranked else (), proposals.get(best, 0))
         main = next(iter(lists), None)
         others = (table for table in tables if table is not main)
@@ -100,11 +102,12 @@ class PageLists:
         region = self._scanned.regions.region(chosen.spans, self._scanned.zones)
         return list(discovery.rows(self._scanned, region))
 
-    def _tables(self) -> list[_List]:
+    def _tables(self, min_rows: int) -> list[_List]:
         joined, ends = defaultdict[object, list[Sheet]](list), self._stream.ends
         for sheet in self._cells.sheets():
             is_shown = not self._scanned.zones.hides(table := sheet.grid.table)
-            if len(sheet.body) > 1 and is_shown and not self._lays_out_records(sheet):
+            has_rows = len(sheet.body) >= (min_rows if sheet.headings else 2)
+            if has_rows and is_shown and not self._lays_out_records(sheet):
                 joined[tuple(sheet.headings.values()) or table].append(sheet)
         groups = []
         for sheets in joined.values():

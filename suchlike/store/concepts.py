@@ -1,6 +1,7 @@
 """Concepts: named definitions of runs, each with the time at which it is next due."""
 
 import json
+import secrets
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,7 +51,7 @@ class Concepts:
     def set_aside(self, concept: Concept) -> None:
         """Remove it, so that it can be restored."""
         row = vars(concept) | {
-            "id": _ASIDE + concept.id,
+            "id": f"{_ASIDE}{concept.id} {secrets.token_hex(4)}",
             "definition": to_json(concept.definition),
             "due": None,
         }

@@ -12,7 +12,6 @@ from suchlike.errors import SuchlikeError, require
 from suchlike.jobs.concepts import schedule
 from suchlike.jobs.concepts.definition import Definition
 from suchlike.jobs.concepts.editing import edited
-from suchlike.store.concepts import concept_id
 from suchlike.web.forms import Posted, fields_of, options_in, posted
 from suchlike.web.models import Offset
 from suchlike.web.refilling import can_refill, form_of, form_of_options
@@ -87,7 +86,7 @@ def settle_removed(
     service: Served, action: Literal["restore", "delete"], name: Annotated[str, Form()]
 ) -> Response:
     stored = service.store.concepts
-    for removed in (one for one in stored.aside() if concept_id(one.name) == concept_id(name)):
+    for removed in (one for one in stored.aside() if one.id == name):
         if action == "restore":
             require(not stored.find(name), _("There is a concept {name} already.", name=removed.name))
             schedule.add(service.store, Definition.model_validate(removed.definition))

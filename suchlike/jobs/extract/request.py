@@ -101,7 +101,7 @@ class ExtractRequest(Sources):
             "N|HEADING",
             ("--list",),
             label="Which list",
-            hint="For any list: its number or heading, if it is not the page's main one",
+            hint="For any list: its number or heading",
         ),
     ] = ""
     site: Annotated[

@@ -92,3 +92,13 @@ def test_an_example_says_which_field_it_could_not_carry_over(tmp_path):
     }
     (warning,) = suchlike.extract(tmp_path / "pages", example=example).warnings
     assert warning.startswith("colour could not be carried over from the example: it is on 1 of 8 pages")
+
+
+def test_markup_never_joins_two_numbers():
+    cells = ["10<sup>3</sup>", "<del>$20</del><ins>15</ins>", "12<sup>[4]</sup>", "3<sup>rd</sup>"]
+    rows, _ = read(table(["Name", "Value"], zip(PLANETS, cells, strict=False)))
+    assert [row["Value"] for row in rows] == ["10^3", "$20 15", "12", "3rd"]
+
+
+def test_a_table_that_has_shrunk_to_one_row_is_read():
+    assert read(MENU + table(["Name", "Role"], [["Ann", "Baker"]]))[0] == [{"Name": "Ann", "Role": "Baker"}]

@@ -69,3 +69,13 @@ def test_a_run_is_kept_as_a_concept(serve, store):
     link = re.search(r'href="([^"]*)">Keep as a concept', client.get(f"/runs/{run}").text)[1]
     form = client.get(link).text
     assert "Mars, Venus" in form and site.url() in form
+
+
+def test_removed_namesakes_can_each_be_restored(serve, store):
+    client = serve()
+    for seed in ("Oak", "Elm"):
+        post(client, "/concept/expand", name="trees", seeds=seed, urls="http://127.0.0.1:9/")
+        post(client, "/concept-actions/remove", name="trees")
+    oak = next(one for one in store.concepts.aside() if one.definition["options"]["seeds"] == ["Oak"])
+    post(client, "/concept-actions/restore", name=oak.id)
+    assert store.concepts.get("trees").definition == oak.definition and len(store.concepts.aside()) == 1

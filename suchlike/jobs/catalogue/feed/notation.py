@@ -21,6 +21,7 @@ _SLASHED = re.compile(r"(\d\d?)([/-])(\d\d?)\2(\d{4}|\d\d)(?![\d/-])")
 _CLOCK = re.compile(
     r"[T ,]+(上午|下午)? ?(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([ap]m)? ?(Z|UTC|GMT|[-+]\d\d:?\d\d)?$", re.I
 )
+_ZONED = re.compile(r":\d\d ?(?:Z|UTC|GMT|[-+]\d\d:?\d\d)$", re.I)
 _SHORT_YEAR = re.compile(r"(?<=[a-z]{3})[- ](\d\d)$", re.I)
 _DECIMAL_MARK = re.compile(r"\d([.,])(?:\d\d?|\d{4})(?![\d.,])")
 _THREE_DIGITS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -46,7 +47,7 @@ class Notation:
         if _THREE_DIGITS.fullmatch(bare):
             if self._decimal_marks == {","}:
                 bare = bare.replace(".", "")
-            elif code:
+            elif code and self._decimal_marks != {"."}:
                 return ParsedValue(KINDS["price"].parse(RawValue(text, locale, {}, False)).value, code)
             else:
                 require(
@@ -78,7 +79,8 @@ class Notation:
         require(
             found, _("{text} is not a time such as 2026-05-04 or 2026-05-04T08:00Z", text=repr(text[:60]))
         )
-        return [one + DAY * (is_end and not one % DAY) for one in found]
+        is_day = is_end and not _ZONED.search(text)
+        return [one + DAY * (is_day and not one % DAY) for one in found]
 
     @staticmethod
     def doubt(text: str) -> str:

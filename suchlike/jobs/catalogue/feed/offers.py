@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 
@@ -75,6 +75,10 @@ class Offers:
             try:
                 require("hidden" not in (texts := own | shared), _("the shop does not publish it"))
                 require(host(texts.get("url", "")), _("its url is missing, or not an http(s) address"))
+                is_own = (
+                    not head or own.keys() & {"variant", "handle"} or own.get("title") == head.get("title")
+                )
+                require(is_own, _("another product has its address; export the IDs too"))
                 seen = self._notation.seen(texts["seen"]) if "seen" in texts else self._saved
                 fields = self._fields(line, self._priced(texts, seen))
                 by_time[seen].append((line, texts, fields))
@@ -172,8 +176,11 @@ class Offers:
                 "it has the address of line {line}, and the pack has no room for it as a variant", line=first
             )
             self._faults.skip(line, why)
+        told = [
+            role for role in (self._pack.title, "condition") if len({row[1].get(role) for row in kept}) > 1
+        ]
         variants = [
-            {role: fields.get(role) for role in _OF_A_VARIANT} | {"name": _name_of(texts) or None}
+            {role: fields.get(role) for role in _OF_A_VARIANT} | {"name": _name_of(texts, told) or None}
             for _line, texts, fields in kept
         ]
         return own | dict.fromkeys(names, variants)
@@ -204,5 +211,7 @@ class Offers:
         )
 
 
-def _name_of(texts: Texts) -> str:
-    return " / ".join(text for role, text in sorted(texts.items()) if role.startswith("option "))
+def _name_of(texts: Texts, others: Sequence[str] = ()) -> str:
+    """A variant's options, or else its values for these `others`."""
+    options = [text for role, text in sorted(texts.items()) if role.startswith("option ")]
+    return " / ".join(options or filter(None, map(texts.get, others)))

@@ -351,3 +351,33 @@ def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] - peaks[1] < path.stat().st_size / 3
+
+
+def offers_in(folder, content, **options):
+    (path := folder / "feed.csv").write_text(content)
+    imported = suchlike.import_catalogue(path, pack="product", **options)
+    return imported, {item.fields["title"]: item.offers[0] for item in suchlike.search_catalogue()}
+
+
+def test_other_prices_tell_the_decimal_mark_beside_a_currency_code(tmp_path):
+    _, offers = offers_in(tmp_path, f"title,link,price\nOil,{SHOP}/a,1.299 EUR\nTea,{SHOP}/b,5.50 EUR\n")
+    assert offers["Oil"].price == "1.299"
+
+
+@pytest.mark.parametrize(("end", "price"), [("", "4.00"), ("T00:00Z", "9.00"), ("T08:00+0800", "9.00")])
+def test_only_a_bare_date_ends_a_sale_with_its_day(tmp_path, end, price):
+    header = "title,link,price,sale_price,sale_price_effective_date,seen"
+    row = f"Tea,{SHOP}/a,9.00 USD,4.00 USD,2024-01-01/2024-02-01{end},2024-02-01T09:00Z"
+    assert offers_in(tmp_path, f"{header}\n{row}\n")[1]["Tea"].price == price
+
+
+def test_products_whose_names_give_one_address_are_not_merged(tmp_path):
+    content = "Type,SKU,Name,Regular price\nsimple,a,C++ Book,10\nsimple,b,C# Book,20\n"
+    imported, offers = offers_in(tmp_path, content, shop=SHOP)
+    assert list(offers) == ["C++ Book"] and "Line 3 is skipped: another product" in imported.faults[0]
+
+
+def test_variants_without_options_go_by_what_sets_them_apart(tmp_path):
+    rows = f"Phone 64GB,{SHOP}/a,100 USD,used\nPhone 256GB,{SHOP}/a,200 USD,new\n"
+    (offer,) = offers_in(tmp_path, f"title,link,price,condition\n{rows}")[1].values()
+    assert [one["name"] for one in offer.fields["variants"]] == ["Phone 64GB / used", "Phone 256GB / new"]

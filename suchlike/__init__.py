@@ -1,6 +1,6 @@
 """Name a few things; get the rest of their kind. The names in `__all__` are public, and no others."""
 
-from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 from suchlike.api import (
     add_to_corpus,
@@ -46,7 +46,18 @@ from suchlike.results import (
     Synonyms,
 )
 
-__version__ = version("suchlike")
+if TYPE_CHECKING:
+    __version__: str
+else:
+
+    def __getattr__(name: str) -> str:
+        """The version is read when asked for, since that would double the time of every process's import."""
+        if name != "__version__":
+            raise AttributeError(f"module 'suchlike' has no attribute {name!r}")
+        from importlib.metadata import version
+
+        return version("suchlike")
+
 
 __all__ = [
     "Addition",

@@ -1,6 +1,5 @@
 """What the spiders take and what they yield. Importing this does not import Scrapy."""
 
-import asyncio
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -85,8 +84,3 @@ class Searched:
     outcome: SearchOutcome
     urls: list[str]
     note: str = ""
-
-
-async def last_item_passed() -> None:
-    """If `start` ends with an item in the pipeline, Scrapy closes only at a heartbeat, 5 seconds on."""
-    await asyncio.sleep(0.1)

@@ -10,7 +10,8 @@ from scrapy import Request, Spider
 from scrapy.http import Response
 
 from crawler.causes import cause_of
-from crawler.items import Missed, Piece, last_item_passed
+from crawler.items import Missed, Piece
+from crawler.spiders.closing import last_item_passed
 
 # Scrapy holds a body in memory, so a file comes in ranges. They grow, since a reader may want only the start.
 FIRST_RANGE_BYTES, MAX_RANGE_BYTES = 2**22, 2**25

@@ -8,7 +8,8 @@ from scrapy import Request, Spider, signals
 from scrapy.exceptions import StopDownload
 
 from crawler.causes import Cause, cause_of
-from crawler.items import Missed, Posted, last_item_passed
+from crawler.items import Missed, Posted
+from crawler.spiders.closing import last_item_passed
 
 # An answer is read only for a code and a reason. A body that never ends must not undo its status.
 MAX_ANSWER_BYTES, ANSWER_SECONDS = 64 * 1024, 10.0

@@ -4,7 +4,6 @@ import logging
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
-from importlib.metadata import version
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -15,6 +14,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.exceptions import HTTPException
 
 from extractor.messages import _, translated
+from suchlike import __version__
 from suchlike.engine.logs import start_logging
 from suchlike.engine.runners import has_cluster
 from suchlike.errors import BrokerError, BusyError, StoreError, SuchlikeError, UsageError, faults
@@ -31,7 +31,7 @@ _STATUSES: dict[type, int] = {UsageError: 400, BusyError: 429, StoreError: 503, 
 
 def make_app(store: Store, token: str = "", allow_private: bool = False) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN.
-    app = FastAPI(title="suchlike", version=version("suchlike"), docs_url=None, redoc_url=None)
+    app = FastAPI(title="suchlike", version=__version__, docs_url=None, redoc_url=None)
     app.state.service = Service(store, token, allow_private)
     for router in (api.router, pages.router, concepts.router, catalogue.router, forms.router):
         app.include_router(router)

@@ -63,10 +63,9 @@ def _found(service: Served, wanted: SearchPage) -> dict[str, Any]:
 @router.get("/items/{item}")
 def offers(request: Request, service: Served, item: str) -> HTMLResponse:
     found, cells = service.item(item), CatalogueExport(service.store).cells
-    titles = {
-        id_: one.fields.get(pack.title) for id_, (pack, one) in sightings_in(service.store, found).items()
-    }
-    values = {"titles": titles, "name_of": name_of, "plots": list(price_plots(service.store, found))}
+    sightings = sightings_in(service.store, found)
+    titles = {id_: one.fields.get(pack.title) for id_, (pack, one) in sightings.items()}
+    values = {"titles": titles, "name_of": name_of, "plots": list(price_plots(sightings))}
     return render(request, "item.html", item=found, cells=cells, **values)
 
 

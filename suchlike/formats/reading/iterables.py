@@ -59,7 +59,7 @@ def rows_in(given: Any, what: str, columns: Sequence[str]) -> Iterator[dict[str,
 
 def as_table(given: Any, path: Path, columns: Sequence[str]) -> Any:
     """The path that was given, or else `path`, to which the rows are written as CSV."""
-    if given is None or isinstance(given, str | os.PathLike):
+    if isinstance(given, str | os.PathLike):
         return given
     rows = rows_in(given, path.stem, columns)
     first = next(rows, None)

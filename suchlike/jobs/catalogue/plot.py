@@ -70,10 +70,10 @@ def name_of(variant: dict[str, str | None]) -> str:
     return variant.get("name") or variant.get("sku") or variant.get("gtin") or ""
 
 
-def price_plots(store: Store, item: Item) -> Iterator[PricePlot]:
+def price_plots(sightings: dict[str, tuple[Pack, Sighting]]) -> Iterator[PricePlot]:
     """One for each currency that has prices from more than one moment."""
     series: dict[str | None, list[tuple[Sighting, tuple[Period, ...], list[str]]]] = defaultdict(list)
-    for pack, offer in sightings_in(store, item).values():
+    for pack, offer in sightings.values():
         for currency in dict.fromkeys(currency for _, _, currency in offer.history):
             series[currency] += ((offer, *line) for line in _lines(pack, offer, currency).items() if line[0])
     for currency, own in series.items():

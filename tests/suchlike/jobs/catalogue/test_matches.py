@@ -12,7 +12,7 @@ from ranker.records.traits import differ, traits_of
 from suchlike.jobs.catalogue.comparing import compared
 from suchlike.jobs.catalogue.deciding import decide, doubtful_matches
 from suchlike.jobs.catalogue.merging import Merging, merge
-from suchlike.jobs.catalogue.plot import price_plots
+from suchlike.jobs.catalogue.plot import price_plots, sightings_in
 from suchlike.jobs.catalogue.search import Query, every, item_by_id
 from suchlike.store import Store
 from tests.harness import suchlike
@@ -108,7 +108,7 @@ def test_decisions_hold_across_runs(either_store):
     decide(store, "remove", ["d"])
     merge(store, PRODUCT, [offer(*one, 2.0, current_price="40.00") for one in titles.items()])
     assert groups(store) == [["a", "c"], ["b"]]
-    (plot,) = price_plots(store, item_by_id(store, kettle.id))
+    (plot,) = price_plots(sightings_in(store, item_by_id(store, kettle.id)))
     assert ([price for price, _ in plot.prices], len(plot.lines)) == (["40.00", "50.00"], 2)
     decide(store, "remove", ["c"])
     decide(store, "restore", ["c"])

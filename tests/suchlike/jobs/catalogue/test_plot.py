@@ -1,7 +1,7 @@
 from extractor.records.pack import pack_of
 from ranker.records.offers import judged
 from suchlike.jobs.catalogue.merging import merge
-from suchlike.jobs.catalogue.plot import LEFT, RIGHT, _lines, price_plots
+from suchlike.jobs.catalogue.plot import LEFT, RIGHT, _lines, price_plots, sightings_in
 from suchlike.jobs.catalogue.search import Query, every
 from tests.shops import sighting
 
@@ -12,7 +12,7 @@ def plot_of(store, *days):
     for day, fields in enumerate(days, 1):
         merge(store, PRODUCT, [sighting("a", "a", {"title": "Vest", "currency": "USD"} | fields, day * DAY)])
     (item,) = every(store, Query())
-    (plot,) = price_plots(store, item)
+    (plot,) = price_plots(sightings_in(store, item))
     return plot
 
 

@@ -98,16 +98,20 @@ class MongoDatabase(Database):
         with self._guarded():
             try:
                 if replace:
-                    collection.bulk_write(
-                        list(map(_replacement, documents)), ordered="epoch" not in table.columns
-                    )
+                    requests = [_replacement(document, upsert=True) for document in documents]
+                    collection.bulk_write(requests, ordered="epoch" not in table.columns)
                 else:
                     collection.insert_many(documents, ordered=False)
             except BulkWriteError as error:
-                codes = {fault["code"] for fault in error.details["writeErrors"]}
-                is_kept = codes == {_DUPLICATE_KEY} and (not replace or "epoch" in table.columns)
+                faults = error.details["writeErrors"]
+                is_taken = {fault["code"] for fault in faults} == {_DUPLICATE_KEY}
+                is_kept = is_taken and (not replace or "epoch" in table.columns)
                 if not is_kept or error.details["writeConcernErrors"]:
                     raise
+                if replace:
+                    # Another writer may have inserted an earlier epoch between the match and the insertion.
+                    taken = (documents[fault["index"]] for fault in faults)
+                    collection.bulk_write([_replacement(document, upsert=False) for document in taken])
 
     def update(self, table: Table, where: Where, values: Row) -> int:
         with self._guarded():
@@ -208,10 +212,10 @@ def _numbers(terms: bytes, width: int) -> list[int]:
     return [int.from_bytes(terms[at : at + width], signed=True) for at in range(0, len(terms), width)]
 
 
-def _replacement(document: Row) -> ReplaceOne[Row]:
+def _replacement(document: Row, *, upsert: bool) -> ReplaceOne[Row]:
     """Over a later epoch it matches nothing, and its insertion then fails as a duplicate."""
     not_later = {"epoch": {"$not": {"$gt": document["epoch"]}}} if "epoch" in document else {}
-    return ReplaceOne({"_id": document["_id"]} | not_later, document, upsert=True)
+    return ReplaceOne({"_id": document["_id"]} | not_later, document, upsert=upsert)
 
 
 def _faults(error: PyMongoError) -> list[Row]:

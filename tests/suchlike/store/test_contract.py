@@ -161,6 +161,19 @@ def test_a_late_write_of_an_earlier_epoch_is_dropped(store):
     assert list(store.findings.scan("r")) == [2, 1]
 
 
+def test_of_two_first_writes_at_once_the_later_epoch_is_kept(store):
+    table = schema.corpus_tables(store.corpora.make("sky").key)[0]
+
+    def write(epoch, ids):
+        rows = [{"id": id_, "epoch": epoch, "data": b"", "terms": bytes(4)} for id_ in ids]
+        store.database.write(table, rows, replace=True)
+
+    with ThreadPoolExecutor(4) as pool:
+        for start in range(0, 2000, 200):
+            list(pool.map(write, range(4), [range(start, start + 200)] * 4))
+    assert store.database.tally(table, {}, "epoch") == {(3,): 2000}
+
+
 def test_a_holder_that_was_taken_for_dead_writes_nothing_more(store):
     with Store(store.url) as other, store.leases.hold(["a", "b"]):
         (lease,) = store.fence.leases

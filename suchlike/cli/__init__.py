@@ -1,5 +1,6 @@
 """The command line. Commands translate and delegate, and import what they need only when they run."""
 
+import atexit
 import gc
 import os
 import sys
@@ -70,6 +71,8 @@ def _options(
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(YOUNG_OBJECTS)
+    # Collecting what the exit frees anyway would take a tenth of a second.
+    atexit.register(gc.freeze)
     try:
         app(prog_name="suchlike")
     except SuchlikeError as error:

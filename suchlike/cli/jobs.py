@@ -11,6 +11,7 @@ from suchlike.cli import options
 from suchlike.cli.delivery import check_detach, run_and_deliver
 from suchlike.cli.output import destination
 from suchlike.engine.requests import Caller, Declared, Request
+from suchlike.engine.runners import start_miners
 from suchlike.jobs.job import Job
 from suchlike.jobs.registry import JOBS
 from suchlike.store import Store
@@ -30,6 +31,7 @@ def carry_out(
 ) -> None:
     to = destination(form, output, job.export.formats, *inputs)
     check_detach(detach, to)
+    start_miners(request)
     with Store() as store:
         run_and_deliver(store, job.start(store, request), to, detach=detach, everything=everything, top=top)
 

@@ -18,6 +18,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO, Any
 
+from suchlike.engine.forking import Fork
 from suchlike.engine.stopping import TERMINATED, Terminated, terminable
 from suchlike.store.serialisation import to_json
 
@@ -28,22 +29,28 @@ YOUNG_OBJECTS = 20_000
 # Each child does one core's work; a pool of BLAS threads would only slow its start.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
+_forks: list[Fork] = []
+
+
+def prefork(count: int) -> None:
+    """Fork the next children now, before a store is open. They need not import again what this process has.
+
+    That is safe only on Linux, with no other thread, and where no pipe can take a closed stream's place.
+    """
+    if sys.platform == "linux" and threading.active_count() == 1 and sys.stdin and sys.stdout:
+        gc.freeze()
+        _forks.extend(Fork(_serve) for _ in range(count))
+
 
 class Child:
     """Calls `main` with its orders. It must be a module's function, or a partial of one, since it is pickled.
 
-    Orders and replies are JSON lines, which keeps passwords out of `ps`. That shows `main`'s module.
+    Orders and replies are JSON lines, which keeps passwords out of `ps`. That shows `main`'s module,
+    or for a fork its parent's command.
     """
 
     def __init__(self, main: Callable[[Iterator[Any]], object], stderr: IO[bytes] | None = None) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, getattr(main, "func", main).__module__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-            env=os.environ | _ONE_THREAD,
-            start_new_session=True,
-        )
+        self._process = _forks.pop() if _forks and not stderr else _started(main, stderr)
         self.send(pickle.dumps(main).hex())
 
     def send(self, order: object) -> None:
@@ -77,6 +84,17 @@ class Child:
         for pipe in filter(None, (self._process.stdin, self._process.stdout)):
             with suppress(OSError):
                 pipe.close()
+
+
+def _started(main: Callable[..., object], stderr: IO[bytes] | None) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, getattr(main, "func", main).__module__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env=os.environ | _ONE_THREAD,
+        start_new_session=True,
+    )
 
 
 def _orders() -> Iterator[Any]:
@@ -128,10 +146,14 @@ def reply(value: object) -> None:
         sys.stdout.buffer.flush()
 
 
-if __name__ == "__main__":
+def _serve() -> None:
     try:
         with terminable():
             inbox = _orders()
             _loaded(next(inbox))(inbox)
     except Terminated:
         os._exit(TERMINATED)
+
+
+if __name__ == "__main__":
+    _serve()

@@ -2,9 +2,11 @@
 
 from extractor.messages import _
 from suchlike import settings
+from suchlike.engine.children import prefork
 from suchlike.engine.jobs import Stages
 from suchlike.engine.planner import prepare
 from suchlike.engine.requests import Request
+from suchlike.engine.sources import Sources
 from suchlike.errors import SuchlikeError, UsageError
 from suchlike.store import SQLITE, Store
 from suchlike.store.runs import Run
@@ -25,6 +27,14 @@ def cluster_store() -> Store:
             "This needs a cluster. Set SUCHLIKE_STORE=mongodb://... and SUCHLIKE_BROKER=redis://..."
         )
     return Store()
+
+
+def start_miners(request: Request) -> None:
+    """For a command that will make this one run, and has opened no store yet."""
+    if isinstance(request, Sources) and request.names_pages and not settings.broker_url():
+        from suchlike.engine.runners.local import miners
+
+        prefork(miners())
 
 
 def create(store: Store, job: str, request: Request, concept: str | None = None) -> Run:

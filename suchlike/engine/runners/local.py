@@ -28,6 +28,10 @@ RETRY_SECONDS = 1.0
 logger = logging.getLogger(__name__)
 
 
+def miners() -> int:
+    return min(MAX_MINERS, settings.cores())
+
+
 def drive(store: Store, run_id: str, stages: Stages) -> None:
     """Work on the run until it stops running. Work that another process holds is waited for."""
     with store.leases.hold([driver_lease(run_id) + new_holder()]), ExitStack() as stack:
@@ -61,7 +65,7 @@ class _Driver:
         self._news = threading.Event()
         private = Sources.of(store.runs.get(run_id)).allow_private
         self._supervisor = Supervisor(store, run_id, lambda *_: self._news.set(), private=private)
-        self._miners = [_Miner(store, stages) for _ in range(min(MAX_MINERS, settings.cores()))]
+        self._miners = [_Miner(store, stages) for _ in range(miners())]
         self._busy: dict[_Miner, tuple[str, Future[None]]] = {}
         self._threads = stack.enter_context(ThreadPoolExecutor(len(self._miners)))
         stack.callback(self._supervisor.stop)

@@ -18,14 +18,18 @@ MAX_ENTRY_LENGTH = 120
 USUAL = 0.7
 
 _RANK = re.compile(
-    r"^(?:(?:no\.?\s*)?\d{1,3}\s*[.、)）．](?!\d)|#\d{1,3}\b|[(（\[【]\d{1,3}[)）\]】])\s*", re.I
+    r"^(?:(?:[A-Z]|\d{1,3})(?:\.\d{1,3})+\.\s"
+    r"|(?:no\.?\s*)?\d{1,3}\s*[.、)）．](?!\d)|#\d{1,3}\b|[(（\[【]\d{1,3}[)）\]】])\s*",
+    re.I,
 )
 _ASIDE = re.compile(r"(?<=\S)\s*[(（\[【]([^()（）\[\]【】]*)[)）\]】]$")
 _EDGES = ' ●○■□◆◇►▶▼★☆♥├└┣|·•,，、;；:：/»›>《》“”"†‡=-–—'
 _GRADE = re.compile("[A-Z]{1,3}-")
 _FOOTNOTE = re.compile(rf"(?:(?<=\w{{3}})|(?<=[{HAN}]{{2}}))\s*[*＊⁎⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈ†‡§¶※]+$")
 _USUAL_CLUTTER = (
-    re.compile(r"^(?:\d{1,3}(?:\s*[-–:：]\s*|\s+)|[A-Z](?:\s*[-–:：]\s*|\s+))(?=\S)"),
+    re.compile(
+        r"^(?:(?:[A-Z]\.)?\d{1,3}(?:\.\d{1,3}){0,4}(?:\s*[-–:：]\s*|\s+)|[A-Z](?:\s*[-–:：]\s*|\s+))(?=\S)"
+    ),
     re.compile(r"(?<=\S)\s+[-–+]?\s*\d[\d,.]*[%万亿kK]?$"),
 )
 _BETWEEN_FIELDS = re.compile(
@@ -36,14 +40,14 @@ _BETWEEN_FIELDS = re.compile(
 _unquoted = lru_cache(1 << 12)(unquote)
 # For `all_forms`, which reads a list's entries as one text with a line for each.
 _MAY_HAVE_FORMS = re.compile(r"[\d(（\[【《「|｜/：,，–—:“²³¹⁴-⁹ᵃ-ᵈ]| - ")
-_ASIDES = re.compile(r"[(（\[【][^\n]*|[²³¹⁰⁴-⁹ᵃ-ᵈ]")
+_ASIDES = re.compile(r"[(（\[【][^\n]*|[²³¹⁰⁴-⁹ᵃ-ᵈ]|^[A-Z](?=\.\d)", re.M)
 _SIGNS = re.compile(r"[()（）\[\]【】《》“”「」|｜/：,，:]| [-–—]+ ")
 _INITIAL = re.compile(r"\n[A-Z][-–:： ]")
 # A list's names are fields of its entries only if this share of them have several.
 FIELDED = 0.2
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 12)
 def split_aside(text: str) -> tuple[str, str]:
     """An entry's name, without its rank or marks, and what follows it in brackets.
 
@@ -59,7 +63,7 @@ def split_aside(text: str) -> tuple[str, str]:
     return (name, aside) if len(name) <= MAX_NAME_LENGTH and any(map(str.isalnum, name)) else ("", "")
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 12)
 def fields(text: str) -> tuple[str, ...]:
     """The parts of an entry such as "周杰伦 - 晴天" or "奥迪 Audi"."""
     if len(text := _RANK.sub("", tidy(text))) > MAX_ENTRY_LENGTH:
@@ -67,7 +71,7 @@ def fields(text: str) -> tuple[str, ...]:
     return tuple(name for part in _BETWEEN_FIELDS.split(text) if (name := split_aside(part)[0]))
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 12)
 def forms(text: str) -> tuple[str, ...]:
     """Whatever else might be the name in this entry."""
     name, parts = split_aside(text)[0], fields(text)

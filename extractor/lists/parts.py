@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, repeat
-from operator import eq, itemgetter
+from operator import eq, itemgetter, ne
 from typing import NamedTuple
 
 from extractor.lists.anchors import Anchors
@@ -73,11 +73,15 @@ def parts_of(mined: MinedList, anchors: Anchors) -> Iterator[Part]:
             for value, keys in by_label.items():
                 if value is not None and anchors.suffice(keys, 0):
                     found[tuple(compress(span, map(eq, own, repeat(value))))].append(name)
+    seeds = {entry for entry, key in hits.items() if key in anchors.seeds}
+    is_seeded = len({anchors.seeds[hits[entry]] for entry in seeds}) >= anchors.least
     naming, seen = _Naming(mined, hits, anchors), set[tuple[int, ...]]()
     for entries, found_by in found.items():
         if len(entries) >= MIN_ENTRIES and (named := naming.of(entries)) and tuple(named[0]) not in seen:
             seen.add(tuple(named[0]))
-            unlike, is_numbered = _unlike(named[0], hits, labels)
+            # A trusted name may be of its record's other field, so the seeds tell what a member looks like.
+            guides = seeds.intersection(named[0]) or (seeds if is_seeded else hits.keys() & named[0])
+            unlike, is_numbered = _unlike(named[0], sorted(guides), labels)
             if (
                 min(unlike.get("repeat", 0), max(unlike.get("link", 0), unlike.get("path", 0)))
                 >= OTHER_FIELDS
@@ -134,10 +138,10 @@ def _labels(mined: MinedList) -> Iterator[tuple[str, Sequence[object]]]:
 
 
 def _unlike(
-    entries: Sequence[int], hits: dict[int, str], labels: list[tuple[str, Sequence[object]]]
+    entries: Sequence[int], guides: list[int], labels: list[tuple[str, Sequence[object]]]
 ) -> tuple[dict[str, float], bool]:
     unlike, is_numbered = dict[str, float](), False
-    sample, held = (part[:: 1 + len(part) // SAMPLE | 1] for part in (entries, sorted(hits.keys() & entries)))
+    sample, held = (part[:: 1 + len(part) // SAMPLE | 1] for part in (entries, guides))
     for name, label in labels:
         anchored = list(map(label.__getitem__, held))
         usual = max(dict.fromkeys(anchored), key=anchored.count)
@@ -185,12 +189,17 @@ class _Naming:
         written, named = (keys_of([texts[at] for at in hits]) for texts in (mined.texts, self._names))
         # The entries of which an anchor is only a field, each with its places among the fields.
         self._places: dict[int, list[int]] = {}
+        # What stands before and after a seed that only its link names, as in "Module mod_ssl".
+        self._affixes: dict[int, tuple[str, str]] = {}
         for (at, key), text, name in zip(hits.items(), written, named, strict=True):
             if key == name:
                 continue
             if key == text or key not in keys_of(forms(mined.texts[at])):
                 # An anchor is a name as it stands, whatever clutter it looks like, and as its link spells it.
                 self._names[at] = mined.texts[at] if key == text else anchors.keys[key]
+                before, is_within, after = mined.texts[at].partition(self._names[at])
+                if is_within and (before or after):
+                    self._affixes[at] = before, after
             else:
                 keys = keys_of(fields(mined.texts[at]))
                 self._places[at] = [place for place in (0, 1, -1) if len(keys) > 1 and keys[place] == key]
@@ -209,6 +218,7 @@ class _Naming:
         whole = held - self._places.keys()
         seeds = [self._names[at] for at in whole if self._hits[at] in self._anchors.seeds]
         names = without_clutter(list(map(self._names.__getitem__, entries)), seeds)
+        names = self._without_affixes(names, whole)
         keys = [self._hits[at] for at in whole]
         if len(whole) < len(held):
             votes = Counter(place for at in held - whole for place in self._places[at])
@@ -233,3 +243,11 @@ class _Naming:
             entries, names = list(compress(entries, names)), list(filter(None, names))
         size = len(set(names))
         return (entries, names) if size >= MIN_ENTRIES and self._anchors.suffice(keys, size) else None
+
+    def _without_affixes(self, names: list[str], anchored: set[int]) -> list[str]:
+        """If all the anchors have the same, and most other names too."""
+        affixes = set(map(self._affixes.get, anchored))
+        if len(anchored) < 2 or len(affixes) > 1 or not (shared := affixes.pop()):
+            return names
+        bare = [name.removeprefix(shared[0]).removesuffix(shared[1]) for name in names]
+        return bare if sum(map(ne, names, bare)) + len(anchored) >= USUAL * len(names) else names

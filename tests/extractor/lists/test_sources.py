@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from extractor.lists.anchors import keys_in
 from extractor.lists.entries import names_in
 from extractor.lists.mining import mine
+from extractor.lists.parts import parts_of
 from extractor.lists.screening import Screen
 from extractor.names import keys_of
 from extractor.page import Page
@@ -315,3 +316,25 @@ def test_any_markup_gives_lists_whose_sequences_agree(pieces):
         }
         assert sizes <= {len(one.texts)}
         assert all(0 <= start < stop <= len(one.texts) for start, stop, _ in one.headings)
+
+
+@pytest.mark.parametrize("number", ["F.{n}.", "2.{n}.", "2.{n}", "10.3.{n}."])
+def test_a_section_s_number_is_no_part_of_its_name(number):
+    markup = "<ul>" + "".join(f"<li>{number.format(n=n)} {name}" for n, name in enumerate(NAMES, 8))
+    assert lists(markup) == [NAMES]
+    assert set(keys_of(NAMES)) <= keys_in(mine(markup).lists[0])
+
+
+def test_words_around_the_seeds_are_taken_from_the_other_names_too():
+    markup = "<ul>" + "".join(f'<li><a href="/{name}.html">Cars by {name}</a>' for name in NAMES)
+    assert lists(markup) == [NAMES]
+
+
+def test_a_trusted_name_does_not_bring_in_its_record_s_other_field():
+    towns = ["Detroit", "Turin", "Mainz", "Madrid", "Munich", "Lund"]
+    rows = (
+        f'<li><a href="/make/{n}">{name}</a> <a href="/town/{n}">{town}</a>'
+        for n, (name, town) in enumerate(zip(NAMES, towns, strict=True))
+    )
+    (mined,) = mine("<ul>" + "".join(rows)).lists
+    assert [part.names for part in parts_of(mined, anchors(SEEDS, towns[:4]))] == [NAMES]

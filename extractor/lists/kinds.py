@@ -16,6 +16,8 @@ OTHER_HEAD = 0.75
 UNFOCUSED, FOCUS = 0.75, 0.5
 # The parts of a heading may name the kind only together: "Teams | NFL".
 SCATTERED = 0.85
+# From this match on, a heading plainly names the kind.
+NAMES_IT = 0.85
 # Of so many words before the last, a heading may leave out one.
 SPARE = 4
 # Whatever the product, sites use these words for each other.
@@ -48,6 +50,9 @@ def kind_match(kind: str, text: str) -> float:
         text = _PRONOUN.sub("", text)
     parts = _PARTS.split(text := _plain(text))
     best = max(_match(kind, part) for part in parts)
+    # "Academy Award for Best Actress" is over its winners.
+    if len(others := heading_terms(kind.rpartition(" ")[0])) > 2 and others == heading_terms(parts[0]):
+        best = max(best, NAMES_IT)
     if len(parts) == 1:
         return best
     modifiers, head = kind_terms(kind)

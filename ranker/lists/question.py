@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extractor.lists.kinds import heading_terms, kind_match, kind_terms, plural_head
+from extractor.lists.kinds import heading_terms, heads, kind_match, kind_terms, plural_head
 from extractor.lists.parts import SEPARATOR
 from extractor.page import Indices, Mask
 from ranker.arrays import TINY, Floats, greatest
@@ -23,6 +23,8 @@ NAMED = 4
 TITLE_SHARE = 0.7
 # A heading with only the kind's last word fits no better than this.
 MENTIONED = 0.35
+# What is left of the fit of a heading that has the kind's only word in passing.
+IN_PASSING = 0.5
 MAX_COMPARED = 30
 
 
@@ -40,14 +42,18 @@ class Question:
         if kind:
             titles = (found.titles[found.page_of(number)] for number in range(len(found.lists)))
             said = [(one.heading, title) for one, title in zip(found.lists, titles, strict=True)]
-            self.fit[:] = [
-                max(kind_match(kind, own), TITLE_SHARE * kind_match(kind, title)) for own, title in said
-            ]
+            self.fit[:] = [max(self._fit(own), TITLE_SHARE * self._fit(title)) for own, title in said]
         self.likelihood: Floats = (
             graph.sizes.clip(LEAST_SIZE) ** -SIZE_POWER
             * MISSING_SEED**graph.lacking
             * np.exp(NAMED * self.fit**2)
             * graph.is_seeded
+        )
+
+    def _fit(self, text: str) -> float:
+        """A single word also turns up in headings that are about other things."""
+        return kind_match(self._kind, text) * (
+            1 if self.is_narrowed or heads(self._kind, text) else IN_PASSING
         )
 
     @cached_property
@@ -150,10 +156,10 @@ class Question:
         """Whether a list stands beside or around the seeds' section, under the name of another kind."""
         graph, lists = self.graph, self.graph.found.lists
         is_tight = (graph.lacking == 0) & (self.looseness == 0)
-        heads = [plural_head(one.heading.partition(SEPARATOR)[0]) for one in lists]
-        tight = {(lists[n].witness, heads[n]) for n in np.flatnonzero(is_tight).tolist() if heads[n]}
-        is_own = np.array([(one.witness, head) in tight for one, head in zip(lists, heads, strict=True)])
-        is_headed = np.array(list(map(bool, heads))) & ~graph.is_seeded
+        plurals = [plural_head(one.heading.partition(SEPARATOR)[0]) for one in lists]
+        tight = {(lists[n].witness, plurals[n]) for n in np.flatnonzero(is_tight).tolist() if plurals[n]}
+        is_own = np.array([(one.witness, head) in tight for one, head in zip(lists, plurals, strict=True)])
+        is_headed = np.array(list(map(bool, plurals))) & ~graph.is_seeded
         is_mixed = np.array([one.kinds > 1 for one in lists])
         is_near = np.isin(graph.witness, [witness for witness, _ in tight])
         is_other: Mask = is_near & ~is_tight & ~is_own & (is_headed | is_mixed)

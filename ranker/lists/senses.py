@@ -10,17 +10,18 @@ from typing import Literal
 
 import numpy as np
 
+from extractor.lists.kinds import NAMES_IT
 from extractor.lists.parts import SEPARATOR
 from extractor.page import Indices, Mask
 from ranker.arrays import TINY, Floats
 from ranker.lists.list_graph import FULL_SEEDS
-from ranker.lists.question import Question
+from ranker.lists.question import LEAST_SIZE, Question
 
 # A list joins a better one's group if they share this much of their names.
 JOIN = 0.5
 MAX_COMPARED = 60
-# From this openness on, lists are samples. From that fit on, a heading plainly names the kind.
-SAMPLES, NAMES_IT = 0.4, 0.85
+# From this openness on, lists are samples.
+SAMPLES = 0.4
 # A list is offered only if it is at least this pure by itself.
 MIN_PURITY = 0.45
 # One kind is within another that holds this share of it, and they are rivals if they share less than that.
@@ -58,9 +59,10 @@ class Senses:
     def __init__(self, question: Question, purity: Floats, openness: float) -> None:
         self._question, self._graph, self._purity = question, question.graph, purity
         # Where the lists are samples, two that differ need not be of two kinds, unless others bear out each.
-        self._least = 1 if openness < SAMPLES or question.graph.most >= FULL_SEEDS else 2
+        self._is_open = openness >= SAMPLES
+        self._least = 1 if not self._is_open or question.graph.most >= FULL_SEEDS else 2
         groups = sorted(self._groups(), key=lambda group: -group.fit)
-        named = self._named(groups, is_open=openness >= SAMPLES)
+        named = self._named(groups)
         groups[:0] = [named] if named else []
         self.offered: list[tuple[Group, Relation]] = []
         for group in groups[1:]:
@@ -107,14 +109,17 @@ class Senses:
         return allowed
 
     def _excludes(self, rival: Group) -> bool:
-        """Several sites must bear out each, or they share three seeds and nothing else."""
+        """Several sites must bear out each, or they share three seeds and nothing else, which a short
+        sample of an open kind may do by chance.
+        """
         best = self.offered[0][0]
         is_disjoint = self._graph.most >= FULL_SEEDS and self._shared(rival, best) < APART / 4
+        is_disjoint &= not self._is_open or best.typical.sum() >= LEAST_SIZE
         return (min(rival.sites, best.sites) > 1 or is_disjoint) and not self._is_bridged(
             rival.typical, best.typical
         )
 
-    def _named(self, groups: list[Group], *, is_open: bool) -> Group | None:
+    def _named(self, groups: list[Group]) -> Group | None:
         """The group that the user's kind means, if the lists that are plainly headed by it agree."""
         fit, graph = self._question.fit, self._graph
         witnesses = set(graph.witness[(fit >= NAMES_IT) & (graph.lacking == 0)].tolist())
@@ -132,7 +137,7 @@ class Senses:
         lists = best.lists[fit[best.lists] >= NAMES_IT]
         named = replace(best, share=self._share(lists))
         # On the web, one site's list under an open kind's name is mostly a sample of it.
-        is_sample = is_open and self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2
+        is_sample = self._is_open and self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2
         if is_sample and not self._is_section(lists, named, groups):
             return None
         # Unless some lists are largely of other things, there is nothing to narrow from.

@@ -1,7 +1,7 @@
 import pytest
 
 from extractor.lists.described import MIN_FIT, described_parts, may_describe
-from extractor.lists.kinds import heads, kind_match
+from extractor.lists.kinds import NAMES_IT, heads, kind_match
 from extractor.lists.mining import mine
 from tests.mined import parts
 
@@ -82,3 +82,12 @@ def test_a_column_fits_by_its_own_heading():
 def test_a_page_that_does_not_describe_the_kind_gives_nothing():
     assert not may_describe(ITEMS, "trees")
     assert not described(f"<h2>Streets</h2>{ITEMS}", "trees")
+
+
+def test_a_heading_may_leave_out_the_last_word_of_a_long_kind():
+    kind = "Silver Pen for Short Fiction winners"
+    assert (
+        kind_match(kind, "Silver Pen for Short Fiction")
+        >= NAMES_IT
+        > kind_match(kind, "Silver Pen for Verse")
+    )

@@ -122,3 +122,26 @@ def test_a_list_that_is_reached_through_doubtful_names_stays_doubtful():
     travel = f"<h1>Travel</h1><h2>Western states</h2>{page(WEST)}<h2>Fruits</h2>{page(FRUIT)}"
     found = [findings(markup, f"saved/{n}", "") for n, markup in enumerate([travel, page([*WEST, *STATES])])]
     assert set(accepted(Ranking(FoundLists(found, anchors(FRUIT[:2], [*FRUIT, *WEST]))))) == set(FRUIT)
+
+
+def test_a_heading_with_the_kind_s_only_word_in_passing_does_not_name_it():
+    def fit(heading):
+        return ranked(FRUIT[:2], f"<h2>{heading}</h2>{page(FRUIT)}", kind="fruit").judgement.question.fit[0]
+
+    assert fit("Fruit growers meet again") < 0.5 < fit("Fresh fruit")
+
+
+def test_a_short_sample_does_not_make_a_longer_list_another_sense():
+    lists = [[*CHAIN[:3], *CHAIN[start : start + 4]] for start in (3, 7, 11)] + [CHAIN[:3] + STATES]
+    ranking = Ranking(evidence(sites(*lists), CHAIN[:3]))
+    assert ranking.senses.offered
+    assert ranking.senses.allowed().min() == 1
+
+
+def test_a_part_that_one_site_repeats_is_not_called_complete():
+    def estimate(*lists):
+        return Ranking(evidence([("", [names]) for names in lists], WEST[:3])).completeness
+
+    parts = [WEST, WEST[::-1], sorted(WEST)]
+    assert estimate(*parts) == 1
+    assert estimate(*parts, ALL) is None

@@ -18,11 +18,10 @@ from benchmarks.list_trials import Trial, all_trials
 from benchmarks.regression import Examples, fitted, write_weights
 from ranker.lists.judgement import WEIGHTS_FILE, Judgement, Models
 
-# How much each task's trials count. The web has few kinds, and a table is an easy one.
+# How much each task's trials count. The web has few kinds, and a table is an easy one. Those of a kind's
+# name alone are only measured.
 COUNTS = {"lists": 15, "hinted": 5, "encyclopedia": 1, "manuals": 1, "tables": 1, "absent": 2, "scenes": 6}
 DRAWN, FOLDS, RIDGE = 0.3, 5, 0.1
-# F1 is best at a cut a little below even odds, so a member counts this much more than a stranger.
-MEMBER = 1.1
 # Names that the walk hardly reaches are all alike, so one in so many stands for them.
 FAR, SAMPLED = 1e-3, 10
 PARTS = {
@@ -48,8 +47,7 @@ class Labelled:
             set(map(name_key, trial.key["ignore"])) - members,
         )
         self.right = 1.0 * (np.bincount(graph.entity, [key in members for key in keys], graph.size) > 0)
-        self.judged = np.array([key not in ignored for key in keys]) & ~graph.is_seed
-        self.judged &= np.bincount(graph.members, minlength=graph.size) > 0
+        self.judged = np.array([key not in ignored for key in keys]) & ~graph.is_seed & graph.is_listed
         self.purity = graph.over_lists(self.right * self.judged) / graph.over_lists(self.judged).clip(1)
         # Of a member's names that were not merged, all but the best supported are repeats.
         number = {name_key(name): n for n, names in enumerate(trial.key["entities"]) for name in names}
@@ -89,7 +87,7 @@ class Labelled:
             / (20 + max(self.right.sum(), (judgement.reach > 0.3).sum()))
         )
         features = {name: values[kept] for name, values in judgement.name_features.items()}
-        return Examples(group, features, self.right[kept], (counts * MEMBER**self.right)[kept])
+        return Examples(group, features, self.right[kept], counts[kept])
 
 
 def fit(labelled: list[Labelled], without: frozenset[str] = frozenset()) -> Models:
@@ -111,7 +109,13 @@ def measured(trial: Trial, models: Models) -> dict[str, float]:
         return judge_list([], trial.key)[0] | {"walk": 0}
     ranking = trial.ranked(models)
     rows = {
-        row.entity: {"name": row.names[0], "aliases": row.names[1:], **vars(row)} for row in ranking.rows()
+        row.entity: {
+            "name": row.names[0],
+            "aliases": row.names[1:],
+            "score": row.score,
+            "accepted": row.accepted,
+        }
+        for row in ranking.rows()
     }
     measures = judge_list(list(rows.values()), trial.key)[0]
     walked = sorted(rows, key=lambda entity: -ranking.judgement.reach[entity])
@@ -152,7 +156,9 @@ def left_out(
 def fold_of(trial: Trial) -> object:
     """The web's few kinds are left out one at a time."""
     return (
-        trial.kind_name if trial.task in ("lists", "hinted") else zlib.crc32(trial.kind_name.encode()) % FOLDS
+        trial.kind_name
+        if trial.corpus.startswith("web") and trial.task != "absent"
+        else zlib.crc32(trial.kind_name.encode()) % FOLDS
     )
 
 
@@ -167,7 +173,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     trials = all_trials(options.cache)
-    labelled = [Labelled(trial) for trial in trials if trial.found.lists]
+    labelled = [Labelled(trial) for trial in trials if trial.found.lists and trial.task in COUNTS]
     models = fit(labelled)
     if options.write:
         write_weights(WEIGHTS_FILE, "fit_lists.py", models)

@@ -1,7 +1,7 @@
 """The trials on which the list models are fitted and measured.
 
-A trial is a table, or a kind with seeds that its key gives or that are drawn from the key. Some drawn ones
-are asked of a third of the sites, as a rarer kind would be, and some with the name of their kind.
+A trial is a table, or a kind with seeds that its key gives, that its name finds, or that are drawn from the
+key. Some drawn ones are asked of a third of the sites, as a rarer kind would be, and some with its name.
 """
 
 import json
@@ -25,7 +25,8 @@ from extractor.names import in_both_scripts, keys_of
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.judgement import Models
 from ranker.lists.ranking import Ranking
-from suchlike.jobs.corpus.lookup import by_anchors
+from ranker.lists.seeding import choose_seeds
+from suchlike.jobs.corpus.lookup import by_anchors, by_kind
 from suchlike.jobs.corpus.terms import name_term
 from suchlike.jobs.expand.rounds import SAMPLE, is_varied
 from suchlike.store import Store
@@ -86,6 +87,9 @@ def _of_kind(index: CorpusIndex, task: str, name: str, corpus: str, key: Key) ->
 
     narrow, chance = key["query"] * bool(key.get("narrow")), random.Random(name)
     yield from (trial(task, seeds, narrow) for seeds in key["seeds"])
+    if task in ("lists", "encyclopedia"):
+        seeds = choose_seeds(by_kind(index, key["query"]), key["query"])
+        yield trial(f"kinds of {task}", seeds, key["query"])
     members = [names[0] for names in key["entities"]] * (task != "absent")
     if task == "lists":
         yield trial("hinted", key["seeds"][2], key["query"])

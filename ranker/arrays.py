@@ -45,10 +45,18 @@ def logit(chance: Floats) -> Floats:
 def greatest(groups: NDArray[np.integer], values: NDArray[np.generic], size: int) -> Floats:
     """For each group, the greatest of its values, or 0."""
     most = np.zeros(size)
-    np.maximum.at(most, groups, values.astype(np.float64, copy=False))
+    for part in _blocks(len(groups)):
+        np.maximum.at(most, groups[part], values[part].astype(np.float64, copy=False))
     return most
 
 
 def totals(groups: NDArray[np.integer], values: NDArray[np.generic], size: int) -> Floats:
     """As `sums`, of values that are at hand."""
-    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+    return sums(groups, values.__getitem__, size)
+
+
+def grouped(groups: NDArray[np.integer], size: int) -> Callable[[int], NDArray[np.int32]]:
+    """What gives the places of a group, in order."""
+    order = np.argsort(groups, kind="stable").astype(np.int32)
+    ends = np.cumsum(sums(groups, lambda part: np.ones(len(groups[part])), size)).astype(np.int32)
+    return lambda group: order[ends[group - 1] if group else 0 : ends[group]]

@@ -5,7 +5,7 @@ from extractor.lists.findings import PageFindings
 from extractor.lists.mining import mine
 from extractor.lists.parts import parts_of
 from extractor.names import in_both_scripts
-from ranker.lists.attributes import gathered, wanted_for
+from ranker.lists.attributes import Attributes
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.ranking import Ranking
 
@@ -28,9 +28,9 @@ def attributes(markup, seeds, source="page", site=""):
     """Of each name that has any."""
     pages = [findings(markup, source, site)]
     rows = list((ranking := Ranking(FoundLists(pages, anchors(seeds)))).rows())
-    said = gathered(pages, wanted_for(ranking.found, ranking.graph.entity, rows))
+    said = Attributes(ranking.found, ranking.graph.entity, rows, pages)
     return {
-        row.names[0]: {label: value for label, (value, _) in said[row.entity].items()}
+        row.names[0]: {label: value for label, (value, _) in own.items()}
         for row in rows
-        if row.entity in said
+        if (own := said.of(row.entity))
     }

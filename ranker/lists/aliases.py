@@ -15,7 +15,7 @@ import numpy as np
 
 from extractor.names import has_han
 from extractor.page import Indices
-from ranker.arrays import Floats
+from ranker.arrays import Floats, grouped
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.groups import Groups
 from ranker.lists.judgement import ACCEPTED, Judgement
@@ -80,16 +80,11 @@ class _Rules:
     def __init__(self, judgement: Judgement) -> None:
         self._graph = graph = judgement.graph
         self._judgement, self._found = judgement, graph.found
-        self._keys, self._key = graph.found.keys, graph.found.key.tolist()
-        chance = np.maximum(judgement.chance, graph.is_seed) * (
-            np.bincount(graph.members, minlength=graph.size) > 0
-        )
+        self._keys, self._key = graph.found.keys, graph.found.key
+        chance = np.maximum(judgement.chance, graph.is_seed) * graph.is_listed
         self._plausible = set(np.flatnonzero(chance > PLAUSIBLE).tolist())
         self._accepted = set(np.flatnonzero(chance > ACCEPTED).tolist())
-        order = np.argsort(graph.members, kind="stable")
-        self._lists = graph.lists[order]
-        del order
-        self._starts = np.concatenate(([0], np.cumsum(np.bincount(graph.members, minlength=graph.size))))
+        self._edges_of = grouped(graph.members, graph.size)
         self._purity, self._shared = judgement.votes.purity, dict[int, Floats]()
 
     def apart(self, one: int, other: int, *, firmly: bool = False) -> bool:
@@ -148,7 +143,7 @@ class _Rules:
         """The shorter and the longer name, and whether other lists may use that target by chance."""
         return [
             (short, long, by_chance)
-            for by_chance, keys in self._found.shared_targets()
+            for by_chance, keys in self._found.shared_targets
             if len(keys) <= MAX_PER_TARGET and not self._plausible.isdisjoint(keys)
             for short, long in combinations(sorted(keys, key=lambda key: len(self._keys[key])), 2)
         ]
@@ -184,17 +179,17 @@ class _Rules:
 
     def by_cut(self) -> Iterator[Pair]:
         """A title that is cut off, and the only plausible one that starts so."""
-        spelt = zip(self._key, self._found.spellings, strict=True)
-        whole = {key for key, spelling in spelt if not is_cut_off(spelling)}
-        ordered = sorted((self._keys[key], key) for key in self._plausible & whole)
-        for key in set(self._key) - whole:
+        is_whole = np.zeros(len(self._keys), np.bool_)
+        is_whole[self._key[[not is_cut_off(spelling) for spelling in self._found.spellings]]] = True
+        ordered = sorted((self._keys[key], key) for key in self._plausible if is_whole[key])
+        for key in np.flatnonzero(~is_whole).tolist():
             at = bisect_left(ordered, (start := self._keys[key], 0))
             found = [other for text, other in ordered[at : at + 2] if text.startswith(start)]
             if len(found) == 1 and len(start.encode()) > 5:
                 yield key, found[0]
 
     def by_translation(self) -> Iterator[Pair]:
-        pairs = {(self._key[one], self._key[other]) for one, other in self._found.translations}
+        pairs = {(int(self._key[one]), int(self._key[other])) for one, other in self._found.translations}
         pairs = {pair for pair in pairs if pair[0] in self._plausible}
         uses = Counter(chain.from_iterable(pairs))
         return (pair for pair in pairs if uses[pair[0]] <= 2 and uses[pair[1]] == 1)
@@ -321,7 +316,7 @@ class _Rules:
 
         One of each pair is plausible.
         """
-        listed, pairs = np.flatnonzero(np.diff(self._starts)).tolist(), []
+        listed, pairs = np.flatnonzero(self._graph.is_listed).tolist(), []
         numbers, believed = (
             {self._keys[key]: key for key in listed},
             [self._keys[key] for key in self._plausible],
@@ -344,4 +339,4 @@ class _Rules:
         return pairs
 
     def _lists_of(self, key: int) -> set[int]:
-        return set(self._lists[self._starts[key] : self._starts[key + 1]].tolist())
+        return set(self._graph.lists[self._edges_of(key)].tolist())

@@ -1,8 +1,10 @@
 """What the pages that list an entity say of it, merged."""
 
 import re
+import sys
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from operator import itemgetter
@@ -27,47 +29,59 @@ _OTHER_SCHEME = re.compile(r"(?!https?:)[^/?#]*:|#?$|option ", re.I)
 _DATED = re.compile(r"[/_-]t?(?:19|20)\d\d[/_-]?(?:0[1-9]|1[0-2])(?:[/_-]?[0-3]\d)?[/_.-]")
 _folded = lru_cache(1 << 10)(fold)
 
-# For each label, its value and the pages that give it.
-Attributes = dict[str, tuple[str, list[str]]]
-# For a mined list by the hash of its identity, and an entity: the list's place among the entity's, and its
-# entries for the entity, each with its name.
-Wanted = Mapping[int, Mapping[int, tuple[int, list[tuple[int, str]]]]]
+# The place of a list among an entity's, a label, its value, and the site, source and base of its page.
+_Claim = tuple[int, str, str, tuple[str, str, str]]
 
 
-def wanted_for(found: FoundLists, entity: Indices, rows: Iterable[RankedEntity]) -> Wanted:
-    places = defaultdict[int, dict[int, int]](dict)
-    for row in rows:
-        for place, number in enumerate(row.lists):
-            places[number][row.entity] = place
-    wanted = defaultdict[int, dict[int, tuple[int, list[tuple[int, str]]]]](dict)
-    for number, own in places.items():
-        one = found.lists[number]
-        if (witness := found.witnesses[one.witness]).has_attributes:
-            for entry, spelling, member in zip(
-                one.entries, one.spellings, entity[found.key[one.spellings]].tolist(), strict=True
-            ):
-                if member in own:
-                    wanted[witness.identity].setdefault(member, (own[member], []))[1].append(
-                        (entry, found.spellings[spelling])
-                    )
-    return wanted
+class Attributes:
+    """Of these rows. A label takes the value that most sites give, or among equals its best source's."""
 
+    def __init__(
+        self, found: FoundLists, entity: Indices, rows: Iterable[RankedEntity], pages: Iterable[PageFindings]
+    ) -> None:
+        self._found, self._entity, self._claims = found, entity, defaultdict[int, list[_Claim]](list)
+        # For a mined list by the hash of its identity: a part, an entity, and the part's place, in turn.
+        self._wanted = defaultdict[int, "array[int]"](lambda: array("i"))
+        for row in rows:
+            for place, number in enumerate(row.lists):
+                if (witness := found.witnesses[found.lists[number].witness]).has_attributes:
+                    self._wanted[witness.identity].extend((number, row.entity, place))
+        for page in pages if self._wanted else ():
+            self._add(page)
 
-def gathered(pages: Iterable[PageFindings], wanted: Wanted) -> dict[int, Attributes]:
-    """A label takes the value that most sites give, or among equals that of the best source."""
-    said = defaultdict(list)
-    for page in pages if wanted else ():
-        lists = [(mined, own) for mined in page.lists if (own := wanted.get(hash(mined.identity)))]
+    def of(self, entity: int) -> dict[str, tuple[str, list[str]]]:
+        """For each label, its value and the pages that give it."""
+        return _settled(sorted(self._claims.get(entity, ()), key=itemgetter(0)))
+
+    def _add(self, page: PageFindings) -> None:
+        lists = [(mined, own) for mined in page.lists if (own := self._entries_in(mined))]
         # Beside a table of the teams themselves, one of their players says nothing of them.
         leading = {entity for mined, own in lists if mined.leads and mined.cells for entity in own}
-        base = _base_of(page)
+        origin = page.site, page.source, _base_of(page)
         for mined, own in lists:
             for entity, (place, entries) in own.items():
                 is_beside = mined.structure == "table" and not mined.leads and entity in leading
                 for label, value in _said(mined, entries, is_beside):
-                    if value := _absolute(value, base) if label in _ADDRESSES else value:
-                        said[entity].append((place, label, value, page.site, page.source))
-    return {entity: _settled(sorted(claims, key=itemgetter(0))) for entity, claims in said.items()}
+                    self._claims[entity].append((place, label, sys.intern(value), origin))
+
+    def _entries_in(self, mined: MinedList) -> dict[int, tuple[int, list[tuple[int, str]]]]:
+        """For each wanted entity, the list's place among its lists, and its entries, each with its name."""
+        found, wanted = self._found, self._wanted.get(hash(mined.identity), array("i"))
+        places, entries = (
+            defaultdict[int, dict[int, int]](dict),
+            dict[int, tuple[int, list[tuple[int, str]]]](),
+        )
+        for number, entity, place in zip(wanted[::3], wanted[1::3], wanted[2::3], strict=True):
+            places[number][entity] = place
+        for number, own in places.items():
+            one = found.lists[number]
+            members = self._entity[found.key[one.spellings]].tolist()
+            for entry, spelling, member in zip(one.entries, one.spellings, members, strict=True):
+                if member in own:
+                    entries.setdefault(member, (own[member], []))[1].append(
+                        (entry, found.spellings[spelling])
+                    )
+        return entries
 
 
 def _said(mined: MinedList, entries: list[tuple[int, str]], is_beside: bool) -> Iterator[tuple[str, str]]:
@@ -84,10 +98,11 @@ def _said(mined: MinedList, entries: list[tuple[int, str]], is_beside: bool) -> 
             yield "link", link
 
 
-def _settled(claims: list[tuple[int, str, str, str, str]]) -> Attributes:
+def _settled(claims: list[_Claim]) -> dict[str, tuple[str, list[str]]]:
     by_label = defaultdict(list)
-    for _, label, *rest in claims:
-        by_label[_folded(label)].append((label, *rest))
+    for _, label, said, (site, source, base) in claims:
+        if value := _absolute(said, base) if label in _ADDRESSES else said:
+            by_label[_folded(label)].append((label, value, site, source))
     settled = {}
     for given in list(by_label.values())[:MAX_ATTRIBUTES]:
         chosen = given[0][1]

@@ -103,7 +103,8 @@ class FoundLists:
         if self.corrections.sites or self.corrections.lists:
             self.witnesses = list(map(self._without_wrong_sites, self.witnesses))
             self.lists = list(self._as_corrected())
-        del self._numbers, self._seen, self._shared
+        self.shared_targets = self._shared_targets()
+        del self._numbers, self._seen, self._shared, self._targets
 
     def _add(self, page: PageFindings) -> None:
         own = self._add_page(page.source, page.site, page.title, page.prints)
@@ -128,7 +129,7 @@ class FoundLists:
         self.sources.append(source)
         self.owners.append(self._once(sites.owner(site, source)))
         self.titles.append(title)
-        self._prints.append(prints)
+        self._prints.append(tuple(prints))
         return len(self.sources) - 1
 
     def _add_witness(self, mined: MinedList, owner: str) -> Witness | None:
@@ -143,12 +144,12 @@ class FoundLists:
                 FoundList(
                     len(self.witnesses),
                     spellings,
-                    entries,
+                    self._once(entries) if is_run else entries,
                     heading,
                     len(part.divisions),
                     len(set(map(plural_head, part.divisions[:MAX_DIVISIONS])) - {""}),
                     found_by,
-                    part.unlike,
+                    self._once(part.unlike),
                     part.is_numbered,
                 )
             )
@@ -209,7 +210,7 @@ class FoundLists:
             [[owner, *prints] for owner, prints in zip(self.owners, self._prints, strict=True)]
         )
 
-    def shared_targets(self) -> list[tuple[bool, list[int]]]:
+    def _shared_targets(self) -> list[tuple[bool, list[int]]]:
         """The keys that a site gives one link or option value, and whether that may be chance."""
         codes, spellings = np.asarray(self._targets, np.int64).reshape(-1, 2).T
         order = np.argsort(codes, kind="stable")

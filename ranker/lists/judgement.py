@@ -119,11 +119,8 @@ class Judgement:
         marked -= np.minimum(marked[self.question.leaders].min(initial=graph.size), graph.others / 3)
         wrong = (WRONG_AMONG * marked / graph.others).clip(0, 1)
         against = np.maximum(wrong, 1 - self.allowed) * ~self.is_vouched
-        spared = greatest(
-            graph.claimed,
-            (self.votes.vote >= self.votes.top[graph.claimed] / 2) * (1 - against[self.votes.best]),
-            graph.size,
-        )
+        speaks = self.votes.vote >= (self.votes.top / 2)[graph.claimed]
+        spared = greatest(graph.claimed, (1 - against)[self.votes.best] * speaks, graph.size)
         return {"filler": np.where(self.question.is_filler, FILLER, 0.0), "against": AGAINST * (1 - spared)}
 
     @cached_property

@@ -3,7 +3,7 @@
 import numpy as np
 
 from extractor.page import Indices, Mask
-from ranker.arrays import TINY, Floats, greatest, totals
+from ranker.arrays import TINY, Floats, blockwise, greatest, sums, totals
 from ranker.lists.found_lists import FoundLists
 
 # The chance of jumping back to the seeds. It is high, so that the walk cannot settle in a commoner kind.
@@ -37,12 +37,13 @@ class ListGraph:
         self.lists, self.members = lists[first], members[first]
         del lists, members, spellings
         first, self.claim = _first_of_each(self.witness[self.lists], self.members, self.size)
-        self.claimant, self.claimed = self.witness[self.lists[first]], self.members[first]
+        self.claimant, self.claimed = _narrow(self.witness)[self.lists[first]], _narrow(self.members[first])
         self.sizes = np.bincount(self.lists).astype(np.float64)
         self.starts = np.append(0, np.cumsum(self.sizes)).astype(np.int32)
         self.is_seed, self.is_ruled_out = (
             self._among(found.key[given]) for given in (found.seeds, found.negatives)
         )
+        self.is_listed: Mask = self.over_members(self.sizes) > 0
         self.is_wrong = self._among(found.marked(False))
         self.is_right = self._among(found.marked(True)) & ~self.is_wrong
         self.seeds_held = self.over_lists(self.is_seed)
@@ -60,11 +61,15 @@ class ListGraph:
 
     def over_lists(self, values: np.ndarray) -> Floats:
         """For each list, the sum of its entities' values."""
-        return totals(self.lists, values[self.members], len(self.sizes))
+        return sums(self.lists, lambda part: values[self.members[part]], len(self.sizes))
 
     def over_members(self, values: np.ndarray) -> Floats:
         """For each entity, the sum of its lists' values."""
-        return totals(self.members, values[self.lists], self.size)
+        return sums(self.members, lambda part: values[self.lists[part]], self.size)
+
+    def over_witnesses(self, values: np.ndarray) -> Floats:
+        """For each witness, the sum of its entities' values."""
+        return sums(self.claimant, lambda part: values[self.claimed[part]], len(self.found.witnesses))
 
     def best_of_members(self, values: Floats) -> Floats:
         """For each entity, the greatest of its lists' values."""
@@ -100,14 +105,13 @@ class ListGraph:
         order = np.argsort(weights, kind="stable").astype(np.int32)
         best = np.zeros(len(self.claimed), np.int32)
         np.maximum.at(best, self.claim, np.argsort(order).astype(np.int32)[self.lists])
-        return order[best]
+        return _narrow(order)[best]
 
     def edge_weights(self, weights: Floats) -> Floats:
         """A witness's parts with a name share the weight of the best, so that it counts once."""
-        edges = weights[self.lists]
-        shares = greatest(self.claim, edges, len(self.claimed)) / (np.bincount(self.claim, edges) + TINY**3)
-        edges *= shares[self.claim]
-        return edges
+        shares = greatest(self.claim, weights[self.lists], len(self.claimed))
+        shares /= sums(self.claim, lambda part: weights[self.lists[part]] + TINY**3, len(shares))
+        return blockwise(len(self.lists), lambda part: weights[self.lists[part]] * shares[self.claim[part]])
 
     def walk(self, start: Mask, weights: Floats) -> Floats:
         """How often walks that restart at each of these entities reach each entity through a list.
@@ -115,13 +119,16 @@ class ListGraph:
         From a name it goes to a list by the weight of the edge, and from a list to any of its names.
         """
         edges = self.edge_weights(weights)
-        edges /= (np.bincount(self.members, edges, self.size) + TINY**3)[self.members]
-        ranks, counts = 1.0 * start, np.diff(self.starts)
+        edges /= (totals(self.members, edges, self.size) + TINY**3)[self.members]
+        ranks: Floats = start.astype(np.float64)
         for _ in range(STEPS):
-            at_lists = np.add.reduceat(ranks[self.members] * edges, self.starts[:-1]) / self.sizes
-            reached = totals(self.members, np.repeat(at_lists, counts), self.size)
+            reached = self.over_members(self._along(edges, ranks) / self.sizes)
             ranks = RESTART * start + (1 - RESTART) * reached
         return reached
+
+    def _along(self, edges: Floats, ranks: Floats) -> Floats:
+        """What each list gets from its entities."""
+        return sums(self.lists, lambda part: ranks[self.members[part]] * edges[part], len(self.sizes))
 
     def reach(self, weights: Floats) -> Floats:
         """Each entity's visits by the walk from the seeds and the right marks, against a seed's.
@@ -138,6 +145,11 @@ class ListGraph:
             )
         reach: Floats = reached / usual
         return reach
+
+
+def _narrow(numbers: Indices) -> Indices:
+    """In the fewest bytes. They serve as indices only, since arithmetic on them may overflow."""
+    return numbers.astype(np.min_scalar_type(numbers.max()))
 
 
 def _sites_of(found: FoundLists) -> Indices:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ranker.arrays import Floats, greatest, logit
+from ranker.arrays import Floats, greatest, logit, sums
 from ranker.lists.letters import Letters
 from ranker.lists.question import Features
 from ranker.lists.votes import Votes
@@ -67,7 +67,7 @@ def _absence(votes: Votes) -> Floats:
     graph = votes.question.graph
     known = votes.belief**2 * ~graph.is_seed * (votes.support + 0.1).clip(max=1)
     count = len(graph.found.witnesses)
-    recall = np.bincount(graph.claimant, known[graph.claimed], count) / (known.sum() + 1)
+    recall = graph.over_witnesses(known) / (known.sum() + 1)
     surprise = -np.log1p(-(recall * greatest(graph.witness, votes.purity, count)).clip(max=0.9))
     # The witnesses of one site share the say of its fullest.
     site = greatest(graph.witness, graph.site, count).astype(int)
@@ -83,11 +83,11 @@ def _interleaved(votes: Votes, known: Floats) -> Floats:
     before, after = np.zeros_like(own), np.zeros_like(own)
     for step in range(1, NEIGHBOURS + 1):
         is_same = graph.lists[step:] == graph.lists[:-step]
-        np.maximum(before[step:], own[:-step] * is_same, out=before[step:])
-        np.maximum(after[:-step], own[step:] * is_same, out=after[:-step])
-    return np.bincount(graph.lists, np.minimum(before, after) * (1 - own)) / (
-        np.bincount(graph.lists, 1 - own) + 1
-    )
+        np.maximum(before[step:], own[:-step], out=before[step:], where=is_same)
+        np.maximum(after[:-step], own[step:], out=after[:-step], where=is_same)
+    np.minimum(before, after, out=before)
+    between = sums(graph.lists, lambda part: before[part] * (1 - own[part]), len(graph.sizes))
+    return between / (graph.over_lists(1 - known) + 1)
 
 
 def _outside_set(votes: Votes) -> Floats:

@@ -1,5 +1,6 @@
 """The default method's answer: one row for each entity, with where the list ends and how complete it is."""
 
+from array import array
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from extractor.linear import log_odds
 from extractor.lists.parts import SEPARATOR
 from extractor.names import keys_of
 from extractor.page import Indices, Mask
-from ranker.arrays import Floats, greatest, logistic
+from ranker.arrays import Floats, grouped, logistic
 from ranker.lists.aliases import known_entities, merged
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES
@@ -35,12 +36,14 @@ COMMON = 0.9
 # Another round is worth its time only for a kind that is this open, on one site or on several, and that has
 # fewer witnesses than `PLENTY`. It takes the names that score above `TRUSTED`, if enough of them are new.
 OPEN, PLENTY, ENOUGH_SITES = (0.7, 0.55), 100, 6
-TRUSTED, MIN_NEW, NEW_SHARE, MAX_NEW = 0.15, 3, 0.4, 600
+TRUSTED, MIN_NEW, MAX_NEW = 0.15, 3, 600
+# That is this share of them if it would only read the same pages again, and that share if it searches.
+NEW_SHARE = (0.65, 0.4)
 # Completeness is estimated only if this many sites have a list that is this much like the answer.
 MIN_SITES_TO_ESTIMATE, LIKE_THE_ANSWER = 3, 0.7
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class RankedEntity:
     """Its `names` and the `lists` that speak for it are best first."""
 
@@ -48,7 +51,7 @@ class RankedEntity:
     names: list[str]
     score: float
     accepted: bool
-    lists: list[int]
+    lists: Sequence[int]
 
 
 class Ranking:
@@ -74,7 +77,7 @@ class Ranking:
             del self.judgement, self.senses
             self.judgement, self.senses = self._judged(ListGraph(found, entity))
         self.graph = graph = self.judgement.graph
-        listed = np.bincount(graph.members, minlength=graph.size) > 0
+        listed = graph.is_listed
         self.strays = self._strays() & listed
         given = graph.is_seed & ~self.strays | graph.is_right
         chance = np.minimum(self.judgement.chance * listed, self._ceiling())
@@ -145,20 +148,19 @@ class Ranking:
         """Best first."""
         graph, found, votes = self.graph, self.found, self.judgement.votes
         purity = graph.over_lists(self.scores) / graph.sizes
-        spellings, spelling_starts = self._grouped(graph.entity[found.key], self._usage(purity))
-        places = found.places_by(purity)
-        speaks = (
-            purity[votes.best]
-            >= GOOD_SHARE * greatest(graph.claimed, purity[votes.best], graph.size)[graph.claimed]
+        usage, places = self._usage(purity), found.places_by(purity)
+        spellings_of, claims_of = (
+            grouped(entities, graph.size) for entities in (graph.entity[found.key], graph.claimed)
         )
-        claims, claim_starts = self._grouped(graph.claimed[speaks], -places[votes.best[speaks]])
-        names, lists = list(map(found.spellings.__getitem__, spellings.tolist())), votes.best[speaks][claims]
-        scores, accepted = self.scores.tolist(), self.accepted.tolist()
-        for entity in self.order.tolist():
-            own = names[spelling_starts[entity] : spelling_starts[entity + 1]]
-            own = distinct(own)[: 1 + MAX_ALIASES] if len(own) > 1 else own
-            best = lists[claim_starts[entity] : claim_starts[entity + 1]][:MAX_SOURCES].tolist()
-            yield RankedEntity(entity, own, scores[entity], accepted[entity], best)
+        for entity in map(int, self.order):
+            spellings, lists = spellings_of(entity), votes.best[claims_of(entity)]
+            if len(lists) > 1:
+                lists = lists[purity[lists] >= GOOD_SHARE * purity[lists].max()]
+                lists = lists[np.argsort(places[lists])[:MAX_SOURCES]]
+            names = [found.spellings[n] for n in sorted(spellings.tolist(), key=lambda n: -usage[n])]
+            names = distinct(names)[: 1 + MAX_ALIASES] if len(names) > 1 else names
+            score, accepted = float(self.scores[entity]), bool(self.accepted[entity])
+            yield RankedEntity(entity, names, score, accepted, array("i", lists.tolist()))
 
     def _usage(self, purity: Floats) -> Floats:
         """For each spelling, its claim to be its row's name. Of two that are as usual, the fuller wins."""
@@ -221,7 +223,7 @@ class Ranking:
         new = list(
             islice((found.names[entity] for entity in likely if found.keys[entity] not in old), MAX_NEW)
         )
-        return new if len(new) >= max(MIN_NEW, NEW_SHARE * len(likely)) else []
+        return new if len(new) >= max(MIN_NEW, NEW_SHARE[searching] * len(likely)) else []
 
     @cached_property
     def sites_of(self) -> Floats:
@@ -238,9 +240,9 @@ class Ranking:
         )
 
     @cached_property
-    def _sites_of_witnesses(self) -> list[set[int]]:
+    def _sites_of_witnesses(self) -> list[tuple[int, ...]]:
         site = self.found.site_of_page.tolist()
-        return [set(map(site.__getitem__, witness.pages)) for witness in self.found.witnesses]
+        return [tuple(set(map(site.__getitem__, witness.pages))) for witness in self.found.witnesses]
 
     @cached_property
     def completeness(self) -> float | None:
@@ -249,9 +251,13 @@ class Ranking:
         Names that missed the cut count by their chance of belonging, and unseen ones by Chao's estimate.
         """
         graph, votes, accepted = self.graph, self.judgement.votes, self.accepted.sum()
-        held = graph.over_lists(self.accepted)
+        question, held = self.judgement.question, graph.over_lists(self.accepted)
         is_like = held >= LIKE_THE_ANSWER * (graph.sizes + accepted - held)
         if not self.judgement.has_evidence or self.sites_with(is_like) < MIN_SITES_TO_ESTIMATE:
+            return None
+        # Saved pages without a host may be one site's, which repeats a part of the kind beside the whole.
+        is_wider = (graph.lacking == 0) & (question.looseness == 0) & (graph.sizes > 2 * accepted)
+        if not question.is_varied and (is_wider & (held >= LIKE_THE_ANSWER * accepted)).any():
             return None
         witnesses = np.array(list(map(len, self._sites_of_witnesses)))[graph.claimant]
         seen = graph.over_claims(witnesses * (votes.vote > GOOD_SHARE)) * self.accepted
@@ -259,11 +265,3 @@ class Ranking:
         unseen = max(0, once * (once - 1)) / (2 * (twice + 1))
         unseen += self.scores[(self.scores > TRUSTED) & ~self.accepted].sum()
         return round(float(accepted / (accepted + unseen)), 2)
-
-    def _grouped(self, entities: Indices, weights: np.ndarray) -> tuple[Indices, list[int]]:
-        """An order by entity and then by falling weight, and where in it each entity starts."""
-        order = np.lexsort((-weights, entities))
-        return order.astype(np.int32), [
-            0,
-            *np.cumsum(np.bincount(entities, minlength=len(self.scores))).tolist(),
-        ]

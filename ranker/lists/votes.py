@@ -1,10 +1,10 @@
 """What the witnesses say of each name, and how far they confirm each other."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from ranker.arrays import TINY, Floats, greatest, totals
+from ranker.arrays import TINY, Floats, blockwise, greatest, sums
 from ranker.lists.question import Question
 
 # No list is taken for purer than this.
@@ -17,36 +17,39 @@ class Votes:
     def __init__(self, question: Question, purity: Floats) -> None:
         self.question, self.purity, graph = question, purity, question.graph
         self.best = graph.best_lists(purity)
-        self.vote: Floats = purity[self.best] * ~question.is_filler[graph.claimed]
+        self.vote = purity.astype(np.float32)[self.best]
+        self.vote[question.is_filler[graph.claimed]] = 0
 
-    @property
-    def _doubt(self) -> Floats:
+    def _doubt(self, claims: slice, *, seeded: bool) -> Floats:
         """Squaring keeps weak votes from adding up."""
-        doubt: Floats = np.log1p(-(self.vote.clip(max=SURE) ** 2))
-        return doubt
+        doubt: Floats = np.log1p(-(self.vote[claims].clip(max=SURE) ** 2), dtype=np.float64)
+        return doubt * self.question.graph.is_seeded[self.best[claims]] if seeded else doubt
 
-    def _by_others(self, doubt: Floats) -> Floats:
-        graph = self.question.graph
-        confirmed: Floats = -np.expm1(graph.over_claims(doubt)[graph.claimed] - doubt)
+    @cached_property
+    def _seeded_doubt(self) -> Floats:
+        """For each entity. Were lists without the seeds to count, any kind that sites agree on would pass."""
+        return sums(self.question.graph.claimed, partial(self._doubt, seeded=True), self.question.graph.size)
+
+    def _by_others(self, claims: slice) -> Floats:
+        """How far the other witnesses with the seeds bear these claims out."""
+        others = self._seeded_doubt[self.question.graph.claimed[claims]] - self._doubt(claims, seeded=True)
+        confirmed: Floats = -np.expm1(others)
         return confirmed
-
-    @property
-    def _confirmed_by_seeded(self) -> Floats:
-        """For each claim, how far the other witnesses bear it out.
-
-        Lists without the seeds do not count, or any kind that sites agree on would pass.
-        """
-        return self._by_others(self._doubt * self.question.graph.is_seeded[self.best])
 
     @cached_property
     def confirmed(self) -> Floats:
-        """The share of each list that is borne out so."""
-        return self.mean(self._confirmed_by_seeded)
+        """The share of each list's claims, besides the seeds, that is borne out so."""
+        graph = self.question.graph
+        said = blockwise(
+            len(self.vote), lambda part: self._by_others(part) * ~graph.is_seed[graph.claimed[part]]
+        )
+        return sums(graph.lists, lambda part: said[graph.claim[part]], len(graph.sizes)) / graph.others
 
     @cached_property
     def belief(self) -> Floats:
         graph = self.question.graph
-        belief: Floats = np.maximum(-np.expm1(graph.over_claims(self._doubt)), graph.is_seed)
+        doubt = sums(graph.claimed, partial(self._doubt, seeded=False), graph.size)
+        belief: Floats = np.maximum(-np.expm1(doubt), graph.is_seed)
         return belief
 
     @cached_property
@@ -60,11 +63,10 @@ class Votes:
         """A list's confirmed names, against the most that it could have: the others may know only a few."""
         graph = self.question.graph
         others = graph.others
-        hits, doubt = self.confirmed * others, self._doubt * graph.is_seeded[self.best]
-        known = -np.expm1(graph.over_claims(doubt)) * ~graph.is_seed
-        own = np.bincount(
+        hits, known = self.confirmed * others, -np.expm1(self._seeded_doubt) * ~graph.is_seed
+        own = sums(
             graph.claimant,
-            (known[graph.claimed] - self._by_others(doubt)).clip(0),
+            lambda part: (known[graph.claimed[part]] - self._by_others(part)).clip(0),
             len(graph.found.witnesses),
         )
         overlap: Floats = np.sqrt(hits / (np.minimum(others, known.sum() - own[graph.witness]).clip(0) + 3))
@@ -78,15 +80,14 @@ class Votes:
     @cached_property
     def support(self) -> Floats:
         """For each entity, the squares of its other votes."""
-        return (self.question.graph.over_claims(self.vote**2) - self.top**2).clip(0)
-
-    def mean(self, values: Floats) -> Floats:
-        """For each list, the mean of the values of its claims besides the seeds."""
-        graph = self.question.graph
-        said = (values * ~graph.is_seed[graph.claimed])[graph.claim]
-        return totals(graph.lists, said, len(graph.sizes)) / graph.others
+        return (self._squares - self.top**2).clip(0)
 
     def said(self, values: Floats) -> Floats:
         """For each entity, the mean of the values of the lists that vote for it, by their votes."""
-        graph, weights = self.question.graph, self.vote**2
-        return graph.over_claims(weights * values[self.best]) / (graph.over_claims(weights) + TINY)
+        graph = self.question.graph
+        said = sums(graph.claimed, lambda part: self.vote[part] ** 2 * values[self.best[part]], graph.size)
+        return said / (self._squares + TINY)
+
+    @cached_property
+    def _squares(self) -> Floats:
+        return sums(self.question.graph.claimed, lambda part: self.vote[part] ** 2, self.question.graph.size)

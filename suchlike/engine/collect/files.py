@@ -36,17 +36,16 @@ def add_files(store: Store, run_id: str, uris: list[str], *, upload: bool) -> No
         root = path_of(uri)
         if not root.exists():
             raise SuchlikeError(f"Run {run_id} has yet to read {root}. Resume it on a machine that has that.")
-        plain = []
-        for path in walk(root):
-            entry = _file_entry(run_id, path, root)
-            if entry.state == "ready" and is_archive(path.name):
-                archives[path] = entry
+        for paths in batched(walk(root)):
+            entries = {path: _file_entry(run_id, path, root) for path in paths}
+            archives |= {
+                path: one for path, one in entries.items() if one.state == "ready" and is_archive(path.name)
+            }
+            plain = [entry for path, entry in entries.items() if path not in archives]
+            if upload:
+                _store(store, map(_loaded, plain))
             else:
-                plain.append(entry)
-        if upload:
-            _store(store, map(_loaded, plain))
-        else:
-            store.frontier.add(plain)
+                store.frontier.add(plain)
     if archives:
         _store(store, _archived(run_id, archives))
 

@@ -6,11 +6,12 @@ from itertools import chain, islice
 
 from extractor.lists.findings import PageFindings
 from extractor.names import fold
+from extractor.page import Indices
 from ranker.lists import sites
-from ranker.lists.attributes import gathered, wanted_for
+from ranker.lists.attributes import Attributes
 from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES, Graph
-from ranker.lists.ranking import MAX_ALIASES, Ranking
+from ranker.lists.ranking import MAX_ALIASES, RankedEntity, Ranking
 from ranker.thesaurus import Thesaurus
 from suchlike.engine.reports import gaps
 from suchlike.jobs.expand.corrections import corrections_of
@@ -79,7 +80,8 @@ def answer_of(store: Store, run: Run, ranking: Ranking | None) -> tuple[ExpandOu
             for n, score in rank(graph, request.method)
         )
     elif ranking:
-        outcome, rows = _outcome(store, run, ranking, digest_of(marks)), _described(store, run, ranking)
+        outcome = _outcome(store, run, ranking, digest_of(marks))
+        rows = _described(store, run, ranking.found, ranking.graph.entity, _kept(ranking))
     else:
         outcome, rows = (
             ExpandOutcome(dict.fromkeys(request.seeds, 0), evidence=False, marks=digest_of(marks)),
@@ -114,26 +116,28 @@ def _saw_enough(store: Store, run: Run) -> bool:
     return not is_blocked and pages <= MAX_UNREAD_SHARE * store.frontier.count(run.id)
 
 
-def _described(store: Store, run: Run, ranking: Ranking) -> Iterator[Instance]:
-    found, thesaurus, accepted = (
-        ranking.found,
-        Thesaurus(ExpandRequest.of(run).synonyms),
-        int(ranking.accepted.sum()),
-    )
+def _kept(ranking: Ranking) -> list[RankedEntity]:
+    accepted, ranked = int(ranking.accepted.sum()), ranking.rows()
     marked = ranking.graph.is_wrong | ranking.graph.is_ruled_out | ranking.strays
-    ranked = ranking.rows()
     rows = list(islice(ranked, accepted + max(accepted, MAX_LEFT_OUT)))
-    rows += (row for row in (ranked if marked.any() else ()) if marked[row.entity])
-    wanted = wanted_for(found, ranking.graph.entity, (row for row in rows if row.score >= MIN_DESCRIBED))
+    return rows + [row for row in (ranked if marked.any() else ()) if marked[row.entity]]
+
+
+def _described(
+    store: Store, run: Run, found: FoundLists, entity: Indices, rows: list[RankedEntity]
+) -> Iterator[Instance]:
+    """It is not given the ranking, whose memory is then free for the attributes."""
+    thesaurus = Thesaurus(ExpandRequest.of(run).synonyms)
+    described = (row for row in rows if row.score >= MIN_DESCRIBED)
     wrong_sites = {site for site, right in found.corrections.sites.items() if not right}
     used = (
         page
         for page in findings(store, run)
         if not wrong_sites or sites.owner(page.site, page.source) not in wrong_sites
     )
-    attributes, sources_of = gathered(used, wanted), cache(found.sources_of)
+    attributes, sources_of = Attributes(found, entity, described, used), cache(found.sources_of)
     for row in rows:
-        own = attributes.get(row.entity, {})
+        own = attributes.of(row.entity)
         yield Instance(
             row.names[0],
             row.score,

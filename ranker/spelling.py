@@ -57,8 +57,10 @@ def cuts(name: str, key: str) -> Iterable[int]:
 def likeness(shapes: Indices, weights: Floats, blur: float = BLUR) -> Floats:
     """How usual each shape is among the names of some weight, from near 0 to 1."""
     steps = np.arange(len(_LENGTHS) + 1)
-    near = blur ** np.abs(steps[:, None] - steps)
-    usual = (np.bincount(shapes, weights, _KINDS * len(steps)).reshape(_KINDS, -1) @ near).ravel()
+    # A letter more or less says half as much as a Han character does.
+    blurs = np.where(np.arange(_KINDS) % 4 == 0, blur, blur**0.5)
+    near = blurs[:, None, None] ** np.abs(steps[:, None] - steps)
+    usual = (np.bincount(shapes, weights, _KINDS * len(steps)).reshape(_KINDS, 1, -1) @ near).ravel()
     alike: Floats = np.minimum(1, 1.3 * usual / usual.max() + 0.02)[shapes]
     return alike
 

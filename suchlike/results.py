@@ -130,6 +130,7 @@ class Addition(Tabular):
     """What `corpus add` did with its pages, and how many `pages` and distinct `lists` the corpus then had.
 
     `failed` counts the other records by cause. It `is_cut` if the budget ended before the sources did.
+    `unread` names the first 1,000 archives that could not be fetched to their end.
     """
 
     run: str
@@ -141,6 +142,7 @@ class Addition(Tabular):
     is_cut: bool
     pages: int
     lists: int
+    unread: list[str]
 
 
 @dataclass(frozen=True)

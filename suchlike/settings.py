@@ -22,6 +22,11 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("suchlike", appauthor=False)
 
 
+def downloads_of(run_id: str) -> Path:
+    """Where a run keeps the files that it cannot read as a stream, until it has finished."""
+    return data_folder() / "downloads" / run_id
+
+
 def broker_url() -> str | None:
     """SUCHLIKE_BROKER. When it is set, work goes to the cluster."""
     if not (url := os.environ.get("SUCHLIKE_BROKER", "").strip()):

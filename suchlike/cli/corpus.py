@@ -41,6 +41,8 @@ def list_corpora(form: options.TabularFormat = None, output: options.Output = No
         for one in found
     ]
     to.send(PlainExport(["name", "pages", "lists", "created", "adding"], rows, found))
+    if any(now.state in ("stopped", "failed", "cancelled") for one in found for now in one.adding):
+        say("`suchlike runs resume RUN` goes on with an addition, and `runs delete RUN` gives it up.")
     if not rows:
         say("No corpora yet. Make one with `suchlike corpus add NAME SOURCE`.")
 

@@ -22,7 +22,7 @@ def search_lines(pages: Collected) -> Iterator[str]:
         yield f"Search {search.engine} for {search.query!r}: {search.results} results{outcome}{note}"
 
 
-def page_lines(pages: Collected) -> Iterator[str]:
+def page_lines(pages: Collected, *, with_used: bool = True) -> Iterator[str]:
     yield from search_lines(pages)
     origins = {
         "fetched": pages.fetched,
@@ -32,7 +32,7 @@ def page_lines(pages: Collected) -> Iterator[str]:
     counts = [f"{count} {origin}" for origin, count in origins.items() if count] or ["0 fetched"]
     causes = ", ".join(f"{count} {cause}" for cause, count in pages.failed.items())
     failed = f"{sum(pages.failed.values())} failed or skipped" + (f" ({causes})" if causes else "")
-    yield f"Pages: {', '.join(counts)}; {failed}; {pages.used} used"
+    yield f"Pages: {', '.join(counts)}; {failed}" + f"; {pages.used} used" * with_used
     again = [page for page in pages.failures if page.retry]
     yield from (f"Not read: {page.source} ({page.cause})" for page in again[:FAILURES_SHOWN])
     if again[FAILURES_SHOWN:]:
@@ -44,7 +44,7 @@ def page_lines(pages: Collected) -> Iterator[str]:
 def summary(export: RunExport) -> Iterator[str]:
     store, run = export.store, export.run
     if job_named(run.job).reads_pages and Sources.of(run).names_pages:
-        yield from page_lines(collected(store, run.id))
+        yield from page_lines(collected(store, run.id), with_used=export.uses_findings)
     yield from export.summary()
     if run.state != "done":
         yield f"This is its earlier answer. A new one is under way ({state_of(store, run)})."

@@ -160,17 +160,19 @@ def can_improve(store: Store, run: Run) -> bool:
     return bool(run.error) or any(gaps(store, run.id))
 
 
+def none_read(failed: dict[str, int]) -> str:
+    causes = listing(_("{count} {cause}", count=count, cause=_(cause)) for cause, count in failed.items())
+    advice = [said for cause, said in _ADVICE.items() if any(cause in own for own in failed)]
+    return joined([_("No page could be read: {causes}.", causes=causes), *advice])
+
+
 def why_no_pages(store: Store, run: Run) -> str | None:
     """Why the run could not do its job, if that is so."""
     if store.frontier.part(run.id, 1, state=OneOf(["mined", "ready"]), role=_NOT_SITEMAPS):
         return None
     report = collected(store, run.id)
     if report.failed:
-        causes = listing(
-            _("{count} {cause}", count=count, cause=_(cause)) for cause, count in report.failed.items()
-        )
-        advice = [_ADVICE[cause] for cause in report.failed if cause in _ADVICE]
-        return joined([_("No page could be read: {causes}.", causes=causes), *advice])
+        return none_read(report.failed)
     if refused := [search for search in report.searches if search.outcome != ANSWERED]:
         outcomes = listing(
             dict.fromkeys(_("{name}: {text}", name=one.engine, text=_(one.outcome)) for one in refused)

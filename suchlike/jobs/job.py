@@ -22,6 +22,9 @@ StoredRow = Mapping[str, Any]
 class RunExport(Export):
     """A run's accepted rows, or with `everything` all of them; at most `top`."""
 
+    # Whether only the pages with findings were of use.
+    uses_findings = True
+
     def __init__(self, store: Store, run: Run, *, everything: bool = False, top: int | None = None) -> None:
         require(
             run.answer,

@@ -153,8 +153,14 @@ class CorpusIndex:
     def sweep(self) -> None:
         """Delete the dropped lists that no other page has. No page may be on its way meanwhile."""
         for rows in batched(self._database.scan(self._dropped, {})):
-            unused = [row["list"] for row in rows if not self.pages_of(row["list"], 1)]
+            firsts = {row["list"]: self.pages_of(row["list"], 1) for row in rows}
+            unused = [id_ for id_, first in firsts.items() if not first]
             self._database.delete(self._lists, {"id": OneOf(unused)})
+            for id_, epoch in self.epochs(firsts).items():
+                # Its links are those of a page that has lost it. Its first page is to be mined again.
+                if (first := firsts[id_][0]) > -epoch:
+                    self._database.update(self._pages, {"id": first}, {"digest": ""})
+                    self._database.update(self._lists, {"id": id_}, {"epoch": -first - 1})
             self._database.delete(self._dropped, {"id": OneOf([row["id"] for row in rows])})
 
     def _rows(self, table: Table, ids: Iterable[int], columns: Sequence[str] | None) -> Iterator[Row]:

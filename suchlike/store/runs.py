@@ -2,12 +2,14 @@
 
 import json
 import secrets
+import shutil
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from extractor.messages import _, from_stored, joined
+from suchlike import settings
 from suchlike.errors import LeaseLost, UsageError
 from suchlike.store.concepts import Concepts
 from suchlike.store.database import Between, Database, OneOf, Row
@@ -210,6 +212,7 @@ class Runs:
         for table in (TASKS, NAVIGATION, SLOTS, LINKS, FINDINGS, FRONTIER, SEARCHES, CORPUS_PARTS):
             self._database.delete(table, {"run": run_id})
         self.drop_scratch(run_id, run_id)
+        shutil.rmtree(settings.downloads_of(run_id), ignore_errors=True)
         self._database.delete(MARKS, {"scope": run_id})
         self._database.delete(DELIVERIES, {"id": run_id})
         self._database.delete(RUNS, {"id": run_id})

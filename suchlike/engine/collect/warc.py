@@ -69,11 +69,13 @@ def captures(paths: Sequence[Path]) -> Iterator[Capture | Damage]:
 
 
 def streamed(blocks: Iterator[bytes], modified: float) -> Iterator[Callable[[], Capture] | str]:
-    """What reads each response of one archive, or the cause of a damaged record. Revisits are left out."""
+    """What reads each response of one archive, or the cause for which a record is skipped."""
     for found in _records(blocks, modified):
         if isinstance(found, str):
             yield found
-        elif found[0].rec_type != "revisit":
+        elif found[0].rec_type == "revisit":
+            yield "revisit record"
+        else:
             yield partial(_with_content, found[1], found[0])
 
 

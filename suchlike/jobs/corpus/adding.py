@@ -8,8 +8,9 @@ from itertools import islice
 from pydantic import BaseModel
 
 from extractor.messages import _
+from suchlike.engine.reports import MAX_FAILURES_NAMED
 from suchlike.errors import SuchlikeError
-from suchlike.jobs.corpus.sources import FILES_PER_PART, Sized
+from suchlike.jobs.corpus.sources import FILES_PER_PART, NOT_FETCHED, Sized, Source
 from suchlike.store import Store
 from suchlike.store.runs import Run
 
@@ -20,12 +21,13 @@ PAGES_OF_AN_ARCHIVE = 10_000
 class Adding(BaseModel, frozen=True):
     """`key` is the corpus's, once the parts are planned. `counts` are there once they are done.
 
-    It `is_cut` if the budget ended before the sources did.
+    It `is_cut` if the budget ended before the sources did. `unread` are archives that could not be fetched.
     """
 
     key: str = ""
     counts: dict[str, int] | None = None
     is_cut: bool = False
+    unread: list[str] = []
 
 
 def next_parts(
@@ -51,19 +53,27 @@ def next_parts(
     if not (corpus := store.corpora.find(name)) or corpus.key != state.key:
         store.corpora.drop_tables(state.key)
         raise SuchlikeError(_("The corpus {name} was removed meanwhile.", name=name))
-    if state.counts is not None:
-        with store.leases.wait_for(f"corpus/{state.key}"):
+    # A run that is resumed waits here too.
+    with store.leases.wait_for(f"corpus/{state.key}"):
+        if state.counts is not None:
             store.corpus_parts.clear(run.id)
-            if not store.corpus_parts.runs_of(state.key):
+            if not any(map(store.runs.is_running, store.corpus_parts.runs_of(state.key))):
                 store.corpora.index(state.key).sweep()
-        return None
+            return None
     if numbers := _within(store, run, budget):
         return state, numbers
-    counts, is_cut = Counter[str](), False
+    return _concluded(store, run, state.key), []
+
+
+def _concluded(store: Store, run: Run, key: str) -> Adding:
+    counts, is_cut, unread = Counter[str](), False, []
     for part in store.corpus_parts.scan(run.id):
         counts.update(part.counts)
-        is_cut |= part.done < 1
-    return Adding(key=state.key, counts=counts, is_cut=is_cut), []
+        is_cut |= not part.is_whole
+        unread += [part.number] * any(cause.startswith(NOT_FETCHED) for cause in part.counts)
+    found = (store.corpus_parts.get(run.id, number) for number in unread[:MAX_FAILURES_NAMED])
+    places = [Source(*source).place for _part, _key, source in filter(None, found)]
+    return Adding(key=key, counts=counts, is_cut=is_cut, unread=places)
 
 
 def remove_if_empty(store: Store, name: str) -> None:

@@ -15,7 +15,7 @@ from extractor.markup import UnreadablePage, check_html
 from suchlike.engine.collect.downloading import DownloadFailed
 from suchlike.engine.mining import time_limit
 from suchlike.jobs.corpus.pages import RawPage, Record
-from suchlike.jobs.corpus.sources import Source, records_of
+from suchlike.jobs.corpus.sources import NOT_FETCHED, Source, records_of
 from suchlike.jobs.corpus.terms import id_of, id_of_list, packed, terms_of, title_term
 from suchlike.store import Store
 from suchlike.store.corpora import ID_BYTES, CorpusIndex, IndexedPage
@@ -45,11 +45,13 @@ def index_part(store: Store, run: Run, number: int) -> None:
         while not part.is_whole and (part.most is None or part.read < part.most):
             if not _index_batch(store, run, index, part, records):
                 return
+        # The budget may have ended with the last record.
+        if not part.is_whole and part.done == 1 and not next(records, None):
+            part.is_whole = True
+            store.corpus_parts.save(run.id, part)
     except DownloadFailed as error:
         # One archive of a crawl's thousands must not stop the rest.
-        if not source.within:
-            raise
-        part.counts[f"archive not read ({error.cause})"], part.is_whole, part.done = 1, True, 1.0
+        part.counts[f"{NOT_FETCHED} ({error.cause})"], part.is_whole, part.done = 1, True, 1.0
         store.corpus_parts.save(run.id, part)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from extractor.messages import _, listing
 from extractor.names import fold
 from suchlike.engine.reports import state_of
-from suchlike.errors import UsageError
+from suchlike.errors import UsageError, require
 from suchlike.results import AdditionProgress, CorpusInfo, iso_time
 from suchlike.store import Store
 from suchlike.store.corpora import Corpus
@@ -49,6 +49,7 @@ def progress_of(store: Store, run: Run) -> AdditionProgress:
 
 def remove(store: Store, name: str, *, for_good: bool = True) -> None:
     """Runs that add to it are cancelled. Those that asked it keep their lists."""
+    require(isinstance(name, str), _("A corpus's name is text."))
     aside = [one for one in store.corpora.aside() if for_good and fold(one.name) == fold(name)]
     for corpus in aside if aside and not store.corpora.find(name) else [corpus_named(store, name)]:
         for run in filter(None, map(store.runs.find, store.corpus_parts.runs_of(corpus.key))):

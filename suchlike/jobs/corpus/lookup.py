@@ -119,7 +119,7 @@ def _findings(index: CorpusIndex, ids: list[int]) -> Iterator[PageFindings]:
                 found[first.id] = PageFindings(
                     first.source, first.site, [], first.title, first.base, json.loads(first.prints)
                 )
-            found[first.id].lists.append(mined if first.id == origin else _without_addresses(mined))
+            found[first.id].lists.append(mined if first.id == origin else _shared(mined))
             found[first.id].copies.append(
                 (1 + len(others) + unnamed, [(page.source, page.site) for page in others])
             )
@@ -127,8 +127,8 @@ def _findings(index: CorpusIndex, ids: list[int]) -> Iterator[PageFindings]:
     return iter(found.values())
 
 
-def _without_addresses(mined: MinedList) -> MinedList:
-    """Its links and pictures are those of another page's copy."""
-    return replace(
-        mined, links=[], cells={label: own for label, own in mined.cells.items() if label != "image"}
-    )
+def _shared(mined: MinedList) -> MinedList:
+    """Without its links, pictures and outer headings, which are those of another page's copy."""
+    inner = [one for one in mined.headings[1:] if one.stop - one.start < len(mined.texts)]
+    cells = {label: own for label, own in mined.cells.items() if label != "image"}
+    return replace(mined, headings=mined.headings[:1] + inner, links=[], cells=cells)

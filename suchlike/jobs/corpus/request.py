@@ -160,7 +160,12 @@ class CorpusRequest(Request):
         return self.model_copy(update={"sources": sources, "urls": urls, "budget": budget})
 
     def checked_against(self, store: Store) -> Self:
-        return self.model_copy(update={"runs": [store.runs.get(name).id for name in self.runs]})
+        """To a command that is given again, "last" is not its own earlier run."""
+        runs = list(map(store.runs.get, self.runs))
+        for number, run in enumerate(runs):
+            if self.runs[number].strip().lower() == "last" and len(run.spec.get("runs", ())) == len(runs):
+                runs[number] = store.runs.get(run.spec["runs"][number])
+        return self.model_copy(update={"runs": [run.id for run in runs]})
 
     def is_for_workers(self, *, is_scheduled: bool) -> bool:
         """They lack this machine's files, and each would need its own copy of a ZIM file."""

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import shutil
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin, urlsplit
 
 from crawler.urls import host
 from extractor.markup import UnreadablePage
@@ -30,13 +31,15 @@ from suchlike.store.pages import StoredPage
 FILES_PER_PART, ENTRIES_PER_PART = 250, 2000
 # A crawl has some 100,000 archives.
 MAX_LISTING_BYTES = 2**26
+MAX_FILE_NAME = 100
 COMMON_CRAWL = "https://data.commoncrawl.org/"
+NOT_FETCHED = "archive not read"
 _READ_TOGETHER = 25
 
 
 class Source(NamedTuple):
-    """Of `files`: the URI of their folder, and their paths in it. Of a `warc`: its URI, and whether a listing
-    named it. Of a `zim`: its URI, and a range of entries. Of a `run`: the ids of its pages.
+    """Of `files`: the URI of their folder, and their paths in it. Of a `warc`: its URI. Of a `zim`: its URI,
+    and a range of entries. Of a `run`: the ids of its pages.
     """
 
     kind: Literal["files", "warc", "zim", "run"]
@@ -50,15 +53,30 @@ Sized = tuple[Source, int]
 def parts_of(store: Store, uri: str, downloads: Path, *, private: bool) -> Iterator[Sized]:
     """Each with its size in bytes, or 0. A ZIM file at a URL is first fetched into `downloads`."""
     if is_listing(uri):
-        yield from ((Source("warc", archive, [1]), 0) for archive in _listed(store, uri, private))
+        yield from ((Source("warc", archive, []), 0) for archive in _listed(store, uri, private))
     elif host(uri) and is_zim(uri):
-        yield from _of_zim(zim.downloaded(Download(uri, store.fence, private=private), downloads))
+        path = downloads / quote(urlsplit(uri).path.rpartition("/")[2], "")[-MAX_FILE_NAME:]
+        zim.download(Download(uri, store.fence, private=private), path)
+        if not zim.is_whole(path):
+            shutil.rmtree(downloads.parent)
+            raise SuchlikeError(_("{name} is no whole ZIM file.", name=uri))
+        yield from _of_zim(path)
     elif host(uri):
         yield Source("warc", uri, []), 0
     elif (root := path_of(uri)).exists():
         yield from _of_folder(root)
     else:
         raise SuchlikeError(_("There is no file or folder {name}.", name=repr(str(root))))
+
+
+def has_changed(uri: str, since: float) -> bool:
+    """Whether a file of a source on this machine was written, or put there, after this time."""
+    if host(uri):
+        return False
+    root = path_of(uri)
+    # A folder that was moved in keeps its files' times, and changes its own.
+    paths = (own for path in walk(root) for own in (path, *path.parents[: len(path.parts) - len(root.parts)]))
+    return any(os.path.exists(path) and path.stat().st_ctime > since for path in paths)  # noqa: PTH110 (Path raises)
 
 
 def parts_of_run(store: Store, run_id: str) -> Iterator[Sized]:
@@ -76,7 +94,7 @@ def _of_folder(root: Path) -> Iterator[Sized]:
         for path in paths:
             if path.is_file() and is_archive(path.name):
                 yield Source("warc", path.as_uri(), []), _size(path)
-            elif path.is_file() and is_zim(path.name):
+            elif path.is_file() and is_zim(path.name) and (path == root or zim.is_whole(path)):
                 yield from _of_zim(path)
             else:
                 files.append(path)
@@ -146,6 +164,8 @@ def _numbered(readers: Iterable[Callable[[], RawPage | None]], start: int, total
 def _saved(uri: str, root: Path) -> RawPage:
     if not (path := path_of(uri)).is_file():
         raise UnreadablePage("unreadable file")
+    if is_zim(path.name):
+        raise UnreadablePage("damaged ZIM file")
     if not may_be_a_page(path.name):
         raise UnreadablePage("not HTML")
     # What the file holds now is the page, whenever it was written.
@@ -175,7 +195,7 @@ def _archived(store: Store, uri: str, private: bool) -> Iterator[Record]:
     from suchlike.engine.collect.warc import Capture, streamed
 
     download, taken = Download(uri, store.fence, private=private), 0
-    size, seen = (0, time.time()) if host(uri) else (_size(path_of(uri)), time.time())
+    size, seen = 0 if host(uri) else _size(path_of(uri)), time.time()
 
     def counted(blocks: Iterator[bytes]) -> Iterator[bytes]:
         nonlocal taken

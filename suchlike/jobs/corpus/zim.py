@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,16 +22,23 @@ MAX_REDIRECT_BYTES = 1000
 _REFRESH = re.compile(rb'http-equiv="refresh"', re.I)
 
 
-def downloaded(download: Download, path: Path) -> Path:
+def download(source: Download, path: Path) -> None:
     """A ZIM file cannot be read as a stream. What an earlier attempt fetched is kept."""
     _library()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("ab") as file:
-            file.writelines(download.blocks(file.tell()))
+            file.writelines(source.blocks(file.tell()))
     except OSError as error:
         raise SuchlikeError(f"Cannot write {path}: {error.strerror}.") from error
-    return path
+
+
+def is_whole(path: Path) -> bool:
+    try:
+        _library().Archive(path)
+    except RuntimeError:
+        return False
+    return True
 
 
 def entry_count(path: Path) -> int:
@@ -41,17 +49,21 @@ def readers(path: Path, start: int, stop: int) -> Iterator[Callable[[], RawPage 
     archive = _opened(path)
     said = {
         key: archive.get_metadata(key).decode(errors="replace")
-        for key in ("Name", "Source", "Scraper")
+        for key in ("Name", "Source", "Scraper", "Date")
         if key in archive.metadata_keys
     }
     site = host(source if "://" in (source := said.get("Source", "")) else f"https://{source}")
     # A later dump has the same name, so its pages replace this one's.
     folder = f"https://{site}/wiki/" if site and said.get("Scraper", "").startswith("mwoffliner") else ""
     name = f"{said.get('Name') or path.stem}.zim"
-    return (partial(_page, archive, number, folder, name, site) for number in range(start, stop))
+    try:
+        seen = min(time.time(), datetime.fromisoformat(said.get("Date", "")).replace(tzinfo=UTC).timestamp())
+    except ValueError:
+        seen = time.time()
+    return (partial(_page, archive, number, folder, name, site, seen) for number in range(start, stop))
 
 
-def _page(archive: Any, number: int, folder: str, name: str, site: str) -> RawPage | None:
+def _page(archive: Any, number: int, folder: str, name: str, site: str, seen: float) -> RawPage | None:
     try:
         entry = archive._get_entry_by_id(number)  # noqa: SLF001
         if entry.is_redirect or not (item := entry.get_item()).mimetype.startswith("text/html"):
@@ -64,7 +76,7 @@ def _page(archive: Any, number: int, folder: str, name: str, site: str) -> RawPa
     if len(body) < MAX_REDIRECT_BYTES and _REFRESH.search(body):
         return None
     source = folder + quote(path, "/:(),'!") if folder else f"{name}/{path}"
-    return RawPage(source, site or name, body, "text/html; charset=utf-8", time.time())
+    return RawPage(source, site or name, body, "text/html; charset=utf-8", seen)
 
 
 def _opened(path: Path) -> Any:

@@ -97,8 +97,14 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
         if key in keys_of(request.seeds)
         else _("Add it as a seed if it belongs.")
     )
+    # A corpus gives only a sample of its lists with the seeds.
+    where = (
+        _("Pages mention it, but in no list with the seeds among those that were read.")
+        if run.spec.get("corpora")
+        else _("Pages mention it, but in no list with the seeds.")
+    )
     reason = (
-        joined([_("Pages mention it, but in no list with the seeds."), advice])
+        joined([where, advice])
         if mentions
         else _("No page that was looked at mentions it. Check the spelling, or add a --query that finds it.")
     )

@@ -6,7 +6,7 @@ import pytest
 
 import suchlike
 from suchlike.errors import SuchlikeError, UsageError
-from tests.archives import in_ranges, members, warc, write_zim
+from tests.archives import in_ranges, members, warc, warc_record, write_zim
 from tests.harness import COMMAND, PLANETS, listing, save_pages, suchlike_json, wait_until
 from tests.harness import suchlike as command
 from tests.servers import Server
@@ -74,7 +74,66 @@ def test_a_list_of_archives_is_read_as_far_as_the_budget_goes():
             suchlike.add_to_corpus("sky", url, allow_private=True)
         added = suchlike.add_to_corpus("sky", url, budget=15, allow_private=True)
     assert (added.added, added.is_cut, added.failed) == (15, True, {"archive not read (HTTP 404)": 1})
+    assert added.unread == [server.url("/data/b.warc.gz")]
     assert "/data/d.warc.gz" not in server.paths
+
+
+@pytest.mark.parametrize(("budget", "is_cut"), [(5, True), (20, False)])
+def test_a_budget_cuts_only_if_pages_are_left(tmp_path, budget, is_cut):
+    (path := tmp_path / "crawl.warc.gz").write_bytes(warc(numbered(20)))
+    assert suchlike.add_to_corpus("sky", path, budget=budget).is_cut == is_cut
+
+
+def test_a_bad_source_does_not_stop_the_others(tmp_path):
+    revisit = warc_record("http://b.example/", "").replace(b"response", b"revisit")
+    files = {"a.html": listing(PLANETS), "cut.zim": "ZIM", "again.warc": revisit}
+    with Server({}) as server:
+        sources = [save_pages(tmp_path / "saved", files), server.url("/gone.warc.gz")]
+        added = suchlike.add_to_corpus("sky", sources, allow_private=True)
+    causes = {"damaged ZIM file": 1, "revisit record": 1, "archive not read (HTTP 404)": 1}
+    assert outcome(added) == (1, 0, 0, causes)
+
+
+def test_an_older_zim_replaces_no_newer_one(tmp_path):
+    for year, names in ((2025, MOONS), (2019, [*MOONS[:3], "Vulcan"])):
+        path = write_zim(tmp_path / f"{year}.zim", {"Moon": listing(names)}, Name="sky", Date=f"{year}-01-01")
+        suchlike.add_to_corpus("sky", path)
+    assert asked("Phobos,Deimos").keys() == set(MOONS)
+
+
+def test_a_damaged_download_is_not_kept(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    with (
+        Server({"/cut.zim": in_ranges(b"ZIM")}) as server,
+        pytest.raises(SuchlikeError, match="no whole ZIM"),
+    ):
+        suchlike.add_to_corpus("sky", server.url("/cut.zim"), allow_private=True)
+    assert list((tmp_path / "data/suchlike/downloads").iterdir()) == []
+
+
+@pytest.mark.parametrize("changed", ["a", "b"])
+def test_a_shared_list_gets_the_links_and_headings_of_a_page_that_still_has_it(
+    either_store, tmp_path, changed
+):
+    def linked(site):
+        entries = "".join(f'<li><a href="/{site}/{name}">{name}</a>' for name in MOONS)
+        return f"<h1>Page {site}</h1><h2>Moons</h2><ul>{entries}</ul>"
+
+    folder = save_pages(tmp_path / "saved", {f"{site}.example/p.html": linked(site) for site in "ab"})
+    suchlike.add_to_corpus("sky", folder)
+    for one in suchlike.why(suchlike.expand("Titan,Europa", corpus="sky").run, "Phobos").lists:
+        assert one.heading in ("Moons", f"Moons | Page {one.site[0]}")
+
+    save_pages(folder, {f"{changed}.example/p.html": listing(PLANETS)})
+    for _ in range(2):
+        suchlike.add_to_corpus("sky", folder)
+    row = suchlike.expand("Titan,Europa", corpus="sky").instances[0]
+    assert row.attributes["link"].endswith(f"/{'ab'.replace(changed, '')}/{row.name}")
+
+
+def test_the_last_run_is_the_same_one_when_the_command_is_given_again(planet_pages):
+    suchlike.expand("Mars,Venus", pages=planet_pages)
+    assert [suchlike.add_to_corpus("sky", runs="last").pages for _ in range(2)] == [3, 3]
 
 
 def test_a_zim_gives_its_articles_under_their_addresses(tmp_path):
@@ -106,9 +165,7 @@ def test_a_killed_addition_goes_on_and_answers_meanwhile(store, tmp_path):
     (path := tmp_path / "crawl.warc.gz").write_bytes(
         warc({"http://b.example/": listing(MOONS)} | numbered(2000))
     )
-    with subprocess.Popen([*COMMAND, "corpus", "add", "sky", path], start_new_session=True) as process:
-        wait_until(lambda: any(now.pages for one in suchlike.list_corpora() for now in one.adding))
-        os.killpg(process.pid, 9)
+    kill_addition(path)
     (corpus,) = suchlike.list_corpora()
     assert 0 < corpus.adding[0].done < 1
     assert asked("Titan,Europa").keys() == set(MOONS)
@@ -118,6 +175,20 @@ def test_a_killed_addition_goes_on_and_answers_meanwhile(store, tmp_path):
     assert (added["run"], added["pages"], added["lists"]) == (corpus.adding[0].run, 2001, 2001)
     assert added["added"] + added["unchanged"] == 2001 and added["unchanged"] <= 125
     assert suchlike_json("corpus", "list")[0]["adding"] == []
+
+
+def kill_addition(source):
+    with subprocess.Popen([*COMMAND, "corpus", "add", "sky", source], start_new_session=True) as process:
+        wait_until(lambda: any(now.pages for one in suchlike.list_corpora() for now in one.adding))
+        os.killpg(process.pid, 9)
+
+
+def test_a_file_that_came_after_the_kill_is_added_too(store, tmp_path):
+    folder = save_pages(tmp_path / "saved", {"crawl.warc.gz": warc(numbered(2000))})
+    kill_addition(folder)
+    save_pages(folder, {"moons.html": listing(MOONS)})
+    assert suchlike.add_to_corpus("sky", folder).pages == 2001
+    assert suchlike.list_corpora()[0].adding == []
 
 
 def test_removing_frees_the_space_and_leaves_the_answers(tmp_path):

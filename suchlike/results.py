@@ -101,7 +101,7 @@ class Expansion(Tabular):
     `senses` is empty unless the seeds' lists fall into groups; then only the chosen one is accepted.
     Without `evidence` for the kind, only seeds are, and `lone_seeds` says among what they stood. After a
     re-rank, `came` and `went` name the rows that it accepted anew, and those that it no longer does.
-    `kind_unseen` says that a kind was given, but heads no list with the seeds.
+    `kind_unseen` says that a kind was given, but plainly heads no list with the seeds.
     """
 
     run: str

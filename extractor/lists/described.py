@@ -12,7 +12,6 @@ from extractor.lists.kinds import (
     kind_match,
     kind_terms,
     lacks_modifier,
-    spellings,
 )
 from extractor.lists.mined import MinedList
 from extractor.lists.parts import SEPARATOR, headings_of
@@ -48,7 +47,7 @@ def _needles(kind: str) -> list[set[str]]:
     # An abbreviation may be spelt out, or have dots.
     is_plain = modifiers and not any(is_abbreviation(term, kind) for term in modifiers)
     return [
-        {form for term in terms for word in spellings(term) for form in in_both_scripts(word)}
+        {form for term in terms for form in in_both_scripts(term)}
         for terms in (head, modifiers)[: 2 if is_plain else 1]
     ]
 

@@ -20,15 +20,13 @@ SCATTERED = 0.85
 NAMES_IT = 0.85
 # Of so many words before the last, a heading may leave out one.
 SPARE = 4
-# Whatever the product, sites use these words for each other.
-MAKERS = ("brand", "make", "maker", "manufacturer", "marque")
 
 _UNIT = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+[+#]*")
 _HAN = re.compile(f"[{HAN}]")
 _DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|['’]s\b")
 _PLURAL = re.compile(r"(?:(?<=..)(?:ies|ie|y)|(?<=[sxzho])es?|(?<=..[^su])s)$")
-# Africa and African, Europe and European, Japan and Japanese, Mexico and Mexican.
-_OF_A_PLACE = re.compile(r"(?<=...)(?:(?:ia|ea|a|e)n?|(?<=[^s])s?(?:an)?ese?|(?<=ic)o)$")
+# Africa and African, Europe and European, Japan and Japanese, Mexico and Mexican, make and maker.
+_DERIVED = re.compile(r"(?<=...)(?:(?:ia|ea|a|e)n?|er|(?<=[^s])s?(?:an)?ese?|(?<=ic)o)$")
 _PRONOUN = re.compile(r"\b[Uu]s\b")
 _PARTS = re.compile(r"\s[|–—-]\s|[|｜_]")
 # Words that say only that a list follows: "汽车品牌大全", "Team names".
@@ -51,7 +49,8 @@ def kind_match(kind: str, text: str) -> float:
     parts = _PARTS.split(text := _plain(text))
     best = max(_match(kind, part) for part in parts)
     # "Academy Award for Best Actress" is over its winners.
-    if len(others := heading_terms(kind.rpartition(" ")[0])) > 2 and others == heading_terms(parts[0]):
+    others = heading_terms(kind.rpartition(" ")[0])
+    if len(others) > 1 and others == heading_terms(parts[0].partition("(")[0]):
         best = max(best, NAMES_IT)
     if len(parts) == 1:
         return best
@@ -68,7 +67,7 @@ def heads(kind: str, text: str, *, last: bool = False) -> bool:
     (True, False)
     """
     head, text = kind_terms(kind)[1], _plain(text)
-    if not head or not any(word in text for word in spellings(head[-1])):
+    if not head or head[-1] not in text:
         return False
     if last:
         return text.endswith(head[-1]) if _HAN.match(head[-1]) else _terms(_UNIT.findall(text))[-1:] == head
@@ -115,14 +114,9 @@ def is_singular(kind: str, text: str) -> bool:
     return plurals == [True, False]
 
 
-def spellings(term: str) -> Sequence[str]:
-    """One of these is part of every word that has this stem."""
-    return MAKERS if term in MAKERS else [term]
-
-
 def stem(word: str) -> str:
-    """What a lower-case word's singular and plural share. All words for makers have one stem."""
-    return MAKERS[0] if (bare := _PLURAL.sub("", word)) in MAKERS else _OF_A_PLACE.sub("", bare)
+    """What a lower-case word's singular, plural and derived forms share."""
+    return _DERIVED.sub("", _PLURAL.sub("", word))
 
 
 @lru_cache(1 << 10)

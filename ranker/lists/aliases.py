@@ -104,7 +104,7 @@ class _Rules:
     def by_target(self) -> Iterator[Pair]:
         """Names with one link or option value. A link may hold a slogan too, so they must also be akin."""
         found = {
-            (short, long): self._keys[long].replace(self._keys[short], "\0")
+            (short, long): self._added(short, long)
             for short, long, by_chance in self._sharing_a_target
             if self._plausible & {short, long} and self._akin(short, long, by_chance)
         }
@@ -119,14 +119,27 @@ class _Rules:
         shorts = np.isin(np.arange(self._graph.size), [short for short, _ in placed])
         held = self._graph.over_lists(shorts)
         of_places = set(np.flatnonzero(held >= np.maximum(MIN_PAIRS, MIN_SHARE * self._graph.sizes)).tolist())
-        return (pair for pair in pairs if pair not in placed or of_places.isdisjoint(self._lists_of(pair[0])))
+        pairs = [
+            pair
+            for pair in pairs
+            if pair not in placed
+            or (pair[1] in self._plausible and of_places.isdisjoint(self._lists_of(pair[0])))
+        ]
+        # A doubted name that stands among other things is one of those: "Bahasa Indonesia".
+        is_known = np.isin(np.arange(self._graph.size), [*self._plausible, *chain.from_iterable(found)])
+        is_alike = self._graph.over_lists(is_known) > ALIKE * self._graph.sizes
+        return (
+            pair
+            for pair in pairs
+            if all(is_alike[list(self._lists_of(key))].any() for key in set(pair) - self._plausible)
+        )
 
     def by_target_alone(self) -> Iterator[Pair]:
         """Two believed names with nothing in common but a link. Opponents share one too, but not one each."""
         pairs = {
             (short, long)
             for short, long, by_chance in self._sharing_a_target
-            if {short, long} <= self._plausible and not by_chance and len(self._keys[short]) > 1
+            if {short, long} <= self._accepted and not by_chance and len(self._keys[short]) > 1
         }
         uses = Counter(chain.from_iterable(pairs))
         pairs = {pair for pair in pairs if uses[pair[0]] == uses[pair[1]] == 1}
@@ -151,8 +164,15 @@ class _Rules:
     def by_long_forms(self) -> Iterator[Pair]:
         """A list that is, name for name, another's with starts or endings: 洛杉矶湖人, 金州勇士."""
         partners = defaultdict(list)
+        uses = Counter(self._added(*pair) for pair in self._containments if pair[0] in self._plausible)
         for short, long in self._containments:
-            if self._started[short] > 1 and self._keys[long].startswith(self._keys[short]):
+            is_start = self._keys[long].startswith(self._keys[short])
+            # A doubted name is another thing if it has an ending of its own or a start that many have: a
+            # maker's model, or "Used Ford".
+            is_other = long not in self._plausible and is_start != (
+                uses[self._added(short, long)] >= MIN_PAIRS
+            )
+            if is_other or (is_start and self._started[short] > 1):
                 continue
             if short in self._accepted:
                 partners[long].append(short)
@@ -205,7 +225,7 @@ class _Rules:
         ]
         swapped = {pair for pair in akin if self._swap(*pair)}
         # An ending that several pairs have shown to tell nothing apart does not for rarer names either.
-        added = {(short, long): self._keys[long].replace(self._keys[short], "\0") for short, long in akin}
+        added = {pair: self._added(*pair) for pair in akin}
         proofs = Counter(added[pair] for pair in swapped)
         pairs = [
             pair
@@ -337,6 +357,10 @@ class _Rules:
                     ):
                         pairs.append((numbers[part], long))
         return pairs
+
+    def _added(self, short: int, long: int) -> str:
+        """The longer name, with a null in the place of the shorter."""
+        return self._keys[long].replace(self._keys[short], "\0")
 
     def _lists_of(self, key: int) -> set[int]:
         return set(self._graph.lists[self._edges_of(key)].tolist())

@@ -99,7 +99,7 @@ class Judgement:
 
     @cached_property
     def weights(self) -> Floats:
-        """Of the lists, in the walk that gives the order."""
+        """Of the lists, in the second walk, from which the names are scored."""
         return self._weights(self.votes.purity) * (self._first_walk.coverage + 0.02)
 
     @cached_property
@@ -116,7 +116,9 @@ class Judgement:
         graph = self.graph
         marked = graph.over_lists(graph.is_wrong)
         # A few wrong names that all the likeliest lists hold set none of them apart.
-        marked -= np.minimum(marked[self.question.leaders].min(initial=graph.size), graph.others / 3)
+        purity = self.votes.purity[leaders := self.question.leaders]
+        good = leaders[purity >= purity.max(initial=0) / 2]
+        marked -= np.minimum(marked[good].min(initial=graph.size), graph.others / 3)
         wrong = (WRONG_AMONG * marked / graph.others).clip(0, 1)
         against = np.maximum(wrong, 1 - self.allowed) * ~self.is_vouched
         speaks = self.votes.vote >= (self.votes.top / 2)[graph.claimed]
@@ -172,10 +174,23 @@ class Judgement:
 
     @property
     def has_evidence(self) -> bool:
-        """The best of bad lists is not a good one: several seeds need a list with two of them."""
+        """The best of bad lists is not a good one: several seeds need a list with two of them.
+
+        If no heading has a word of the user's kind, the seeds must show by themselves that they did not
+        meet by chance, as Mercury and Saturn do among cars.
+        """
         graph = self.graph
         held, seeds = graph.over_lists(graph.is_seed | graph.is_right), graph.is_seed.sum()
+        if self.question.is_kind_unheard:
+            is_joined = graph.over_members((held >= min(2, seeds)) & (graph.sizes <= CROWD)) > 0
+            listed = (graph.is_seed & graph.is_listed).sum()
+            return bool((graph.is_seed & is_joined).sum() >= np.clip(listed, 1, FULL_SEEDS))
         return bool((held >= np.where(graph.sizes > CROWD, min(FULL_SEEDS, seeds), min(2, seeds))).any())
+
+    @property
+    def met_by_chance(self) -> bool:
+        """Whether there is no evidence, though the user named the kind and some seeds share a list."""
+        return self.question.is_kind_unheard and self.graph.most > 1 and not self.has_evidence
 
     @cached_property
     def is_lone_menu(self) -> bool:

@@ -19,6 +19,7 @@ def prior_features(question: Question, openness: float) -> Features:
     graph = question.graph
     sizes = graph.sizes.clip(LEAST_SIZE)
     excess = np.log(sizes / sizes[graph.lacking == 0].min()).clip(0)
+    shape = question.mean(np.log(likeness(question.shape, graph.is_seed.astype(np.float64))))
     return {
         "lacks_seeds": graph.lacking,
         "long": excess,
@@ -33,7 +34,8 @@ def prior_features(question: Question, openness: float) -> Features:
         "mixed": question.unlike[0],
         "numbered": question.is_numbered,
         "column": question.column,
-        "shape": question.mean(np.log(likeness(question.shape, graph.is_seed.astype(np.float64)))),
+        # Under the kind's name, a list need not look like the seeds.
+        "shape": shape * (1 - question.fit**4),
     }
 
 

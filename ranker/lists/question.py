@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extractor.lists.kinds import heading_terms, heads, kind_match, kind_terms, plural_head
+from extractor.lists.kinds import NAMES_IT, heading_terms, heads, kind_match, kind_terms, plural_head
 from extractor.lists.parts import SEPARATOR
 from extractor.page import Indices, Mask
 from ranker.arrays import TINY, Floats, greatest
@@ -58,15 +58,21 @@ class Question:
 
     @cached_property
     def is_section(self) -> Mask:
-        """Whether one of a list's two nearest headings is the kind's name without its last word."""
-        words = frozenset(kind_terms(self._kind)[0])
+        """Whether one of a list's two nearest headings is the kind's name, with or without its last word."""
+        names = {frozenset(kind_terms(self._kind)[0]), heading_terms(self._kind)}
         nearest = (one.heading.split(SEPARATOR)[:2] for one in self.graph.found.lists)
-        return np.array([words in map(heading_terms, own) for own in nearest])
+        return np.array([not names.isdisjoint(map(heading_terms, own)) for own in nearest])
 
     @property
     def lacks_kind(self) -> bool:
-        """Whether a kind was given, and heads no list with the seeds."""
-        return bool(self._kind) and not (self.fit * self.graph.is_seeded > MENTIONED).any()
+        """Whether a kind was given, and heads no list with the seeds. One that narrows must plainly do so."""
+        least = NAMES_IT if self.is_narrowed else MENTIONED
+        return bool(self._kind) and not (self.fit * self.graph.is_seeded >= least).any()
+
+    @property
+    def is_kind_unheard(self) -> bool:
+        """Whether a kind was given, and no heading or title names it, or has a word of it over the seeds."""
+        return bool(self._kind) and not (self.fit > NAMES_IT * ~self.graph.is_seeded).any()
 
     def within(self, allowed: Floats) -> "Question":
         """The same, where the seeds are not drawn from the lists of which little is allowed."""

@@ -80,8 +80,9 @@ class Ranking:
         listed = graph.is_listed
         self.strays = self._strays() & listed
         given = graph.is_seed & ~self.strays | graph.is_right
-        chance = np.minimum(self.judgement.chance * listed, self._ceiling())
-        self.is_held_down = (chance < self.judgement.chance) & listed & ~given
+        own = self.judgement.chance * listed
+        chance = np.minimum(np.where(own > ACCEPTED, own, np.maximum(own, self._floor())), self._ceiling())
+        self.is_held = (chance != self.judgement.chance) & listed & ~given
         self.scores: Floats = np.where(given, 1, chance) * ~(graph.is_ruled_out | graph.is_wrong)
         self.scores[self.strays & ~given] = self.scores[self.strays & ~given].clip(max=0.4)
         self.scores = self.scores.round(4)
@@ -137,10 +138,25 @@ class Ranking:
             is_free |= np.bincount(graph.claimed, minlength=graph.size) > 1
         return np.where(is_free, 1, before)
 
+    def _floor(self) -> Floats:
+        """A right mark on a name that is accepted without it may add names, but takes none away."""
+        graph = copy(self.graph)
+        marked = graph.is_right & ~graph.is_seed
+        if not marked.any():
+            return np.zeros(graph.size)
+        graph.is_right = np.zeros_like(marked)
+        before = self._judged(graph)[0].chance
+        if (needed := marked & (before <= ACCEPTED)).any():
+            graph.is_right = needed
+            before = self._judged(graph)[0].chance
+        floor: Floats = before * (before > ACCEPTED) * graph.is_listed
+        return floor
+
     def _strays(self) -> Mask:
         """Seeds that no good list sets beside another, though the lists are no mere samples."""
         graph = self.graph
         is_good = (graph.seeds_held > 1) & (self.judgement.question.mean(self.judgement.chance) > GOOD_SHARE)
+        is_good[self.judgement.question.leaders[:1]] |= is_good.any()
         beside = graph.over_members(is_good) > 0
         return graph.is_seed & ~beside & beside.any() & (self.judgement.openness < SAMPLES)
 

@@ -34,6 +34,8 @@ TYPICAL = 0.3
 MARK_WEIGHT = 10.0
 # What is left of the purity of a list that is wholly of another sense. A third of it is enough for that.
 OTHER_SENSE, ENOUGH = 0.02, 1 / 3
+# A heading names the kind only if no other fits it better by more than this.
+NEARLY = 0.1
 HEADINGS_SHOWN, MEMBERS_SHOWN, MAX_OFFERED = 3, 5, 3
 
 Relation = Literal["sense", "narrower", "wider"]
@@ -53,6 +55,10 @@ class Group:
         return self.share > TYPICAL
 
 
+def _by_size(group: Group, other: Group) -> Relation:
+    return "narrower" if group.typical.sum() < other.typical.sum() else "wider"
+
+
 class Senses:
     """`offered` are the likeliest group and those beside it. It is empty if there is nothing to choose."""
 
@@ -61,6 +67,8 @@ class Senses:
         # Where the lists are samples, two that differ need not be of two kinds, unless others bear out each.
         self._is_open = openness >= SAMPLES
         self._least = 1 if not self._is_open or question.graph.most >= FULL_SEEDS else 2
+        fit = question.fit * (question.graph.lacking == 0)
+        self._is_named = fit >= max(NAMES_IT, fit.max() - NEARLY)
         groups = sorted(self._groups(), key=lambda group: -group.fit)
         named = self._named(groups)
         groups[:0] = [named] if named else []
@@ -89,6 +97,14 @@ class Senses:
             return self.chosen
         alike = [(one.typical & accepted).sum() / (one.typical | accepted).sum() for one, _ in self.offered]
         return int(np.argmax(alike))
+
+    def relations(self, delivered: int) -> list[Relation]:
+        """Of each that is offered to this one."""
+        best = self.offered[delivered][0]
+        return [
+            "sense" if group is best or self._shared(group, best) < WITHIN else _by_size(group, best)
+            for group, _ in self.offered
+        ]
 
     def allowed(self) -> Floats:
         """What the chosen sense leaves of each list's purity."""
@@ -122,9 +138,10 @@ class Senses:
     def _named(self, groups: list[Group]) -> Group | None:
         """The group that the user's kind means, if the lists that are plainly headed by it agree."""
         fit, graph = self._question.fit, self._graph
-        witnesses = set(graph.witness[(fit >= NAMES_IT) & (graph.lacking == 0)].tolist())
+        is_named = self._is_named
+        witnesses = set(graph.witness[is_named].tolist())
         counts = [
-            len(witnesses.intersection(graph.witness[group.lists[fit[group.lists] >= NAMES_IT]].tolist()))
+            len(witnesses.intersection(graph.witness[group.lists[is_named[group.lists]]].tolist()))
             for group in groups
         ]
         is_narrowed = self._question.is_narrowed or not self._question.is_varied
@@ -134,7 +151,7 @@ class Senses:
             (group for group, count in zip(groups, counts, strict=True) if count == max(counts)),
             key=lambda group: (fit[group.lists].max(), group.typical.sum()),
         )
-        lists = best.lists[fit[best.lists] >= NAMES_IT]
+        lists = best.lists[is_named[best.lists]]
         named = replace(best, share=self._share(lists))
         # On the web, one site's list under an open kind's name is mostly a sample of it.
         is_sample = self._is_open and self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2
@@ -196,7 +213,11 @@ class Senses:
     def _groups(self) -> list[Group]:
         graph, likelihood = self._graph, self._question.likelihood * self._purity
         is_telling = graph.sizes > graph.seeds_held + 2 * (self._question.fit < NAMES_IT)
-        is_good = (graph.lacking == 0) & (self._purity >= MIN_PURITY) & is_telling
+        is_good = (
+            (graph.lacking == 0)
+            & ((self._purity >= MIN_PURITY) | self._is_named & (self._question.looseness == 0))
+            & is_telling
+        )
         lists = np.flatnonzero(is_good)[np.argsort(-likelihood[is_good], kind="stable")]
         # The likeliest are the smallest, and the wider kinds must not be crowded out.
         lists = np.concatenate(
@@ -229,7 +250,7 @@ class Senses:
             is_union = self._question.looseness[group.lists].min() > 0 and len(group.lists) < 2
             if is_union or not has_heading or self._repeats(group, best, "wider"):
                 return None
-            return "narrower" if own.sum() < other.sum() else "wider"
+            return _by_size(group, best)
         least = 2 if self._is_bridged(own, other) else self._least
         is_own_part = set(self._graph.witness[group.lists]) <= set(self._graph.witness[best.lists])
         return (

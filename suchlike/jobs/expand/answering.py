@@ -99,12 +99,14 @@ def _outcome(store: Store, run: Run, ranking: Ranking, marks: str) -> ExpandOutc
         ranking.stray_seeds(),
         [
             Sense(*senses.described(n), n == delivered, relation)
-            for n, (_, relation) in enumerate(senses.offered)
+            for n, relation in enumerate(senses.relations(delivered) if senses.offered else ())
         ]
         * has_evidence,
         has_evidence,
         [] if has_evidence else [LoneSeed(*lone) for lone in ranking.lone_seeds()],
-        kind_unseen=has_evidence and ranking.judgement.question.lacks_kind,
+        kind_unseen=ranking.judgement.question.lacks_kind
+        if has_evidence
+        else ranking.judgement.met_by_chance,
         marks=marks,
     )
 

@@ -161,6 +161,10 @@ def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
         yield _("It is a seed.")
     elif not len(lists):
         yield _STRUCK
+    elif judgement.met_by_chance:
+        yield _(
+            "No heading names the kind, and the seeds may have met by chance, so nothing else is accepted."
+        )
     elif not judgement.has_evidence:
         yield _("No list holds two of the seeds, so nothing else is accepted.")
     elif graph.is_ruled_out.any() and (graph.over_lists(graph.is_ruled_out)[lists] > 0).all():
@@ -169,8 +173,8 @@ def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
         yield _("It belongs to another sense of the seeds.")
     elif ranking.scores[entity] > ranking.min_score and not ranking.accepted[entity]:
         yield _("Fewer sites vouch for it than were asked for.")
-    if ranking.is_held_down[entity]:
-        yield _("It keeps the score that it had before other lists or names were taken away.")
+    if ranking.is_held[entity]:
+        yield _("It keeps the score that it had before other names or lists were marked or ruled out.")
     if judgement.is_lone_menu:
         yield _("The only lists are in one site's menus, so they are trusted less.")
     is_good, holds = judgement.votes.purity > GOOD_SHARE, np.isin(np.arange(len(graph.sizes)), lists)

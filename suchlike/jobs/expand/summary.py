@@ -29,8 +29,10 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
         yield from _not_here(store, run, outcome)
     elif unmatched := [seed for seed, count in matches.items() if not count]:
         yield f"No list holds {', '.join(unmatched)}. Check the spelling, or try the name that sites use."
-    if outcome.kind_unseen:
-        yield "No list with the seeds is headed by the kind, so the answer goes by the seeds alone."
+    if outcome.kind_unseen and outcome.evidence:
+        yield "No list with the seeds is plainly headed by the kind, so it did not narrow the answer."
+    if outcome.evidence and accepted <= len(matches) < found:
+        yield "No other name is likely enough. Give --kind or more seeds, or a lower --min-score."
     if strays := outcome.stray_seeds:
         yield f"Left out as another kind of entity than the other seeds: {', '.join(strays)}"
     for number, sense in enumerate(outcome.senses, 1):
@@ -55,7 +57,10 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
 
 
 def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
-    if outcome.lone_seeds:
+    if outcome.kind_unseen:
+        yield "Not here: no heading names the kind, and the seeds may have met by chance."
+        yield "Without --kind, their lists are taken as they are."
+    elif outcome.lone_seeds:
         yield "Not here: no list holds two of the seeds, so nothing else is accepted."
     else:
         yield "Nothing found: no page has a list that holds a seed."

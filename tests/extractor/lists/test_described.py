@@ -38,7 +38,7 @@ def described(markup, kind):
 @pytest.mark.parametrize(
     ("kind", "better", "worse"),
     [
-        ("car makers", "Car brands", "Car parts"),
+        ("car makers", "Car makes", "Car parts"),
         ("US states", "States of the U.S.", "Contact us by state"),
         ("NFL teams", "National Football League teams", "Teams"),
         ("countries", "Country", "County"),

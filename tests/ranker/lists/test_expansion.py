@@ -52,6 +52,21 @@ def test_a_common_start_is_no_evidence_of_an_alias():
     assert [row.names for row in rows if row.names[1:]] == []
 
 
+def test_a_name_with_more_words_among_other_things_is_no_alias():
+    link = '<li><a href="/state/{n}">{name}</a></li>'
+    tongues = ["Czech", "Old Iowa", "Irish", "Greek", "Dutch", "Welsh"]
+    other = page([*STATES[:2], *tongues], link)
+    both = f"<nav>{page(STATES, link)}</nav><main><div>{other}</div></main>"
+    assert accepted(ranked(STATES[:3], both, page(STATES), page(STATES[::-1])))["Iowa"] == []
+
+
+def test_a_list_of_makers_models_gives_no_aliases():
+    makers = ["丰田", "本田", "日产", "福特", "别克", "起亚", "路虎", "捷豹"]
+    models = ["丰田", "本田", "日产奇骏", "福特蒙迪欧", "别克昂科威", "起亚狮跑", "路虎发现神行"]
+    rows = Ranking(evidence(sites(makers, makers[::-1], sorted(makers), models), makers[:3])).rows()
+    assert [row.names for row in rows if row.names[1:]] == []
+
+
 def test_the_two_chinese_scripts_are_one_row():
     rows = accepted(ranked(SHORT[:2], page(SHORT), page(SHORT), page(["湖人", "勇士", "熱火", "馬刺"])))
     assert (len(rows), rows["热火"]) == (6, ["熱火"])

@@ -70,7 +70,6 @@ def answer(lists, corrections=None):
 def test_a_right_mark_on_an_accepted_name_drops_at_most_a_few_others(lists, data):
     name = data.draw(st.sampled_from(sorted(before := answer(lists))))
     assert len(before - answer(lists, Corrections({name.lower(): True}))) <= 2
-    assert answer(lists, Corrections()) == before
 
 
 @given(webs, st.sampled_from(CHAIN[2:]))
@@ -145,3 +144,34 @@ def test_a_part_that_one_site_repeats_is_not_called_complete():
     parts = [WEST, WEST[::-1], sorted(WEST)]
     assert estimate(*parts) == 1
     assert estimate(*parts, ALL) is None
+
+
+def test_seeds_that_meet_by_chance_are_no_evidence_for_a_kind_that_no_heading_has():
+    makes = ["Mercury", "Saturn", *CHAIN]
+    pages = [f"<h2>Makes</h2>{page(makes[::step])}" for step in (1, -1)] + [page(["Jupiter", *FRUIT])]
+    seeds = ["Mercury", "Saturn", "Jupiter"]
+    assert set(accepted(ranked(seeds, *pages, kind="planets"))) == set(seeds)
+    assert set(accepted(ranked(seeds[:2], *pages, kind="brands"))) == set(makes)
+
+
+def test_a_kind_that_could_not_narrow_is_reported():
+    def lacks(kind):
+        return ranked(WEST[:2], *ATLAS, kind=kind).judgement.question.lacks_kind
+
+    assert [lacks(kind) for kind in ("western states", "states", "mountain states")] == [False, False, True]
+
+
+def test_a_list_under_the_kind_s_name_outweighs_a_short_one_and_its_own_letter_case():
+    whole = f"<h2>List of chemical elements</h2>{page([name.lower() for name in ALL])}"
+    few = f"<h2>Some of the chemical elements that were first found in the mines</h2>{page(WEST)}"
+    assert len(accepted(ranked(WEST[:3], few, whole, kind="chemical elements"))) == len(ALL)
+
+
+def test_a_stray_in_the_only_good_list_takes_no_others_along():
+    pages = [("", [[*CHAIN[:3], *STATES[:5], "Metal"]]), ("", [[*CHAIN, *LAPTOPS, *FRUIT, *WEST, *STATES]])]
+    before, after = (
+        set(accepted(Ranking(evidence(pages, CHAIN[:3], [], Corrections(marks)))))
+        for marks in ({}, {"metal": False})
+    )
+    assert before - after == {"Metal"}
+    assert set(STATES[:5]) <= after

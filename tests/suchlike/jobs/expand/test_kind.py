@@ -91,6 +91,6 @@ def test_a_kind_that_heads_no_list_with_the_seeds_is_reported(tmp_path):
     pages = save_pages(tmp_path, PAGES)
     assert not suchlike.expand(TREES[1:3], kind="trees", pages=pages).kind_unseen
     assert (
-        "goes by the seeds alone"
+        "did not narrow the answer"
         in command("expand", *TREES[1:3], "--kind", "rivers", "--pages", pages).stderr
     )

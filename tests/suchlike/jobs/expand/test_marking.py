@@ -2,6 +2,8 @@ import html
 import re
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 import suchlike
 from tests.harness import PLANETS, ROOT, listing, save_pages, suchlike_json, wait_until
@@ -47,6 +49,15 @@ def test_the_other_sense_is_named_and_switched_to(teams):
     assert names(suchlike.mark(teams.run, "2", None, kind="sense")) == names(teams)
 
 
+@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(marks=st.dictionaries(st.sampled_from(FOOTBALL + BASEBALL), st.booleans(), min_size=1, max_size=3))
+def test_unmarking_restores_the_answer(teams, marks):
+    for name, right in marks.items():
+        assert (name in names(suchlike.mark(teams.run, name, right))) == right
+    restored = [suchlike.mark(teams.run, name, None) for name in marks][-1]
+    assert restored.instances == teams.instances
+
+
 def test_a_list_and_a_site_are_marked_listed_and_unmarked(either_store, tmp_path):
     lists = (PLANETS, "Planets"), ([*PLANETS[::-1], "Pluto"], "Worlds"), ([*PLANETS[1:], "Ceres"], "Orbs")
     run = suchlike.expand("Mars,Venus", pages=saved(tmp_path, *lists)).run
@@ -80,7 +91,7 @@ def test_an_alias_is_joined_and_parted_and_then_has_its_own_marks(tmp_path):
 
 
 def test_what_cannot_be_marked_is_refused(teams):
-    for kind, given, right in (
+    for kind, named, right in (
         ("list", "0", False),
         ("site", "other.example", False),
         ("sense", "3", True),
@@ -90,7 +101,7 @@ def test_what_cannot_be_marked_is_refused(teams):
         ("pair", ["Cubs", "Mets"], True),
     ):
         with pytest.raises(suchlike.UsageError):
-            suchlike.mark(teams.run, given, right, kind=kind)
+            suchlike.mark(teams.run, named, right, kind=kind)
     assert not suchlike.list_marks(teams.run)
 
 

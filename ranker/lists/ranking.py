@@ -38,6 +38,7 @@ COMMON = 0.9
 OPEN, PLENTY, ENOUGH_SITES = (0.7, 0.55), 100, 6
 TRUSTED, MIN_NEW, MAX_NEW = 0.15, 3, 600
 # That is this share of them if it would only read the same pages again, and that share if it searches.
+# A few are enough while only one site of several has the seeds.
 NEW_SHARE = (0.65, 0.4)
 # Completeness is estimated only if this many sites have a list that is this much like the answer.
 MIN_SITES_TO_ESTIMATE, LIKE_THE_ANSWER = 3, 0.7
@@ -239,7 +240,8 @@ class Ranking:
         new = list(
             islice((found.names[entity] for entity in likely if found.keys[entity] not in old), MAX_NEW)
         )
-        return new if len(new) >= max(MIN_NEW, NEW_SHARE[searching] * len(likely)) else []
+        share = 0 if is_varied and question.sites == 1 else NEW_SHARE[searching]
+        return new if len(new) >= max(MIN_NEW, share * len(likely)) else []
 
     @cached_property
     def sites_of(self) -> Floats:

@@ -26,6 +26,8 @@ MENTIONED = 0.35
 # What is left of the fit of a heading that has the kind's only word in passing.
 IN_PASSING = 0.5
 MAX_COMPARED = 30
+# A menu's word is a name if it stands in alphabetical order with so many on each side.
+IN_ORDER = 2
 
 
 class Question:
@@ -35,6 +37,7 @@ class Question:
         self.graph, self._kind, found = graph, kind, graph.found
         self.shape, self.wording = shapes_of(found.names), wordings_of(found.names)
         self.is_filler: Mask = np.fromiter(map(is_filler, found.names), np.bool_, graph.size) & ~graph.is_seed
+        self.is_filler[_in_order(graph, self.is_filler)] = False
         self.is_numbered: Floats = np.array([1.0 * one.is_numbered for one in found.lists])
         # Words before the kind's last may set it apart from a wider kind.
         self.is_narrowed = bool(kind and kind_terms(kind)[0])
@@ -188,3 +191,14 @@ class Question:
         """For each list, the two greatest shares of it that are marked up otherwise than its anchors."""
         lists = self.graph.found.lists
         return np.array([one.unlike for one in lists]).T
+
+
+def _in_order(graph: ListGraph, names: Mask) -> list[int]:
+    """Those of these that a list with the seeds sorts among its others, as "all" is among functions."""
+    found = []
+    for edge in np.flatnonzero(names[graph.members] & graph.is_seeded[graph.lists]).tolist():
+        number, around = graph.lists[edge], slice(edge - IN_ORDER, edge + IN_ORDER + 1)
+        if graph.starts[number] <= around.start and around.stop <= graph.starts[number + 1]:
+            keys = [graph.found.keys[entity] for entity in graph.members[around]]
+            found += [int(graph.members[edge])] * (keys == sorted(keys))
+    return found

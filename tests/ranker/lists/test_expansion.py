@@ -221,3 +221,8 @@ def test_a_large_kind_is_put_together_from_small_samples():
     members = names[:600]
     samples = (["Ohio", "Utah", *chance.sample(members, 20), stray] for stray in names[600:])
     assert set(accepted(Ranking(evidence(sites(*samples), ["Ohio", "Utah"])))) == {"Ohio", "Utah", *members}
+
+
+def test_a_menu_s_word_is_a_name_where_it_is_sorted_among_the_others():
+    goods = ["Books", "Food", "Garden", "Home", "Music", "Shoes", "Toys"]
+    assert set(accepted(ranked(goods[:2], *[page(["All", *goods, "Other"])] * 2))) == set(goods)

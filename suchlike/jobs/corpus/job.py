@@ -110,13 +110,16 @@ class CorpusExport(RunExport):
         yield f"Run {one.run}. Ask with: suchlike expand SEED... --corpus {shlex.quote(one.corpus)}"
 
 
+def _has_begun(store: Store, run: Run) -> bool:
+    return bool(next(store.corpus_parts.scan(run.id), None)) or settings.downloads_of(run.id).exists()
+
+
 class _CorpusJob(Job):
     def start(self, store: Store, request: Request, concept: str | None = None) -> Run:
         """The same request goes on with a run of it that was stopped, unless its files have changed since."""
         spec = request.resolved().checked_against(store).model_dump()
         for run in store.runs.newest(job=self.name, state=OneOf([*GOING, "failed", "cancelled"])):
-            has_begun = next(store.corpus_parts.scan(run.id), None) or settings.downloads_of(run.id).exists()
-            if run.spec != spec or not (has_begun or run.state in GOING):
+            if run.spec != spec or not (run.state in GOING or _has_begun(store, run)):
                 continue
             if not any(has_changed(source, run.created) for source in spec["sources"]):
                 self.reopen(store, run)

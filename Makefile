@@ -16,7 +16,7 @@ cluster-stop:
 test: $(INSTALLED)
 	$(BIN)/python -m deploy.programs
 	bash .ci/debian-packages
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 4 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

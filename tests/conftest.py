@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from crawler.engines import NAMES
 from deploy.servers import Mongo
-from tests.harness import PASSWORD
+from tests.harness import PASSWORD, is_setting
 
 MEMORY = Path("/dev/shm")
 # A container may have only 64 MB there.
@@ -30,9 +30,7 @@ def closed_port():
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path, closed_port):
     """No test touches the user's store or settings, or reaches a real search engine."""
-    for name in [
-        name for name in os.environ if name.startswith("SUCHLIKE_") or name.lower().endswith("_proxy")
-    ]:
+    for name in list(filter(is_setting, os.environ)):
         monkeypatch.delenv(name)
     for engine in set(NAMES) - {"searxng"}:
         monkeypatch.setenv(f"SUCHLIKE_{engine.upper()}_URL", f"http://127.0.0.1:{closed_port}")

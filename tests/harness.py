@@ -26,6 +26,15 @@ PASSWORD = "s3cret-of-the-servers"
 BRIEF = ("runs list", "runs show", "runs diff", "concept add", "concept list", "catalogue", "why", "mark")
 
 
+def is_setting(variable):
+    return variable.startswith("SUCHLIKE_") or variable.lower().endswith("_proxy")
+
+
+def command():
+    """As `COMMAND`, but through the fork server where a test has one."""
+    return [sys.executable, *COMMAND[1:]]
+
+
 def listing(names, title="Planets"):
     items = "".join(f'<li><a href="/wiki/{name}">{name}</a></li>' for name in names)
     return f"<html><head><title>{title}</title></head><body><h1>{title}</h1><ul>{items}</ul></body></html>"
@@ -61,7 +70,7 @@ def suchlike(*arguments, code=0, **options):
     ):
         done = _in_process(words)
     else:
-        done = subprocess.run([*COMMAND, *words], capture_output=True, timeout=150, **options)
+        done = subprocess.run([*command(), *words], capture_output=True, timeout=150, **options)
     done.stderr = done.stderr.decode()
     done.stdout = done.stdout.decode(errors="surrogateescape")
     assert done.returncode == code, done.stderr

@@ -1,18 +1,36 @@
+import os
 import re
 import secrets
 import subprocess
+import sys
 from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
 
 from suchlike.store import Store
-from tests.harness import COMMAND, PLANETS, listing, save_pages
+from tests.fork_server import forking_python
+from tests.harness import PLANETS, command, is_setting, listing, save_pages
+
+USUAL = {"SUCHLIKE_HOST_DELAY": "0", "SUCHLIKE_PATIENCE": "2"}
 
 
 @pytest.fixture(autouse=True)
 def quick_crawls(isolated, monkeypatch):
     monkeypatch.setenv("SUCHLIKE_HOST_DELAY", "0")
+
+
+@pytest.fixture(scope="session")
+def fork_client():
+    own = {name: value for name, value in os.environ.items() if not is_setting(name)}
+    with forking_python(own | USUAL | {"OPENBLAS_NUM_THREADS": "1"}) as path:
+        yield path
+
+
+@pytest.fixture(autouse=True)
+def quick_starts(fork_client, monkeypatch):
+    """A module that looks at this process's children overrides this."""
+    monkeypatch.setattr(sys, "executable", fork_client)
 
 
 @pytest.fixture
@@ -50,7 +68,7 @@ def serve():
 @contextmanager
 def serving(*options):
     process = subprocess.Popen(
-        [*COMMAND, "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True
+        [*command(), "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True
     )
     try:
         port = re.search(r":(\d+)/", process.stderr.readline())[1]

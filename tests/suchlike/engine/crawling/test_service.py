@@ -20,6 +20,11 @@ PAGE = listing(PLANETS)
 
 
 @pytest.fixture
+def quick_starts():
+    """These tests signal this process's own children."""
+
+
+@pytest.fixture
 def start(store):
     """Starts a run of some URLs in a thread, and gives it with its future."""
     with ThreadPoolExecutor() as threads:

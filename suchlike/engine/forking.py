@@ -3,7 +3,9 @@
 import multiprocessing
 import os
 import subprocess
+import threading
 from collections.abc import Callable
+from multiprocessing import connection
 from typing import IO
 
 
@@ -27,14 +29,19 @@ class Fork:
         self._process = multiprocessing.get_context("fork").Process(target=start, daemon=True)
         self._process.start()
         self.terminate, self.kill = self._process.terminate, self._process.kill
+        # Of two threads that reap it at once, one would be told that it still runs.
+        self._reaping = threading.Lock()
         os.close(its_input)
         os.close(its_output)
 
     def poll(self) -> int | None:
-        return self._process.exitcode
+        with self._reaping:
+            return self._process.exitcode
 
     def wait(self, timeout: float | None = None) -> int:
-        self._process.join(timeout)
+        if connection.wait([self._process.sentinel], timeout):
+            with self._reaping:
+                self._process.join()
         if (code := self.poll()) is None:
             raise subprocess.TimeoutExpired(self._process.name, timeout or 0)
         return code

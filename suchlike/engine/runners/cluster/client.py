@@ -9,7 +9,8 @@ from suchlike.engine.waiting import queues_needed
 from suchlike.errors import BrokerError, StoreError, SuchlikeError
 from suchlike.store import Store
 
-POLL_SECONDS = 0.2
+# The pause between two looks is this share of the time waited, within these bounds.
+POLL_SHARE, POLL_SECONDS = 0.02, (0.1, 1.0)
 # How long to wait for a first worker, for one to come back, and for the store to come back.
 FIRST_WORKER_SECONDS = 10.0
 OUTAGE_SECONDS = 120.0
@@ -17,7 +18,7 @@ OUTAGE_SECONDS = 120.0
 
 def wait(store: Store, run_id: str) -> None:
     """Return when the run stops running. Raise if nothing can make it go on; it stays queued then."""
-    last_good = time.monotonic()
+    began = last_good = time.monotonic()
     served: set[str] = set()
     while True:
         try:
@@ -38,7 +39,7 @@ def wait(store: Store, run_id: str) -> None:
         except StoreError:
             if time.monotonic() - last_good > OUTAGE_SECONDS:
                 raise
-        time.sleep(POLL_SECONDS)
+        time.sleep(min(max(POLL_SECONDS[0], POLL_SHARE * (time.monotonic() - began)), POLL_SECONDS[1]))
 
 
 def no_worker_message(queues: list[str], run_id: str) -> str:

@@ -59,9 +59,10 @@ class Attributes:
         leading = {entity for mined, own in lists if mined.leads and mined.cells for entity in own}
         origin = page.site, page.source, _base_of(page)
         for mined, own in lists:
+            cells = _other_cells(mined, [entries[0] for _, entries in own.values()])
             for entity, (place, entries) in own.items():
                 is_beside = mined.structure == "table" and not mined.leads and entity in leading
-                for label, value in _said(mined, entries, is_beside):
+                for label, value in _said(mined, entries, {} if is_beside else cells):
                     self._claims[entity].append((place, label, sys.intern(value), origin))
 
     def _entries_in(self, mined: MinedList) -> dict[int, tuple[int, list[tuple[int, str]]]]:
@@ -84,13 +85,22 @@ class Attributes:
         return entries
 
 
-def _said(mined: MinedList, entries: list[tuple[int, str]], is_beside: bool) -> Iterator[tuple[str, str]]:
+def _other_cells(mined: MinedList, entries: list[tuple[int, str]]) -> dict[str, list[str]]:
+    """Without a column that only repeats the names. Kenosha's county may still be Kenosha."""
+    return {
+        label: values
+        for label, values in mined.cells.items()
+        if any(values[entry] not in ("", name) for entry, name in entries)
+    }
+
+
+def _said(
+    mined: MinedList, entries: list[tuple[int, str]], cells: dict[str, list[str]]
+) -> Iterator[tuple[str, str]]:
     """A team in several rows heads none of them, so only what they share is its own."""
     first, name = entries[0]
-    for label, values in () if is_beside else mined.cells.items():
-        if values[first] not in ("", name) and all(
-            values[entry] == values[first] for entry, _ in entries[1:]
-        ):
+    for label, values in cells.items():
+        if values[first] and all(values[entry] == values[first] for entry, _ in entries[1:]):
             yield label, values[first]
     if mined.links and (link := mined.links[first]) and not _DATED.search(link):
         text = mined.texts[first]

@@ -115,3 +115,7 @@ def test_a_late_column_of_names_has_attributes_too():
         f"<table><tr><th>Team<th>Truck<th>Driver<th>Chief{rows}</table>", ["Chief A", "Chief B"]
     )
     assert said["Chief E"] == {"Team": "Team E", "Truck": "Truck E", "Driver": "Driver E"}
+
+
+def test_a_cell_that_equals_its_rows_name_is_an_attribute_too():
+    assert details(table().replace("Town Opelville", "Opel"))["Opel"]["Based in"] == "Opel"

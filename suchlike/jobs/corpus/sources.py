@@ -8,7 +8,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
@@ -75,7 +75,8 @@ def has_changed(uri: str, since: float) -> bool:
         return False
     root = path_of(uri)
     # A folder that was moved in keeps its files' times, and changes its own.
-    paths = (own for path in walk(root) for own in (path, *path.parents[: len(path.parts) - len(root.parts)]))
+    folders = (path.parents[: len(path.parts) - len(root.parts)] for path in walk(root))
+    paths = chain(walk(root), set(chain.from_iterable(folders)))
     return any(os.path.exists(path) and path.stat().st_ctime > since for path in paths)  # noqa: PTH110 (Path raises)
 
 

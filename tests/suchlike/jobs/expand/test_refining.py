@@ -93,3 +93,9 @@ def test_why_gives_lists_that_are_as_pure_in_the_order_of_their_addresses(tmp_pa
     found = suchlike.expand(CHAIN[:2], pages=save_pages(tmp_path, pages))
     sources = [one["source"] for one in suchlike_json("why", found.run, CHAIN[5])["lists"]]
     assert sources == [str(tmp_path / name) for name in pages]
+
+
+def test_a_zim_file_given_as_pages_is_sent_to_a_corpus(tmp_path):
+    (tmp_path / "wiki.zim").write_bytes(b"ZIM")
+    with pytest.raises(suchlike.UsageError, match="corpus add"):
+        suchlike.expand("Mars", pages=tmp_path / "wiki.zim")

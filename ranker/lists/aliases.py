@@ -163,7 +163,7 @@ class _Rules:
 
     def by_long_forms(self) -> Iterator[Pair]:
         """A list that is, name for name, another's with starts or endings: 洛杉矶湖人, 金州勇士."""
-        partners = defaultdict(list)
+        partners, own_ending = defaultdict(list), set()
         uses = Counter(self._added(*pair) for pair in self._containments if pair[0] in self._plausible)
         for short, long in self._containments:
             is_start = self._keys[long].startswith(self._keys[short])
@@ -174,6 +174,8 @@ class _Rules:
             )
             if is_other or (is_start and self._started[short] > 1):
                 continue
+            if is_start and uses[self._added(short, long)] == 1 and long not in self._accepted:
+                own_ending.add(frozenset((short, long)))
             if short in self._accepted:
                 partners[long].append(short)
             if long in self._accepted:
@@ -190,6 +192,10 @@ class _Rules:
                 for key, them in outside.items()
                 if them
             }
+            # Dallas Cowboys is Dallas among its like, but a model among makers is not its maker.
+            odd = {key for key, other in found.items() if frozenset((key, other)) in own_ending}
+            if 2 * len(odd) < len(found):
+                found = {key: other for key, other in found.items() if key not in odd}
             if len(set(found.values())) == len(found) >= max(MIN_PAIRS, MIN_SHARE * len(inside)):
                 yield from (
                     pair

@@ -226,3 +226,12 @@ def test_a_large_kind_is_put_together_from_small_samples():
 def test_a_menu_s_word_is_a_name_where_it_is_sorted_among_the_others():
     goods = ["Books", "Food", "Garden", "Home", "Music", "Shoes", "Toys"]
     assert set(accepted(ranked(goods[:2], *[page(["All", *goods, "Other"])] * 2))) == set(goods)
+
+
+def test_a_model_among_makers_is_not_its_makers_alias():
+    makers = ["丰田", "本田", "日产", "福特", "别克", "起亚", "路虎", "捷豹"]
+    long = ["一汽丰田", "东风本田", "长安福特", "通用别克", "悦达起亚"]
+    mixed = ["丰田", "本田", "福特", "别克", "日产奇骏"]
+    lists = [makers, makers[::-1], mixed, *[[*makers, *long]] * 2]
+    rows = {row.names[0]: row.names[1:] for row in Ranking(evidence(sites(*lists), makers[:2])).rows()}
+    assert (rows["日产"], rows["日产奇骏"]) == ([], [])

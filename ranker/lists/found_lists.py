@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, groupby
+from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -67,7 +68,7 @@ class FoundLists:
     """The lists that hold enough anchors, as the user's marks leave them.
 
     The seeds are the first `spellings`. Those that differ only in case, spacing, punctuation or script share
-    a `key`, and `names` has the first of each.
+    a `key`, and `names` has the pages' usual one for each, however the user typed it.
     """
 
     def __init__(
@@ -98,7 +99,7 @@ class FoundLists:
         keys: defaultdict[str, int] = defaultdict(count().__next__)
         self.key: Indices = np.array(list(map(keys.__getitem__, keys_of(self.spellings))), np.int32)
         self.keys = list(keys)
-        self.names = list(map(self.spellings.__getitem__, np.unique(self.key, return_index=True)[1].tolist()))
+        self.names = self._usual_spellings()
         self.unmarked_lists, self.unmarked_witnesses = self.lists, self.witnesses
         if self.corrections.sites or self.corrections.lists:
             self.witnesses = list(map(self._without_wrong_sites, self.witnesses))
@@ -173,6 +174,15 @@ class FoundLists:
                 self._targets.extend((code | (value.isdigit() or len(value) < 3), self._numbers[name]))
         pairs = translations(list(names.values()), [mined.texts[entry] for entry in names])
         self.translations += [(self._numbers[one], self._numbers[other]) for one, other in pairs]
+
+    def _usual_spellings(self) -> list[str]:
+        counts = np.zeros(len(self.spellings), np.int32)
+        for _, parts in groupby(self.lists, attrgetter("witness")):
+            # A witness counts once, since an index that repeats is added to once.
+            counts[np.frombuffer(b"".join(one.spellings for one in parts), np.int32)] += 1
+        is_lower = np.fromiter(map(str.islower, self.spellings), np.bool_)
+        order = np.lexsort((is_lower, -counts))
+        return [self.spellings[n] for n in order[np.unique(self.key[order], return_index=True)[1]].tolist()]
 
     def _once(self, value: Shared) -> Shared:
         return cast(Shared, self._shared.setdefault(value, value))

@@ -30,6 +30,7 @@ SAMPLE = 40
 # This bounds the work on a list with thousands of small parts.
 MAX_SPANS = 100
 
+_BAR = re.compile("[|｜]")
 _ID = re.compile(r"[a-zA-Z]*\d[a-zA-Z\d]*")
 _LAST_ID = re.compile(r"(?:[\w.?-]{0,20}=|[a-z]{0,8}[-_]?)?\d+[a-zA-Z\d]*(?:\.\w+)?(?:[?&]|$)")
 
@@ -169,10 +170,15 @@ def headings_of(mined: MinedList, entries: Sequence[int]) -> tuple[str, list[str
             if (held := bisect_left(entries, stop) - bisect_left(entries, start)) >= NEARLY_ALL * len(
                 entries
             ):
-                over[text] = None
+                over[_as_one(text)] = None
             elif held:
                 divisions.append(text)
     return SEPARATOR.join(list(over)[:MAX_HEADINGS]), divisions
+
+
+def _as_one(heading: str) -> str:
+    """A bar of tabs, "Asia | Europe | Africa", is not several headings that are each over the list."""
+    return _BAR.sub("/", heading) if len(_BAR.findall(heading)) > 1 else heading
 
 
 class _Naming:

@@ -20,16 +20,26 @@ from ranker.lists.judgement import WEIGHTS_FILE, Judgement, Models
 
 # How much each task's trials count. The web has few kinds, and a table is an easy one. Those of a kind's
 # name alone are only measured.
-COUNTS = {"lists": 15, "hinted": 5, "encyclopedia": 1, "manuals": 1, "tables": 1, "absent": 2, "scenes": 6}
+COUNTS = {
+    "lists": 15,
+    "hinted": 5,
+    "encyclopedia": 1,
+    "manuals": 1,
+    "tables": 1,
+    "absent": 2,
+    "scenes": 6,
+    "open": 1,
+}
 DRAWN, FOLDS, RIDGE = 0.3, 5, 0.1
 # Names that the walk hardly reaches are all alike, so one in so many stands for them.
 FAR, SAMPLED = 1e-3, 10
 PARTS = {
     "the walk": "walk walk_throughout among_known",
-    "openness": "agreement disagreement one_site one_page openness.numbered",
-    "structure": "long long_sample loose divided mixed column beside_column tight_list sorted repeats",
+    "openness": "agreement disagreement one_site size_on_one_site named_on_one_site one_page"
+    " openness.repeats openness.numbered",
+    "structure": "long long_sample loose divided mixed column beside_column tight_list sorted prior.repeats",
     "confirmation": "confirmed prior_confirmed overlap overlap_on_one_site commoner_kind confirmed_list",
-    "absence": "absent rarer lonely well_covered outside_set",
+    "absence": "absent absent_from_samples rarer lonely well_covered outside_set",
     "spelling": "shape letters words cut_off",
 }
 
@@ -71,9 +81,11 @@ class Labelled:
             )
             features = {name: np.array([value]) for name, value in self.question.openness_features().items()}
             return Examples(group, features, np.array([lacked]), np.array([self.count]))
+        # Where a closed kind explains the seeds as well as an open one, the narrower answer is wanted.
+        share = self.question.sampling(judgement.openness) if self.trial.task == "open" else 1
         if model != "name":
             features = judgement.prior_features if model == "prior" else judgement.purity_features
-            return Examples(group, features, self.purity**2, self.list_counts * (self.allowed > 0.5))
+            return Examples(group, features, self.purity**2, share * self.list_counts * (self.allowed > 0.5))
         is_near = (judgement.reach > FAR) | (self.right > 0)
         kept = (
             self.judged
@@ -83,6 +95,7 @@ class Labelled:
         )
         counts = (
             np.where(is_near, 1, SAMPLED)
+            * share
             * self.count
             / (20 + max(self.right.sum(), (judgement.reach > 0.3).sum()))
         )

@@ -7,9 +7,11 @@ key. Some drawn ones are asked of a third of the sites, as a rarer kind would be
 import json
 import random
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,9 @@ from score import json_lines
 import suchlike
 from extractor.decoding import decode
 from extractor.lists.anchors import Anchors
+from extractor.lists.entries import names_in
 from extractor.lists.findings import PageFindings
+from extractor.lists.kinds import stem
 from extractor.lists.mining import mine
 from extractor.names import in_both_scripts, keys_of
 from ranker.lists.found_lists import FoundLists
@@ -27,7 +31,8 @@ from ranker.lists.judgement import Models
 from ranker.lists.ranking import Ranking
 from ranker.lists.seeding import choose_seeds
 from suchlike.jobs.corpus.lookup import by_anchors, by_kind
-from suchlike.jobs.corpus.terms import name_term
+from suchlike.jobs.corpus.terms import heading_term, name_term
+from suchlike.jobs.corpus.terms import unpacked as unpacked_list
 from suchlike.jobs.expand.rounds import SAMPLE, is_varied
 from suchlike.store import Store
 from suchlike.store.corpora import CorpusIndex
@@ -37,6 +42,27 @@ ROUNDS = 3
 TASKS = {"concepts": "lists", "encyclopedia": "encyclopedia", "manuals": "manuals", "absent": "absent"}
 # So many seed sets are drawn for a kind of the web, from its best-known members, and so many for any other.
 DRAWN_ON_THE_WEB, BEST_KNOWN, DRAWN = 8, 60, 2
+# The encyclopedia's keys are all of closed kinds. An open one has the names in the table columns that these
+# words head, so its key lacks members.
+OPEN_KINDS = (
+    "country|nation|nationality",
+    "city|host city|town|venue|location|hometown|birthplace",
+    "club|home team|away team|opponents",
+    "driver|drivers",
+    "rider",
+    "athlete",
+    "constructor",
+    "college|school|university|institution",
+    "party",
+    "language",
+    "sport",
+    "artist|singer|performer",
+    "director",
+    "tournament",
+    "circuit|track",
+    "manufacturer",
+)
+OPEN_DRAWN = 6
 Key = dict[str, Any]
 
 
@@ -105,6 +131,27 @@ def _of_kind(index: CorpusIndex, task: str, name: str, corpus: str, key: Key) ->
         yield from [drawn] * bool(drawn.found.lists and drawn.ranked().judgement.has_evidence)
 
 
+def _of_open_kind(index: CorpusIndex, headings: str) -> Iterator[Trial]:
+    words = headings.split("|")
+    ids = {id_ for word in words for id_ in index.lists_with([heading_term(stem(word.split()[-1]))], 5000)}
+    lists = (unpacked_list(data) for _, (data, _) in sorted(index.lists(ids).items()))
+    columns = (
+        sorted(set(filter(None, names_in(one.texts))))
+        for one in lists
+        if one.structure == "table" and one.headings and one.headings[0].text.lower() in words
+    )
+    counts = Counter(chain.from_iterable(columns))
+    key, chance = (
+        {"entities": [[name] for name in counts], "ignore": [], "closed": False},
+        random.Random(headings),
+    )
+    best_known = [name for name, _ in counts.most_common(BEST_KNOWN // 3)]
+    for _ in range(OPEN_DRAWN):
+        found = _found(partial(by_anchors, index), chance.sample(best_known, 3), "", False)
+        trial = Trial("open", words[0], "wikipedia", key, False, "", found)
+        yield from [trial] * bool(found.lists and trial.ranked().judgement.has_evidence)
+
+
 def _of_tables() -> Iterator[Trial]:
     for case in json_lines((unpacked() / "tables/gold.jsonl").read_text("utf-8")):
         key = {"entities": [[name] for name in case["members"]], "ignore": [], "closed": True}
@@ -133,4 +180,6 @@ def all_trials(cache: Path) -> list[Trial]:
                 trials += _of_kind(
                     store.corpora.index(store.corpora.make(pages.name).key), task, path.stem, corpus, key
                 )
+        index = store.corpora.index(store.corpora.make("wikipedia").key)
+        trials += chain.from_iterable(_of_open_kind(index, headings) for headings in OPEN_KINDS)
     return [*trials, *_of_tables(), *_of_scenes()]

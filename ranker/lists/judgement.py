@@ -46,8 +46,9 @@ FILLER, AGAINST = -8.0, -6.0
 CHOSEN = 6.0
 # The walk spreads thin over a large kind. A name in the likeliest lists of so many sites has these log odds.
 ATTESTED, SURE = 4, 2.0
-# One wrong name among this many makes a list wholly against the others.
-WRONG_AMONG = 4
+# Any list has slips: this many times the root of its length. Past those, one wrong name among so many makes
+# it wholly against the others.
+SLIPS, WRONG_AMONG = 1 / 3, 6
 
 
 class _FirstWalk(NamedTuple):
@@ -73,7 +74,8 @@ class Judgement:
     @cached_property
     def openness(self) -> float:
         """The share of the kind that the seeds' likeliest lists are thought to lack."""
-        return chance(log_odds(self.question.openness_features(), self.models["openness"]))
+        fitted = chance(log_odds(self.question.openness_features(), self.models["openness"]))
+        return min(fitted, self.question.greatest_openness)
 
     @cached_property
     def prior_features(self) -> Features:
@@ -108,7 +110,7 @@ class Judgement:
 
     @cached_property
     def name_features(self) -> Features:
-        return name_features(self.votes, self.reach)
+        return name_features(self.votes, self.reach, self.openness)
 
     @cached_property
     def penalties(self) -> Features:
@@ -119,7 +121,7 @@ class Judgement:
         purity = self.votes.purity[leaders := self.question.leaders]
         good = leaders[purity >= purity.max(initial=0) / 2]
         marked -= np.minimum(marked[good].min(initial=graph.size), graph.others / 3)
-        wrong = (WRONG_AMONG * marked / graph.others).clip(0, 1)
+        wrong = (WRONG_AMONG * (marked - SLIPS * np.sqrt(graph.others)) / graph.others).clip(0, 1)
         against = np.maximum(wrong, 1 - self.allowed) * ~self.is_vouched
         speaks = self.votes.vote >= (self.votes.top / 2)[graph.claimed]
         spared = greatest(graph.claimed, (1 - against)[self.votes.best] * speaks, graph.size)
@@ -181,8 +183,8 @@ class Judgement:
         """
         graph = self.graph
         held, seeds = graph.over_lists(graph.is_seed | graph.is_right), graph.is_seed.sum()
-        if self.question.is_kind_unheard:
-            is_joined = graph.over_members((held >= min(2, seeds)) & (graph.sizes <= CROWD)) > 0
+        if self.question.is_kind_absent:
+            is_joined = graph.over_members((held >= 2) & (graph.sizes <= CROWD)) > 0
             listed = (graph.is_seed & graph.is_listed).sum()
             return bool((graph.is_seed & is_joined).sum() >= np.clip(listed, 1, FULL_SEEDS))
         return bool((held >= np.where(graph.sizes > CROWD, min(FULL_SEEDS, seeds), min(2, seeds))).any())
@@ -190,7 +192,11 @@ class Judgement:
     @property
     def met_by_chance(self) -> bool:
         """Whether there is no evidence, though the user named the kind and some seeds share a list."""
-        return self.question.is_kind_unheard and self.graph.most > 1 and not self.has_evidence
+        return (
+            self.question.is_kind_absent
+            and (self.graph.most > 1 or self.graph.is_seed.sum() == 1)
+            and not self.has_evidence
+        )
 
     @cached_property
     def is_lone_menu(self) -> bool:

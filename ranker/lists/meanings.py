@@ -35,6 +35,7 @@ MEANINGS = {
     "lonely": "is in one list, and other lists have no names to themselves",
     "rarer": "is in fewer lists than its neighbours are",
     "absent": "full lists lack it",
+    "absent_from_samples": "the lists that lack it are only samples",
     "outside_set": "is not in the set on which sites agree",
     "among_known": "its list's rare names stand among well-known ones",
     "cut_off": "is cut off",

@@ -19,7 +19,7 @@ FEW = 6
 NOVELTY, SEVERAL = 0.02, 8
 
 
-def name_features(votes: Votes, reach: Floats) -> Features:
+def name_features(votes: Votes, reach: Floats, openness: float) -> Features:
     question, graph = votes.question, votes.question.graph
     across_sites, is_backed = question.across_sites, votes.support.clip(max=1)
     is_lone, backing = 1 - is_backed, np.log(votes.support + 0.3)
@@ -36,7 +36,8 @@ def name_features(votes: Votes, reach: Floats) -> Features:
         "lonely": across_sites * is_lone * _saturation(votes),
         "beside_column": question.column.max() - graph.best_of_members(question.column),
         "rarer": (votes.said(question.mean(backing)) - backing).clip(0),
-        "absent": np.log1p(_absence(votes)),
+        "absent": (absent := np.log1p(_absence(votes))),
+        "absent_from_samples": absent * question.sampling(openness),
         "outside_set": across_sites * _outside_set(votes),
         "among_known": across_sites * votes.said(_interleaved(votes, known)) * (1 - known),
         "shape": np.log(likeness(question.shape, believed, max(BLUR, FEW / (FEW + believed.sum())))),

@@ -9,7 +9,7 @@ from extractor.lists.kinds import NAMES_IT, heading_terms, heads, kind_match, ki
 from extractor.lists.parts import SEPARATOR
 from extractor.page import Indices, Mask
 from ranker.arrays import TINY, Floats, greatest
-from ranker.lists.list_graph import ListGraph
+from ranker.lists.list_graph import FULL_SEEDS, ListGraph
 from ranker.spelling import is_filler, shapes_of, wordings_of
 
 Features = dict[str, Floats]
@@ -26,6 +26,13 @@ MENTIONED = 0.35
 # What is left of the fit of a heading that has the kind's only word in passing.
 IN_PASSING = 0.5
 MAX_COMPARED = 30
+# A list repeats its names if it has this many entries for each.
+REPEATING = 1.15
+# Past the first openness lists may be samples, and from the second they surely are.
+SAMPLES, SURELY_SAMPLES = 0.4, 0.65
+# One site's kind may be that open if more than the first number of witnesses hold all the seeds. Two
+# seeds meet so many times more often by chance than three do.
+TOGETHER, BY_CHANCE = (2, 6), 4
 # A menu's word is a name if it stands in alphabetical order with so many on each side.
 IN_ORDER = 2
 
@@ -67,13 +74,13 @@ class Question:
         return np.array([not names.isdisjoint(map(heading_terms, own)) for own in nearest])
 
     @property
-    def lacks_kind(self) -> bool:
+    def is_kind_unseen(self) -> bool:
         """Whether a kind was given, and heads no list with the seeds. One that narrows must plainly do so."""
         least = NAMES_IT if self.is_narrowed else MENTIONED
         return bool(self._kind) and not (self.fit * self.graph.is_seeded >= least).any()
 
     @property
-    def is_kind_unheard(self) -> bool:
+    def is_kind_absent(self) -> bool:
         """Whether a kind was given, and no heading or title names it, or has a word of it over the seeds."""
         return bool(self._kind) and not (self.fit > NAMES_IT * ~self.graph.is_seeded).any()
 
@@ -81,7 +88,7 @@ class Question:
         """The same, where the seeds are not drawn from the lists of which little is allowed."""
         question = copy(self)
         question.likelihood = self.likelihood * (allowed > 0.5)
-        for name in ("leaders", "sites", "attesting"):
+        for name in ("leaders", "sites", "attesting", "greatest_openness"):
             vars(question).pop(name, None)
         return question
 
@@ -143,13 +150,38 @@ class Question:
         alike = shared / (sizes[:, None] + sizes - shared + TINY)
         np.fill_diagonal(alike, 0)
         spread, agreement = 1 - weights @ weights, weights @ alike @ weights
+        one_site = 1.0 * (not self.is_varied)
         return {
-            "agreement": agreement / (spread + TINY),
+            "agreement": agreement,
             "disagreement": spread - agreement,
-            "one_site": 1.0 * (not self.is_varied),
+            "one_site": one_site,
+            "size_on_one_site": one_site * weights @ np.log(self.graph.sizes[self.leaders]),
+            "named_on_one_site": one_site * (self.fit * self.graph.is_seeded).max() ** 2,
+            "repeats": weights @ (self.repeats[self.leaders] > np.log(REPEATING)),
             "one_page": 1 / self.pages,
             "numbered": weights @ self.is_numbered[self.leaders],
         }
+
+    @cached_property
+    def greatest_openness(self) -> float:
+        """One site's lists are taken for samples only if several hold all the seeds. Else those may have met
+        by chance, in lists that differ because they are of different things.
+        """
+        graph = self.graph
+        is_full = (graph.seeds_held >= min(FULL_SEEDS, graph.is_seed.sum())) & (self.likelihood > 0)
+        witnesses = len(np.unique(graph.witness[is_full])) / BY_CHANCE ** max(0, FULL_SEEDS - graph.most)
+        together = np.interp(witnesses, TOGETHER, (SAMPLES, 1))
+        return 1.0 if self.is_varied else float(together)
+
+    def sampling(self, openness: float) -> float:
+        """How surely one site's lists are all samples, as its tables of venues are of cities."""
+        return float(np.interp(openness, (SAMPLES, SURELY_SAMPLES), (0, 1))) * (not self.is_varied)
+
+    @cached_property
+    def repeats(self) -> Floats:
+        """The log of how often each list gives a name."""
+        repeats: Floats = np.log([len(one.spellings) for one in self.graph.found.lists] / self.graph.sizes)
+        return repeats
 
     @cached_property
     def looseness(self) -> Floats:

@@ -19,8 +19,8 @@ from ranker.lists.found_lists import FoundLists
 from ranker.lists.graph import MAX_SOURCES
 from ranker.lists.judgement import ACCEPTED, Judgement, Models
 from ranker.lists.list_graph import ListGraph
-from ranker.lists.question import Question
-from ranker.lists.senses import SAMPLES, Senses
+from ranker.lists.question import SAMPLES, Question
+from ranker.lists.senses import Senses
 from ranker.spelling import distinct, is_cut_off
 from ranker.thesaurus import Thesaurus
 
@@ -37,6 +37,8 @@ COMMON = 0.9
 # fewer witnesses than `PLENTY`. It takes the names that score above `TRUSTED`, if enough of them are new.
 OPEN, PLENTY, ENOUGH_SITES = (0.7, 0.55), 100, 6
 TRUSTED, MIN_NEW, MAX_NEW = 0.15, 3, 600
+# They must have this share of a seed's PageRank, or the rounds would drift into a neighbouring kind.
+NEAR = 0.01
 # That is this share of them if it would only read the same pages again, and that share if it searches.
 # A few are enough while only one site of several has the seeds.
 NEW_SHARE = (0.65, 0.4)
@@ -118,7 +120,7 @@ class Ranking:
         """Which lists hold only a seed that never stands beside the others, unless lists are mere samples."""
         graph = judgement.graph
         is_alone = graph.is_seed & (graph.over_members(graph.seeds_held > 1) == 0)
-        is_closed = graph.most > 1 and judgement.openness < SAMPLES
+        is_closed = graph.most > 1 and judgement.openness <= SAMPLES
         return (graph.over_lists(is_alone & is_closed) > 0) & ~(graph.over_lists(graph.is_right) > 0)
 
     def _ceiling(self) -> Floats:
@@ -159,7 +161,7 @@ class Ranking:
         is_good = (graph.seeds_held > 1) & (self.judgement.question.mean(self.judgement.chance) > GOOD_SHARE)
         is_good[self.judgement.question.leaders[:1]] |= is_good.any()
         beside = graph.over_members(is_good) > 0
-        return graph.is_seed & ~beside & beside.any() & (self.judgement.openness < SAMPLES)
+        return graph.is_seed & ~beside & beside.any() & (self.judgement.openness <= SAMPLES)
 
     def rows(self) -> Iterator[RankedEntity]:
         """Best first."""
@@ -236,7 +238,8 @@ class Ranking:
         if not is_needed or (self.completeness or 0) >= COMMON:
             return []
         old, found = set(keys_of(known)), self.found
-        likely = self.order[self.scores[self.order] > TRUSTED][:MAX_NEW].tolist()
+        is_trusted = (self.scores > TRUSTED) & (self.judgement.reach > NEAR)
+        likely = self.order[is_trusted[self.order]][:MAX_NEW].tolist()
         new = list(
             islice((found.names[entity] for entity in likely if found.keys[entity] not in old), MAX_NEW)
         )

@@ -15,13 +15,11 @@ from extractor.lists.parts import SEPARATOR
 from extractor.page import Indices, Mask
 from ranker.arrays import TINY, Floats
 from ranker.lists.list_graph import FULL_SEEDS
-from ranker.lists.question import LEAST_SIZE, Question
+from ranker.lists.question import LEAST_SIZE, SAMPLES, Question
 
 # A list joins a better one's group if they share this much of their names.
 JOIN = 0.5
 MAX_COMPARED = 60
-# From this openness on, lists are samples.
-SAMPLES = 0.4
 # A list is offered only if it is at least this pure by itself.
 MIN_PURITY = 0.45
 # One kind is within another that holds this share of it, and they are rivals if they share less than that.
@@ -65,8 +63,9 @@ class Senses:
     def __init__(self, question: Question, purity: Floats, openness: float) -> None:
         self._question, self._graph, self._purity = question, question.graph, purity
         # Where the lists are samples, two that differ need not be of two kinds, unless others bear out each.
-        self._is_open = openness >= SAMPLES
-        self._least = 1 if not self._is_open or question.graph.most >= FULL_SEEDS else 2
+        self._is_open = openness > SAMPLES
+        is_telling = question.graph.most >= FULL_SEEDS and question.sampling(openness) < 0.5
+        self._least = 1 if is_telling or not self._is_open else 2
         fit = question.fit * (question.graph.lacking == 0)
         self._is_named = fit >= max(NAMES_IT, fit.max() - NEARLY)
         groups = sorted(self._groups(), key=lambda group: -group.fit)
@@ -112,6 +111,7 @@ class Senses:
             # A part of the chosen kind is no longer taken for the whole.
             held = self._graph.over_lists(only.typical) / max(1, only.typical.sum())
             is_other, whole = only.share == 0, (held / WITHIN).clip(0.6, 1)
+            whole[only.lists[self._is_named[only.lists]]] = 1
         elif rivals := [
             group.share
             for group, relation in self.offered[1:]
@@ -145,14 +145,16 @@ class Senses:
             for group in groups
         ]
         is_narrowed = self._question.is_narrowed or not self._question.is_varied
-        if not is_narrowed or max(counts, default=0) <= WITHIN * len(witnesses):
+        if not is_narrowed or not any(counts):
             return None
+        is_agreed = max(counts) > WITHIN * len(witnesses)
         best = max(
             (group for group, count in zip(groups, counts, strict=True) if count == max(counts)),
             key=lambda group: (fit[group.lists].max(), group.typical.sum()),
         )
-        lists = best.lists[is_named[best.lists]]
-        named = replace(best, share=self._share(lists))
+        # Lists under one name that differ are parts of the kind, as a league's seasons are.
+        lists = np.concatenate([one.lists[is_named[one.lists]] for one in ([best] if is_agreed else groups)])
+        named = replace(best, share=self._share(lists), lists=np.union1d(best.lists, lists))
         # On the web, one site's list under an open kind's name is mostly a sample of it.
         is_sample = self._is_open and self._question.is_varied and graph.found.count_hosts(lists.tolist()) < 2
         if is_sample and not self._is_section(lists, named, groups):

@@ -104,7 +104,7 @@ def _outcome(store: Store, run: Run, ranking: Ranking, marks: str) -> ExpandOutc
         * has_evidence,
         has_evidence,
         [] if has_evidence else [LoneSeed(*lone) for lone in ranking.lone_seeds()],
-        kind_unseen=ranking.judgement.question.lacks_kind
+        kind_unseen=ranking.judgement.question.is_kind_unseen
         if has_evidence
         else ranking.judgement.met_by_chance,
         marks=marks,

@@ -1,5 +1,7 @@
 """What is not there, narrower and wider kinds, and how far a mark reaches."""
 
+import random
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -156,7 +158,7 @@ def test_seeds_that_meet_by_chance_are_no_evidence_for_a_kind_that_no_heading_ha
 
 def test_a_kind_that_could_not_narrow_is_reported():
     def lacks(kind):
-        return ranked(WEST[:2], *ATLAS, kind=kind).judgement.question.lacks_kind
+        return ranked(WEST[:2], *ATLAS, kind=kind).judgement.question.is_kind_unseen
 
     assert [lacks(kind) for kind in ("western states", "states", "mountain states")] == [False, False, True]
 
@@ -175,3 +177,50 @@ def test_a_stray_in_the_only_good_list_takes_no_others_along():
     )
     assert before - after == {"Metal"}
     assert set(STATES[:5]) <= after
+
+
+def scores(ranking):
+    return {row.names[0].lower(): row.score for row in ranking.rows()}
+
+
+def test_the_letter_case_of_the_seeds_changes_nothing():
+    pages = page(STATES), page([*STATES[:6], "more states", "see maps"]), page(STATES[::-1])
+    clean = scores(ranked(STATES[:3], *pages))
+    for typed in (str.lower, str.upper):
+        assert scores(ranked(list(map(typed, STATES[:3])), *pages)) == clean
+
+
+def test_a_bar_of_tabs_does_not_name_the_list_under_it():
+    tabs = f"<h2>Eastern | Western | Southern</h2>{page(ALL)}"
+    assert ranked(WEST[:3], tabs, kind="western states").judgement.question.is_kind_unseen
+
+
+def test_one_seed_among_other_things_is_no_evidence_of_its_kind():
+    ranking = ranked(["Pear"], f"<h2>Fruit</h2>{page(FRUIT)}", kind="dog breeds")
+    assert (list(accepted(ranking)), ranking.judgement.met_by_chance) == (["Pear"], True)
+    assert set(accepted(ranked(["Pear"], f"<h2>Fruit</h2>{page(FRUIT)}", kind="fruit"))) == set(FRUIT)
+
+
+def samples(names, count, size):
+    chance = random.Random(0)
+    return [
+        chance.sample(own := [*names[:3], *chance.sample(names[3:], size)], len(own)) for _ in range(count)
+    ]
+
+
+def test_one_sites_many_samples_of_a_kind_add_up():
+    cities = [start + end for start in CHAIN for end in ("ton", "by", "ville")]
+    pages = [("atlas.example", [names]) for names in samples(cities, 12, 14)]
+    assert len(accepted(Ranking(evidence(pages, cities[:3])))) > 0.8 * len(cities)
+
+
+def test_differing_lists_under_the_kinds_name_narrow_together():
+    seasons = [{"Western states": [*WEST[:3], *own]} for own in (WEST[3:6], WEST[5:], CHAIN[:4])]
+    others = [{"Visited": names} for names in samples([*WEST[:3], *CHAIN[4:], *STATES[:2]], 8, 9)]
+    found = evidence([("atlas.example", [one]) for one in seasons + others], WEST[:3])
+    assert {*WEST} <= set(accepted(Ranking(found, kind="western states"))) <= {*WEST, *CHAIN[:4]}
+
+
+def test_one_wrong_name_in_a_long_list_drops_no_other():
+    lists = [CHAIN[2:], CHAIN[2:8], CHAIN[4:10]]
+    assert answer(lists, Corrections({CHAIN[-1].lower(): False})) == answer(lists) - {CHAIN[-1]}

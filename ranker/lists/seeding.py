@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from extractor.lists.described import MIN_FIT, described_parts
 from extractor.lists.findings import PageFindings
-from extractor.lists.kinds import heading_terms, heads, kind_terms
+from extractor.lists.kinds import heads, kind_terms
 from extractor.names import HAN, keys_of
 from ranker.arrays import TINY
 from ranker.lists.sites import independent_sites, owner
@@ -34,7 +34,7 @@ ECHO = 0.25
 FULL_SIZE = 40
 # Shorter names, such as C, Go and NY, mean many things.
 MIN_BYTES = 3
-MAX_LEADERS, MENU_SIZE = 100, 8
+MAX_LEADERS = 100
 # A list loses this share of its weight if its names are its page's headings: they are groups, not members.
 OF_HEADINGS = 0.7
 # It loses this if they are codes, which mostly stand for names that another list spells out.
@@ -78,7 +78,7 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
         for spelt, fit in (part for mined in page.lists for part in described_parts(mined, kind, page.title)):
             pairs = zip(keys_of(spelt), spelt, strict=True)
             names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
-            if len(names) > 1 and not _is_menu(spelt, kind):
+            if len(names) > 1:
                 lists.append(_List(number, fit, names, len(headings & names.keys()) / len(names)))
     if not lists:
         return []
@@ -100,12 +100,6 @@ def _is_plain(name: str) -> bool:
 def _may_seed(name: str, key: str, kind: str) -> bool:
     is_word = len(key.encode()) >= MIN_BYTES and len(key) > 1 and not key.isdigit() and name.isprintable()
     return is_word and not (is_filler(name) or is_cut_off(name) or _is_label(name, kind))
-
-
-def _is_menu(names: list[str], kind: str) -> bool:
-    """A short list that has "Laptops" is of other topics, and not of laptop brands."""
-    topic = frozenset(kind_terms(kind)[0])
-    return len(names) <= MENU_SIZE and bool(topic) and topic in map(heading_terms, names)
 
 
 def _is_label(name: str, kind: str) -> bool:

@@ -94,8 +94,3 @@ def test_a_kind_that_heads_no_list_with_the_seeds_is_reported(tmp_path):
         "did not narrow the answer"
         in command("expand", *TREES[1:3], "--kind", "rivers", "--pages", pages).stderr
     )
-
-
-def test_a_menu_of_topics_gives_no_seeds(tmp_path):
-    menu = listing(["Tablets", "Laptops", "Cameras", "Chargers"], "Laptop brands")
-    assert accepted(tmp_path, "laptop brands", {"a.example/a.html": menu}) == set()

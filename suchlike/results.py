@@ -98,7 +98,7 @@ class Expansion(Tabular):
 
     `seed_matches` gives the number of pages on which each seed stood in a list, and `stray_seeds` are those
     that seem to be of another kind. `completeness` is the estimated share of the concept that was accepted.
-    `senses` is empty unless the seeds' lists fall into groups; then only the chosen one is accepted.
+    `senses` is empty unless the seeds' lists fall into groups; one is chosen if it is the answer.
     Without `evidence` for the kind, only seeds are, and `lone_seeds` says among what they stood. After a
     re-rank, `came` and `went` name the rows that it accepted anew, and those that it no longer does.
     `kind_unseen` says that a kind was given, but plainly heads no list with the seeds.

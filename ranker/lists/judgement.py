@@ -191,7 +191,7 @@ class Judgement:
 
     @property
     def met_by_chance(self) -> bool:
-        """Whether there is no evidence, though the user named the kind and some seeds share a list."""
+        """Whether there is no evidence, though a list holds the only seed, or some of several."""
         return (
             self.question.is_kind_absent
             and (self.graph.most > 1 or self.graph.is_seed.sum() == 1)

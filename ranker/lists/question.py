@@ -76,13 +76,14 @@ class Question:
     @property
     def is_kind_unseen(self) -> bool:
         """Whether a kind was given, and heads no list with the seeds. One that narrows must plainly do so."""
-        least = NAMES_IT if self.is_narrowed else MENTIONED
-        return bool(self._kind) and not (self.fit * self.graph.is_seeded >= least).any()
+        if self.is_narrowed:
+            return not (self.fit * (self.graph.lacking == 0) >= NAMES_IT).any()
+        return bool(self._kind) and not (self.fit * self.graph.is_seeded >= MENTIONED).any()
 
     @property
     def is_kind_absent(self) -> bool:
         """Whether a kind was given, and no heading or title names it, or has a word of it over the seeds."""
-        return bool(self._kind) and not (self.fit > NAMES_IT * ~self.graph.is_seeded).any()
+        return bool(self._kind) and not (self.fit[self.graph.is_seeded].any() or self.fit.max() > NAMES_IT)
 
     def within(self, allowed: Floats) -> "Question":
         """The same, where the seeds are not drawn from the lists of which little is allowed."""
@@ -165,9 +166,12 @@ class Question:
     @cached_property
     def greatest_openness(self) -> float:
         """One site's lists are taken for samples only if several hold all the seeds. Else those may have met
-        by chance, in lists that differ because they are of different things.
+        by chance, in lists that differ because they are of different things. Nor are they where a heading
+        names the narrow kind that the user gave.
         """
         graph = self.graph
+        if self.is_narrowed and not (self.is_kind_unseen or self.is_varied):
+            return SAMPLES
         is_full = (graph.seeds_held >= min(FULL_SEEDS, graph.is_seed.sum())) & (self.likelihood > 0)
         witnesses = len(np.unique(graph.witness[is_full])) / BY_CHANCE ** max(0, FULL_SEEDS - graph.most)
         together = np.interp(witnesses, TOGETHER, (SAMPLES, 1))

@@ -11,7 +11,7 @@ import numpy as np
 
 from extractor.linear import log_odds
 from extractor.lists.parts import SEPARATOR
-from extractor.names import keys_of
+from extractor.names import fold, keys_of
 from extractor.page import Indices, Mask
 from ranker.arrays import Floats, grouped, logistic
 from ranker.lists.aliases import known_entities, merged
@@ -191,12 +191,14 @@ class Ranking:
             spelt = np.frombuffer(b"".join(found.lists[number].spellings for number in lists), np.int32)
             spelt, first = np.unique(spelt, return_index=True)
             weights[spelt] += np.repeat(votes[lists], [len(found.lists[n].spellings) for n in lists])[first]
-        is_typed = weights == 0
+        is_listed = weights > 0
         weights *= np.fromiter(map(len, found.keys), np.float64)[found.key] ** FULLER
         weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
         # A seed goes by the spelling of the pages, if the user's differs only in case or width.
-        weights[np.isin(found.key, found.key[found.seeds])] += 2 * weights.max()
-        weights[found.seeds] += np.where(is_typed[found.seeds], 0, weights.max())
+        own = np.flatnonzero(np.isin(found.key, found.key[found.seeds])).tolist()
+        weights[own] += 2 * weights.max()
+        typed = {fold(found.spellings[seed]) for seed in found.seeds}
+        weights[[n for n in own if fold(found.spellings[n]) in typed and is_listed[n]]] += 2 * weights.max()
         return weights
 
     def stray_seeds(self) -> list[str]:

@@ -90,15 +90,23 @@ class Senses:
         """Those that most lists of the sense hold, if the user chose one."""
         return self.offered[self.chosen][0].share > 0.5 if self._is_marked else None
 
-    def delivered(self, accepted: Mask) -> int:
-        """The sense that the user chose, or else the one that is most like the answer."""
+    def delivered(self, accepted: Mask) -> int | None:
+        """The sense that the user chose, or else the one most like the answer, unless that is far wider."""
         if self._is_marked or not self.offered:
             return self.chosen
         alike = [(one.typical & accepted).sum() / (one.typical | accepted).sum() for one, _ in self.offered]
-        return int(np.argmax(alike))
+        best, others = int(np.argmax(alike)), accepted & ~self._graph.is_seed
+        return best if (self.offered[best][0].share[others] > 0).sum() >= WITHIN * others.sum() else None
 
-    def relations(self, delivered: int) -> list[Relation]:
-        """Of each that is offered to this one."""
+    def relations(self, accepted: Mask) -> list[Relation]:
+        """Of each that is offered to the answer."""
+        if not self.offered:
+            return []
+        if (delivered := self.delivered(accepted)) is None:
+            return [
+                "narrower" if accepted[one.typical].sum() >= WITHIN * one.typical.sum() else "sense"
+                for one, _ in self.offered
+            ]
         best = self.offered[delivered][0]
         return [
             "sense" if group is best or self._shared(group, best) < WITHIN else _by_size(group, best)

@@ -39,7 +39,7 @@ class Fork:
             return self._process.exitcode
 
     def wait(self, timeout: float | None = None) -> int:
-        if connection.wait([self._process.sentinel], timeout):
+        if timeout is None or connection.wait([self._process.sentinel], timeout):
             with self._reaping:
                 self._process.join()
         if (code := self.poll()) is None:

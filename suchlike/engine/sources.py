@@ -52,7 +52,10 @@ def _paths(names: object, info: ValidationInfo) -> list[str]:
         require(not host(name), f"{without_password(name)} is a URL, not a file. Give it with --url.")
         path = located(name, info)
         require(name and os.path.exists(path), _("There is no file or folder {name}.", name=repr(name)))  # noqa: PTH110 (Path raises)
-        require(path.suffix.lower() != ".zim", f"{name!r} is a ZIM file. Give it to `suchlike corpus add`.")
+        require(
+            path.suffix.lower() != ".zim",
+            _("{name} is a ZIM file. Add it to a corpus, and ask that.", name=repr(name)),
+        )
         paths.append(os.path.normpath(path.absolute()))
     return paths
 

@@ -7,8 +7,8 @@ import shutil
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import chain, count, islice
+from functools import lru_cache, partial
+from itertools import count, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
@@ -75,9 +75,9 @@ def has_changed(uri: str, since: float) -> bool:
         return False
     root = path_of(uri)
     # A folder that was moved in keeps its files' times, and changes its own.
-    folders = (path.parents[: len(path.parts) - len(root.parts)] for path in walk(root))
-    paths = chain(walk(root), set(chain.from_iterable(folders)))
-    return any(os.path.exists(path) and path.stat().st_ctime > since for path in paths)  # noqa: PTH110 (Path raises)
+    paths = (own for path in walk(root) for own in (path, *path.parents[: len(path.parts) - len(root.parts)]))
+    is_newer = lru_cache(lambda path: os.path.exists(path) and path.stat().st_ctime > since)  # noqa: PTH110 (Path raises)
+    return any(map(is_newer, paths))
 
 
 def parts_of_run(store: Store, run_id: str) -> Iterator[Sized]:

@@ -99,7 +99,7 @@ def _outcome(store: Store, run: Run, ranking: Ranking, marks: str) -> ExpandOutc
         ranking.stray_seeds(),
         [
             Sense(*senses.described(n), n == delivered, relation)
-            for n, relation in enumerate(senses.relations(delivered) if senses.offered else ())
+            for n, relation in enumerate(senses.relations(ranking.accepted))
         ]
         * has_evidence,
         has_evidence,

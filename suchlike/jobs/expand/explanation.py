@@ -103,11 +103,12 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
         if run.spec.get("corpora")
         else _("Pages mention it, but in no list with the seeds.")
     )
-    reason = (
-        joined([where, advice])
-        if mentions
+    nowhere = (
+        _("No list that was looked at holds it. A corpus keeps its pages' lists, and not their other text.")
+        if run.spec.get("corpora")
         else _("No page that was looked at mentions it. Check the spelling, or add a --query that finds it.")
     )
+    reason = joined([where, advice]) if mentions else nowhere
     return Explanation(name, None, None, [*near, reason], [], mentions)
 
 

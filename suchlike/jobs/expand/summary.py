@@ -58,7 +58,10 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
 
 def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
     if outcome.kind_unseen:
-        yield "Not here: no heading names the kind, and the seeds may have met by chance."
+        doubt = (
+            "the seeds may have met by chance" if len(outcome.seed_matches) > 1 else "one seed cannot show it"
+        )
+        yield f"Not here: no heading names the kind, and {doubt}."
         yield "Without --kind, their lists are taken as they are."
     elif outcome.lone_seeds:
         yield "Not here: no list holds two of the seeds, so nothing else is accepted."
@@ -74,5 +77,6 @@ def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
         )
     if run.spec.get("corpora") and not any(map(str.isalpha, "".join(outcome.seed_matches))):
         yield "A corpus keeps no lists of numbers. Ask its pages with --pages."
-    yield "Check the spelling, try better-known seeds, or add a --query for pages that list such things."
+    first = "Word the kind as a heading would" if outcome.kind_unseen else "Check the spelling"
+    yield f"{first}, try better-known seeds, or add a --query for pages that list such things."
     yield from offer_of_corpora(store, run)

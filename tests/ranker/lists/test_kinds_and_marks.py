@@ -224,3 +224,20 @@ def test_differing_lists_under_the_kinds_name_narrow_together():
 def test_one_wrong_name_in_a_long_list_drops_no_other():
     lists = [CHAIN[2:], CHAIN[2:8], CHAIN[4:10]]
     assert answer(lists, Corrections({CHAIN[-1].lower(): False})) == answer(lists) - {CHAIN[-1]}
+
+
+def test_no_sense_is_called_chosen_if_the_answer_is_wider_than_each():
+    senses = (ranking := Ranking(evidence(sites(*[LAPTOPS, PHONES] * 2), LAPTOPS[:2]))).senses
+    assert senses.delivered(ranking.accepted) == 0
+    assert senses.delivered(everything := ranking.graph.is_listed) is None
+    assert senses.relations(everything) == ["narrower", "narrower"]
+
+
+def test_a_narrow_kind_over_only_some_seeds_is_said_not_to_narrow():
+    pages = f"<h2>Western states</h2>{page(WEST)}", page(ALL), page(ALL[::-1])
+    assert ranked([*WEST[:2], "Ohio"], *pages, kind="western states").judgement.question.is_kind_unseen
+
+
+def test_a_seeds_row_has_the_usual_spelling_though_one_page_has_the_typed_one():
+    pages = page(STATES), page(STATES[::-1]), page(list(map(str.lower, STATES[:6])))
+    assert {"Ohio", "Utah"} <= accepted(ranked(["ohio", "utah"], *pages)).keys()

@@ -97,5 +97,5 @@ def test_why_gives_lists_that_are_as_pure_in_the_order_of_their_addresses(tmp_pa
 
 def test_a_zim_file_given_as_pages_is_sent_to_a_corpus(tmp_path):
     (tmp_path / "wiki.zim").write_bytes(b"ZIM")
-    with pytest.raises(suchlike.UsageError, match="corpus add"):
+    with pytest.raises(suchlike.UsageError, match="Add it to a corpus"):
         suchlike.expand("Mars", pages=tmp_path / "wiki.zim")

@@ -13,7 +13,6 @@ from suchlike.engine.document import Document
 from suchlike.engine.jobs import Answer, Found, JobState, Parts, Stages
 from suchlike.engine.reports import collected, none_read, why_no_pages
 from suchlike.engine.requests import Request
-from suchlike.engine.waiting import is_driven
 from suchlike.errors import SuchlikeError
 from suchlike.formats.writing.sheet import Sheet
 from suchlike.jobs.corpus.adding import Adding, next_parts, remove_if_empty
@@ -125,8 +124,7 @@ class _CorpusJob(Job):
             if not any(has_changed(source, run.created) for source in spec["sources"]):
                 self.reopen(store, run)
                 return store.runs.get(run.id)
-            if run.state not in GOING or not is_driven(store, run.id):
-                store.runs.delete(run.id, force=True)
+            store.runs.delete(run.id, force=True)
         return super().start(store, request, concept)
 
 

@@ -40,7 +40,7 @@ def isolated(monkeypatch, tmp_path, closed_port):
 
 
 @pytest.fixture(scope="session")
-def mongo(tmp_path_factory):
+def mongo_server(tmp_path_factory):
     """In memory if there is room: each new index and each journalled write waits for the disk."""
     has_room = os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > ROOM_FOR_MONGO
     with (
@@ -48,3 +48,14 @@ def mongo(tmp_path_factory):
         Mongo(folder, password=PASSWORD) as server,
     ):
         yield server
+
+
+@pytest.fixture
+def mongo(mongo_server):
+    """Emptied after each test. With thousands of collections, its checkpoints would stall it for minutes."""
+    from pymongo import MongoClient
+
+    yield mongo_server
+    with MongoClient(mongo_server.url) as client:
+        for name in set(client.list_database_names()) - {"admin", "config", "local"}:
+            client.drop_database(name)

@@ -1,4 +1,5 @@
 import subprocess
+import threading
 import time
 from datetime import UTC, datetime
 
@@ -115,13 +116,15 @@ def test_due_runs_revalidate_pages_and_show_what_changed(store, tmp_path):
 
 
 def test_a_concept_that_is_running_is_not_started_again(store, tmp_path):
-    with Server({"/": Reply(listing(PLANETS), delay=4)}) as site:
+    asked_again = threading.Event()
+    with Server({"/": lambda _: asked_again.wait(60) and listing(PLANETS)}) as site:
         add_concept(tmp_path, [site.url()], "* * * * *")
         with subprocess.Popen([*COMMAND, "concept", "run", "planets"], stdout=subprocess.DEVNULL):
             wait_until(lambda: store.runs.unfinished("planets"))
             make_due(store)
             assert "already running" in suchlike("concept", "run", "planets", code=1).stderr
             suchlike("concept", "run", "--due")
+            asked_again.set()
     assert [run.state for run in store.runs.newest()] == ["done"]
 
 

@@ -195,10 +195,12 @@ class Ranking:
         weights *= np.fromiter(map(len, found.keys), np.float64)[found.key] ** FULLER
         weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
         # A seed goes by the spelling of the pages, if the user's differs only in case or width.
-        own = np.flatnonzero(np.isin(found.key, found.key[found.seeds])).tolist()
-        weights[own] += 2 * weights.max()
+        of_seeds = np.flatnonzero(np.isin(found.key, found.key[found.seeds])).tolist()
+        weights[of_seeds] += 2 * weights.max()
         typed = {fold(found.spellings[seed]) for seed in found.seeds}
-        weights[[n for n in own if fold(found.spellings[n]) in typed and is_listed[n]]] += 2 * weights.max()
+        weights[[n for n in of_seeds if fold(found.spellings[n]) in typed and is_listed[n]]] += (
+            2 * weights.max()
+        )
         return weights
 
     def stray_seeds(self) -> list[str]:

@@ -16,7 +16,7 @@ _SENTENCE = re.compile(r"[，。！？!?《》“”\"{}<>=$%@,/_]|\.\.|…")
 _FILLER = re.compile(
     r"(?:全部|更多|不限|其他|其它|请选择|未知|查看|所有).{0,3}|.{0,2}更多|"
     r"(?i:all|any|more|none|others?|unknown)(?: [a-z]+)?"
-    r"|首页|首頁|登录|登入|注册|註冊|关于我们|關於我們|联系我们|聯絡我們|合计|合計|总计|總計"
+    r"|最新|最[热熱]|首页|首頁|登录|登入|注册|註冊|关于我们|關於我們|联系我们|聯絡我們|合计|合計|总计|總計"
     r"|(?i:home(?: ?page)?|(?:log|sign) ?(?:in|out|up)|(?:about|contact) us|(?:grand |sub)?totals?)"
     r"|(?i:(?:please )?(?:select|choose)\b.*|(?:view|see|show) (?:all|more)\b.*)"
 )

@@ -8,9 +8,11 @@ from extractor.lists.entries import names_in, without_clutter
 from extractor.lists.kinds import (
     heads,
     is_abbreviation,
+    is_long,
     is_singular,
     kind_match,
     kind_terms,
+    lacks_head,
     lacks_modifier,
 )
 from extractor.lists.mined import MinedList
@@ -24,7 +26,8 @@ MENTIONED, OUTER, TITLED, IN_FURNITURE = 0.5, 0.6, 0.5, 0.6
 IN_PROSE = 0.75
 # "Album by The Byrds" may stand over the facts of one album.
 SINGULAR = 0.85
-# A list fits no better if its page lacks one of the words that set the kind apart.
+# A list fits no better if its headings and title lack one of the kind's words, or if only a title has them
+# in passing.
 PARTLY = 0.3
 MIN_FIT = 0.25
 # The fit falls with this power of the share of distinct names.
@@ -62,7 +65,9 @@ def described_parts(mined: MinedList, kind: str, title: str) -> Iterator[tuple[l
             distinct = list(filter(None, dict.fromkeys(names)))
             # What comes again and again is said of the members, as a function's parameters are.
             is_of_members = (len(distinct) / len(names)) ** REPEATED / (1 + len(divisions)) ** 0.1
-            most = PARTLY if lacks_modifier(kind, heading + SEPARATOR + title) else 1
+            said = heading + SEPARATOR + title
+            is_partial = lacks_modifier(kind, said) or (lacks_head(kind, said) and not is_long(kind))
+            most = PARTLY if is_partial else 1
             yield distinct, min(most, fit(kind, mined, heading, title) * is_of_members)
 
 
@@ -93,8 +98,8 @@ def fit(kind: str, mined: MinedList, heading: str, title: str) -> float:
         )
     # The words before examples end in what these are: "tree diseases such as" brings no trees.
     is_open = mined.structure != "text" or nearest.endswith("…")
-    shares = ((MENTIONED * is_open, nearest), (OUTER * heads(kind, outer), outer), (TITLED, title))
+    titled = TITLED if heads(kind, title) else PARTLY
+    shares = ((MENTIONED * is_open, nearest), (OUTER * heads(kind, outer), outer), (titled, title))
     best = max(share * kind_match(kind, text) for share, text in shares)
-    # A heading may leave out the last word: "Academy Award for Best Actress" is over its winners.
-    is_long = len(kind_terms(kind)[0]) > 2
-    return max(best, is_long * kind_match(kind, nearest) ** 2) * (IN_FURNITURE if mined.is_furniture else 1)
+    best = max(best, is_long(kind) * kind_match(kind, nearest) ** 2)
+    return best * (IN_FURNITURE if mined.is_furniture else 1)

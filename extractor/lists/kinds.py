@@ -29,6 +29,8 @@ _PLURAL = re.compile(r"(?:(?<=..)(?:ies|ie|y)|(?<=[sxzho])es?|(?<=..[^su])s)$")
 _DERIVED = re.compile(r"(?<=...)(?:(?:ia|ea|a|e)n?|er|(?<=[^s])s?(?:an)?ese?|(?<=ic)o)$")
 _PRONOUN = re.compile(r"\b[Uu]s\b")
 _PARTS = re.compile(r"\s[|–—-]\s|[|｜_]")
+_CLAUSES = re.compile(rf"{_PARTS.pattern}|[/(:]|(?<=[{HAN}])[–—,-]")
+_LIST_OF = re.compile(r"^(?:an? |the )?(?:\w+ )?lists? of ")
 # Words that say only that a list follows: "汽车品牌大全", "Team names".
 _LISTING = re.compile(
     r"(?:大全|列表|名单|一览表?|排行榜?|排名|推荐|索引|名称|有哪些|更多|[名榜]|\b(?:list|names?|index|top)|[\W\d]){1,12}$"
@@ -71,7 +73,7 @@ def heads(kind: str, text: str, *, last: bool = False) -> bool:
         return False
     if last:
         return text.endswith(head[-1]) if _HAN.match(head[-1]) else _terms(_UNIT.findall(text))[-1:] == head
-    parts = [form for part in re.split("[|/(:]", text) for form in (part.strip(), _LISTING.sub("", part))]
+    parts = [form for part in _CLAUSES.split(text) for form in (part.strip(), _LISTING.sub("", part))]
     return any(
         kind_terms(part)[1][-1:] == head[-1:] or (_HAN.match(head[-1]) and part.endswith(head[-1]))
         for part in parts
@@ -79,15 +81,31 @@ def heads(kind: str, text: str, *, last: bool = False) -> bool:
 
 
 def lacks_modifier(kind: str, text: str) -> bool:
-    """Whether a text lacks words that set the kind apart. Many Han bigrams are no words at all."""
+    """Whether a text lacks words that set the kind apart. Half of the Han bigrams are no words at all."""
     words = [word for word in _UNIT.findall(_plain(text)) if word not in _FILLERS]
     modifiers, initials = kind_terms(kind)[0], "".join(word[0] for word in words)
     lacked = [
         term
         for term in set(modifiers).difference(_terms(words))
-        if not (_HAN.match(term) or (is_abbreviation(term, kind) and term in initials))
+        if not (is_abbreviation(term, kind) and term in initials)
     ]
-    return len(lacked) > len(modifiers) // SPARE
+    han, lacked_han = (sum(bool(_HAN.match(term)) for term in terms) for terms in (modifiers, lacked))
+    return 2 * lacked_han > han or len(lacked) - lacked_han > len(modifiers) // SPARE
+
+
+def lacks_head(kind: str, text: str) -> bool:
+    """Whether a text lacks the kind's last word. "France" alone is not over its departments."""
+    return not heading_terms(text).issuperset(kind_terms(kind)[1])
+
+
+def is_long(kind: str) -> bool:
+    """Whether a heading may leave out the last word: "Academy Award for Best Actress" is over its winners.
+
+    >>> is_long("笔记本电脑品牌"), is_long("奥斯卡最佳女主角得主")
+    (False, True)
+    """
+    # A Han word starts at about every second bigram.
+    return sum(0.5 if _HAN.match(term) else 1 for term in kind_terms(kind)[0]) > 2
 
 
 @lru_cache(1 << 12)
@@ -122,7 +140,7 @@ def stem(word: str) -> str:
 @lru_cache(1 << 10)
 def kind_terms(kind: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """A kind's modifiers and its head, as stems and Han bigrams."""
-    words = _UNIT.findall(_plain(kind).replace("的", " "))
+    words = _UNIT.findall(_LIST_OF.sub("", _plain(kind)).replace("的", " "))
     cut = next((at for at, word in enumerate(words) if at and word in _PREPOSITIONS), len(words))
     words = [word for word in words[cut:] + words[:cut] if word not in _FILLERS]
     if words and _HAN.match(words[-1]) and len(words[-1]) > 3:

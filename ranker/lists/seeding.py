@@ -21,6 +21,8 @@ from ranker.spelling import is_cut_off, is_filler
 MIN_SEEDS, MAX_SEEDS, NAMES_PER_SEED = 3, 5, 3
 # A name counts up to this much more for standing far from the other seeds. So many entries are one place.
 SPREAD, NEAR = 0.5, 8
+# A like list is a part of the leader's kind if it is shorter than this share of it.
+PART = 1 / 3
 # A list's weight is this power of its fit, so that one plain heading outweighs several vague titles.
 SHARPNESS = 3
 # A list may lead if more than the kind's last word describes it. If no other site has its like, it must be
@@ -152,7 +154,10 @@ class _Web:
             worth = {
                 key: clear[key] ** 0.5 * self._support(key, like) * (1 + SPREAD * gaps[key]) for key in clear
             }
-            best = max(clear, key=lambda key: (_is_plain(leader.names[key]), worth[key]))
+            # Seeds that all stand in a short list would ask for that part of the kind.
+            parts = [one for one in like if len(one.names) < PART * len(leader.names)]
+            within = {key for one in parts for key in one.names} if len(seeds) >= MIN_SEEDS else ()
+            best = max(clear, key=lambda key: (_is_plain(leader.names[key]), key not in within, worth[key]))
             gaps = {key: min(gaps[key], abs(places[key] - places[best])) for key in clear}
             like = [other for other in like if best in other.names]
             seeds.append(Counter(other.names[best] for other in like).most_common(1)[0][0])

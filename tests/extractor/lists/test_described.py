@@ -3,6 +3,7 @@ import pytest
 from extractor.lists.described import MIN_FIT, described_parts, may_describe
 from extractor.lists.kinds import NAMES_IT, heads, kind_match
 from extractor.lists.mining import mine
+from ranker.lists.seeding import LEADING_FIT
 from tests.mined import parts
 
 TREES = ["Alder", "Birch", "Cedar", "Maple"]
@@ -91,3 +92,24 @@ def test_a_heading_may_leave_out_the_last_word_of_a_long_kind():
         >= NAMES_IT
         > kind_match(kind, "Silver Pen for Verse")
     )
+
+
+@pytest.mark.parametrize(
+    "kind, over, names_it",
+    [
+        ("rivers of Norway", "<h2>Rivers of Norway</h2>", True),
+        ("rivers of Norway", "<title>Rivers</title><h2>Norway</h2>", True),
+        ("rivers of Norway", "<title>Royal houses</title><h2>Norway</h2>", False),
+        ("rivers of Norway", "<title>List of rivers of Norway</title>", True),
+        ("Norwegian rivers", "<title>Norwegian rivers - Atlas</title>", True),
+        ("平板电脑品牌", "<title>平板电脑品牌大全-某某网</title>", True),
+        ("rivers of Norway", "<title>Norway river cruise prices</title>", False),
+        ("平板电脑品牌", "<title>平板电脑</title><h2>品牌</h2>", True),
+        ("平板电脑品牌", "<title>商城</title><h2>平板电脑</h2>", False),
+        ("中甲球队", "<title>篮球</title><h2>球队</h2>", False),
+    ],
+)
+def test_some_of_a_kinds_words_do_not_describe_it(kind, over, names_it):
+    page = mine(over + ITEMS)
+    best = max(fit for one in page.lists for _, fit in described_parts(one, kind, page.title))
+    assert (best >= LEADING_FIT) == names_it

@@ -61,9 +61,8 @@ def in_boxes(names):
     return MinedList("tags", [name for box in names for name in box], depths=depths)
 
 
-def evidence(pages, seeds, negatives=(), corrections=None, trusted=()):
-    """As after the last round, when any seed, or any names of the seeds' lists, find a list."""
-    findings = (
+def mined_pages(pages):
+    return (
         PageFindings(
             f"http://{site}/{number}" if site else f"saved/{number}",
             site,
@@ -71,9 +70,13 @@ def evidence(pages, seeds, negatives=(), corrections=None, trusted=()):
         )
         for number, (site, lists) in enumerate(pages)
     )
+
+
+def evidence(pages, seeds, negatives=(), corrections=None, trusted=()):
+    """As after the last round, when any seed, or any names of the seeds' lists, find a list."""
     texts = (in_boxes(names).texts for _, lists in pages for names in lists)
     trusted = [*trusted] + [name for names in texts if set(names) & set(seeds) for name in names]
-    return FoundLists(findings, anchors(seeds, trusted, seeds), negatives, corrections)
+    return FoundLists(mined_pages(pages), anchors(seeds, trusted, seeds), negatives, corrections)
 
 
 # Each has its pages, its seeds, the names ruled out, and the names to accept.

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count, groupby
-from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -175,11 +174,18 @@ class FoundLists:
         pairs = translations(list(names.values()), [mined.texts[entry] for entry in names])
         self.translations += [(self._numbers[one], self._numbers[other]) for one, other in pairs]
 
+    def usage(self, votes: Floats) -> Floats:
+        """For each spelling, the sum of its witnesses' votes. Each votes by its best list with it."""
+        usage = np.zeros(len(self.spellings))
+        for _, own in groupby(range(len(votes)), lambda number: self.lists[number].witness):
+            lists = sorted(own, key=votes.__getitem__, reverse=True)
+            parts = [self.lists[number].spellings for number in lists]
+            spelt, first = np.unique(np.frombuffer(b"".join(parts), np.int32), return_index=True)
+            usage[spelt] += np.repeat(votes[lists], list(map(len, parts)))[first]
+        return usage
+
     def _usual_spellings(self) -> list[str]:
-        counts = np.zeros(len(self.spellings), np.int32)
-        for _, parts in groupby(self.lists, attrgetter("witness")):
-            # A witness counts once, since an index that repeats is added to once.
-            counts[np.frombuffer(b"".join(one.spellings for one in parts), np.int32)] += 1
+        counts = self.usage(np.ones(len(self.lists)))
         is_lower = np.fromiter(map(str.islower, self.spellings), np.bool_)
         order = np.lexsort((is_lower, -counts))
         return [self.spellings[n] for n in order[np.unique(self.key[order], return_index=True)[1]].tolist()]

@@ -29,7 +29,7 @@ def prior_features(question: Question, openness: float) -> Features:
         "named": (1 - question.across_sites) * question.fit**2,
         "named_sample": question.across_sites * question.fit**2,
         "sorted": _sortedness(graph),
-        "repeats": question.repeats,
+        "repeats": np.log(question.repeats),
         "divided": np.log1p([one.divisions for one in graph.found.lists]),
         "mixed": question.unlike[0],
         "numbered": question.is_numbered,

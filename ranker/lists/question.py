@@ -89,8 +89,9 @@ class Question:
         """The same, where the seeds are not drawn from the lists of which little is allowed."""
         question = copy(self)
         question.likelihood = self.likelihood * (allowed > 0.5)
-        for name in ("leaders", "sites", "attesting", "greatest_openness"):
-            vars(question).pop(name, None)
+        for name, member in vars(Question).items():
+            if isinstance(member, cached_property):
+                vars(question).pop(name, None)
         return question
 
     def mean(self, values: np.ndarray) -> Floats:
@@ -158,7 +159,7 @@ class Question:
             "one_site": one_site,
             "size_on_one_site": one_site * weights @ np.log(self.graph.sizes[self.leaders]),
             "named_on_one_site": one_site * (self.fit * self.graph.is_seeded).max() ** 2,
-            "repeats": weights @ (self.repeats[self.leaders] > np.log(REPEATING)),
+            "repeats": weights @ (self.repeats[self.leaders] > REPEATING),
             "one_page": 1 / self.pages,
             "numbered": weights @ self.is_numbered[self.leaders],
         }
@@ -170,12 +171,13 @@ class Question:
         names the narrow kind that the user gave.
         """
         graph = self.graph
-        if self.is_narrowed and not (self.is_kind_unseen or self.is_varied):
+        if self.is_varied:
+            return 1.0
+        if self.is_narrowed and not self.is_kind_unseen:
             return SAMPLES
         is_full = (graph.seeds_held >= min(FULL_SEEDS, graph.is_seed.sum())) & (self.likelihood > 0)
         witnesses = len(np.unique(graph.witness[is_full])) / BY_CHANCE ** max(0, FULL_SEEDS - graph.most)
-        together = np.interp(witnesses, TOGETHER, (SAMPLES, 1))
-        return 1.0 if self.is_varied else float(together)
+        return float(np.interp(witnesses, TOGETHER, (SAMPLES, 1)))
 
     def sampling(self, openness: float) -> float:
         """How surely one site's lists are all samples, as its tables of venues are of cities."""
@@ -183,8 +185,8 @@ class Question:
 
     @cached_property
     def repeats(self) -> Floats:
-        """The log of how often each list gives a name."""
-        repeats: Floats = np.log([len(one.spellings) for one in self.graph.found.lists] / self.graph.sizes)
+        """How often each list gives a name."""
+        repeats: Floats = np.divide([len(one.spellings) for one in self.graph.found.lists], self.graph.sizes)
         return repeats
 
     @cached_property

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import islice
 
 import numpy as np
 
@@ -37,6 +37,9 @@ COMMON = 0.9
 # fewer witnesses than `PLENTY`. It takes the names that score above `TRUSTED`, if enough of them are new.
 OPEN, PLENTY, ENOUGH_SITES = (0.7, 0.55), 100, 6
 TRUSTED, MIN_NEW, MAX_NEW = 0.15, 3, 600
+# Reading one site's pages again for more than so many is not worth its time if less than this share of their
+# votes are a name's only one. That is Good and Turing's estimate of how much is unseen.
+MANY, UNSEEN = 100, 0.01
 # They must have this share of a seed's PageRank, or the rounds would drift into a neighbouring kind.
 NEAR = 0.01
 # That is this share of them if it would only read the same pages again, and that share if it searches.
@@ -183,14 +186,8 @@ class Ranking:
 
     def _usage(self, purity: Floats) -> Floats:
         """For each spelling, its claim to be its row's name. Of two that are as usual, the fuller wins."""
-        graph, found, weights = self.graph, self.found, np.zeros(len(self.found.spellings))
-        votes = purity**2 * 0.5**graph.lacking
-        for _, own in groupby(range(len(votes)), graph.witness.__getitem__):
-            # A witness votes once, by its best part with the spelling.
-            lists = sorted(own, key=lambda number: -votes[number])
-            spelt = np.frombuffer(b"".join(found.lists[number].spellings for number in lists), np.int32)
-            spelt, first = np.unique(spelt, return_index=True)
-            weights[spelt] += np.repeat(votes[lists], [len(found.lists[n].spellings) for n in lists])[first]
+        found = self.found
+        weights = found.usage(purity**2 * 0.5**self.graph.lacking)
         is_listed = weights > 0
         weights *= np.fromiter(map(len, found.keys), np.float64)[found.key] ** FULLER
         weights -= np.fromiter(map(is_cut_off, found.spellings), np.bool_) * weights.max()
@@ -244,6 +241,9 @@ class Ranking:
         old, found = set(keys_of(known)), self.found
         is_trusted = (self.scores > TRUSTED) & (self.judgement.reach > NEAR)
         likely = self.order[is_trusted[self.order]][:MAX_NEW].tolist()
+        votes = self.graph.over_claims(self.judgement.votes.vote > GOOD_SHARE)[likely]
+        if not (searching or is_varied) and len(likely) > MANY and (votes <= 1).sum() < UNSEEN * votes.sum():
+            return []
         new = list(
             islice((found.names[entity] for entity in likely if found.keys[entity] not in old), MAX_NEW)
         )

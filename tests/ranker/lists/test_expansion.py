@@ -235,3 +235,22 @@ def test_a_model_among_makers_is_not_its_makers_alias():
     lists = [makers, makers[::-1], mixed, *[[*makers, *long]] * 2]
     rows = {row.names[0]: row.names[1:] for row in Ranking(evidence(sites(*lists), makers[:2])).rows()}
     assert (rows["日产"], rows["日产奇骏"]) == ([], [])
+
+
+def test_another_round_follows_only_names_that_the_walk_reaches_well():
+    far = [f"{name} Park" for name in CHAIN]
+    ranking = Ranking(evidence(sites(STATES, [*STATES[-3:], *CHAIN], CHAIN + far), STATES[:2], trusted=CHAIN))
+    ranking.scores[:] = 0.4
+    new = ranking.newly_trusted(STATES[:2], is_varied=True)
+    assert set(new) >= set(STATES[2:])
+    assert set(new).isdisjoint(far)
+
+
+@pytest.mark.parametrize("kind, is_needed", [(150, False), (900, True)])
+def test_one_sites_pages_are_read_again_only_while_many_names_have_one_witness(kind, is_needed):
+    chance, names = random.Random(1), [f"{one}{other.lower()}" for one in CHAIN for other in CHAIN + STATES]
+    names = [f"{name}{end}" for end in ("", "ia") for name in names][:kind]
+    pages = [("one.example", [[*names[:2], *chance.sample(names[2:], 25)]]) for _ in range(40)]
+    ranking = Ranking(evidence(pages, names[:2]))
+    assert bool(ranking.newly_trusted(names[:2], is_varied=False)) == is_needed
+    assert ranking.newly_trusted(names[:2], is_varied=False, searching=True)

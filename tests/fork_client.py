@@ -6,16 +6,11 @@ import signal
 import socket
 import sys
 
-READ_ON_IMPORT = ("SUCHLIKE_CONTACT", "SUCHLIKE_HOST_DELAY", "SUCHLIKE_LEASE", "SUCHLIKE_PATIENCE")
+MAY_DIFFER = ("SUCHLIKE_", "PYTEST_", "OPENBLAS_", "LINES", "COLUMNS", "GATES")
 
 
 def fixed(environment):
-    return {
-        name: value
-        for name, value in environment.items()
-        if name in READ_ON_IMPORT
-        or not name.startswith(("SUCHLIKE_", "PYTEST_", "OPENBLAS_", "LINES", "COLUMNS"))
-    }
+    return {name: value for name, value in environment.items() if not name.startswith(MAY_DIFFER)}
 
 
 def main():

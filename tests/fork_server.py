@@ -36,6 +36,8 @@ MODULES = (
     "suchlike.web.app",
     "uvicorn",
 )
+# A fork that has other values for these imports the product's own modules again.
+READ_ON_IMPORT = ("SUCHLIKE_CONTACT", "SUCHLIKE_HOST_DELAY", "SUCHLIKE_LEASE", "SUCHLIKE_PATIENCE")
 
 
 @contextmanager
@@ -92,6 +94,9 @@ def _run(streams, arguments, environment, folder):
     sys.stdin, sys.stdout = (open(number, mode, closefd=False) for number, mode in enumerate("rw"))  # noqa: SIM115
     sys.stderr = open(2, "w", 1, errors="backslashreplace", closefd=False)  # noqa: SIM115
     os.chdir(folder)
+    if any(os.environ.get(name) != environment.get(name) for name in READ_ON_IMPORT):
+        for name in [name for name in sys.modules if name.partition(".")[0] in ("suchlike", "crawler")]:
+            del sys.modules[name]
     os.environ.clear()
     os.environ.update(environment)
     module, *sys.argv[1:] = arguments

@@ -29,7 +29,8 @@ class Cluster:
         with (self.folder / f"{len(self.processes)}.log").open("wb") as log:
             process = subprocess.Popen(
                 [sys.executable, Path(__file__).with_name("rigged.py"), *map(str, words)],
-                env=os.environ | {"GATES": str(self.folder), "SUCHLIKE_LEASE": "4"},
+                env=os.environ
+                | {"GATES": str(self.folder), "SUCHLIKE_LEASE": "4", "PYTEST_PYTHON": sys.executable},
                 stdout=log,
                 stderr=log,
                 start_new_session=True,

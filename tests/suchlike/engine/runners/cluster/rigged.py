@@ -7,6 +7,7 @@ until there is a file called "open".
 
 import os
 import signal
+import sys
 import time
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from suchlike.store.outputs import Findings
 from suchlike.store.runs import Runs
 
 GATES = Path(os.environ["GATES"])
+# Its children start as quickly as those of the test.
+sys.executable = os.environ["PYTEST_PYTHON"]
 
 
 def gated(stage, write):

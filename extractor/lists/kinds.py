@@ -27,6 +27,8 @@ _DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|['’]s\b")
 _PLURAL = re.compile(r"(?:(?<=..)(?:ies|ie|y)|(?<=[sxzho])es?|(?<=..[^su])s)$")
 # Africa and African, Europe and European, Japan and Japanese, Mexico and Mexican, make and maker.
 _DERIVED = re.compile(r"(?<=...)(?:(?:ia|ea|a|e)n?|er|(?<=[^s])s?(?:an)?ese?|(?<=ic)o)$")
+# Movies and movie, boxes and box, makers and make.
+_ENDING = re.compile(r"(?:(ies?)|(ers?)|(?<=[sxzho])es?|(?<=[^su])s)$")
 _PRONOUN = re.compile(r"\b[Uu]s\b")
 _PARTS = re.compile(r"\s[|–—-]\s|[|｜_]")
 _CLAUSES = re.compile(rf"{_PARTS.pattern}|[/(:]|(?<=[{HAN}])[–—,-]")
@@ -48,7 +50,7 @@ def kind_match(kind: str, text: str) -> float:
     """
     if "US" in kind.replace(".", ""):
         text = _PRONOUN.sub("", text)
-    parts = _PARTS.split(text := _plain(text))
+    parts = _PARTS.split(text := _without_look_alikes(kind, text))
     best = max(_match(kind, part) for part in parts)
     # "Academy Award for Best Actress" is over its winners.
     others = heading_terms(kind.rpartition(" ")[0])
@@ -68,7 +70,7 @@ def heads(kind: str, text: str, *, last: bool = False) -> bool:
     >>> heads("films", "New films of 2020"), heads("films", "Film genres")
     (True, False)
     """
-    head, text = kind_terms(kind)[1], _plain(text)
+    head, text = kind_terms(kind)[1], _without_look_alikes(kind, text)
     if not head or head[-1] not in text:
         return False
     if last:
@@ -95,7 +97,7 @@ def lacks_modifier(kind: str, text: str) -> bool:
 
 def lacks_head(kind: str, text: str) -> bool:
     """Whether a text lacks the kind's last word. "France" alone is not over its departments."""
-    return not heading_terms(text).issuperset(kind_terms(kind)[1])
+    return not heading_terms(_without_look_alikes(kind, text)).issuperset(kind_terms(kind)[1])
 
 
 def is_long(kind: str) -> bool:
@@ -160,6 +162,24 @@ def is_abbreviation(term: str, kind: str) -> bool:
 
 def _plain(text: str) -> str:
     return _DOTTED.sub("", simplified(unicodedata.normalize("NFKC", text)).casefold())
+
+
+def _without_look_alikes(kind: str, text: str) -> str:
+    """The plain text, less the words that have only the stem of the kind's last: a flow is no flower."""
+    head, text = kind_terms(kind)[1][-1:], _plain(text)
+    if not head or head[0] not in text or _HAN.match(head[0]):
+        return text
+    own = {_ENDING.sub(_singular, word) for word in _UNIT.findall(_plain(kind)) if stem(word) in head}
+    return _UNIT.sub(
+        lambda word: (
+            "other" if stem(word[0]) in head and _ENDING.sub(_singular, word[0]) not in own else word[0]
+        ),
+        text,
+    )
+
+
+def _singular(ending: re.Match[str]) -> str:
+    return "y" if ending[1] else "e" if ending[2] else ""
 
 
 def _terms(words: Sequence[str]) -> tuple[str, ...]:

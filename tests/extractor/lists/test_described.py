@@ -113,3 +113,11 @@ def test_some_of_a_kinds_words_do_not_describe_it(kind, over, names_it):
     page = mine(over + ITEMS)
     best = max(fit for one in page.lists for _, fit in described_parts(one, kind, page.title))
     assert (best >= LEADING_FIT) == names_it
+
+
+@pytest.mark.parametrize(
+    "kind, same, other",
+    [("cheeses", "Cheese", "Cheers"), ("flowers", "Flower", "Blood flow"), ("counts", "Count", "Counties")],
+)
+def test_a_word_with_only_the_stem_of_the_kinds_last_does_not_name_it(kind, same, other):
+    assert (kind_match(kind, same), kind_match(kind, other), heads(kind, other)) == (1, 0, False)

@@ -101,7 +101,8 @@ class Expansion(Tabular):
     `senses` is empty unless the seeds' lists fall into groups; one is chosen if it is the answer.
     Without `evidence` for the kind, only seeds are, and `lone_seeds` says among what they stood. After a
     re-rank, `came` and `went` name the rows that it accepted anew, and those that it no longer does.
-    `kind_unseen` says that a kind was given, but plainly heads no list with the seeds.
+    `kind_unseen` says that a kind was given, but plainly heads no list with the seeds, and `kind_heading` is
+    the heading or title over them that names it best.
     """
 
     run: str
@@ -117,6 +118,7 @@ class Expansion(Tabular):
     came: list[str] = field(default_factory=list)
     went: list[str] = field(default_factory=list)
     kind_unseen: bool = False
+    kind_heading: str = ""
 
     def _rows(self) -> list[Instance]:
         return self.instances

@@ -38,14 +38,17 @@ FULL_SIZE = 250
 NAMED = 3.0
 # It loses these if the seeds span it and other parts of its witness, and for mixed markup throughout.
 SPANNED, MIXED = 1.0, 10.0
-# Some of the seeds may meet by chance in a list that is longer than this.
-CROWD = 500
+# Some of the seeds may meet by chance in a list that is longer than the first. Where nothing speaks of the
+# user's kind, they all may in a single list that is longer than the second.
+CROWD, LONE_CROWD = 500, 100
 # The log odds that a name loses for being a word of any menu, and for all its lists being against it.
 FILLER, AGAINST = -8.0, -6.0
 # Those that it gains for being of the sense that the user chose.
 CHOSEN = 6.0
 # The walk spreads thin over a large kind. A name in the likeliest lists of so many sites has these log odds.
 ATTESTED, SURE = 4, 2.0
+# One that a site lists under the kind's name has these, however many of its shorter lists lack it.
+LIKELY = 1.0
 # Any list has slips: this many times the root of its length. Past those, one wrong name among so many makes
 # it wholly against the others.
 SLIPS, WRONG_AMONG = 1 / 3, 6
@@ -61,14 +64,20 @@ class Judgement:
     """Four logistic models, fitted by `benchmarks/fit_lists.py`, each of which feeds the next.
 
     `allowed` is what the chosen sense and the names ruled out leave of each list's purity. `chosen` are the
-    usual members of a sense that the user chose.
+    usual members of a sense that the user chose, and `named` those of one that the user's kind names.
     """
 
     def __init__(
-        self, question: Question, allowed: Floats, models: Models | None = None, chosen: Mask | None = None
+        self,
+        question: Question,
+        allowed: Floats,
+        models: Models | None = None,
+        chosen: Mask | None = None,
+        named: Mask | None = None,
     ) -> None:
         self.question, self.graph, self.allowed = question, question.graph, allowed
-        self._chosen = np.zeros(self.graph.size, np.bool_) if chosen is None else chosen
+        nothing = np.zeros(self.graph.size, np.bool_)
+        self._chosen, self._named = (nothing if names is None else names for names in (chosen, named))
         self.models = models or models_in(WEIGHTS_FILE)
 
     @cached_property
@@ -132,6 +141,7 @@ class Judgement:
         """All the log odds that are not fitted."""
         return self.penalties | {
             "attested": (self.question.attesting >= ATTESTED) * (SURE - self._fitted_odds).clip(0),
+            "named_kind": self._named * (LIKELY - self._fitted_odds).clip(0),
             "chosen": np.where(self._chosen, CHOSEN, 0.0),
         }
 
@@ -184,9 +194,11 @@ class Judgement:
         graph = self.graph
         held, seeds = graph.over_lists(graph.is_seed | graph.is_right), graph.is_seed.sum()
         if self.question.is_kind_absent:
-            is_joined = graph.over_members((held >= 2) & (graph.sizes <= CROWD)) > 0
             listed = (graph.is_seed & graph.is_listed).sum()
-            return bool((graph.is_seed & is_joined).sum() >= np.clip(listed, 1, FULL_SEEDS))
+            is_full = (held >= np.clip(listed, 2, FULL_SEEDS)) & (graph.sizes <= CROWD)
+            return bool(
+                len(set(graph.witness[is_full].tolist())) > 1 or (graph.sizes[is_full] <= LONE_CROWD).any()
+            )
         return bool((held >= np.where(graph.sizes > CROWD, min(FULL_SEEDS, seeds), min(2, seeds))).any())
 
     @property

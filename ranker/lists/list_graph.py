@@ -1,5 +1,7 @@
 """The graph of seeds, lists and names, and weighted PageRank on it."""
 
+from copy import copy
+
 import numpy as np
 
 from extractor.page import Indices, Mask
@@ -46,11 +48,23 @@ class ListGraph:
         self.is_listed: Mask = self.over_members(self.sizes) > 0
         self.is_wrong = self._among(found.marked(False))
         self.is_right = self._among(found.marked(True)) & ~self.is_wrong
+        self._count_seeds()
+
+    def without_seeds(self, seeds: Mask) -> "ListGraph":
+        """The same, where these are names like any other."""
+        graph = copy(self)
+        graph.is_seed = self.is_seed & ~seeds
+        graph._count_seeds()  # noqa: SLF001
+        return graph
+
+    def _count_seeds(self) -> None:
         self.seeds_held = self.over_lists(self.is_seed)
         # How many names each list has besides the seeds, or 1.
         self.others: Floats = (self.sizes - self.seeds_held).clip(1)
         self.most = max(1.0, float(self.seeds_held.max()))
-        self.most_in_witness = greatest(self.witness, self.seeds_held, len(found.witnesses))[self.witness]
+        self.most_in_witness = greatest(self.witness, self.seeds_held, len(self.found.witnesses))[
+            self.witness
+        ]
         self.lacking = (self.most - self.seeds_held) * min(1, FULL_SEEDS / self.most)
         self.is_seeded = self.seeds_held >= min(2, self.most)
 

@@ -43,6 +43,7 @@ MEANINGS = {
     "named_list": "stands under a heading that names the kind",
     "letters": "letters in common with the other names",
     "chosen": "is of the sense that you chose",
+    "named_kind": "its site lists it under the kind's name",
     "attested": "many sites list it with the seeds",
     "filler": "is a word that any menu has",
     "against": "its lists hold wrong names, or are of another sense",

@@ -85,6 +85,26 @@ class Question:
         """Whether a kind was given, and no heading or title names it, or has a word of it over the seeds."""
         return bool(self._kind) and not (self.fit[self.graph.is_seeded].any() or self.fit.max() > NAMES_IT)
 
+    @property
+    def kind_heading(self) -> str:
+        """Of the headings and titles of the lists with most seeds, the one that names the kind best."""
+        fit, found = self.fit * (self.graph.lacking == 0), self.graph.found
+        if not fit.any():
+            return ""
+        best = int(fit.argmax())
+        return max(found.lists[best].heading, found.titles[found.page_of(best)], key=self._fit)
+
+    @property
+    def outside_kind(self) -> Mask:
+        """The one seed that no list under a narrow kind's name holds, if several hold all the others."""
+        graph = self.graph
+        is_named = (self.fit >= NAMES_IT) & graph.is_seeded & self.is_narrowed
+        outside: Mask = (
+            graph.is_seed & graph.is_listed & ~graph.is_right & (graph.over_members(is_named) == 0)
+        )
+        hold_the_rest = np.unique(graph.witness[is_named & (graph.seeds_held >= graph.most - 1)])
+        return outside & (outside.sum() == 1 and len(hold_the_rest) > 1)
+
     def within(self, allowed: Floats) -> "Question":
         """The same, where the seeds are not drawn from the lists of which little is allowed."""
         question = copy(self)

@@ -101,13 +101,17 @@ class Ranking:
     def _judged(self, graph: ListGraph) -> tuple[Judgement, Senses]:
         question = Question(graph, self._kind)
         plain = Judgement(question, np.ones(len(graph.sizes)), self._models)
+        if (outside := question.outside_kind).any() and (plain.openness <= SAMPLES or not question.is_varied):
+            return self._judged(graph.without_seeds(outside))
         senses = Senses(
             question, logistic(log_odds(plain.prior_features, plain.models["prior"])), plain.openness
         )
         allowed = senses.allowed() * RULED_OUT ** (self._is_tainted(question) | self._is_astray(plain))
-        if (allowed == 1).all() and senses.members is None:
+        if (allowed == 1).all() and senses.members is None and senses.named is None:
             return plain, senses
-        return Judgement(question.within(allowed), allowed, self._models, senses.members), senses
+        return Judgement(
+            question.within(allowed), allowed, self._models, senses.members, senses.named
+        ), senses
 
     def _is_tainted(self, question: Question) -> Mask:
         """Which lists hold a name that was ruled out, unless nearly all the good ones do."""
@@ -159,12 +163,18 @@ class Ranking:
         return floor
 
     def _strays(self) -> Mask:
-        """Seeds that no good list sets beside another, though the lists are no mere samples."""
+        """Seeds that are outside the user's kind, and those that no good list sets beside another, though the
+        lists are no mere samples.
+        """
         graph = self.graph
+        outside = ~graph.is_seed & np.isin(
+            np.arange(graph.size), graph.entity[self.found.key[self.found.seeds]]
+        )
         is_good = (graph.seeds_held > 1) & (self.judgement.question.mean(self.judgement.chance) > GOOD_SHARE)
         is_good[self.judgement.question.leaders[:1]] |= is_good.any()
         beside = graph.over_members(is_good) > 0
-        return graph.is_seed & ~beside & beside.any() & (self.judgement.openness <= SAMPLES)
+        strays: Mask = outside | graph.is_seed & ~beside & beside.any() & (self.judgement.openness <= SAMPLES)
+        return strays
 
     def rows(self) -> Iterator[RankedEntity]:
         """Best first."""

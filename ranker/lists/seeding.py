@@ -12,6 +12,7 @@ from operator import attrgetter
 from extractor.lists.described import MIN_FIT, described_parts
 from extractor.lists.findings import PageFindings
 from extractor.lists.kinds import heads, kind_terms
+from extractor.lists.mined import MinedList
 from extractor.names import HAN, keys_of
 from ranker.arrays import TINY
 from ranker.lists.sites import independent_sites, owner
@@ -41,6 +42,8 @@ MAX_LEADERS = 100
 OF_HEADINGS = 0.7
 # It loses this if they are codes, which mostly stand for names that another list spells out.
 OF_CODES = 0.7
+# This is left of its fit if its section has a column under the kind's last word, with none of its names.
+BESIDE_COLUMN = 0.75
 # On one site, like lists on other pages say little, since its templates repeat anything.
 SAME_SITE = 0.25
 # Longer entries are mostly headlines or blurbs.
@@ -77,11 +80,15 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
     for number, page in enumerate(pages):
         marks.append([owner(page.site, page.source) if page.site else "", *page.prints])
         headings = set(keys_of([heading.text for mined in page.lists for heading in mined.headings]))
-        for spelt, fit in (part for mined in page.lists for part in described_parts(mined, kind, page.title)):
-            pairs = zip(keys_of(spelt), spelt, strict=True)
-            names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
-            if len(names) > 1:
-                lists.append(_List(number, fit, names, len(headings & names.keys()) / len(names)))
+        columns = [mined for mined in page.lists if _is_column_of(mined, kind)]
+        for mined in page.lists:
+            beside = _beside(mined, columns)
+            for spelt, fit in described_parts(mined, kind, page.title):
+                pairs = zip(keys_of(spelt), spelt, strict=True)
+                names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
+                if len(names) > 1:
+                    share = BESIDE_COLUMN if beside and beside.isdisjoint(names) else 1
+                    lists.append(_List(number, fit * share, names, len(headings & names.keys()) / len(names)))
     if not lists:
         return []
     if is_one_site := len({own[0] for own in marks}) == 1:
@@ -93,6 +100,17 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
     )
     leader = max(leaders, key=web.backing, default=None)
     return web.seeds_from(leader) if leader and web.backing(leader) else []
+
+
+def _is_column_of(mined: MinedList, kind: str) -> bool:
+    return mined.structure == "table" and any(_is_label(heading.text, kind) for heading in mined.headings[:1])
+
+
+def _beside(mined: MinedList, columns: list[MinedList]) -> set[str]:
+    """The keys in those of the columns that stand in this list's section."""
+    nearest = {heading.text for heading in mined.headings[:1]}
+    near = (one for one in columns if any(heading.text in nearest for heading in one.headings[1:2]))
+    return {key for one in near for key in keys_of(one.texts)}
 
 
 def _is_plain(name: str) -> bool:

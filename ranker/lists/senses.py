@@ -90,6 +90,15 @@ class Senses:
         """Those that most lists of the sense hold, if the user chose one."""
         return self.offered[self.chosen][0].share > 0.5 if self._is_marked else None
 
+    @property
+    def named(self) -> Mask | None:
+        """Those that most of one site's plain lists under the kind's name hold, unless a sense was chosen."""
+        if not self._only or self._is_marked or self._question.is_varied:
+            return None
+        lists = self._only.lists
+        is_plain = self._is_named & (self._question.looseness == 0) & (self._purity >= MIN_PURITY)
+        return self._share(lists[is_plain[lists]]) > 0.5 if is_plain[lists].any() else None
+
     def delivered(self, accepted: Mask) -> int | None:
         """The sense that the user chose, or else the one most like the answer, unless that is far wider."""
         if self._is_marked or not self.offered:

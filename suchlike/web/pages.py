@@ -126,7 +126,10 @@ def answer(
         next(counts), next(counts), lambda numbers: [row["score"] for row in store.rows.at(run, numbers)]
     )
     values |= {"is_instant": is_instant(run), "seeds": ExpandRequest.of(run).seeds, "found_seeds": not seeds}
-    return render(request, "names.html", plot=plot, outcome=ExpandOutcome.of(run), **values)
+    outcome = ExpandOutcome.of(run)
+    return render(
+        request, "names.html", plot=plot, outcome=outcome, is_outdated=outcome.is_outdated(marks), **values
+    )
 
 
 @router.get("/runs/{name}/diff")

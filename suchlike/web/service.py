@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request
 
 from extractor.messages import _, from_stored
+from extractor.names import keys_of
 from suchlike.engine import recovery, reports
 from suchlike.engine.requests import Caller
 from suchlike.engine.vitals import vitals_of
@@ -85,14 +86,17 @@ class Service:
         notes += filter(None, [self.store.deliveries.trouble(run.id)])
         collected = reports.collected(self.store, run.id)
         resumable = run.state not in GOING and (not run.answer or reports.can_improve(self.store, run))
+        line, vitals = self.line(run), vitals_of(self.store, run, now.pages)
+        if vitals.waiting and vitals.waiting.reason == "stopped" and line.state == "running":
+            vitals = replace(vitals, waiting=None)
         return RunState(
-            **vars(self.line(run)),
+            **vars(line),
             stage=now.stage,
             pages=dict(now.pages),
             collected=collected,
             notes=notes,
             resumable=resumable,
-            vitals=vitals_of(self.store, run, now.pages),
+            vitals=vitals,
         )
 
     def start(self, name: object, options: dict[str, Any], *, once: bool = False, like: str = "") -> Run:
@@ -113,9 +117,15 @@ class Service:
             ):
                 run = job.start(self.store, request)
                 if like and (earlier := self.store.runs.find(like)) and earlier.job == run.job:
-                    for key, mark in self.store.marks.of(earlier).items():
-                        self.store.marks.put(run, key, mark)
+                    self._copy_marks(earlier, run)
                 return self._started(run)
+
+    def _copy_marks(self, earlier: Run, run: Run) -> None:
+        """A name that was wrong and has since been made a seed is wrong no longer."""
+        old, new = (set(keys_of(one.spec.get("seeds", []))) for one in (earlier, run))
+        for key, mark in self.store.marks.of(earlier).items():
+            if mark.right or key not in new - old:
+                self.store.marks.put(run, key, mark)
 
     def with_seeds(self, name: str, seeds: list[str]) -> Run:
         """Ask a corpus the same question with other seeds."""

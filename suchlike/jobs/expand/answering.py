@@ -1,6 +1,6 @@
 """A run's findings and marks, ranked and made into rows."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 
@@ -16,13 +16,11 @@ from ranker.thesaurus import Thesaurus
 from suchlike.engine.reports import gaps
 from suchlike.jobs.expand.corrections import corrections_of
 from suchlike.jobs.expand.marks import as_marked
-from suchlike.jobs.expand.outcome import ExpandOutcome
+from suchlike.jobs.expand.outcome import ExpandOutcome, digest_of
 from suchlike.jobs.expand.request import ExpandRequest, anchors_of
 from suchlike.results import Instance, LoneSeed, Sense
 from suchlike.store import Store
-from suchlike.store.marks import Mark
 from suchlike.store.runs import Run
-from suchlike.store.serialisation import digest, to_json
 
 # Rows below this score get no attributes.
 MIN_DESCRIBED = 0.05
@@ -58,10 +56,6 @@ def ranking_of(store: Store, run: Run) -> Ranking | None:
         min_sites=request.min_sites,
         thesaurus=thesaurus,
     )
-
-
-def digest_of(marks: Mapping[str, Mark]) -> str:
-    return digest(to_json(sorted(marks.items())))
 
 
 def answer_of(store: Store, run: Run, ranking: Ranking | None) -> tuple[ExpandOutcome, Iterable[Instance]]:
@@ -107,6 +101,7 @@ def _outcome(store: Store, run: Run, ranking: Ranking, marks: str) -> ExpandOutc
         kind_unseen=ranking.judgement.question.is_kind_unseen
         if has_evidence
         else ranking.judgement.met_by_chance,
+        kind_heading=ranking.judgement.question.kind_heading,
         marks=marks,
     )
 

@@ -7,7 +7,7 @@ from itertools import islice
 from ranker.lists.ranking import Ranking
 from suchlike.engine.reports import collected
 from suchlike.jobs.expand import rounds
-from suchlike.jobs.expand.answering import answer_of, digest_of, ranking_of
+from suchlike.jobs.expand.answering import answer_of, ranking_of
 from suchlike.jobs.expand.marks import as_marked
 from suchlike.jobs.expand.outcome import ExpandOutcome
 from suchlike.jobs.expand.request import ExpandRequest
@@ -22,7 +22,7 @@ class Current:
     def __init__(self, store: Store, run: Run) -> None:
         self._store, self._run, self._marks = store, run, store.marks.of(run)
         self.outcome, self._rows = ExpandOutcome.of(run), None
-        if self.outcome.marks not in (None, digest_of(self._marks)):
+        if self.outcome.is_outdated(self._marks):
             self.outcome, rows = answer_of(
                 store, run, self.ranking if run.spec["method"] == "default" else None
             )

@@ -92,6 +92,11 @@ def explain(store: Store, run: Run, name: str) -> Explanation:
     if current.has_wrong_sources and key in (lists := found_lists(store, run)).keys[len(lists.seeds) :]:
         return Explanation(name, None, None, [_STRUCK], [], [])
     mentions = list(islice(_mentions(store, run, name), MAX_LISTS))
+    if (mark := store.marks.find(run, key)) and mark.right:
+        unlisted = _(
+            "It was marked right, but no list that was read holds it, so it has no row. Add it as a seed."
+        )
+        return Explanation(name, None, None, [*near, unlisted], [], mentions)
     advice = (
         _("A list needs four names.")
         if key in keys_of(request.seeds)
@@ -163,9 +168,7 @@ def _reasons(ranking: Ranking, entity: int) -> Iterator[str]:
     elif not len(lists):
         yield _STRUCK
     elif judgement.met_by_chance:
-        yield _(
-            "No heading names the kind, and the seeds may have met by chance, so nothing else is accepted."
-        )
+        yield _("No heading names the kind, and the seeds alone do not show it, so nothing else is accepted.")
     elif not judgement.has_evidence:
         yield _("No list holds two of the seeds, so nothing else is accepted.")
     elif graph.is_ruled_out.any() and (graph.over_lists(graph.is_ruled_out)[lists] > 0).all():

@@ -1,12 +1,19 @@
 """What a finished expansion says of its rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
 from extractor.messages import _
 from suchlike.errors import require
 from suchlike.results import LoneSeed, Sense
+from suchlike.store.marks import Mark
 from suchlike.store.runs import Run
+from suchlike.store.serialisation import digest, to_json
+
+
+def digest_of(marks: Mapping[str, Mark]) -> str:
+    return digest(to_json(sorted(marks.items())))
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,11 @@ class ExpandOutcome:
     came: list[str] = field(default_factory=list)
     went: list[str] = field(default_factory=list)
     kind_unseen: bool = False
+    kind_heading: str = ""
     marks: str | None = None
+
+    def is_outdated(self, marks: Mapping[str, Mark]) -> bool:
+        return self.marks not in (None, digest_of(marks))
 
     @classmethod
     def of(cls, run: Run) -> Self:

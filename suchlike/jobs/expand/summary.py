@@ -21,6 +21,8 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
         yield f"Seeds found for {run.spec['kind']}: {', '.join(matches) or _NO_SEEDS}"
         if not matches:
             return
+        if outcome.kind_heading:
+            yield f"They stand under: {outcome.kind_heading}"
     yield "Pages listing each seed: " + ", ".join(f"{seed} {count}" for seed, count in matches.items())
     accepted, found = current.count(everything=False), current.count(everything=True)
     if not found and current.has_wrong_sources and store.findings.count(run.id):
@@ -32,7 +34,8 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
     if outcome.kind_unseen and outcome.evidence:
         yield "No list with the seeds is plainly headed by the kind, so it did not narrow the answer."
     if outcome.evidence and accepted <= len(matches) < found:
-        yield "No other name is likely enough. Give --kind or more seeds, or a lower --min-score."
+        more = "more seeds" if run.spec["kind"] else "--kind or more seeds"
+        yield f"No other name is likely enough. Give {more}, or a lower --min-score."
     if strays := outcome.stray_seeds:
         yield f"Left out as another kind of entity than the other seeds: {', '.join(strays)}"
     for number, sense in enumerate(outcome.senses, 1):
@@ -58,10 +61,7 @@ def summary_of(store: Store, run: Run, current: Current) -> Iterator[str]:
 
 def _not_here(store: Store, run: Run, outcome: ExpandOutcome) -> Iterator[str]:
     if outcome.kind_unseen:
-        doubt = (
-            "the seeds may have met by chance" if len(outcome.seed_matches) > 1 else "one seed cannot show it"
-        )
-        yield f"Not here: no heading names the kind, and {doubt}."
+        yield "Not here: no heading names the kind, and the seeds alone do not show it."
         yield "Without --kind, their lists are taken as they are."
     elif outcome.lone_seeds:
         yield "Not here: no list holds two of the seeds, so nothing else is accepted."

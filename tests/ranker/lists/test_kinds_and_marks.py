@@ -156,6 +156,28 @@ def test_seeds_that_meet_by_chance_are_no_evidence_for_a_kind_that_no_heading_ha
     assert set(accepted(ranked(seeds[:2], *pages, kind="brands"))) == set(makes)
 
 
+def test_seeds_that_meet_in_pairs_or_in_one_long_list_do_not_show_a_kind_that_no_heading_has():
+    seeds, many = ["Jaguar", "Puma", "Cougar"], [f"{one} {other}" for one in CHAIN for other in FRUIT]
+    pairs = [page([*seeds[:2], *LAPTOPS]), page([*seeds[1:], *STATES])]
+    for pages in (pairs, [*pairs, page(seeds + many)]):
+        assert set(accepted(ranked(seeds, *pages, kind="big cats"))) == set(seeds)
+    assert set(accepted(ranked(seeds, page(seeds + CHAIN), kind="big cats"))) == {*seeds, *CHAIN}
+
+
+def test_a_seed_outside_the_narrow_kind_is_a_stray_and_the_kind_still_narrows():
+    again = f"<h2>Western states</h2>{page(WEST[::-1])}"
+    ranking = ranked([*WEST[:2], "Ohio"], *ATLAS, again, kind="western states")
+    assert (set(accepted(ranking)), ranking.stray_seeds()) == (set(WEST), ["Ohio"])
+
+
+def test_a_site_s_list_under_the_kind_s_name_outweighs_its_many_short_ones():
+    chance = random.Random(1)
+    short = [("", [CHAIN[:3] + chance.sample(CHAIN[3:8], 3)]) for _ in range(30)]
+    ranking = Ranking(evidence([("", [{"Keywords": CHAIN + STATES}]), *short], CHAIN[:3]), kind="keywords")
+    assert set(accepted(ranking)) == {*CHAIN, *STATES}
+    assert ranking.judgement.question.kind_heading == "Keywords"
+
+
 def test_a_kind_that_could_not_narrow_is_reported():
     def lacks(kind):
         return ranked(WEST[:2], *ATLAS, kind=kind).judgement.question.is_kind_unseen

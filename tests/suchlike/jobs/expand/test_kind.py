@@ -22,6 +22,7 @@ def test_a_kind_finds_its_own_seeds(tmp_path):
     found = suchlike.expand(kind="trees", pages=save_pages(tmp_path / "pages", PAGES), rounds=1)
     assert (found.seed_matches, found.rounds) == ({"Alder": 3, "Birch": 3, "Cedar": 3}, 1)
     assert {row.name for row in found.instances} == set(TREES)
+    assert "trees" in found.kind_heading.lower()
 
 
 def test_the_summary_says_that_no_seeds_were_found(tmp_path):

@@ -43,11 +43,11 @@ class ListGraph:
         self.sizes = np.bincount(self.lists).astype(np.float64)
         self.starts = np.append(0, np.cumsum(self.sizes)).astype(np.int32)
         self.is_seed, self.is_ruled_out = (
-            self._among(found.key[given]) for given in (found.seeds, found.negatives)
+            self.among(found.key[given]) for given in (found.seeds, found.negatives)
         )
         self.is_listed: Mask = self.over_members(self.sizes) > 0
-        self.is_wrong = self._among(found.marked(False))
-        self.is_right = self._among(found.marked(True)) & ~self.is_wrong
+        self.is_wrong = self.among(found.marked(False))
+        self.is_right = self.among(found.marked(True)) & ~self.is_wrong
         self._count_seeds()
 
     def without_seeds(self, seeds: Mask) -> "ListGraph":
@@ -68,7 +68,7 @@ class ListGraph:
         self.lacking = (self.most - self.seeds_held) * min(1, FULL_SEEDS / self.most)
         self.is_seeded = self.seeds_held >= min(2, self.most)
 
-    def _among(self, keys: Indices | list[int]) -> Mask:
+    def among(self, keys: Indices | list[int]) -> Mask:
         among = np.zeros(self.size, np.bool_)
         among[self.entity[keys]] = True
         return among

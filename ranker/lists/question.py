@@ -99,9 +99,7 @@ class Question:
         """The one seed that no list under a narrow kind's name holds, if several hold all the others."""
         graph = self.graph
         is_named = (self.fit >= NAMES_IT) & graph.is_seeded & self.is_narrowed
-        outside: Mask = (
-            graph.is_seed & graph.is_listed & ~graph.is_right & (graph.over_members(is_named) == 0)
-        )
+        outside: Mask = graph.is_seed & graph.is_listed & (graph.over_members(is_named) == 0)
         hold_the_rest = np.unique(graph.witness[is_named & (graph.seeds_held >= graph.most - 1)])
         return outside & (outside.sum() == 1 and len(hold_the_rest) > 1)
 

@@ -109,9 +109,8 @@ class Ranking:
         allowed = senses.allowed() * RULED_OUT ** (self._is_tainted(question) | self._is_astray(plain))
         if (allowed == 1).all() and senses.members is None and senses.named is None:
             return plain, senses
-        return Judgement(
-            question.within(allowed), allowed, self._models, senses.members, senses.named
-        ), senses
+        judgement = Judgement(question.within(allowed), allowed, self._models, senses.members, senses.named)
+        return judgement, senses
 
     def _is_tainted(self, question: Question) -> Mask:
         """Which lists hold a name that was ruled out, unless nearly all the good ones do."""
@@ -167,9 +166,7 @@ class Ranking:
         lists are no mere samples.
         """
         graph = self.graph
-        outside = ~graph.is_seed & np.isin(
-            np.arange(graph.size), graph.entity[self.found.key[self.found.seeds]]
-        )
+        outside = ~graph.is_seed & graph.among(self.found.key[self.found.seeds])
         is_good = (graph.seeds_held > 1) & (self.judgement.question.mean(self.judgement.chance) > GOOD_SHARE)
         is_good[self.judgement.question.leaders[:1]] |= is_good.any()
         beside = graph.over_members(is_good) > 0

@@ -168,6 +168,9 @@ def test_a_seed_outside_the_narrow_kind_is_a_stray_and_the_kind_still_narrows():
     again = f"<h2>Western states</h2>{page(WEST[::-1])}"
     ranking = ranked([*WEST[:2], "Ohio"], *ATLAS, again, kind="western states")
     assert (set(accepted(ranking)), ranking.stray_seeds()) == (set(WEST), ["Ohio"])
+    marks = Corrections({"ohio": True})
+    marked = ranked([*WEST[:2], "Ohio"], *ATLAS, again, kind="western states", corrections=marks)
+    assert set(accepted(marked)) == {*WEST, "Ohio"}
 
 
 def test_a_site_s_list_under_the_kind_s_name_outweighs_its_many_short_ones():

@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 
-MAY_DIFFER = ("SUCHLIKE_", "PYTEST_", "OPENBLAS_", "LINES", "COLUMNS", "GATES")
+MAY_DIFFER = ("SUCHLIKE_", "PYTEST_", "OPENBLAS_", "LINES", "COLUMNS", "GATES", "CELERY_LOG", "_MP_FORK")
 
 
 def fixed(environment):

@@ -133,6 +133,8 @@ def measured(trial: Trial, models: Models) -> dict[str, float]:
     measures = judge_list(list(rows.values()), trial.key)[0]
     walked = sorted(rows, key=lambda entity: -ranking.judgement.reach[entity])
     measures["walk"] = judge_list([rows[entity] for entity in walked], trial.key)[0]["map"]
+    if trial.task == "open":  # its key has each spelling as a member of its own
+        measures.pop("alias_precision", None)
     if ranking.completeness is not None:
         found = (
             measures["delivered_f1"]

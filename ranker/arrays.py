@@ -44,9 +44,14 @@ def logit(chance: Floats) -> Floats:
 
 def greatest(groups: NDArray[np.integer], values: NDArray[np.generic], size: int) -> Floats:
     """For each group, the greatest of its values, or 0."""
+    return maxima(groups, values.__getitem__, size)
+
+
+def maxima(groups: NDArray[np.integer], formula: Callable[[slice], NDArray[np.generic]], size: int) -> Floats:
+    """As `greatest`, of values that `formula` gives part by part."""
     most = np.zeros(size)
     for part in _blocks(len(groups)):
-        np.maximum.at(most, groups[part], values[part].astype(np.float64, copy=False))
+        np.maximum.at(most, groups[part], formula(part).astype(np.float64, copy=False))
     return most
 
 
@@ -56,7 +61,12 @@ def totals(groups: NDArray[np.integer], values: NDArray[np.generic], size: int) 
 
 
 def grouped(groups: NDArray[np.integer], size: int) -> Callable[[int], NDArray[np.int32]]:
-    """What gives the places of a group, in order."""
-    order = np.argsort(groups, kind="stable").astype(np.int32)
-    ends = np.cumsum(sums(groups, lambda part: np.ones(len(groups[part])), size)).astype(np.int32)
+    """What gives the places of a group, in order. One sort of them all would take four times the memory."""
+    counts = sums(groups, lambda part: np.ones(len(groups[part])), size).astype(np.int32)
+    order, ends = np.empty(len(groups), np.int32), np.cumsum(counts, dtype=np.int32) - counts
+    for part in _blocks(len(groups)):
+        places = np.argsort(groups[part], kind="stable")
+        own = groups[part][places]
+        order[ends[own] + np.arange(len(own)) - own.searchsorted(own)] = places + part.start
+        np.add.at(ends, own, np.int32(1))
     return lambda group: order[ends[group - 1] if group else 0 : ends[group]]

@@ -10,7 +10,7 @@ import numpy as np
 
 from extractor.linear import Weights, chance, log_odds, models_in
 from extractor.page import Mask
-from ranker.arrays import Floats, greatest, logistic
+from ranker.arrays import Floats, logistic, maxima
 from ranker.lists.list_features import coverage, prior_features, purity_features
 from ranker.lists.list_graph import FULL_SEEDS
 from ranker.lists.meanings import terms
@@ -132,8 +132,13 @@ class Judgement:
         marked -= np.minimum(marked[good].min(initial=graph.size), graph.others / 3)
         wrong = (WRONG_AMONG * (marked - SLIPS * np.sqrt(graph.others)) / graph.others).clip(0, 1)
         against = np.maximum(wrong, 1 - self.allowed) * ~self.is_vouched
-        speaks = self.votes.vote >= (self.votes.top / 2)[graph.claimed]
-        spared = greatest(graph.claimed, (1 - against)[self.votes.best] * speaks, graph.size)
+        votes = self.votes
+
+        def spares(claims: slice) -> Floats:
+            speaks = votes.vote[claims] >= votes.top[graph.claimed[claims]] / 2
+            return np.where(speaks, 1 - against[votes.best[claims]], 0)
+
+        spared = maxima(graph.claimed, spares, graph.size)
         return {"filler": np.where(self.question.is_filler, FILLER, 0.0), "against": AGAINST * (1 - spared)}
 
     @cached_property

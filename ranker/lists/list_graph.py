@@ -5,7 +5,7 @@ from copy import copy
 import numpy as np
 
 from extractor.page import Indices, Mask
-from ranker.arrays import TINY, Floats, blockwise, greatest, sums, totals
+from ranker.arrays import TINY, Floats, blockwise, greatest, maxima, sums, totals
 from ranker.lists.found_lists import FoundLists
 
 # The chance of jumping back to the seeds. It is high, so that the walk cannot settle in a commoner kind.
@@ -62,9 +62,8 @@ class ListGraph:
         # How many names each list has besides the seeds, or 1.
         self.others: Floats = (self.sizes - self.seeds_held).clip(1)
         self.most = max(1.0, float(self.seeds_held.max()))
-        self.most_in_witness = greatest(self.witness, self.seeds_held, len(self.found.witnesses))[
-            self.witness
-        ]
+        most_in_witness = greatest(self.witness, self.seeds_held, len(self.found.witnesses))
+        self.most_in_witness = most_in_witness[self.witness]
         self.lacking = (self.most - self.seeds_held) * min(1, FULL_SEEDS / self.most)
         self.is_seeded = self.seeds_held >= min(2, self.most)
 
@@ -87,7 +86,7 @@ class ListGraph:
 
     def best_of_members(self, values: Floats) -> Floats:
         """For each entity, the greatest of its lists' values."""
-        return greatest(self.members, values[self.lists], self.size)
+        return maxima(self.members, lambda part: values[self.lists[part]], self.size)
 
     def bounded_by_paths(self, values: Floats, is_start: Mask) -> Floats:
         """No list's value exceeds the least on its best path from a right mark or a list that `is_start`."""
@@ -123,7 +122,7 @@ class ListGraph:
 
     def edge_weights(self, weights: Floats) -> Floats:
         """A witness's parts with a name share the weight of the best, so that it counts once."""
-        shares = greatest(self.claim, weights[self.lists], len(self.claimed))
+        shares = maxima(self.claim, lambda part: weights[self.lists[part]], len(self.claimed))
         shares /= sums(self.claim, lambda part: weights[self.lists[part]] + TINY**3, len(shares))
         return blockwise(len(self.lists), lambda part: weights[self.lists[part]] * shares[self.claim[part]])
 

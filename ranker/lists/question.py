@@ -237,7 +237,7 @@ class Question:
         Agreement says that lists are of some kind. Were it the seeds' kind, some would hold the seeds.
         """
         graph = self.graph
-        has_seeds = np.bincount(graph.claim, graph.is_seeded[graph.lists]) > 0
+        has_seeds = greatest(graph.claim, graph.is_seeded[graph.lists], len(graph.claimed)) > 0
         seeded = len(np.unique(graph.witness[graph.is_seeded]))
         commoner: Floats = self.mean(np.log((graph.over_claims(~has_seeds) + 0.5) / (seeded + 1)).clip(0))
         return commoner * ~graph.is_seeded

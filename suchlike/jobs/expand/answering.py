@@ -1,6 +1,8 @@
 """A run's findings and marks, ranked and made into rows."""
 
+import sys
 from collections.abc import Iterable, Iterator
+from ctypes import CDLL
 from functools import cache
 from itertools import chain, islice
 
@@ -124,6 +126,9 @@ def _described(
     store: Store, run: Run, found: FoundLists, entity: Indices, rows: list[RankedEntity]
 ) -> Iterator[Instance]:
     """It is not given the ranking, whose memory is then free for the attributes."""
+    # Python's small objects do not reuse what arrays have freed, and glibc gives that back only by luck.
+    if sys.platform == "linux" and hasattr(libc := CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
     thesaurus = Thesaurus(ExpandRequest.of(run).synonyms)
     described = (row for row in rows if row.score >= MIN_DESCRIBED)
     wrong_sites = {site for site, right in found.corrections.sites.items() if not right}

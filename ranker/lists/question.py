@@ -98,7 +98,9 @@ class Question:
     def outside_kind(self) -> Mask:
         """The one seed that no list under a narrow kind's name holds, if several hold all the others."""
         graph = self.graph
-        is_named = (self.fit >= NAMES_IT) & graph.is_seeded & self.is_narrowed
+        if not self.is_narrowed:
+            return np.zeros_like(graph.is_seed)
+        is_named = (self.fit >= NAMES_IT) & graph.is_seeded
         outside: Mask = graph.is_seed & graph.is_listed & (graph.over_members(is_named) == 0)
         hold_the_rest = np.unique(graph.witness[is_named & (graph.seeds_held >= graph.most - 1)])
         return outside & (outside.sum() == 1 and len(hold_the_rest) > 1)

@@ -248,9 +248,10 @@ class Ranking:
         old, found = set(keys_of(known)), self.found
         is_trusted = (self.scores > TRUSTED) & (self.judgement.reach > NEAR)
         likely = self.order[is_trusted[self.order]][:MAX_NEW].tolist()
-        votes = self.graph.over_claims(self.judgement.votes.vote > GOOD_SHARE)[likely]
-        if not (searching or is_varied) and len(likely) > MANY and (votes <= 1).sum() < UNSEEN * votes.sum():
-            return []
+        if not (searching or is_varied) and len(likely) > MANY:
+            votes = self.graph.over_claims(self.judgement.votes.vote > GOOD_SHARE)[likely]
+            if (votes <= 1).sum() < UNSEEN * votes.sum():
+                return []
         new = list(
             islice((found.names[entity] for entity in likely if found.keys[entity] not in old), MAX_NEW)
         )

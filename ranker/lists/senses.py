@@ -6,6 +6,7 @@ stand among African countries and among all countries, of which the one is narro
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -90,7 +91,7 @@ class Senses:
         """Those that most lists of the sense hold, if the user chose one."""
         return self.offered[self.chosen][0].share > 0.5 if self._is_marked else None
 
-    @property
+    @cached_property
     def named(self) -> Mask | None:
         """Those that most of one site's plain lists under the kind's name hold, unless a sense was chosen."""
         if not self._only or self._is_marked or self._question.is_varied:

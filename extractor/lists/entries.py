@@ -22,7 +22,8 @@ _RANK = re.compile(
     r"|(?:no\.?\s*)?\d{1,3}\s*[.、)）．](?!\d)|#\d{1,3}\b|[(（\[【]\d{1,3}[)）\]】])\s*",
     re.I,
 )
-_ASIDE = re.compile(r"(?<=\S)\s*[(（\[【]([^()（）\[\]【】]*)[)）\]】]$")
+# Markup may cut an aside off, as in "max(<i>x</i>)", and an optional one has two pairs of brackets.
+_ASIDE = re.compile(r"(?<=\S)\s*(?:\[\s*(?=\())?[(（\[【](?:([^()（）\[\]【】]*)[)）\]】](?:\s*\])?)?$")
 _EDGES = ' ●○■□◆◇►▶▼★☆♥├└┣┗─━│┃|·•,，、;；:：/»›>《》“”"†‡=-–—'
 _GRADE = re.compile("[A-Z]{1,3}-")
 _FOOTNOTE = re.compile(rf"(?:(?<=\w{{3}})|(?<=[{HAN}]{{2}}))\s*[*＊⁎⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈ†‡§¶※]+$")
@@ -53,12 +54,14 @@ def split_aside(text: str) -> tuple[str, str]:
 
     >>> split_aside("12. Ford (Motor Company)[3]")
     ('Ford', 'Motor Company')
+    >>> split_aside("varchar [ (n) ]"), split_aside("max(")
+    (('varchar', 'n'), ('max', ''))
     """
     if _GRADE.fullmatch(name := _RANK.sub("", tidy(text[: 20 * MAX_ENTRY_LENGTH]))):
         return name, ""
     name, aside = name.strip(_EDGES), ""
     while len(name) <= MAX_ENTRY_LENGTH and (match := _ASIDE.search(name)):
-        name, aside = name[: match.start()], match[1].strip()
+        name, aside = name[: match.start()], (match[1] or "").strip()
     name = _FOOTNOTE.sub("", name).strip(_EDGES)
     return (name, aside) if len(name) <= MAX_NAME_LENGTH and any(map(str.isalnum, name)) else ("", "")
 

@@ -35,6 +35,8 @@ MARK_WEIGHT = 10.0
 OTHER_SENSE, ENOUGH = 0.02, 1 / 3
 # A heading names the kind only if no other fits it better by more than this.
 NEARLY = 0.1
+# A list holds more than its seeds' kind if more than this share of it is marked up otherwise than they are.
+OTHER_MARKUP = 0.5
 HEADINGS_SHOWN, MEMBERS_SHOWN, MAX_OFFERED = 3, 5, 3
 
 Relation = Literal["sense", "narrower", "wider"]
@@ -68,7 +70,9 @@ class Senses:
         is_telling = question.graph.most >= FULL_SEEDS and question.sampling(openness) < 0.5
         self._least = 1 if is_telling or not self._is_open else 2
         fit = question.fit * (question.graph.lacking == 0)
-        self._is_named = fit >= max(NAMES_IT, fit.max() - NEARLY)
+        # The kind's name over a list does not speak for its entries' other fields, nor for other kinds below.
+        is_padded = (question.looseness > 0) & (question.unlike[0] > OTHER_MARKUP) | question.is_of_other_kind
+        self._is_named = (fit >= max(NAMES_IT, fit.max() - NEARLY)) & ~is_padded
         groups = sorted(self._groups(), key=lambda group: -group.fit)
         named = self._named(groups)
         groups[:0] = [named] if named else []

@@ -266,3 +266,9 @@ def test_a_narrow_kind_over_only_some_seeds_is_said_not_to_narrow():
 def test_a_seeds_row_has_the_usual_spelling_though_one_page_has_the_typed_one():
     pages = page(STATES), page(STATES[::-1]), page(list(map(str.lower, STATES[:6])))
     assert {"Ohio", "Utah"} <= accepted(ranked(["ohio", "utah"], *pages)).keys()
+
+
+def test_the_kind_s_name_over_a_box_does_not_widen_its_row_to_the_other_kinds_there():
+    rows = {"Studio albums": FRUIT, "Songs": CHAIN[::2], "Films": STATES[:4]}
+    box = "".join(f"<h3>{label}</h3>{page(names)}" for label, names in rows.items())
+    assert set(accepted(ranked(FRUIT[:3], f"<h2>The Larks</h2>{box}", kind="Larks albums"))) == set(FRUIT)

@@ -58,15 +58,21 @@ def purity_features(votes: Votes, prior: Floats, reach: Floats, openness: float)
 
 
 def _sortedness(graph: ListGraph) -> Floats:
-    """Whoever sorts a list by name means to give a whole kind."""
     keys = graph.found.keys
     places = np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).astype(np.int32)[graph.members]
     rises = np.append(False, places[1:] > places[:-1])
     rises[graph.starts[:-1]] = False
-    share = np.add.reduceat(rises, graph.starts[:-1], dtype=np.int32) / (graph.sizes - 1).clip(1)
-    is_long = (2 * graph.sizes / MIN_SORTED - 1).clip(0, 1)
-    sortedness: Floats = ((share - RISING) / (SORTED - RISING)).clip(0, 1) * is_long
-    return sortedness
+    return sortedness(np.add.reduceat(rises, graph.starts[:-1], dtype=np.int32), graph.sizes)
+
+
+def sortedness(rises: np.ndarray | int, sizes: Floats | int) -> Floats:
+    """From 0 to 1, for lists in which so many names sort after the one before.
+
+    Whoever sorts a list by name means to give a whole kind.
+    """
+    share, is_long = rises / np.maximum(1, sizes - 1), np.clip(2 * sizes / MIN_SORTED - 1, 0, 1)
+    ordered: Floats = ((share - RISING) / (SORTED - RISING)).clip(0, 1) * is_long
+    return ordered
 
 
 def coverage(question: Question, reach: Floats) -> Floats:

@@ -7,14 +7,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
+from itertools import pairwise, starmap
+from operator import attrgetter, lt
 
 from extractor.lists.described import MIN_FIT, described_parts
 from extractor.lists.findings import PageFindings
 from extractor.lists.kinds import heads, kind_terms
 from extractor.lists.mined import MinedList
 from extractor.names import HAN, keys_of
-from ranker.arrays import TINY
+from ranker.lists.list_features import sortedness
 from ranker.lists.sites import independent_sites, owner
 from ranker.spelling import is_cut_off, is_filler
 
@@ -33,35 +34,34 @@ LEADING_FIT, LONE_FIT = 1 / 3, 0.65
 MIN_SHARED, ALIKE = 3, 0.3
 # A like list that is not described as the kind still counts this much.
 ECHO = 0.25
-# A list of this many names says as much as any longer one.
-FULL_SIZE = 40
+# A list's weight grows with the root of its size against the first of these. Below the second it also falls
+# in proportion, since most short lists are links to other pages or the facts of one thing.
+USUAL_SIZE, SHORT = 40, 20
+# It is multiplied by this if the list is in alphabetical order.
+SORTED = 2.5
 # Shorter names, such as C, Go and NY, mean many things.
 MIN_BYTES = 3
 MAX_LEADERS = 100
-# A list loses this share of its weight if its names are its page's headings: they are groups, not members.
-OF_HEADINGS = 0.7
-# It loses this if they are codes, which mostly stand for names that another list spells out.
+# A list loses this share of its weight if its names are codes, which mostly stand for names that another list
+# spells out.
 OF_CODES = 0.7
 # This is left of its fit if its section has a column under the kind's last word, with none of its names.
-BESIDE_COLUMN = 0.75
-# On one site, like lists on other pages say little, since its templates repeat anything.
-SAME_SITE = 0.25
+BESIDE_COLUMN = 0.45
+# On one site, a list gains this power of the weight of the other pages' lists that it takes in.
+SAME_SITE = 0.8
 # Longer entries are mostly headlines or blurbs.
 MAX_WORDS, MAX_HAN = 4, 7
 
 _HAN = re.compile(f"[{HAN}]")
 _CODE = re.compile("[A-Z]{2,3}")
-_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$|[(=]")
+_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$|[(=<>{}]")
 
 
 @dataclass(frozen=True)
 class _List:
-    """`headings` is the share of its names that are headings on its page."""
-
     page: int
     fit: float
     names: dict[str, str]
-    headings: float
 
     @cached_property
     def weight(self) -> float:
@@ -69,8 +69,10 @@ class _List:
             return 0.0
         plain = sum(map(_is_plain, self.names.values())) / len(self.names)
         plain *= 1 - OF_CODES * sum(map(bool, map(_CODE.fullmatch, self.names.values()))) / len(self.names)
-        fullness = math.sqrt(min(1, len(self.names) / FULL_SIZE))
-        return self.fit**SHARPNESS * fullness * plain * (1 - OF_HEADINGS * self.headings)
+        size = len(self.names)
+        bulk = math.sqrt(size / USUAL_SIZE) * min(1, size / SHORT)
+        order: float = SORTED ** float(sortedness(sum(starmap(lt, pairwise(self.names))), size))
+        return self.fit**SHARPNESS * bulk * plain * order
 
 
 def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[str] = ()) -> list[str]:
@@ -79,7 +81,6 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
     banned = set(keys_of(list(excluded)))
     for number, page in enumerate(pages):
         marks.append([owner(page.site, page.source) if page.site else "", *page.prints])
-        headings = set(keys_of([heading.text for mined in page.lists for heading in mined.headings]))
         columns = [mined for mined in page.lists if _is_column_of(mined, kind)]
         for mined in page.lists:
             beside = _beside(mined, columns)
@@ -88,7 +89,7 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
                 names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
                 if len(names) > 1:
                     share = BESIDE_COLUMN if beside and beside.isdisjoint(names) else 1
-                    lists.append(_List(number, fit * share, names, len(headings & names.keys()) / len(names)))
+                    lists.append(_List(number, fit * share, names))
     if not lists:
         return []
     if is_one_site := len({own[0] for own in marks}) == 1:
@@ -137,26 +138,32 @@ class _Web:
             for key in found.names:
                 self._holding[key].append(number)
 
-    def _like(self, leader: _List) -> list[tuple[_List, float]]:
-        """The lists like this one, itself too, each with how much of the shorter they share."""
+    def _like(self, leader: _List) -> list[tuple[_List, int]]:
+        """The lists like this one, itself too, each with how many names they share."""
         shared = Counter(number for key in leader.names for number in self._holding[key])
         return [
-            (other, share)
+            (other, count)
             for number, count in shared.items()
             if count >= min(MIN_SHARED, len(leader.names))
-            and (share := count / min(len(leader.names), len((other := self._lists[number]).names))) >= ALIKE
+            and count >= ALIKE * min(len(leader.names), len((other := self._lists[number]).names))
         ]
 
     def backing(self, leader: _List) -> float:
         """Its own weight, and what each other site adds."""
         others: defaultdict[int, float] = defaultdict(float)
-        for other, share in self._like(leader):
+        for other, shared in self._like(leader):
             if (site := self._sites[other.page]) != self._sites[leader.page]:
-                vote = share * (min(other.weight, leader.weight) + ECHO * leader.weight)
-                others[site] = max(others[site], vote)
+                others[site] = max(others[site], self._vote(other, leader, shared))
         if self._is_one_site:
-            return leader.weight * (1 + SAME_SITE * math.log1p(sum(others.values()) / (leader.weight + TINY)))
+            return float(leader.weight * (1 + sum(others.values())) ** SAME_SITE)
         return leader.weight + sum(others.values()) if others or leader.fit >= LONE_FIT else 0
+
+    def _vote(self, other: _List, leader: _List, shared: int) -> float:
+        """One site's templates repeat anything, so there only described lists vote, for one that has them."""
+        if self._is_one_site:
+            return min(1, other.weight) * shared / len(other.names)
+        share = shared / min(len(leader.names), len(other.names))
+        return share * (min(other.weight, leader.weight) + ECHO * leader.weight)
 
     def seeds_from(self, leader: _List) -> list[str]:
         """Each seed stands beside the earlier ones on many sites, and in few lists of other things."""
@@ -167,17 +174,18 @@ class _Web:
             for key in leader.names
         }
         seeds, places = list[str](), {key: (n - n % NEAR) / len(clear) for n, key in enumerate(clear)}
-        gaps = dict.fromkeys(clear, 1.0)
+        gaps, with_some = dict.fromkeys(clear, 1.0), list[_List]()
         while clear and len(seeds) < min(MAX_SEEDS, max(MIN_SEEDS, len(places) // NAMES_PER_SEED)):
             worth = {
                 key: clear[key] ** 0.5 * self._support(key, like) * (1 + SPREAD * gaps[key]) for key in clear
             }
             # Seeds that all stand in a short list would ask for that part of the kind.
-            parts = [one for one in like if len(one.names) < PART * len(leader.names)]
-            within = {key for one in parts for key in one.names} if len(seeds) >= MIN_SEEDS else ()
+            near = with_some if self._is_one_site else like * (len(seeds) >= MIN_SEEDS)
+            within = {key for one in near if len(one.names) < PART * len(leader.names) for key in one.names}
             best = max(clear, key=lambda key: (_is_plain(leader.names[key]), key not in within, worth[key]))
             gaps = {key: min(gaps[key], abs(places[key] - places[best])) for key in clear}
             like = [other for other in like if best in other.names]
+            with_some += map(self._lists.__getitem__, self._holding[best])
             seeds.append(Counter(other.names[best] for other in like).most_common(1)[0][0])
             clear = {key: share for key, share in clear.items() if key not in best and best not in key}
         return seeds

@@ -1,7 +1,9 @@
 from extractor.lists.findings import PageFindings
 from extractor.lists.mined import Heading, MinedList
 from ranker.lists.seeding import choose_seeds
-from tests.ranker.lists.scenes import CHAIN, STATES, mined_pages, sites
+from tests.mined import findings
+from tests.ranker.lists.scenes import CHAIN, LAPTOPS, MENU, STATES, mined_pages, sites
+from tests.ranker.lists.test_expansion import page
 
 
 def test_the_seeds_do_not_all_stand_in_one_part_of_the_kind():
@@ -21,3 +23,26 @@ def test_the_column_under_the_kind_s_last_word_beats_other_lists_of_its_section(
     column = MinedList("table", STATES, [section._replace(text="Team"), section])
     towns.headings = [section._replace(stop=len(CHAIN))]
     assert set(choose_seeds([PageFindings("saved/1", "", [towns, column])], "teams")) <= set(STATES)
+
+
+def test_a_few_links_under_the_kind_s_name_lose_to_a_long_list_further_down():
+    links = f"<h1>Result codes</h1>{page(['Objects', 'Constants', 'Functions', 'Index'])}"
+    codes = f"<title>Result codes</title><div>{page(CHAIN)}</div>"
+    assert set(choose_seeds([findings(links, "1"), findings(codes, "2")], "result codes")) <= set(CHAIN)
+
+
+def test_members_may_be_the_headings_of_their_own_descriptions():
+    fields = "".join(f"<h3>{name}</h3>{page(['size', 'null', 'blank', 'unique'])}" for name in STATES)
+    pages = [
+        findings(f"<h2>Field types</h2>{fields}", "1"),
+        findings(f"<h2>Field types</h2>{page(LAPTOPS + MENU[3:6])}", "2"),
+    ]
+    assert set(choose_seeds(pages, "field types")) <= set(STATES)
+
+
+def test_on_one_site_an_index_leads_its_parts_and_no_part_holds_two_seeds():
+    whole = [f"{name}{end}" for name in CHAIN for end in ("a", "ez", "ito", "ol", "um")]
+    parts = [whole[start::8] for start in range(8)]
+    pages = [findings(f"<h2>Directives</h2>{page(part[::-1])}", part[0]) for part in parts]
+    seeds = choose_seeds([*pages, findings(f"<title>Directive index</title>{page(whole)}")], "directives")
+    assert [len(set(part).intersection(seeds)) for part in parts].count(1) == len(seeds) == 5

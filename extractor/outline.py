@@ -77,7 +77,7 @@ class Outline:
         return list(map(cleaned, self._texts.between(self.firsts[headings], self.starts[headings])))
 
     def _labels(self, is_heading: np.ndarray) -> tuple[Indices, Indices]:
-        """The ranges of the elements that say so, of bold lines, and of texts that end in a colon."""
+        """The ranges of the elements that say so, bold lines, texts that end in a colon, and list items."""
         texts, tree, words = self._texts, self._texts.tree, self._texts.words
         is_label = tree.named(_LABELS) | (texts.classes & TITLE > 0)
         bold = np.flatnonzero(tree.named(_BOLD))
@@ -116,6 +116,8 @@ class Outline:
             texts.size(texts.line[colons], colons + 1) <= 2 * MAX_HEADING, texts.line[colons], colons
         )
         starts, firsts = np.append(tree.end[firsts], colons + 1), np.append(firsts, opening)
+        items, sublists = self._items_over_lists()
+        starts, firsts = np.append(starts, sublists), np.append(firsts, items)
         order = np.lexsort((-starts, firsts))
         firsts, starts = firsts[order], starts[order]
         # A heading within a box that is called a title is the better of the two, and any other the worse.
@@ -123,6 +125,15 @@ class Outline:
         firsts, starts = (part[~holds_heading | is_heading[firsts]] for part in (firsts, starts))
         is_outer = firsts >= np.maximum.accumulate(np.append(0, starts))[:-1]
         return firsts[is_outer], starts[is_outer]
+
+    def _items_over_lists(self) -> tuple[Indices, Indices]:
+        """In menus and tables of contents, an item's own text heads the list within it."""
+        tree = self._texts.tree
+        lists = np.flatnonzero(tree.named(("ul", "ol")))
+        lists = lists[tree.named(("li",))[tree.parent[lists]]]
+        sizes = self._texts.size(tree.parent[lists], lists)
+        lists = lists[(sizes > 0) & (sizes <= MAX_LABEL)]
+        return tree.parent[lists], lists
 
     def _scopes(self, firsts: Indices, starts: Indices, is_heading: np.ndarray) -> Indices:
         """The first element around each label that holds more than the label."""

@@ -78,13 +78,19 @@ class _Miner:
             yield MinedList("text", names, whole, bool(self._is_furniture[position]))
 
     def _in_boxes(self, items: Items) -> Items:
-        """No list goes on beyond a table that has a heading of its own, such as a box of links."""
+        """No list goes on beyond a table that has a heading of its own, such as a box of links, unless into
+        one that is headed alike.
+        """
         tree = self._tree
         tables, headings = (np.flatnonzero(tree.named((name,))) for name in ("table", "th"))
         boxes = tables[headings.searchsorted(tables) < headings.searchsorted(tree.end[tables])]
         boxes = np.append(0, boxes[boxes >= np.maximum.accumulate(np.append(0, tree.end[boxes]))[:-1]])
-        box = boxes[boxes.searchsorted(items.starts, "right") - 1]
-        box *= (items.starts < tree.end[box]) & (items.groups > len(self._columns.columns))
+        titles = headings[headings.searchsorted(boxes[1:])]
+        numbers = np.append(
+            0, 1 + np.unique(self._texts.between(titles, tree.end[titles]), return_inverse=True)[1]
+        )
+        at = boxes.searchsorted(items.starts, "right") - 1
+        box = numbers[at] * (items.starts < tree.end[boxes[at]]) * (items.groups > len(self._columns.columns))
         return items._replace(groups=(items.groups + box.astype(np.uint64)) * _SPREAD)
 
     def _grouped(self, items: Items, is_column: Mask) -> Iterator[MinedList]:

@@ -338,3 +338,20 @@ def test_a_trusted_name_does_not_bring_in_its_record_s_other_field():
     )
     (mined,) = mine("<ul>" + "".join(rows)).lists
     assert [part.names for part in parts_of(mined, anchors(SEEDS, towns[:4]))] == [NAMES]
+
+
+def test_an_item_heads_the_list_within_it():
+    menu = {"Cars": NAMES, "Boats": ["Yawl", "Ketch", "Sloop", "Punt"]}
+    markup = "".join(f"<li><a>{top}</a><ul>{each('<li>{name}', own)}</ul>" for top, own in menu.items())
+    headings = {part.heading: part.names for part in parts(f"<h2>Contents</h2><ul>{markup}</ul>", SEEDS)}
+    assert headings["Cars | Contents"] == NAMES
+
+
+@pytest.mark.parametrize(("second", "wanted"), [("Make", [NAMES]), ("Dealer", [])])
+def test_a_list_goes_on_only_into_a_table_that_is_headed_alike(second, wanted):
+    row = "<tr><td><p><code>{name}</code></p>" + f"<div>{'It makes cars, and some vans. ' * 4}</div>" * 4
+    tables = [
+        f"<table><tr><th>{heading}{each(row, names)}</table>"
+        for heading, names in (("Make", NAMES[:3]), (second, NAMES[3:]))
+    ]
+    assert lists("".join(tables)) == wanted

@@ -25,6 +25,8 @@ MAX_COMPARED = 60
 MIN_PURITY = 0.45
 # One kind is within another that holds this share of it, and they are rivals if they share less than that.
 WITHIN, APART = 0.75, 0.4
+# Rivals have next to nothing in common below this share, in a closed kind and in an open one.
+DISJOINT = (0.2, 0.1)
 # Two groups are parts of one kind if a pure list holds this share of what sets each apart.
 BRIDGE = 0.4
 # A name is typical of a sense if this share of its witnesses list it.
@@ -151,7 +153,7 @@ class Senses:
         sample of an open kind may do by chance.
         """
         best = self.offered[0][0]
-        is_disjoint = self._graph.most >= FULL_SEEDS and self._shared(rival, best) < APART / 4
+        is_disjoint = self._graph.most >= FULL_SEEDS and self._shared(rival, best) < DISJOINT[self._is_open]
         is_disjoint &= not self._is_open or best.typical.sum() >= LEAST_SIZE
         return (min(rival.sites, best.sites) > 1 or is_disjoint) and not self._is_bridged(
             rival.typical, best.typical

@@ -272,3 +272,10 @@ def test_the_kind_s_name_over_a_box_does_not_widen_its_row_to_the_other_kinds_th
     rows = {"Studio albums": FRUIT, "Songs": CHAIN[::2], "Films": STATES[:4]}
     box = "".join(f"<h3>{label}</h3>{page(names)}" for label, names in rows.items())
     assert set(accepted(ranked(FRUIT[:3], f"<h2>The Larks</h2>{box}", kind="Larks albums"))) == set(FRUIT)
+
+
+def test_lists_of_a_closed_kind_are_rivals_though_they_share_a_few_names():
+    own, rival = [*CHAIN[:3], *STATES], [*CHAIN[:3], *STATES[:2], *CHAIN[3:13]]
+    ranking = Ranking(evidence([("", [own]), ("", [rival])], CHAIN[:3]))
+    assert len(ranking.senses.offered) == 2
+    assert set(accepted(ranking)) in (set(own), set(rival))

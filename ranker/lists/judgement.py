@@ -209,7 +209,7 @@ class Judgement:
     @property
     def met_by_chance(self) -> bool:
         """Whether there is no evidence, though a list holds the only seed, or some of several."""
-        return (
+        return bool(
             self.question.is_kind_absent
             and (self.graph.most > 1 or self.graph.is_seed.sum() == 1)
             and not self.has_evidence

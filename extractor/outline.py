@@ -116,7 +116,7 @@ class Outline:
             texts.size(texts.line[colons], colons + 1) <= 2 * MAX_HEADING, texts.line[colons], colons
         )
         starts, firsts = np.append(tree.end[firsts], colons + 1), np.append(firsts, opening)
-        items, sublists = self._items_over_lists()
+        items, sublists = self._items_over_lists(is_heading)
         starts, firsts = np.append(starts, sublists), np.append(firsts, items)
         order = np.lexsort((-starts, firsts))
         firsts, starts = firsts[order], starts[order]
@@ -126,13 +126,21 @@ class Outline:
         is_outer = firsts >= np.maximum.accumulate(np.append(0, starts))[:-1]
         return firsts[is_outer], starts[is_outer]
 
-    def _items_over_lists(self) -> tuple[Indices, Indices]:
-        """In menus and tables of contents, an item's own text heads the list within it."""
-        tree = self._texts.tree
-        lists = np.flatnonzero(tree.named(("ul", "ol")))
+    def _items_over_lists(self, is_heading: np.ndarray) -> tuple[Indices, Indices]:
+        """In menus and tables of contents, an item's own text heads the lists within it.
+
+        It does not if a heading or another list comes first, or if a later list has a text of its own.
+        """
+        texts, tree = self._texts, self._texts.tree
+        is_list = tree.named(("ul", "ol"))
+        lists, others = np.flatnonzero(is_list), np.flatnonzero(is_list | is_heading)
         lists = lists[tree.named(("li",))[tree.parent[lists]]]
-        sizes = self._texts.size(tree.parent[lists], lists)
-        lists = lists[(sizes > 0) & (sizes <= MAX_LABEL)]
+        lists = lists[np.argsort(tree.parent[lists], kind="stable")]
+        items = tree.parent[lists]
+        is_parted = (items[1:] == items[:-1]) & (texts.size(tree.end[lists[:-1]], lists[1:]) > 0)
+        is_first = (others[others.searchsorted(items)] == lists) & ~np.isin(items, items[1:][is_parted])
+        sizes = texts.size(items, lists)
+        lists = lists[is_first & (sizes > 0) & (sizes <= MAX_LABEL)]
         return tree.parent[lists], lists
 
     def _scopes(self, firsts: Indices, starts: Indices, is_heading: np.ndarray) -> Indices:

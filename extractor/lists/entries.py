@@ -23,8 +23,13 @@ _RANK = re.compile(
     re.I,
 )
 # Markup may cut an aside off, as in "max(<i>x</i>)", and an optional one has two pairs of brackets.
-_ASIDE = re.compile(r"(?<=\S)\s*(?:\[\s*(?=\())?[(（\[【](?:([^()（）\[\]【】]*)[)）\]】](?:\s*\])?)?$")
+_ASIDE = re.compile(
+    r"(?<=\S)\s*(\[\s*(?=\())?[(（\[【](?P<aside>[^()（）\[\]【】]*)[)）\]】](?(1)\s*\])$"
+    r"|(?<=[^\s-])\s*(?:\[\s*)?[(（\[【{]$"
+)
 _EDGES = ' ●○■□◆◇►▶▼★☆♥├└┣┗─━│┃|·•,，、;；:：/»›>《》“”"†‡=-–—'
+_PAIRED = re.compile('[<《》“”"]')
+_UNPAIRED_EDGES = _PAIRED.sub("", _EDGES).replace(">", "")
 _GRADE = re.compile("[A-Z]{1,3}-")
 _FOOTNOTE = re.compile(rf"(?:(?<=\w{{3}})|(?<=[{HAN}]{{2}}))\s*[*＊⁎⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈ†‡§¶※]+$")
 _USUAL_CLUTTER = (
@@ -59,11 +64,17 @@ def split_aside(text: str) -> tuple[str, str]:
     """
     if _GRADE.fullmatch(name := _RANK.sub("", tidy(text[: 20 * MAX_ENTRY_LENGTH]))):
         return name, ""
-    name, aside = name.strip(_EDGES), ""
+    name, aside = _trimmed(name), ""
     while len(name) <= MAX_ENTRY_LENGTH and (match := _ASIDE.search(name)):
-        name, aside = name[: match.start()], (match[1] or "").strip()
-    name = _FOOTNOTE.sub("", name).strip(_EDGES)
+        name, aside = name[: match.start()], (match["aside"] or "").strip()
+    name = _trimmed(_FOOTNOTE.sub("", name))
     return (name, aside) if len(name) <= MAX_NAME_LENGTH and any(map(str.isalnum, name)) else ("", "")
+
+
+def _trimmed(text: str) -> str:
+    """A sign at the edge stays if the other of its pair is within, as in vector<int>."""
+    name = text.strip(_EDGES)
+    return text.strip(_UNPAIRED_EDGES) if _PAIRED.search(name) else name
 
 
 @lru_cache(1 << 12)

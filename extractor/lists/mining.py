@@ -79,16 +79,15 @@ class _Miner:
 
     def _in_boxes(self, items: Items) -> Items:
         """No list goes on beyond a table that has a heading of its own, such as a box of links, unless into
-        one that is headed alike.
+        one whose first row of headings is the same.
         """
         tree = self._tree
         tables, headings = (np.flatnonzero(tree.named((name,))) for name in ("table", "th"))
         boxes = tables[headings.searchsorted(tables) < headings.searchsorted(tree.end[tables])]
         boxes = np.append(0, boxes[boxes >= np.maximum.accumulate(np.append(0, tree.end[boxes]))[:-1]])
-        titles = headings[headings.searchsorted(boxes[1:])]
-        numbers = np.append(
-            0, 1 + np.unique(self._texts.between(titles, tree.end[titles]), return_inverse=True)[1]
-        )
+        rows, first = tree.parent[headings[headings.searchsorted(boxes[1:])]], dict[str, int]()
+        titles = enumerate(self._texts.between(rows, tree.end[rows]), 1)
+        numbers = np.array([0, *(first.setdefault(title, n) if title else n for n, title in titles)])
         at = boxes.searchsorted(items.starts, "right") - 1
         box = numbers[at] * (items.starts < tree.end[boxes[at]]) * (items.groups > len(self._columns.columns))
         return items._replace(groups=(items.groups + box.astype(np.uint64)) * _SPREAD)

@@ -355,3 +355,45 @@ def test_a_list_goes_on_only_into_a_table_that_is_headed_alike(second, wanted):
         for heading, names in (("Make", NAMES[:3]), (second, NAMES[3:]))
     ]
     assert lists("".join(tables)) == wanted
+
+
+@pytest.mark.parametrize("corner", ["", "v t e"])
+def test_boxes_are_not_headed_alike_for_a_corner_that_they_share(corner):
+    row = "<tr><td><p><code>{name}</code></p>" + f"<div>{'It makes cars, and some vans. ' * 4}</div>" * 4
+    boxes = {"Make": NAMES[:3], "Dealer": NAMES[3:]}
+    tables = (f"<table><tr><th>{corner}<th>{title}{each(row, own)}</table>" for title, own in boxes.items())
+    assert not lists("".join(tables))
+    assert not lists("".join(f"<table><tr><th>{each(row, own)}</table>" for own in boxes.values()))
+
+
+@pytest.mark.parametrize(
+    ("item", "heading"),
+    [
+        ("Cars<ul><li>Kia<li>Lada</ul><ul>{}</ul>", "Cars"),
+        ("Boats<ul><li>Yawl<li>Punt</ul>Cars<ul>{}</ul>", ""),
+        ("<div>Boats<ul><li>Yawl<li>Punt</ul></div><ul>{}</ul>", ""),
+        ("New<h3>Cars</h3><ul>{}</ul>", "Cars"),
+        ("<b>Old</b><p>Sold out</p><h3>Cars</h3><ul>{}</ul>", "Cars"),
+    ],
+)
+def test_an_item_s_other_lists_and_headings_are_no_part_of_a_heading(item, heading):
+    found = parts(f"<ul><li>{item.format(each('<li>{name}'))}</ul>", SEEDS)
+    assert {one.heading.partition(" | ")[0] for one in found if one.names == NAMES} <= {heading}
+    assert any(set(NAMES) <= set(one.names) for one in found)
+
+
+@pytest.mark.parametrize(
+    "name", ["<exit>", "vector<int>", "exit [code(s)]", "Ctrl-[", '"Weird Al" Yankovic', "《晴天》伴奏"]
+)
+def test_a_name_keeps_both_signs_of_a_pair(name):
+    assert names_in([name, f"• {name};"]) == [name, name]
+
+
+def test_a_sign_whose_pair_was_cut_off_is_taken_off():
+    assert names_in(["max(", "Ford (", "forall {", "Cars >", "《晴天》"]) == [
+        "max",
+        "Ford",
+        "forall",
+        "Cars",
+        "晴天",
+    ]

@@ -94,8 +94,8 @@ class Senses:
 
     @property
     def members(self) -> Mask | None:
-        """Those that most lists of the sense hold, if the user chose one."""
-        return self.offered[self.chosen][0].share > 0.5 if self._is_marked else None
+        """Those that are typical of the sense, if the user chose one."""
+        return self.offered[self.chosen][0].typical if self._is_marked else None
 
     @cached_property
     def named(self) -> Mask | None:

@@ -279,3 +279,17 @@ def test_lists_of_a_closed_kind_are_rivals_though_they_share_a_few_names():
     ranking = Ranking(evidence([("", [own]), ("", [rival])], CHAIN[:3]))
     assert len(ranking.senses.offered) == 2
     assert set(accepted(ranking)) in (set(own), set(rival))
+
+
+def test_a_chosen_sense_has_the_members_of_its_long_list_though_a_short_one_lacks_them():
+    whole = [start + end for start in CHAIN for end in ("ton", "by", "ville")]
+    pages = [("", [names]) for names in ({"Keywords": whole}, {"Keywords": whole[:12]}, whole[:3] + STATES)]
+    senses = Ranking(evidence(pages, whole[:3]), kind="keywords").senses
+    chosen = Corrections(sense=frozenset(keys_of(senses.described(0)[1])))
+    assert set(accepted(Ranking(evidence(pages, whole[:3], [], chosen), kind="keywords"))) == set(whole)
+
+
+def test_seeds_that_never_meet_did_not_meet_by_chance():
+    ranking = ranked(["Pear", "Ohio"], page(FRUIT), page(STATES), kind="dog breeds")
+    # The store takes no NumPy value.
+    assert ranking.judgement.met_by_chance is False

@@ -5,14 +5,14 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, starmap
 from operator import attrgetter, lt
 
-from extractor.lists.described import MIN_FIT, described_parts
+from extractor.lists.described import MIN_FIT, OUTER, described_parts
 from extractor.lists.findings import PageFindings
-from extractor.lists.kinds import heads, kind_terms
+from extractor.lists.kinds import NAMES_IT, heads, kind_terms
 from extractor.lists.mined import MinedList
 from extractor.names import HAN, keys_of
 from ranker.lists.list_features import sortedness
@@ -45,8 +45,10 @@ MAX_LEADERS = 100
 # A list loses this share of its weight if its names are codes, which mostly stand for names that another list
 # spells out.
 OF_CODES = 0.7
-# This is left of its fit if its section has a column under the kind's last word, with none of its names.
-BESIDE_COLUMN = 0.45
+# This is left of its fit beside a column or list that is plainly headed by the kind, and has other names.
+BESIDE_NAMED = 0.45
+# Such a list must weigh this much, as six plain names do.
+NAMED_WEIGHT = 0.1
 # On one site, a list gains this power of the weight of the other pages' lists that it takes in.
 SAME_SITE = 0.8
 # Longer entries are mostly headlines or blurbs.
@@ -54,7 +56,7 @@ MAX_WORDS, MAX_HAN = 4, 7
 
 _HAN = re.compile(f"[{HAN}]")
 _CODE = re.compile("[A-Z]{2,3}")
-_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$|[(=<>{}]")
+_NO_NAME = re.compile(r"[，。！？《》“”|]| - |^\W*\d[\d.,]*[%万亿kKmM]?$|[(=<>{}]|\b[a-z]{2,}\.$")
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class _List:
         size = len(self.names)
         bulk = math.sqrt(size / USUAL_SIZE) * min(1, size / SHORT)
         order: float = SORTED ** float(sortedness(sum(starmap(lt, pairwise(self.names))), size))
-        return self.fit**SHARPNESS * bulk * plain * order
+        return self.fit**SHARPNESS * bulk * plain**2 * order
 
 
 def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[str] = ()) -> list[str]:
@@ -82,14 +84,16 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
     for number, page in enumerate(pages):
         marks.append([owner(page.site, page.source) if page.site else "", *page.prints])
         columns = [mined for mined in page.lists if _is_column_of(mined, kind)]
+        own = list[_List]()
         for mined in page.lists:
             beside = _beside(mined, columns)
             for spelt, fit in described_parts(mined, kind, page.title):
                 pairs = zip(keys_of(spelt), spelt, strict=True)
                 names = {key: name for key, name in pairs if key not in banned and _may_seed(name, key, kind)}
                 if len(names) > 1:
-                    share = BESIDE_COLUMN if beside and beside.isdisjoint(names) else 1
-                    lists.append(_List(number, fit * share, names))
+                    share = BESIDE_NAMED if beside and beside.isdisjoint(names) else 1
+                    own.append(_List(number, fit * share, names))
+        lists += _outdone(own)
     if not lists:
         return []
     if is_one_site := len({own[0] for own in marks}) == 1:
@@ -101,6 +105,19 @@ def choose_seeds(pages: Iterable[PageFindings], kind: str, excluded: Iterable[st
     )
     leader = max(leaders, key=web.backing, default=None)
     return web.seeds_from(leader) if leader and web.backing(leader) else []
+
+
+def _outdone(lists: list[_List]) -> list[_List]:
+    """Beside a list under the kind's name, one named only from further out must share its names."""
+    plain = (one for one in lists if one.fit >= NAMES_IT and one.weight >= NAMED_WEIGHT)
+    if not (named := max(plain, key=attrgetter("weight"), default=None)):
+        return lists
+    return [
+        replace(one, fit=one.fit * BESIDE_NAMED)
+        if one.fit <= OUTER and len(one.names.keys() & named.names.keys()) < MIN_SHARED
+        else one
+        for one in lists
+    ]
 
 
 def _is_column_of(mined: MinedList, kind: str) -> bool:

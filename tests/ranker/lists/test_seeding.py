@@ -46,3 +46,15 @@ def test_on_one_site_an_index_leads_its_parts_and_no_part_holds_two_seeds():
     pages = [findings(f"<h2>Directives</h2>{page(part[::-1])}", part[0]) for part in parts]
     seeds = choose_seeds([*pages, findings(f"<title>Directive index</title>{page(whole)}")], "directives")
     assert [len(set(part).intersection(seeds)) for part in parts].count(1) == len(seeds) == 5
+
+
+def test_a_short_list_under_the_kind_s_name_beats_a_long_sorted_one_that_only_its_page_s_title_names():
+    moons = [f"{name}{end}" for name in CHAIN for end in ("a", "ez", "ito", "ol", "um")]
+    markup = f"<title>Planets</title><h2>Planets</h2>{page(STATES[:8])}<h2>Moons</h2><div>{page(moons)}</div>"
+    assert set(choose_seeds([findings(markup)], "planets")) <= set(STATES)
+
+
+def test_pieces_of_sentences_lose_to_a_shorter_list_of_names():
+    pieces = [piece for name in CHAIN[:-13:-1] for piece in (f"{name} and", f"{name} is true.")]
+    pages = [findings(f"<h2>Options</h2>{page(own)}", own[0]) for own in (pieces, CHAIN[::-1][:15])]
+    assert set(choose_seeds(pages, "options")) <= set(CHAIN)

@@ -14,7 +14,8 @@ class PageFindings:
     """Those of a page's lists that passed the filter. `source` is its URL or path, and `site` its host.
 
     The other fields are those of `MinedPage`. A corpus keeps a list once, however many pages have it, so
-    `copies` has for each of its lists the number of those pages, and the source and site of a few others.
+    `copies` has for each of its lists the number of those pages, and the source, site and fingerprints of
+    a few others.
     """
 
     source: str
@@ -23,7 +24,7 @@ class PageFindings:
     title: str = ""
     base: str = ""
     prints: list[int] = field(default_factory=list)
-    copies: list[tuple[int, list[tuple[str, str]]]] = field(default_factory=list)
+    copies: list[tuple[int, list[tuple[str, str, list[int]]]]] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

@@ -115,7 +115,10 @@ class FoundLists:
                 witnesses += filter(None, [witness := self._add_witness(mined, self.owners[own])])
             if (witness := witness or next(iter(witnesses), None)) and own not in witness.pages[-1:]:
                 total, others = page.copies[number] if page.copies else (1, [])
-                witness.pages += [own, *(self._add_page(source, site, "", ()) for source, site in others)]
+                witness.pages += [
+                    own,
+                    *(self._add_page(source, site, "", prints) for source, site, prints in others),
+                ]
                 witness.count += total
                 witness.has_attributes |= bool(mined.cells or mined.links)
 

@@ -10,6 +10,7 @@ from itertools import islice
 import numpy as np
 
 from extractor.linear import log_odds
+from extractor.lists.kinds import NAMES_IT
 from extractor.lists.parts import SEPARATOR
 from extractor.names import fold, keys_of
 from extractor.page import Indices, Mask
@@ -289,7 +290,8 @@ class Ranking:
         if not self.judgement.has_evidence or self.sites_with(is_like) < MIN_SITES_TO_ESTIMATE:
             return None
         # Saved pages without a host may be one site's, which repeats a part of the kind beside the whole.
-        is_wider = (graph.lacking == 0) & (question.looseness == 0) & (graph.sizes > 2 * accepted)
+        is_plain = (question.looseness == 0) | (question.fit >= NAMES_IT)
+        is_wider = (graph.lacking == 0) & is_plain & (graph.sizes > 2 * accepted)
         if not question.is_varied and (is_wider & (held >= LIKE_THE_ANSWER * accepted)).any():
             return None
         witnesses = np.array(list(map(len, self._sites_of_witnesses)))[graph.claimant]

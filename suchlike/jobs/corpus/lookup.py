@@ -120,9 +120,8 @@ def _findings(index: CorpusIndex, ids: list[int]) -> Iterator[PageFindings]:
                     first.source, first.site, [], first.title, first.base, json.loads(first.prints)
                 )
             found[first.id].lists.append(mined if first.id == origin else _shared(mined))
-            found[first.id].copies.append(
-                (1 + len(others) + unnamed, [(page.source, page.site) for page in others])
-            )
+            named = [(page.source, page.site, json.loads(page.prints)) for page in others]
+            found[first.id].copies.append((1 + len(others) + unnamed, named))
             unnamed = 0
     return iter(found.values())
 

@@ -293,3 +293,12 @@ def test_seeds_that_never_meet_did_not_meet_by_chance():
     ranking = ranked(["Pear", "Ohio"], page(FRUIT), page(STATES), kind="dog breeds")
     # The store takes no NumPy value.
     assert ranking.judgement.met_by_chance is False
+
+
+def test_a_part_of_a_long_list_under_the_kind_s_name_is_not_called_complete():
+    sections = {"Western": WEST, "Others": [start + end for start in CHAIN for end in ("ton", "by", "ville")]}
+    whole = "<h2>States</h2>" + "".join(f"<h3>{title}</h3>{page(own)}" for title, own in sections.items())
+    pages = [whole, *(f"<h2>States</h2>{page(own)}" for own in (WEST[::-1], sorted(WEST)))]
+    found = FoundLists([findings(own, f"saved/{n}", "") for n, own in enumerate(pages)], anchors(WEST[:5]))
+    ranking = Ranking(found, kind="states")
+    assert (ranking.completeness or 0) <= 0.1 + ranking.accepted.sum() / sum(map(len, sections.values()))

@@ -108,3 +108,12 @@ def test_a_concept_whose_seeds_no_longer_meet_loses_no_member(tmp_path):
         first, second = (suchlike_json("concept", "run", "planets") for _ in range(2))
     assert not second["evidence"] and second["lone_seeds"][0]["neighbours"] == ["Twix", "Bounty", "Snickers"]
     assert suchlike_json("runs", "diff", first["run"], second["run"])["left"] == []
+
+
+def test_copies_of_a_saved_page_are_one_site(tmp_path):
+    essay = "".join(f"<p>On night {number} the sky was clear.</p>" for number in range(200))
+    save_pages(tmp_path / "saved", {f"{name}.html": essay + listing(PLANETS) for name in "abc"})
+    suchlike.add_to_corpus("sky", tmp_path / "saved")
+    for source in (("--pages", tmp_path / "saved"), ("--corpus", "sky")):
+        found = suchlike_json("expand", "Mars", "Venus", "--min-sites", "2", *source)
+        assert {row["name"] for row in found["instances"]} == {"Mars", "Venus"}

@@ -107,6 +107,7 @@ def _findings(index: CorpusIndex, ids: list[int]) -> Iterator[PageFindings]:
     lists = index.lists(sorted(set(ids)))
     pages_of = {id_: index.pages_of(id_, MAX_COUNTED) for id_ in lists}
     pages = index.pages({page for own in pages_of.values() for page in own[:MAX_NAMED_PAGES]})
+    prints = {id_: json.loads(page.prints) for id_, page in pages.items()}
     found: dict[int, PageFindings] = {}
     for id_, (data, origin) in sorted(lists.items()):
         by_site: dict[str, list[IndexedPage]] = {}
@@ -117,10 +118,10 @@ def _findings(index: CorpusIndex, ids: list[int]) -> Iterator[PageFindings]:
         for first, *others in by_site.values():
             if first.id not in found:
                 found[first.id] = PageFindings(
-                    first.source, first.site, [], first.title, first.base, json.loads(first.prints)
+                    first.source, first.site, [], first.title, first.base, prints[first.id]
                 )
             found[first.id].lists.append(mined if first.id == origin else _shared(mined))
-            named = [(page.source, page.site, json.loads(page.prints)) for page in others]
+            named = [(page.source, page.site, prints[page.id]) for page in others]
             found[first.id].copies.append((1 + len(others) + unnamed, named))
             unnamed = 0
     return iter(found.values())
